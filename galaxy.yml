@@ -1,0 +1,21 @@
+---
+namespace: gfxlab
+name: rocm
+version: 0.1.0
+readme: README.md
+authors:
+  - The gfxlab.rocm maintainers
+description: Take a machine with an AMD GPU, on WSL2 or native Linux, to a PyTorch environment that is shown to compute correctly.
+license:
+  - GPL-3.0-or-later
+tags: [amd, gpu, linux, pytorch, rocm, tools, wsl]
+dependencies: {}
+repository: ""
+build_ignore:
+  - .*
+  - "*.tar.gz"
+  - molecule
+  - pyproject.toml
+  - run
+  - tests
+  - tools

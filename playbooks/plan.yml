@@ -1,0 +1,17 @@
+---
+- name: Say what setup would do, and change nothing
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Look at the host
+      gfxlab.rocm.rocm_plan:
+        refresh: true
+
+    - name: Show the plan
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_preflight
+        tasks_from: show
+
+    - name: Save the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report

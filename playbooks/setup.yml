@@ -1,0 +1,32 @@
+---
+- name: Set up PyTorch for an AMD GPU, and validate it
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Look at the host
+      gfxlab.rocm.rocm_plan:
+        refresh: true
+
+    - name: Set the host up, and report however that ends
+      block:
+        - name: Show the plan, and stop at a blocker
+          ansible.builtin.import_role:
+            name: gfxlab.rocm.rocm_preflight
+
+        - name: Carry the plan out
+          ansible.builtin.include_role:
+            name: gfxlab.rocm.{{ __rocm_role }}
+          loop: [rocm_runtime, rocm_access, rocm_wsl, rocm_conda, rocm_pytorch, rocm_validate]
+          loop_control:
+            loop_var: __rocm_role
+          when: ansible_facts.rocm_plan.verdict == 'ready'
+
+        - name: Sum up
+          ansible.builtin.include_role:
+            name: gfxlab.rocm.rocm_report
+            tasks_from: summary
+          when: ansible_facts.rocm_plan.verdict == 'ready'
+      always:
+        - name: Save the report
+          ansible.builtin.import_role:
+            name: gfxlab.rocm.rocm_report

@@ -1,0 +1,99 @@
+"""The output of ./run."""
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: concise
+type: stdout
+short_description: Show messages, changes and errors as plain text
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Leaves out tasks that were skipped or had nothing to do, and gives a sign of life during long ones.
+  - Lines name their host unless the play has only one.
+"""
+
+import time
+from typing import Any
+
+from ansible import constants
+from ansible.plugins.callback import CallbackBase
+
+_QUIET_SECONDS = 15
+
+
+class CallbackModule(CallbackBase):
+    CALLBACK_VERSION = 2.0
+    CALLBACK_TYPE = "stdout"
+    CALLBACK_NAME = "gfxlab.rocm.concise"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hosts: set[str] = set()
+        self._task_name = ""
+        self._started = self._last_sign = 0.0
+
+    def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
+        self._task_name, self._started, self._last_sign = task.name, time.monotonic(), 0.0
+
+    def v2_runner_on_start(self, host: Any, task: Any) -> None:
+        self._hosts.add(host.get_name())
+
+    def v2_playbook_on_no_hosts_matched(self) -> None:
+        self._display.warning("No host matched. Check the inventory, --limit and rocm_hosts.")
+
+    def v2_runner_on_ok(self, result: Any) -> None:
+        _, task, values = _parts(result)
+        self._handle_warnings(values)
+        if values.get("changed"):
+            self._say(result, f"{'would change' if task.check_mode else 'changed'}: {task.name}", constants.COLOR_CHANGED)
+        elif task.action in ("ansible.builtin.debug", "debug") and "msg" in values:
+            self._say(result, f"\n{_text(values['msg'])}\n")
+
+    def v2_runner_on_async_poll(self, result: Any) -> None:
+        now = time.monotonic()
+        if now - self._last_sign >= _QUIET_SECONDS:
+            self._last_sign = now
+            minutes, seconds = divmod(int(now - self._started), 60)
+            self._say(result, f"working: {self._task_name} ({minutes}:{seconds:02})")
+
+    def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
+        _, task, values = _parts(result)
+        self._handle_warnings(values)
+        failures = [item for item in values.get("results", []) if isinstance(item, dict) and item.get("failed")]
+        lines = [f"failed: {task.name}"]
+        for failure in failures or [values]:
+            message = _text(failure.get("msg", ""))
+            outputs = (str(failure.get(name) or "").strip() for name in ("stderr", "module_stderr"))
+            lines += [message, *(line for text in outputs if text not in message for line in text.splitlines()[-15:])]
+        self._say(result, "\n".join(lines), constants.COLOR_ERROR)
+
+    def v2_runner_on_unreachable(self, result: Any) -> None:
+        host, _, values = _parts(result)
+        self._display.display(f"unreachable: {host}: {values.get('msg')}", color=constants.COLOR_UNREACHABLE)
+
+    def v2_on_file_diff(self, result: Any) -> None:
+        values = _parts(result)[2]
+        for each in values.get("results", [values]):
+            if isinstance(each, dict) and each.get("changed") and each.get("diff"):
+                self._display.display(self._get_diff(each["diff"]))
+
+    def v2_playbook_on_stats(self, stats: Any) -> None:
+        for host in sorted(stats.processed) if len(stats.processed) > 1 else []:
+            counts = stats.summarize(host)
+            state = "unreachable" if counts["unreachable"] else "failed" if counts["failures"] else "ok"
+            self._display.display(f"{host}: {state}, {counts['changed']} changed")
+
+    def _say(self, result: Any, text: str, color: str | None = None) -> None:
+        prefix = f"{_parts(result)[0]} | " if len(self._hosts) > 1 else ""
+        self._display.display("\n".join(prefix + line for line in text.split("\n")) + "\n", color=color)
+
+
+def _parts(result: Any) -> tuple[str, Any, dict[str, Any]]:
+    if hasattr(result, "result"):  # ansible-core 2.19 made these public
+        return result.host.get_name(), result.task, result.result
+    return result._host.get_name(), result._task, result._result
+
+
+def _text(message: Any) -> str:
+    return "\n".join(map(str, message)) if isinstance(message, list) else str(message)

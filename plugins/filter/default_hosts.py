@@ -1,0 +1,50 @@
+"""Which hosts the playbooks target when rocm_hosts is not set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+DOCUMENTATION = r"""
+name: default_hosts
+short_description: Choose the hosts for the collection's playbooks
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - The group C(rocm_hosts) if there is one, else all hosts; and this machine only when no inventory was named.
+  - An inventory that was named and gave no host is an error, so that a mistyped path cannot set up the controller.
+positional: sources
+options:
+  _input:
+    description: The variable C(groups).
+    type: dict
+    required: true
+  sources:
+    description: The variable C(ansible_inventory_sources).
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = r"""
+hosts: "{{ groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+"""
+
+RETURN = r"""
+_value:
+  description: A host pattern.
+  type: str
+"""
+
+
+def default_hosts(groups: Mapping[str, Sequence[str]], sources: Sequence[str]) -> str:
+    if groups["all"]:
+        return "rocm_hosts" if "rocm_hosts" in groups else "all"
+    if named := [source for source in sources if source not in ("/etc/ansible/hosts", "/dev/null")]:
+        raise ValueError(f"The inventory {', '.join(named)} has no hosts. Correct it, or set rocm_hosts=localhost.")
+    return "localhost"
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"default_hosts": default_hosts}

@@ -1,0 +1,47 @@
+"""A host's report in words, as a filter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..plugin_utils._text import describe
+
+DOCUMENTATION = r"""
+name: describe
+short_description: Put a host's report into words
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description: The text is for people, and may change between releases. Programs should read the report.
+positional: part
+options:
+  _input:
+    description: The result of P(gfxlab.rocm.report#filter).
+    type: dict
+    required: true
+  part:
+    description: What is about to happen, or how it ended.
+    type: str
+    choices: [plan, outcome]
+    default: plan
+  restart:
+    description: For the outcome, whether WSL's configuration has just changed.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+lines: "{{ ansible_facts | gfxlab.rocm.report | gfxlab.rocm.describe }}"
+"""
+
+RETURN = r"""
+_value:
+  description: The lines.
+  type: list
+  elements: str
+"""
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"describe": describe}

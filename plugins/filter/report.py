@@ -1,0 +1,40 @@
+"""A host's report as a filter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..plugin_utils._report import report
+
+DOCUMENTATION = r"""
+name: report
+short_description: Assemble a host's report
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description: Gives the data that is saved as C(<inventory_hostname>.json), with no password in any URL.
+positional: validation
+options:
+  _input:
+    description: C(ansible_facts), after M(gfxlab.rocm.rocm_plan) has run.
+    type: dict
+    required: true
+  validation:
+    description: The result of M(gfxlab.rocm.hip_validate).
+    type: dict
+"""
+
+EXAMPLES = r"""
+findings: "{{ (ansible_facts | gfxlab.rocm.report).findings }}"
+"""
+
+RETURN = r"""
+_value:
+  description: C(schema), C(facts), C(plan), C(validation) and C(findings).
+  type: dict
+"""
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"report": report}

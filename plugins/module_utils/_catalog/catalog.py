@@ -1,0 +1,116 @@
+"""The catalog as one object, with the user's own rows merged in."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from .._errors import UserError
+from .gpus import GPUS
+from .locations import DISTRIBUTIONS, DOWNLOADS, KEYS, REPOSITORIES
+from .releases import RELEASES
+from .rows import Distribution, Download, Gpu, Key, Release, Repository, Row, WheelSet
+from .wheels import WHEELS
+
+R = TypeVar("R", bound=Row)
+
+
+@dataclasses.dataclass(frozen=True)
+class Catalog:
+    gpus: dict[str, Gpu]
+    releases: dict[str, Release]
+    wheels: dict[str, WheelSet]
+    repositories: dict[str, Repository]
+    keys: dict[str, Key]
+    downloads: dict[str, Download]
+    distributions: dict[str, Distribution]
+
+    def gpu_by_id(self, device_id: str | None) -> Gpu | None:
+        return next((gpu for gpu in self.gpus.values() if device_id in gpu.device_ids), None)
+
+    def gpu_by_name(self, name: str) -> Gpu | None:
+        """Whole words only: an RX 6800S is not the chip that an RX 6800 is."""
+        for gpu in self.gpus.values():
+            if any(re.search(rf"\b{re.escape(product)}\b", name, re.IGNORECASE) for product in gpu.products):
+                return gpu
+        return None
+
+
+def load(extra: Mapping[str, Any] | None = None) -> Catalog:
+    """``extra`` is ``{table: {row name: {field: value}}}``. Fields that it leaves out of a known row are kept."""
+    tables = dict(extra or {})
+    catalog = Catalog(
+        gpus=_table(Gpu, GPUS, "gpus", tables),
+        releases=_table(Release, RELEASES, "releases", tables),
+        wheels=_table(WheelSet, WHEELS, "wheels", tables),
+        repositories=_table(Repository, REPOSITORIES, "repositories", tables),
+        keys=_table(Key, KEYS, "keys", tables),
+        downloads=_table(Download, DOWNLOADS, "downloads", tables),
+        distributions=_table(Distribution, DISTRIBUTIONS, "distributions", tables),
+    )
+    if tables:
+        known = ", ".join(field.name for field in dataclasses.fields(catalog))
+        raise UserError(f"{next(iter(tables))!r} is not a table. The tables are {known}.")
+    _check_references(catalog)
+    return catalog
+
+
+def _table(kind: type[R], rows: Iterable[R], title: str, tables: dict[str, Any]) -> dict[str, R]:
+    table = {row.name: row for row in rows}
+    extra = tables.pop(title, {})
+    if not isinstance(extra, Mapping):
+        raise UserError(f"{title} must map the names of rows to their fields.")
+    for name, given in extra.items():
+        if not isinstance(name, str) or not isinstance(given, Mapping):
+            raise UserError(f"{title}.{name} must have a name in quotes, and a mapping of fields.")
+        fields = {field: _value(kind, f"{title}.{name}", field, value) for field, value in given.items()}
+        if name in table:
+            table[name] = dataclasses.replace(table[name], **fields)
+            continue
+        required = {field.name for field in dataclasses.fields(kind) if field.default is dataclasses.MISSING}
+        if missing := sorted(required - {"name", *fields}):
+            raise UserError(f"{title}.{name} is a new row and lacks {', '.join(missing)}.")
+        table[name] = kind(name=str(name), **fields)
+    return table
+
+
+def _value(kind: type[Row], row: str, field: str, value: Any) -> Any:
+    types = {each.name: each.type for each in dataclasses.fields(kind) if each.name != "name"}
+    if field not in types:
+        raise UserError(f"{row} has no field {field!r}. Its fields are {', '.join(types)}.")
+    wanted = str(types[field])
+    if wanted == "str" and isinstance(value, str):
+        return str(value)
+    if wanted == "bool" and isinstance(value, bool):
+        return value
+    if wanted == "float" and isinstance(value, (int, float)):
+        return float(value)
+    if wanted.startswith("tuple") and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return tuple(str(item).lower() if field.endswith("_ids") else str(item) for item in value)
+    words = {"str": "text in quotes", "bool": "true or false", "float": "a number"}
+    raise UserError(f"{row}.{field} must be {words.get(wanted, 'a list of texts in quotes')}, not {value!r}.")
+
+
+def _check_references(catalog: Catalog) -> None:
+    def check(where: str, value: str, allowed: Iterable[str]) -> None:
+        if value not in allowed:
+            raise UserError(f"{where} is {value!r}, and must be one of {', '.join(filter(None, allowed))}.")
+
+    for release in catalog.releases.values():
+        where = f"releases.{release.name}"
+        check(f"{where}.wsl_route", release.wsl_route, ("", "core_sdk", "rocdxg", "amdgpu_install"))
+        check(f"{where}.wsl_instead", release.wsl_instead, ("", *catalog.releases))
+        if release.repository or release.wsl_route:
+            check(f"{where}.repository", release.repository, catalog.repositories)
+        for name in (*release.distributions, *release.wsl_distributions):
+            check(f"A distribution of {where}", name, catalog.distributions)
+    for repository in catalog.repositories.values():
+        check(f"repositories.{repository.name}.key", repository.key, catalog.keys)
+        check(f"repositories.{repository.name}.layout", repository.layout, ("core_sdk", "legacy"))
+    for wheels in catalog.wheels.values():
+        if not (wheels.pythons and wheels.pins and wheels.pins[0].startswith("torch==")):
+            raise UserError(f"wheels.{wheels.name} needs pythons, and pins that begin with torch==<version>.")
+        if any("==" not in pin for pin in wheels.pins):
+            raise UserError(f"Each of wheels.{wheels.name}.pins must have the form name==version.")

@@ -1,0 +1,101 @@
+"""Repositories, signing keys and single downloads. Sizes are estimates."""
+
+from __future__ import annotations
+
+from .rows import Distribution, Download, Key, Repository
+
+DISTRIBUTIONS = (
+    Distribution(name="ubuntu2204", title="Ubuntu 22.04", codename="jammy", suite="jammy", source="rocm-docs"),
+    Distribution(name="ubuntu2404", title="Ubuntu 24.04", codename="noble", suite="noble", source="rocm-docs"),
+    Distribution(name="ubuntu2604", title="Ubuntu 26.04", codename="resolute", suite="resolute", source="rocm-docs"),
+    Distribution(name="debian12", title="Debian 12", codename="bookworm", suite="jammy", source="rocm-docs"),
+    Distribution(name="debian13", title="Debian 13", codename="trixie", suite="noble", source="rocm-docs"),
+)
+
+KEYS = (
+    Key(
+        name="stable",
+        url="https://stable.repo.amd.com/rocm/gpg/packages.gpg",
+        fingerprint="D0F004A0025A1145C7807FCD0701EAC4D5E02107",
+        path="/etc/apt/keyrings/amdrocm.gpg",
+        source="therock",
+        confidence="primary",
+    ),
+    Key(
+        name="multi-arch",
+        url="https://repo.amd.com/rocm/packages-multi-arch/gpg/rocm.gpg",
+        fingerprint="D0F004A0025A1145C7807FCD0701EAC4D5E02107",
+        path="/etc/apt/keyrings/amdrocm.gpg",
+        source="reports",
+    ),
+    Key(
+        name="radeon",
+        url="https://repo.radeon.com/rocm/rocm.gpg.key",
+        fingerprint="CA8BB4727A47B4D09B4EE8969386B48A1A693C5C",
+        path="/etc/apt/keyrings/rocm.gpg",
+        source="reports",
+    ),
+)
+
+REPOSITORIES = (
+    Repository(
+        name="stable",
+        url="https://stable.repo.amd.com/rocm/core/packages/",
+        key="stable",
+        path="/etc/apt/sources.list.d/amdrocm-stable.sources",
+        download_gb=2.0,
+        disk_gb=7.0,
+        source="rocm-docs",
+        confidence="primary",
+    ),
+    Repository(
+        name="multi-arch",
+        url="https://repo.amd.com/rocm/packages-multi-arch/",
+        key="multi-arch",
+        path="/etc/apt/sources.list.d/rocm.list",
+        download_gb=2.0,
+        disk_gb=7.0,
+        source="rocm-docs",
+        confidence="primary",
+    ),
+    Repository(
+        name="legacy",
+        layout="legacy",
+        url="https://repo.radeon.com/",
+        key="radeon",
+        path="/etc/apt/sources.list.d/rocm.list",
+        download_gb=6.0,
+        disk_gb=23.0,
+        source="rocm-docs",
+        confidence="primary",
+    ),
+)
+
+DOWNLOADS = (
+    Download(
+        name="rocdxg",
+        version="1.2.2",
+        url="https://github.com/ROCm/librocdxg/releases/download/v1.2.2/rocdxg-roct_1.2.2_amd64.deb",
+        sha256="28ded1254811192ebace1f76c0227580184af7b27ab2475fb9728295a702d541",
+        source="rocm-cli",
+        confidence="primary",
+    ),
+    Download(
+        name="miniforge",
+        version="26.7.2-0",
+        url="https://github.com/conda-forge/miniforge/releases/download/26.7.2-0/Miniforge3-26.7.2-0-Linux-x86_64.sh",
+        sha256="281b0ac7d550802efc81af633225a5e6116d29ae72f3ab4eae7168c3931a4c05",
+        download_gb=0.1,
+        disk_gb=0.7,
+        source="miniforge",
+    ),
+    Download(
+        name="miniconda",
+        version="26.5.3-2",
+        url="https://repo.anaconda.com/miniconda/Miniconda3-py313_26.5.3-2-Linux-x86_64.sh",
+        sha256="66f7c434bbdc7a4c5687b7e56cde724f73954d1322ffb273c6e387f12fbcdc03",
+        download_gb=0.2,
+        disk_gb=1.0,
+        source="reports",
+    ),
+)

@@ -1,0 +1,15 @@
+"""Where the catalog's rows come from."""
+
+from __future__ import annotations
+
+SOURCES = {
+    "rocm-docs": "AMD's ROCm installation guides and compatibility matrices, rocm.docs.amd.com",
+    "amd-pytorch": "AMD's PyTorch installation guide, rocm.docs.amd.com/projects/ai-ecosystem",
+    "therock": "github.com/ROCm/TheRock: RELEASES.md, SUPPORTED_GPUS.md and the packaging code",
+    "rocm-cli": "github.com/ROCm/rocm-cli: docs/wsl.md and its pinned digests",
+    "librocdxg": "github.com/ROCm/librocdxg: the README and the table of device ids",
+    "pci-ids": "The kernel's and libdrm's tables as compiled in github.com/Getty/rex-gpu, checked against pci.ids",
+    "pytorch-ci": "github.com/pytorch/test-infra and pytorch/builder: the binary build matrix",
+    "miniforge": "github.com/conda-forge/miniforge",
+    "reports": "Public install scripts, lock files and issue reports",
+}

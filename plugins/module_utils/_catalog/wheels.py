@@ -1,0 +1,117 @@
+"""PyTorch builds. Within a release and an origin, the first set that fits is the default."""
+
+from __future__ import annotations
+
+from .._versions import numbers
+from .rows import WheelSet
+
+# conda-forge's packages for rocm_torch_build: cpu, with the sizes of their Linux builds.
+CPU_PACKAGES = ("pytorch-cpu", "torchvision")
+CPU_DOWNLOAD_GB, CPU_DISK_GB = 0.5, 2.3
+
+
+def _targets(names: str) -> tuple[str, ...]:
+    return tuple(f"gfx{name}" for name in names.split())
+
+
+def _pythons(first: int, last: int) -> tuple[str, ...]:
+    return tuple(f"3.{minor}" for minor in range(first, last + 1))
+
+
+def _trio(tag: str, versions: str) -> tuple[str, ...]:
+    names = ("torch", "torchvision", "torchaudio")
+    return tuple(f"{name}=={version}+{tag}" for name, version in zip(names, versions.split(), strict=True))
+
+
+CORE_SDK_TARGETS = _targets(
+    "908 90a 942 950 1250 1010 1011 1012 1030 1031 1032 1033 1034 1035 1036 1100 1101 1102 1103 "
+    "1150 1151 1152 1153 1200 1201"
+)
+_NEXT = "https://stable.repo.amd.com/rocm/whl-next/"
+_MULTI_ARCH = "https://repo.amd.com/rocm/whl-multi-arch/"
+
+
+def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidence: str) -> WheelSet:
+    return WheelSet(
+        name=f"amd-{rocm}-torch{versions.split()[0]}",
+        rocm=rocm,
+        url=url,
+        pins=_trio(f"rocm{rocm}", versions),
+        pythons=pythons,
+        targets=CORE_SDK_TARGETS,
+        device_packs=True,
+        download_gb=2.5,
+        disk_gb=6.8,
+        source="amd-pytorch",
+        confidence=confidence,
+    )
+
+
+def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
+    """AMD publishes no list of these builds' kernels. The targets are the GPUs that it supported at the time."""
+    since = {"6.1.3": "1100", "6.4.1": "1101 1200 1201", "7.2.0": "1150 1151"}
+    light = ".lw." in pins
+    return WheelSet(
+        name=f"amd_legacy-{rocm}-torch{pins.split('==')[1].split('+')[0]}",
+        origin="amd_legacy",
+        rocm=rocm,
+        url=f"https://repo.radeon.com/rocm/manylinux/rocm-rel-{rocm.removesuffix('.0')}/",
+        is_index=False,
+        pins=tuple(pins.split()),
+        pythons=pythons,
+        targets=_targets(" ".join(names for first, names in since.items() if numbers(rocm) >= numbers(first))),
+        needs_system_rocm=light,
+        numpy="numpy==1.26.4" if numbers(rocm) < (7,) else "",
+        download_gb=2.0 if light else 4.0,
+        disk_gb=6.0 if light else 14.0,
+        source="reports",
+    )
+
+
+_310_312 = ("3.10", "3.12")
+
+# fmt: off
+WHEELS = (
+    _amd("10.2.0", _NEXT, "2.15.0 0.29.2 2.11.1", _pythons(11, 14), "secondary"),
+    _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", _pythons(10, 14), "secondary"),
+    _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _pythons(11, 14), "primary"),
+    _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "primary"),
+    _amd("10.0.0", _NEXT, "2.11.0 0.26.0 2.11.0", _pythons(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", _pythons(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.10.0 0.25.0 2.10.0", _pythons(11, 14), "primary"),
+    _amd("7.14.0", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "secondary"),
+
+    _folder("7.2.4", _pythons(10, 13),
+            "torch==2.10.0+rocm7.2.4.lw.git3d3aa833 torchvision==0.25.0+rocm7.2.4.git82df5f59 "
+            "torchaudio==2.10.0+rocm7.2.4.git5047768f triton==3.6.0+rocm7.2.4.git4ed88892"),
+    _folder("7.2.4", _pythons(10, 13),
+            "torch==2.9.1+rocm7.2.4.lw.git39497456 torchvision==0.24.0+rocm7.2.4.gitb919bd0c "
+            "torchaudio==2.9.0+rocm7.2.4.gite3c6ee2b triton==3.5.1+rocm7.2.4.gita272dfa8"),
+    _folder("7.2.3", ("3.12",),
+            "torch==2.9.1+rocm7.2.3.lw.gitebc02d69 torchvision==0.24.0+rocm7.2.3.gitb919bd0c "
+            "torchaudio==2.9.0+rocm7.2.3.gite3c6ee2b triton==3.5.1+rocm7.2.3.gita272dfa8"),
+    _folder("7.2.2", ("3.12",),
+            "torch==2.10.0+rocm7.2.2.lw.git40d237bf torchvision==0.25.0+rocm7.2.2.git82df5f59 "
+            "torchaudio==2.10.0+rocm7.2.2.git5047768f triton==3.6.0+rocm7.2.2.git4ed88892"),
+    _folder("7.2.1", _310_312,
+            "torch==2.9.1+rocm7.2.1.lw.gitff65f5bc torchvision==0.24.0+rocm7.2.1.gitb919bd0c "
+            "torchaudio==2.9.0+rocm7.2.1.gite3c6ee2b triton==3.5.1+rocm7.2.1.gita272dfa8"),
+    _folder("7.2.0", _310_312,
+            "torch==2.9.1+rocm7.2.0.lw.git7e1940d4 torchvision==0.24.0+rocm7.2.0.gitb919bd0c "
+            "torchaudio==2.9.0+rocm7.2.0.gite3c6ee2b triton==3.5.1+rocm7.2.0.gita272dfa8"),
+    _folder("6.4.2", _310_312,
+            "torch==2.6.0+rocm6.4.2.git76481f7c torchvision==0.21.0+rocm6.4.2.git4040d51f "
+            "torchaudio==2.6.0+rocm6.4.2.gitd8831425 pytorch_triton_rocm==3.2.0+rocm6.4.2.git7e948ebf"),
+    _folder("6.4.1", _310_312,
+            "torch==2.6.0+rocm6.4.1.git1ded221d torchvision==0.21.0+rocm6.4.1.git4040d51f "
+            "torchaudio==2.6.0+rocm6.4.1.gitd8831425 pytorch_triton_rocm==3.2.0+rocm6.4.1.git6da9e660"),
+    _folder("6.3.4", _310_312,
+            "torch==2.4.0+rocm6.3.4.git7cecbf6d torchvision==0.19.0+rocm6.3.4.gitfab84886 "
+            "torchaudio==2.4.0+rocm6.3.4.git69d40773 pytorch_triton_rocm==3.0.0+rocm6.3.4.git75cc27c2"),
+    _folder("6.2.3", ("3.10",),
+            "torch==2.3.0+rocm6.2.3 torchvision==0.18.0+rocm6.2.3 pytorch_triton_rocm==2.3.0+rocm6.2.3.5a02332983"),
+    _folder("6.1.3", ("3.10",),
+            "torch==2.1.2+rocm6.1.3 torchvision==0.16.1+rocm6.1.3 pytorch_triton_rocm==2.1.0+rocm6.1.3.4d510c3a44"),
+)
+# fmt: on

@@ -1,0 +1,104 @@
+"""The shape of ``ansible_facts.rocm``. None means that something could not be found out."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class GpuFacts(TypedDict):
+    gfx: str | None
+    name: str
+    device_id: str | None
+    integrated: bool
+    source: str  # kfd, pci, windows, dxcore or rocminfo
+    node: int | None  # KFD node
+    render_minor: int | None
+    pci_address: str | None
+    kernel_driver: str | None
+    driver_version: str | None  # of the Windows driver
+
+
+class DistributionFacts(TypedDict):
+    id: str
+    name: str
+    version: str
+    codename: str
+    base_codename: str  # of the Ubuntu or Debian that a derivative is built on
+
+
+class WslFacts(TypedDict):
+    dxcore: bool
+    interop_error: str | None
+    windows_build: int | None
+    windows_memory_mib: int | None
+    windows_processors: int | None
+    windows_free_gb: float | None
+    config_path: str | None
+    config_newer_than_boot: bool
+
+
+class DeviceFacts(TypedDict):
+    path: str
+    group: str
+    mode: str
+
+
+class UserFacts(TypedDict):
+    name: str
+    exists: bool
+    home: str
+    groups: list[str]  # after a new login
+    is_current: bool  # a task without become runs as this user
+    login_is_stale: bool  # ... but lacks some of these groups
+
+
+class CondaFacts(TypedDict):
+    executable: str
+    base: str | None  # None for a lone binary, such as micromamba
+
+
+class EnvFacts(TypedDict):
+    path: str
+    kind: str  # absent, conda, venv or other
+    python_version: str | None
+    packages: dict[str, str]  # of the torch family, by normalised name
+    conda_packages: list[str]  # those of them that conda installed, and pip
+
+
+class PythonFacts(TypedDict):
+    path: str
+    version: str
+    can_make_venv: bool
+
+
+class DiskFacts(TypedDict):
+    mount: str
+    type: str
+    free_gb: float
+
+
+class AptFacts(TypedDict):
+    packages: dict[str, str]  # ROCm's, and those that it needs
+    unfinished: list[str]  # packages that dpkg left half installed
+    files: dict[str, str]  # SHA-256 of the files that the collection writes
+    keyrings: dict[str, list[str]]
+
+
+class Facts(TypedDict):
+    platform: str  # wsl1, wsl2, native or container
+    wsl_kernel: bool
+    kernel: str
+    machine: str
+    distribution: DistributionFacts
+    gpus: list[GpuFacts]
+    other_adapters: list[str]
+    devices: list[DeviceFacts]
+    wsl: WslFacts | None
+    user: UserFacts
+    conda: CondaFacts | None
+    env: EnvFacts
+    system_python: PythonFacts | None
+    disks: dict[str, DiskFacts]  # for "system", "home" and "env"
+    apt: AptFacts | None
+    variables: dict[str, str]
+    query: dict[str, str | None]

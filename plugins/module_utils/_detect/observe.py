@@ -1,0 +1,80 @@
+"""Everything that a plan needs to know about a host. Only reads; needs neither root, ROCm nor the network."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from .._catalog.catalog import Catalog
+from . import access, apt, native, platform, python, rocminfo, wsl
+from .host import Host
+from .model import DiskFacts, Facts
+
+DEFAULT_ENV_PATH = "~/.conda/envs/rocm-pytorch"
+_VARIABLES = ("HSA_", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
+
+
+def observe(
+    host: Host,
+    catalog: Catalog,
+    *,
+    user: str | None = None,
+    env_path: str = DEFAULT_ENV_PATH,
+    conda_executable: str | None = None,
+) -> Facts:
+    kind, wsl_kernel = platform.platform(host), platform.has_wsl_kernel(host)
+    if wsl_kernel:
+        windows, gpus, others = wsl.observe(host, catalog)
+    else:
+        windows, (gpus, others) = None, native.find_gpus(host, catalog, in_container=kind == "container")
+    if not gpus or any(gpu["gfx"] is None for gpu in gpus):
+        listed = rocminfo.find_gpus(host, catalog)
+        targets = {gpu["device_id"]: gpu["gfx"] for gpu in listed if gpu["device_id"]}
+        for gpu in gpus:
+            gpu["gfx"] = gpu["gfx"] or targets.get(gpu["device_id"] or "")
+        gpus = gpus or listed
+
+    account = access.user(host, user)
+    prefix = _in_home(env_path, account["home"])
+    if conda_executable is None:
+        conda = python.conda(host, account["home"])
+    else:
+        named = _in_home(conda_executable, account["home"])
+        conda = python.describe_conda(host, named) if host.is_program(named) else None
+    return Facts(
+        platform=kind,
+        wsl_kernel=wsl_kernel,
+        kernel=platform.kernel_release(host),
+        machine=os.uname().machine,
+        distribution=platform.distribution(host),
+        gpus=gpus,
+        other_adapters=others,
+        devices=access.devices(host),
+        wsl=windows,
+        user=account,
+        conda=conda,
+        env=python.environment(host, prefix),
+        system_python=python.system_python(host),
+        disks={"system": _disk(host, "/opt"), "home": _disk(host, account["home"]), "env": _disk(host, prefix)},
+        apt=apt.observe(host),
+        variables={name: value for name, value in host.environ.items() if name.startswith(_VARIABLES)},
+        query={"user": user, "env_path": env_path, "conda_executable": conda_executable},
+    )
+
+
+def _in_home(path: str, home: str) -> str:
+    """``~`` is the home of the environment's owner, who need not be the user that this runs as."""
+    return os.path.normpath(home.rstrip("/") + path[1:] if path.startswith("~/") else os.path.join(home, path))
+
+
+def _disk(host: Host, path: str) -> DiskFacts:
+    while path != "/" and not host.exists(path):
+        path = os.path.dirname(path)
+    real = host.resolve(path)
+    holders = [mount for mount in reversed(host.mounts()) if f"{real}/".startswith(f"{mount.point.rstrip('/')}/")]
+    mount = max(holders, key=lambda holder: len(holder.point), default=None)
+    return DiskFacts(
+        mount=mount.point if mount else "/",
+        type=mount.type if mount else "unknown",
+        free_gb=round(shutil.disk_usage(host.path(path)).free / 1e9, 1),
+    )

@@ -1,0 +1,66 @@
+"""The conda, the Python and the environment that are already there. Nothing is executed."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from .._env.contents import INCOMPLETE_MARK, conda_packages, distributions, python_version, site_packages
+from .host import Host
+from .model import CondaFacts, EnvFacts, PythonFacts
+
+_BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
+_TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|numpy$|pip$")
+
+
+def conda(host: Host, home: str) -> CondaFacts | None:
+    """The user's own comes before the machine's. A non-interactive PATH seldom has either."""
+    recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
+    folders = [
+        *(f"{home}/{base}/bin" for base in _BASES),
+        *(f"{home}/{folder}" for folder in (".local/bin", "bin")),
+        *(f"{prefix}/bin" for prefix in recorded if prefix.startswith("/")),
+        *host.search_path(),
+        *(f"/opt/{base}/bin" for base in ("conda", *_BASES)),
+    ]
+    for folder in folders:
+        base = os.path.dirname(folder)
+        for name in ("mamba", "conda", "micromamba"):
+            if host.is_program(f"{folder}/{name}") and not host.exists(f"{base}{INCOMPLETE_MARK}"):
+                return describe_conda(host, f"{folder}/{name}")
+    return None
+
+
+def describe_conda(host: Host, executable: str) -> CondaFacts:
+    base = os.path.dirname(os.path.dirname(host.resolve(executable)))
+    is_base = host.exists(f"{base}/conda-meta") and host.exists(f"{base}/bin/activate")
+    return CondaFacts(executable=executable, base=base if is_base else None)
+
+
+def environment(host: Host, path: str) -> EnvFacts:
+    prefix = host.path(path)
+    if host.exists(f"{path}/conda-meta"):
+        kind = "conda"
+    elif host.exists(f"{path}/pyvenv.cfg"):
+        kind = "venv"
+    else:
+        kind = "other" if host.list(path) or os.path.isfile(prefix) else "absent"
+    site = site_packages(prefix)
+    installed = distributions(site) if site else {}
+    return EnvFacts(
+        path=path,
+        kind=kind,
+        python_version=python_version(prefix),
+        packages={name: found.version for name, found in installed.items() if _TORCH_FAMILY.match(name)},
+        conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
+    )
+
+
+def system_python(host: Host) -> PythonFacts | None:
+    path = "/usr/bin/python3"
+    version = re.fullmatch(r"python(3\.[0-9]+)", os.path.basename(host.resolve(path)))
+    if not version:
+        return None
+    # Debian and Ubuntu move ensurepip into python3-venv.
+    complete = any(host.exists(f"/usr/{lib}/python{version[1]}/ensurepip/__init__.py") for lib in ("lib", "lib64"))
+    return PythonFacts(path=path, version=version[1], can_make_venv=complete)

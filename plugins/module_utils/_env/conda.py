@@ -1,0 +1,117 @@
+"""Create a conda environment or complete it, with conda, mamba or micromamba."""
+
+from __future__ import annotations
+
+import operator
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import _process
+from .._errors import UserError
+from .._module import listing_diff
+from .._users import workspace
+from .._versions import numbers, starts_with
+from .contents import conda_packages
+
+_CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
+_SPEC = re.compile(rf"([a-z0-9_][a-z0-9_.-]*)((?:{_CONDITION})(?:,{_CONDITION})*)?")
+_ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+@dataclass(frozen=True)
+class Spec:
+    text: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> Spec:
+        match = _SPEC.fullmatch(text.replace(" ", "").lower())
+        if not match:
+            raise UserError(f"Cannot read the package {text!r}. Write it like pip, python=3.12 or numpy>=1.26,<2.")
+        return cls(match[0], match[1])
+
+    def met_by(self, installed: Mapping[str, str]) -> bool:
+        if self.name not in installed:
+            return False
+        version = installed[self.name]
+        return all(
+            starts_with(version, wanted)
+            if sign == "=" or f"=={wanted}.*" in self.text
+            else _ORDERINGS[sign](_padded(version), _padded(wanted))
+            for sign, wanted in re.findall(_CONDITION, self.text)
+        )
+
+
+def _padded(version: str) -> tuple[int, ...]:
+    return (*numbers(version), 0, 0, 0, 0)[:5]
+
+
+@dataclass(frozen=True)
+class CondaEnv:
+    path: Path
+    executable: str
+    packages: Sequence[str]
+    absent: Sequence[str]
+    channels: Sequence[str]
+    accept_terms: bool
+    timeout: float
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        before = conda_packages(self.path)
+        missing, unwanted = self._differences()
+        if check_mode:
+            after = {name: version for name, version in before.items() if name not in unwanted}
+            after.update({spec.name: spec.text.removeprefix(spec.name) for spec in missing})
+        else:
+            if missing or unwanted:
+                with workspace() as scratch:
+                    self._apply(scratch)
+            after = conda_packages(self.path)
+        return {
+            "changed": after != before,
+            "python": str(self.path / "bin" / "python"),
+            "diff": listing_diff(str(self.path), before, after),
+        }
+
+    def _differences(self) -> tuple[list[Spec], list[str]]:
+        if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
+            raise UserError(f"{self.path} holds files and is not a conda environment. Choose another path.")
+        installed = conda_packages(self.path)
+        missing = [spec for spec in map(Spec.parse, self.packages) if not spec.met_by(installed)]
+        return missing, [name for name in self.absent if name in installed]
+
+    def _apply(self, scratch: Path) -> None:
+        missing, unwanted = self._differences()  # again, now that no other run is at work
+        if unwanted:
+            # --force leaves the packages that depend on these; pip is about to give them their torch back.
+            self._conda(scratch, "remove", "--force", *unwanted)
+        if missing:
+            exists = (self.path / "conda-meta").is_dir()
+            if not exists and self.path.exists():
+                self.path.rmdir()  # micromamba refuses even an empty folder
+            channels = [f"--channel={channel}" for channel in self.channels]
+            specs = [Spec.parse(text).text for text in self.packages]
+            self._conda(scratch, "install" if exists else "create", "--override-channels", *channels, *specs)
+        missing, unwanted = self._differences()
+        if left := [*(spec.text for spec in missing), *unwanted]:
+            raise UserError(f"{self.executable} reported success, but left {', '.join(left)} as it was in {self.path}.")
+
+    def _conda(self, scratch: Path, action: str, *arguments: str) -> None:
+        # With CI set, conda accepts Anaconda's terms by itself. That is for the user to do.
+        env = {name: value for name, value in os.environ.items() if name != "CI"}
+        env["TMPDIR"] = str(scratch)
+        if self.accept_terms:
+            env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
+        argv = [self.executable, action, "--yes", "--quiet", "--prefix", str(self.path), *arguments]
+        outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=scratch)
+        _process.require(outcome, f"{self.executable} {action}", "Mend what it reports below, then run again.")

@@ -1,0 +1,61 @@
+"""What an environment holds, read from its files. Starting pip or conda to ask costs seconds."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+# Appended to a prefix, it names a file that exists while the collection is still installing conda there.
+INCOMPLETE_MARK = ".gfxlab-rocm-incomplete"
+
+
+@dataclass(frozen=True)
+class Distribution:
+    version: str
+    folder: Path
+
+    def requirements(self) -> list[str]:
+        """The Requires-Dist lines."""
+        try:
+            header = (self.folder / "METADATA").read_text("utf-8", "replace").partition("\n\n")[0]
+        except OSError:
+            return []
+        return re.findall(r"^Requires-Dist: *(.+)$", header, re.MULTILINE)
+
+
+def normalise(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def python_version(prefix: Path) -> str | None:
+    site = site_packages(prefix)
+    return site.parent.name.removeprefix("python").rstrip("t") if site else None
+
+
+def site_packages(prefix: Path) -> Path | None:
+    """conda adds a link lib/python3.1, and an upgrade can leave an older Python's folder behind."""
+    names = [name for name in _names(prefix / "lib") if re.fullmatch(r"python3\.[0-9]+t?", name)]
+    found = [name for name in names if not (prefix / "lib" / name).is_symlink()]
+    own = os.path.basename(os.path.realpath(prefix / "bin" / "python"))
+    if not found or not os.path.exists(prefix / "bin" / "python"):
+        return None
+    return prefix / "lib" / (own if own in found else max(found, key=lambda name: (len(name), name))) / "site-packages"
+
+
+def distributions(site: Path) -> dict[str, Distribution]:
+    matches = (re.fullmatch(r"([^~-][^-]*)-([^-]+).*\.(dist|egg)-info", name) for name in _names(site))
+    return {normalise(match[1]): Distribution(match[2], site / match[0]) for match in matches if match}
+
+
+def conda_packages(prefix: Path) -> dict[str, str]:
+    matches = (re.fullmatch(r"(.+)-([^-]+)-[^-]+\.json", name) for name in _names(prefix / "conda-meta"))
+    return {match[1]: match[2] for match in matches if match}
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

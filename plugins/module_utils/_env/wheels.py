@@ -1,0 +1,162 @@
+"""Install exactly the asked-for PyTorch wheels with pip."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import _process
+from .._errors import UserError
+from .._module import listing_diff
+from .._users import workspace
+from . import fixups
+from .contents import distributions, normalise, site_packages
+from .pins import Pin
+
+_COMPANIONS = ("torchvision", "torchaudio")
+_TRITONS = ("triton", "triton-rocm", "pytorch-triton", "pytorch-triton-rocm")  # all of them own the folder triton/
+# The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
+_TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
+_ADVICE = {
+    r"Errno 28": "A disk is full. Free some space, then run again.",
+    r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in pip's cert setting.",
+    r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
+    r"No matching distribution|HTTP error 404": "The server has no such wheel for this Python. Try another release.",
+}
+
+
+@dataclass(frozen=True)
+class TorchWheels:
+    python: Path
+    requirements: Sequence[str]
+    index_url: str | None
+    fixups: Sequence[str]
+    present: bool
+    timeout: float
+
+    @property
+    def prefix(self) -> Path:
+        return self.python.parent.parent
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        pins = [Pin.parse(text) for text in self.requirements]
+        if self.present and not self.index_url and any(pin.name == "torch" and not pin.is_url for pin in pins):
+            raise UserError("Give index_url, or torch as the URL of a wheel. A general index has only the CUDA build.")
+        if site_packages(self.prefix) is None and self.present and not check_mode:
+            raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
+
+        before = self._installed()
+        todo = self._shortfall(pins) if self.present else [pin.name for pin in pins if pin.name in before]
+        if todo and not check_mode:
+            with workspace() as scratch:
+                (self._install if self.present else self._remove)(pins, scratch)
+        after = self._predict(pins) if todo and check_mode else self._installed()
+
+        site = site_packages(self.prefix)
+        fixed = fixups.apply(self.fixups, self.prefix, site, check_mode=check_mode) if site and self.present else []
+        diff = listing_diff(str(self.prefix), before, after)
+        diff["after"] += "".join(f"fix-up {name}\n" for name in fixed)
+        changed = bool(fixed) or after != before or (check_mode and bool(todo))
+        return {"changed": changed, "torch_version": after.get("torch"), "fixups": fixed, "diff": diff}
+
+    def _installed(self) -> dict[str, str]:
+        site = site_packages(self.prefix)
+        return {name: found.version for name, found in distributions(site).items()} if site else {}
+
+    def _predict(self, pins: Sequence[Pin]) -> dict[str, str]:
+        if self.present:
+            return {**self._installed(), **{pin.name: pin.version for pin in pins}}
+        return {name: version for name, version in self._installed().items() if name not in {pin.name for pin in pins}}
+
+    def _shortfall(self, pins: Sequence[Pin]) -> list[str]:
+        installed = self._installed()
+        missing = [item for pin in pins for item in pin.shortfall(installed)]
+        return missing or [name for name in self._dependencies(pins) if name not in installed]
+
+    def _dependencies(self, pins: Iterable[Pin]) -> set[str]:
+        """All that the pins need whatever the platform, so that an interrupted pip is noticed."""
+        site = site_packages(self.prefix)
+        known = distributions(site) if site else {}
+        queue, seen = [(pin.name, pin.extras) for pin in pins], set()
+        while queue:
+            name, extras = item = queue.pop()
+            if item not in seen and name in known:
+                queue += _needs(known[name].requirements(), extras)
+            seen.add(item)
+        return {name for name, _ in seen}
+
+    def _install(self, pins: Sequence[Pin], scratch: Path) -> None:
+        before = self._installed()
+        if "pip" not in before:
+            self._python(scratch, os.environ, "ensurepip")
+        env = self._pip_environment(scratch)
+        source = ["--index-url", self.index_url] if self.index_url else []
+        # pip takes any torch for an unpinned name, and fetches everything before it removes anything.
+        upgrade = ["--upgrade", "--pre"] if any(not pin.version for pin in pins) else []
+        self._python(scratch, env, "pip", "install", *source, *upgrade, *self.requirements)
+
+        installed = self._installed()
+        if installed.get("torch") != before.get("torch"):
+            self._clear_leftovers(pins, before, scratch, env, source)
+        if missing := [item for pin in pins for item in pin.shortfall(self._installed())]:
+            raise UserError(
+                f"pip reported success, but did not install {', '.join(missing)}. "
+                "The index has no such build for this GPU; choose another rocm_version."
+            )
+
+    def _clear_leftovers(
+        self, pins: Sequence[Pin], before: Mapping[str, str], scratch: Path, env: Mapping[str, str], source: list[str]
+    ) -> None:
+        """Companions of the torch that was replaced do not work with the new one."""
+        installed, wanted = self._installed(), {pin.name: pin.text for pin in pins}
+        stale = [name for name in _COMPANIONS if name in before and name not in wanted]
+        tritons = [name for name in _TRITONS if name in installed]
+        fresh = [name for name in tritons if installed[name] != before.get(name)]
+        clashing = [name for name in tritons if name not in fresh] if fresh else []
+        if stale or clashing:
+            self._python(scratch, env, "pip", "uninstall", "--yes", *stale, *clashing)
+        if clashing:
+            again = [wanted.get(name, f"{name}=={installed[name]}") for name in fresh]
+            self._python(scratch, env, "pip", "install", *source, "--force-reinstall", "--no-deps", *again)
+
+    def _remove(self, pins: Sequence[Pin], scratch: Path) -> None:
+        self._python(scratch, self._pip_environment(scratch), "pip", "uninstall", "--yes", *(pin.name for pin in pins))
+
+    def _pip_environment(self, scratch: Path) -> dict[str, str]:
+        """With wheels given by URL, the user's index may supply their dependencies: it cannot displace a URL."""
+        kept = _TRANSPORT if self.index_url else (*_TRANSPORT, "index-url")
+        listing = self._python(scratch, os.environ, "pip", "config", "list").stdout
+        settings = re.findall(r"^(global|install|:env:)\.([\w-]+)=(['\"].*['\"])$", listing, re.MULTILINE)
+        env = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))}
+        for _, name, value in sorted(settings, key=lambda setting: ("global", "install", ":env:").index(setting[0])):
+            if name in kept:
+                env[f"PIP_{name.upper().replace('-', '_')}"] = ast.literal_eval(value)
+        return {
+            **env,
+            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "PIP_NO_CACHE_DIR": "1",
+            "PIP_NO_INPUT": "1",
+            "PIP_PROGRESS_BAR": "off",
+            "PYTHONNOUSERSITE": "1",  # or a package in ~/.local would count as installed
+        }
+
+    def _python(self, scratch: Path, env: Mapping[str, str], *arguments: str) -> _process.Outcome:
+        argv = [str(self.python), "-m", *arguments]
+        outcome = _process.run(argv, timeout=self.timeout, env={**env, "TMPDIR": str(scratch)}, cwd=scratch)
+        advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
+        return _process.require(outcome, " ".join(arguments[:2]), next(advice, "Mend what it reports; run again."))
+
+
+def _needs(requirements: Iterable[str], extras: Sequence[str]) -> list[tuple[str, tuple[str, ...]]]:
+    found = []
+    for line in requirements:
+        match = re.fullmatch(r"([\w.-]+) *(?:\[(.*?)\])?[^;]*(?:; *extra *== *['\"]([\w.-]+)['\"])? *", line)
+        if match and (match[3] is None or match[3] in extras):
+            found.append((normalise(match[1]), tuple(re.findall(r"[\w.-]+", match[2] or ""))))
+    return found

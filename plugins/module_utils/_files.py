@@ -1,0 +1,48 @@
+"""Replace a user's file safely, also on a Windows drive."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import stat
+import time
+import uuid
+from pathlib import Path
+
+
+def replace(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, keeping its mode and owner, and any link that leads to it.
+
+    ``AnsibleModule.atomic_move`` fails on drvfs, where chmod and chown are refused for most users.
+    """
+    path = Path(os.path.realpath(path))
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        _create(draft, content, like=path)
+        try:
+            os.replace(draft, path)
+        except PermissionError:  # Windows refuses to rename over a file that an editor holds open
+            path.write_bytes(content)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to a new name beside it. The name has no colon, which Windows forbids."""
+    stem = f"{path.name}.{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (path.with_name(f"{stem}{f'-{n}' if n else ''}.bak") for n in itertools.count())
+    backup = next(name for name in names if not os.path.lexists(name))
+    _create(backup, path.read_bytes(), like=path)
+    return backup
+
+
+def _create(path: Path, content: bytes, *, like: Path) -> None:
+    with open(path, "xb") as stream:
+        with contextlib.suppress(OSError):  # there is no old file, or the file system has no modes and owners
+            old = like.stat()
+            os.fchmod(stream.fileno(), stat.S_IMODE(old.st_mode))
+            os.fchown(stream.fileno(), old.st_uid, old.st_gid)
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())

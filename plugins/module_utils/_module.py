@@ -1,0 +1,35 @@
+"""The ending that all modules share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ._errors import UserError, explain
+from ._users import run_as
+
+
+def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None:
+    """Do the work, as the module's ``user`` if it has one, and exit with the result or the reason for failing."""
+    try:
+        result = dict(run_as(module.params.get("user"), work))
+    except (UserError, OSError) as error:
+        module.fail_json(msg=explain(error))
+    for text in result.pop("warnings", []):
+        module.warn(text)
+    if not module._diff:
+        result.pop("diff", None)
+    if result.pop("failed", False):
+        module.fail_json(**result)
+    module.exit_json(**result)
+
+
+def listing_diff(header: str, before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """A diff of two package lists, as ``--diff`` shows it."""
+
+    def text(packages: Mapping[str, str]) -> str:
+        return "".join(f"{name} {version}\n" for name, version in sorted(packages.items()))
+
+    return {"before_header": header, "after_header": header, "before": text(before), "after": text(after)}

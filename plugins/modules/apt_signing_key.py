@@ -1,0 +1,75 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: apt_signing_key
+short_description: Install an apt signing key, checked by its fingerprint
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Writes a keyring for C(Signed-By) that holds the expected key and no other. Needs no gpg.
+  - A checksum of the file would not serve, because vendors extend a key's life under the same fingerprint.
+  - A keyring that is replaced is backed up.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+options:
+  url:
+    description: The key, in binary form or ASCII-armoured.
+    type: str
+    required: true
+  fingerprint:
+    description: The 40 hexadecimal digits of the primary key.
+    type: str
+    required: true
+  path:
+    description: The keyring to write, in binary form.
+    type: path
+    required: true
+  refresh:
+    description:
+      - Download the key even if the keyring has it, to pick up a later expiry date.
+      - Check mode never downloads, and so cannot foresee that change.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Install AMD's key for ROCm 10
+  gfxlab.rocm.apt_signing_key:
+    url: https://stable.repo.amd.com/rocm/gpg/packages.gpg
+    fingerprint: D0F004A0025A1145C7807FCD0701EAC4D5E02107
+    path: /etc/apt/keyrings/amdrocm.gpg
+  become: true
+"""
+
+RETURN = ""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._module import finish
+from ..module_utils._signing_key import ensure_key
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "url": {"type": "str", "required": True},
+            "fingerprint": {"type": "str", "required": True},
+            "path": {"type": "path", "required": True},
+            "refresh": {"type": "bool", "default": False},
+        },
+        supports_check_mode=True,
+    )
+    params = module.params
+    install = partial(ensure_key, Path(params["path"]), params["url"], params["fingerprint"])
+    finish(module, partial(install, refresh=params["refresh"], check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

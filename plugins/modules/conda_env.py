@@ -1,0 +1,94 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: conda_env
+short_description: Create a conda environment, or add packages to one
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Works with conda, mamba and micromamba, and starts none of them when the environment already fits.
+  - Only O(channels) are used, whatever the user's configuration lists.
+  - Refuses a folder that holds files and is not a conda environment.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.timeout
+options:
+  path:
+    description: The environment's folder.
+    type: path
+    required: true
+  executable:
+    description: The conda, mamba or micromamba to use.
+    type: path
+    required: true
+  packages:
+    description: Packages that must be there, like V(pip), V(python=3.12) or V(numpy>=1.26,<2).
+    type: list
+    elements: str
+    default: []
+  absent:
+    description: Names of packages to remove. Packages that depend on them stay.
+    type: list
+    elements: str
+    default: []
+  channels:
+    description: The channels to install from.
+    type: list
+    elements: str
+    default: [conda-forge]
+  accept_terms:
+    description: Says that you accept Anaconda's terms of service, which its channel V(defaults) requires.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Create an environment
+  gfxlab.rocm.conda_env:
+    path: ~/.conda/envs/course
+    executable: ~/miniforge3/bin/conda
+    packages: [python=3.12, pip]
+"""
+
+RETURN = r"""
+python:
+  description: The path of the environment's interpreter.
+  returned: success
+  type: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.conda import CondaEnv
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "path": {"type": "path", "required": True},
+            "executable": {"type": "path", "required": True},
+            "packages": {"type": "list", "elements": "str", "default": []},
+            "absent": {"type": "list", "elements": "str", "default": []},
+            "channels": {"type": "list", "elements": "str", "default": ["conda-forge"]},
+            "accept_terms": {"type": "bool", "default": False},
+            "timeout": {"type": "int", "default": 14400},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    options = {name: value for name, value in module.params.items() if name not in ("path", "user")}
+    environment = CondaEnv(path=Path(module.params["path"]).absolute(), **options)
+    finish(module, partial(environment.ensure, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: conda_install
+short_description: Install Miniforge or Miniconda from a checked installer
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Does nothing when O(prefix) already holds a conda. An install that this module began and did not finish is redone.
+  - Touches no shell start-up file.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.timeout
+options:
+  prefix:
+    description: The folder to install into.
+    type: path
+    required: true
+  url:
+    description: The installer.
+    type: str
+    required: true
+  sha256:
+    description: The installer's checksum. It is not run if that differs.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Install Miniforge
+  gfxlab.rocm.conda_install:
+    prefix: ~/miniforge3
+    url: "{{ miniforge_url }}"
+    sha256: "{{ miniforge_sha256 }}"
+"""
+
+RETURN = r"""
+executable:
+  description: The path of conda.
+  returned: success
+  type: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.installer import ensure_conda
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "prefix": {"type": "path", "required": True},
+            "url": {"type": "str", "required": True},
+            "sha256": {"type": "str", "required": True},
+            "timeout": {"type": "int", "default": 14400},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    params = module.params
+    install = partial(ensure_conda, Path(params["prefix"]).absolute(), params["url"], params["sha256"])
+    finish(module, partial(install, timeout=params["timeout"], check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: env_variables
+short_description: Set variables whenever a Python environment is activated
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Writes an activation and a deactivation script into a conda environment or a venv. Leaving the environment
+    puts the old values back.
+  - The scripts are for bash, zsh and other POSIX shells.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  path:
+    description: The environment's folder.
+    type: path
+    required: true
+  variables:
+    description: All variables that this module is to manage. A null value unsets one. If empty, the scripts are removed.
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Turn on WSL's GPU detection, and keep an override from .bashrc out
+  gfxlab.rocm.env_variables:
+    path: ~/.conda/envs/rocm-pytorch
+    variables:
+      HSA_ENABLE_DXG_DETECTION: "1"
+      HSA_OVERRIDE_GFX_VERSION: null
+"""
+
+RETURN = ""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.activation import ensure_variables
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "path": {"type": "path", "required": True},
+            "variables": {"type": "dict", "required": True},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    variables = {name: None if value is None else str(value) for name, value in module.params["variables"].items()}
+    prefix = Path(module.params["path"]).absolute()
+    finish(module, partial(ensure_variables, prefix, variables, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

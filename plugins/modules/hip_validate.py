@@ -1,0 +1,125 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: hip_validate
+short_description: Show that an environment's PyTorch computes correctly
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Runs a probe in the environment's Python. On each GPU it copies data there and back, and runs matrix products,
+    a linear layer, a convolution and attention, forward and backward, in fp32, fp16 and bf16, and torchvision's
+    operators. Every result is compared with the CPU's in fp64.
+  - The probe is a child process. If it hangs and cannot be killed, it is left behind and the module still answers.
+  - The task fails when a finding is a blocker. All return values are given then too.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+  - gfxlab.rocm._common.user
+options:
+  python:
+    description: The environment's interpreter.
+    type: path
+    required: true
+  device:
+    description: Whether to check every GPU that PyTorch sees, or the CPU.
+    type: str
+    choices: [gpu, cpu]
+    default: gpu
+  timeout:
+    description: Seconds that the probe may take. The first run on a GPU compiles kernels.
+    type: int
+    default: 900
+  variables:
+    description: Environment variables for the probe. A null value unsets one.
+    type: dict
+    default: {}
+"""
+
+EXAMPLES = r"""
+- name: Validate an environment as its owner
+  gfxlab.rocm.hip_validate:
+    python: /home/student/.conda/envs/rocm-pytorch/bin/python
+    user: student
+  become: true
+"""
+
+RETURN = r"""
+status:
+  description:
+    - V(passed); V(failed) for a wrong result, build or interpreter; V(crashed); V(timed_out).
+    - V(crashed_at_exit) and V(hung_at_exit) mean that every result was right. They do not fail the task.
+  returned: always
+  type: str
+checks:
+  description: Each comparison, with its C(score) and C(limit). The score is null for NaN and after an C(error).
+  returned: always
+  type: list
+  elements: dict
+  sample: [{name: matmul, device: "cuda:0", dtype: fp16, score: 0.00025, limit: 0.01, passed: true, error: null}]
+speed:
+  description: C(gflops) of an fp32 product on each device, C(cpu_gflops), and their ratio C(speedup).
+  returned: always
+  type: list
+  elements: dict
+findings:
+  description: What is wrong, each with C(id), C(severity), C(summary), C(evidence) and C(remedy).
+  returned: always
+  type: list
+  elements: dict
+torch:
+  description: C(version), C(hip), C(cuda) and C(path) of the PyTorch that was loaded, or null.
+  returned: always
+  type: dict
+devices:
+  description: C(device), C(name), C(gfx) and the tested C(dtypes) of each device.
+  returned: always
+  type: list
+  elements: dict
+output:
+  description: The end of what the probe printed.
+  returned: always
+  type: str
+seconds:
+  description: How long the probe ran.
+  returned: always
+  type: float
+"""
+
+import inspect
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._findings import blockers, describe
+from ..module_utils._module import finish
+from ..module_utils._probe import program
+from ..module_utils._probe.runner import validate
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "python": {"type": "path", "required": True},
+            "device": {"type": "str", "choices": ["gpu", "cpu"], "default": "gpu"},
+            "timeout": {"type": "int", "default": 900},
+            "variables": {"type": "dict", "default": {}},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    source = inspect.getsource(program)  # now: after the change of user, the module's files are out of reach
+
+    def work() -> dict[str, Any]:
+        result = validate(source, *(module.params[name] for name in ("python", "device", "variables", "timeout")))
+        causes = blockers(result["findings"])
+        message = describe(causes) if causes else f"{len(result['checks'])} checks passed."
+        return {**result, "changed": False, "failed": bool(causes), "msg": message}
+
+    finish(module, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_plan
+short_description: Decide what a host needs
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Makes the plan from the host's facts, the C(rocm_*) variables and the catalog, and sets C(ansible_facts.rocm_plan).
+  - Runs on the controller. It calls M(gfxlab.rocm.rocm_facts) only if that has not yet described the same user and
+    environment.
+  - Every role of the collection starts with it, which is why each works alone.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options:
+  role:
+    description: Return this role's part of the plan as RV(step), and fail if a blocker concerns that role.
+    type: str
+  refresh:
+    description: Look at the host again, even if there are facts.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Plan for ROCm 7.2
+  gfxlab.rocm.rocm_plan:
+  vars:
+    rocm_version: "7.2"
+
+- name: Use the environment
+  ansible.builtin.command: "{{ ansible_facts.rocm_plan.env.python }} train.py"
+  environment: "{{ ansible_facts.rocm_plan.environment }}"
+  when: ansible_facts.rocm_plan.verdict == 'ready'
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: C(rocm_plan), with the fields of a report's C(plan) and the C(findings).
+  returned: always
+  type: dict
+step:
+  description: What the role is to do. Its fields are private to the collection.
+  returned: when O(role) is given
+  type: dict
+"""

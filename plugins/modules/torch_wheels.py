@@ -1,0 +1,107 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: torch_wheels
+short_description: Install exactly the wanted PyTorch wheels
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Installs pinned wheels with the environment's pip, in place of any other build of PyTorch.
+  - Of the user's pip settings only those for proxies, certificates and time-outs apply, so that no other index,
+    folder or constraint can bring in another build.
+  - pip stages its downloads in C(~/.cache/gfxlab-rocm), not in C(/tmp), which may be a small RAM disk.
+  - Fails if a C(device-gfxNNNN) extra did not bring its kernels. pip itself only warns.
+  - Check mode, and a run that has nothing to do, start no pip and use no network.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.timeout
+options:
+  python:
+    description: The interpreter of a conda environment or a venv.
+    type: path
+    required: true
+  requirements:
+    description: Each is C(name[extras]==version), with the local tag, or the URL of a wheel.
+    type: list
+    elements: str
+    required: true
+  index_url:
+    description:
+      - The only index to use.
+      - May be left out when torch is given by URL. Dependencies then come from the user's usual index.
+    type: str
+  fixups:
+    description: Changes that the wheels need in WSL. They are checked on every run, since pip undoes them.
+    type: list
+    elements: str
+    default: []
+    choices:
+      bridge_link: Link C(librocdxg.so) to the wheel's own bridge.
+      remove_hsa_runtime: Remove the wheel's C(libhsa-runtime64), once the system's has been found.
+      link_hsa_runtime: The same, and link to the system's in its place.
+      system_libstdcxx: Replace a conda environment's C(libstdc++) with a link to the system's, if it is too old.
+  state:
+    description: V(absent) uninstalls the named packages.
+    type: str
+    choices: [present, absent]
+    default: present
+"""
+
+EXAMPLES = r"""
+- name: Install PyTorch for an RX 7900 XTX in WSL
+  gfxlab.rocm.torch_wheels:
+    python: ~/.conda/envs/rocm-pytorch/bin/python
+    index_url: https://stable.repo.amd.com/rocm/whl-next/
+    requirements:
+      - torch[device-gfx1100]==2.14.0+rocm10.1.0
+    fixups: [bridge_link]
+"""
+
+RETURN = r"""
+torch_version:
+  description: The version of torch that is installed now, or null.
+  returned: success
+  type: str
+fixups:
+  description: The fix-ups that were due.
+  returned: success
+  type: list
+  elements: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.fixups import FIXUPS
+from ..module_utils._env.wheels import TorchWheels
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "python": {"type": "path", "required": True},
+            "requirements": {"type": "list", "elements": "str", "required": True},
+            "index_url": {"type": "str"},
+            "fixups": {"type": "list", "elements": "str", "default": [], "choices": list(FIXUPS)},
+            "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+            "timeout": {"type": "int", "default": 14400},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    params = module.params
+    options = {name: params[name] for name in ("requirements", "index_url", "fixups", "timeout")}
+    wheels = TorchWheels(python=Path(params["python"]).absolute(), present=params["state"] == "present", **options)
+    finish(module, partial(wheels.ensure, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Installed ROCm packages that cannot stay beside the planned ones. All generations claim /opt/rocm."""
+
+from __future__ import annotations
+
+import re
+
+from ...module_utils._findings import blocker
+from ...module_utils._versions import numbers
+from .context import Action, Context, Stack, listed
+
+WSL_RUNTIME, BRIDGE = "hsa-runtime-rocr4wsl-amdgpu", "rocdxg-roct"
+_ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-device-libs|libhsa-runtime64-1)$")
+_AMD_BUILD = re.compile(r"\.[0-9]{5}[-.]")  # as in 1.0.0.70204-93~24.04
+
+
+def plan(ctx: Context, stack: Stack) -> list[str]:
+    """The packages to remove first. Without permission they are a blocker."""
+    found = [name for name, version in sorted(ctx.installed.items()) if _conflicts(ctx, stack, name, version)]
+    if found and not ctx.settings.remove_conflicts:
+        more = f" and {len(found) - 6} more" if len(found) > 6 else ""
+        finding = blocker(
+            "rocm_conflict",
+            f"Another ROCm is installed, and cannot stay beside ROCm {stack.release.name}.",
+            evidence=", ".join(f"{name} {ctx.installed[name]}" for name in found[:6]) + more,
+            remedy="Add -e rocm_remove_conflicts=true to remove these packages and all that depend on them, "
+            "or set rocm_version to the release that is installed.",
+        )
+        ctx.find(finding, ("repo", "runtime"))
+    elif found:
+        ctx.actions.append(Action(f"remove {listed(found)}, and all that depends on them", root=True))
+    return found
+
+
+def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
+    legacy = ctx.catalog.repositories[stack.release.repository].layout == "legacy"
+    if name == "rocm-core":  # every legacy package depends on it
+        return not legacy or numbers(version)[:3] != numbers(stack.release.name)[:3]
+    if name == "amdgpu-install":  # it owns rocm.list and the key
+        return legacy and not version.startswith(stack.release.installer.partition("-")[0])
+    if re.fullmatch("rocm-core[0-9.]+", name):
+        return not legacy
+    if name.startswith("amdrocm"):
+        return legacy
+    if name in (WSL_RUNTIME, BRIDGE):
+        return stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
+    return bool(_ALSO_IN_DISTRIBUTIONS.match(name)) and not _AMD_BUILD.search(version)

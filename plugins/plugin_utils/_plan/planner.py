@@ -1,0 +1,118 @@
+"""Facts, settings and the catalog in; a plan out. A pure function: it touches no host, file or network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils._catalog.catalog import load
+from ...module_utils._detect.model import Facts
+from ...module_utils._errors import UserError
+from ...module_utils._findings import Finding, blockers, info, ranked
+from . import access, environment, pytorch, repository, runtime, space, wsl_files
+from . import settings as settings_module
+from .context import GPU_ROLES, Blocked, Context, Stack, Step
+from .stack import choose
+
+
+@dataclass(frozen=True)
+class Decision:
+    plan: dict[str, Any]  # public: see docs/report.md
+    steps: dict[str, Step]  # private: what each role is to do
+    findings: list[tuple[Finding, Iterable[str]]]
+    patience: int  # seconds for a long task; more than the modules allow themselves, so that their message comes first
+
+    def blockers_for(self, role: str) -> list[Finding]:
+        return blockers([finding for finding, roles in self.findings if role in roles])
+
+
+def facts_query(given: Mapping[str, Any]) -> dict[str, str | None]:
+    """The options for rocm_facts that these settings call for."""
+    settings, _ = settings_module.read(given)
+    path = environment.requested_path(settings)
+    return {"user": settings.user, "env_path": path, "conda_executable": settings.conda_executable}
+
+
+def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
+    ctx = _context(facts, given)
+    on_cpu, stack, skipped = ctx.settings.torch_build == "cpu", None, False
+    if not on_cpu:
+        try:
+            stack = choose(ctx)
+            skipped = stack is None
+        except Blocked as blocked:
+            ctx.find(blocked.finding, GPU_ROLES)
+    access.check_user(ctx)
+
+    steps: dict[str, Step] = {"report": {"directory": ctx.settings.report_dir}}
+    steps["runtime"], installs = runtime.plan(ctx, stack)
+    steps["repo"] = repository.plan(ctx, stack, installing=steps["runtime"]["pending"])
+    ctx.actions += installs
+    steps["access"] = access.plan(ctx, uses_gpu=not (on_cpu or skipped))
+    steps["wsl"] = wsl_files.plan(ctx)
+    steps["conda"], env = environment.plan(ctx, stack)
+    if stack:
+        step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
+    else:
+        step, torch = pytorch.for_cpu(ctx, steps["conda"]["conda"]) if on_cpu else (pytorch.NOTHING, None)
+    steps["pytorch"] = {**step, **ctx.as_user, "path": env["path"], "python": env["python"]}
+    needs_login = bool(steps["access"]["groups"]) or (stack is not None and access.login_lacks_device(ctx))
+    steps["validate"] = _validation(ctx, stack, steps, skipped=skipped, needs_login=needs_login)
+    space.check(ctx)
+
+    if skipped:  # what would have stood in the way of an environment is of no interest then
+        findings = [finding for finding, _ in ctx.findings if finding["id"].startswith(("setting_", "no_amd_gpu"))]
+    else:
+        findings = [finding for finding, _ in ctx.findings]
+    verdict = "blocked" if blockers(findings) else "skipped" if skipped else "ready"
+    actions = ctx.actions if verdict == "ready" else []
+    acts_as_other = steps["pytorch"]["become"] or (steps["validate"]["enabled"] and steps["validate"]["become"])
+    plan = {
+        "verdict": verdict,
+        "rocm_version": stack.release.name if stack else None,
+        "route": stack.route if stack else "cpu" if on_cpu else None,
+        "gfx_targets": stack.targets if stack else [],
+        "torch": torch,
+        "environment": {name: value for name, value in (step["variables"] or {}).items() if value is not None},
+        "env": env,
+        "actions": [action.text for action in actions],
+        "download_gb": round(sum(action.download_gb for action in actions), 1),
+        "disk_gb": round(sum(action.disk_gb for action in actions), 1),
+        "needs_root": verdict == "ready" and (acts_as_other or any(action.root for action in actions)),
+        "needs_login": needs_login,
+        "findings": ranked(findings),
+    }
+    return Decision(plan, steps, ctx.findings, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60)
+
+
+def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
+    settings, problems = settings_module.read(given)
+    try:
+        catalog = load(settings.catalog_extra)
+    except UserError as error:
+        catalog = load()
+        problems.append(settings_module.invalid("rocm_catalog_extra", str(error), "Correct it; see docs/catalog.md."))
+    ctx = Context(facts, settings, catalog)
+    for problem in problems:
+        ctx.find(problem, [role for role in settings_module.ROLES if role != "report"])
+    return ctx
+
+
+def _validation(ctx: Context, stack: Stack | None, steps: Mapping[str, Step], *, skipped: bool, needs_login: bool) -> Step:
+    enabled, step = ctx.settings.validate_enabled and not skipped, steps["pytorch"]
+    if enabled and stack and not ctx.facts["gpus"] and not ctx.facts["devices"]:
+        enabled = False
+        summary = "There is no GPU to validate on, so the environment is only built."
+        remedy = "Run setup again where the GPU is."
+        ctx.find(info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy))
+    return {
+        "enabled": enabled,
+        "complete": not (step["pending"] or steps["runtime"]["pending"] or needs_login),
+        "python": step["python"],
+        "device": "cpu" if ctx.settings.torch_build == "cpu" else "gpu",
+        "variables": step["variables"] or {},
+        "timeout": ctx.settings.validate_timeout,
+        "user": step["user"],
+        "become": step["become"] or needs_login,  # only root can hand out groups that this login lacks
+    }

@@ -1,0 +1,101 @@
+"""The PyTorch to install, its fix-ups and its variables."""
+
+from __future__ import annotations
+
+from urllib.parse import quote
+
+from ...module_utils._catalog.wheels import CPU_DISK_GB, CPU_DOWNLOAD_GB, CPU_PACKAGES
+from ...module_utils._env.pins import Pin
+from ...module_utils._findings import blocker, warning
+from ...module_utils._versions import series
+from .context import Action, Context, Stack, Step
+
+_OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+_CONDA_BUILDS = ("pytorch", "pytorch-cpu", "pytorch-gpu", "libtorch", "torchvision", "torchaudio", "triton")
+_PIP_BUILDS = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}  # and conda's names
+NOTHING: Step = {"pending": False, "wheels": None, "pip_absent": [], "conda_present": [], "conda_absent": [], "variables": None}
+
+
+def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[Step, Step]:
+    """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
+    wheels, facts = stack.wheels, ctx.facts["env"]
+    requirements = _requirements(stack, env["python_version"])
+    pins = [Pin.parse(text) for text in requirements]
+    from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
+    pending = bool(from_conda) or any(pin.shortfall(facts["packages"]) for pin in pins)
+    if pending:
+        old = facts["packages"].get("torch")
+        text = f"install torch {pins[0].version}" + (f" in place of {old}" if old and old != pins[0].version else "")
+        ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk="env"))
+    torch = {"index_url": wheels.url if wheels.is_index else None, "requirements": requirements}
+    step = {
+        **NOTHING,
+        "pending": pending,
+        "wheels": {**torch, "fixups": _fixups(ctx, stack, env)},
+        "conda": conda and conda["executable"],
+        "conda_absent": from_conda,
+        "variables": _variables(ctx, stack),
+    }
+    return step, {**torch, "build": "rocm", "version": pins[0].version}
+
+
+def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
+    torch = {"index_url": None, "requirements": list(CPU_PACKAGES), "build": "cpu", "version": None}
+    if conda is None:
+        summary = "The CPU build comes from conda-forge, and so needs a conda environment."
+        remedy = "Leave rocm_env_type out."
+        ctx.find(blocker("cpu_build_needs_conda", summary, evidence="It is a venv.", remedy=remedy), ("pytorch",))
+        return NOTHING, torch
+    facts = ctx.facts["env"]
+    from_pip = [pip for pip, own in _PIP_BUILDS.items() if pip in facts["packages"] and own not in facts["conda_packages"]]
+    pending = not set(CPU_PACKAGES) <= set(facts["conda_packages"])
+    if pending:
+        text = f"install {' and '.join(CPU_PACKAGES)}" + (" in place of pip's torch" if from_pip else "")
+        ctx.actions.append(Action(text, download_gb=CPU_DOWNLOAD_GB, disk_gb=CPU_DISK_GB, disk="env"))
+    step = {
+        **NOTHING,
+        "pip_absent": from_pip if pending else [],
+        "pending": pending,
+        "conda": conda["executable"],
+        "conda_present": [*conda["packages"], *CPU_PACKAGES],
+        "variables": {},
+    }
+    return step, torch
+
+
+def _requirements(stack: Stack, python: str) -> list[str]:
+    wheels, requirements = stack.wheels, []
+    for name, _, version in (pin.partition("==") for pin in wheels.pins):
+        if not wheels.is_index:
+            tag = f"cp{series(python).replace('.', '')}"
+            requirements.append(f"{wheels.url.rstrip('/')}/{name}-{quote(version)}-{tag}-{tag}-linux_x86_64.whl")
+        elif wheels.device_packs and name != "torchaudio":
+            requirements.append(f"{name}[{','.join(f'device-{target}' for target in stack.targets)}]=={version}")
+        else:
+            requirements.append(f"{name}=={version}")
+    return [*requirements, *filter(None, [wheels.numpy])]
+
+
+def _fixups(ctx: Context, stack: Stack, env: Step) -> list[str]:
+    if not ctx.in_wsl:
+        return []
+    if stack.wheels.device_packs:
+        return ["bridge_link"]
+    runtime = "link_hsa_runtime" if stack.release.wsl_links_hsa_runtime else "remove_hsa_runtime"
+    return [runtime, *(["system_libstdcxx"] if env["type"] == "conda" else [])]
+
+
+def _variables(ctx: Context, stack: Stack) -> dict[str, str | None]:
+    """None unsets a variable. Tutorials put an override into .bashrc, where detection cannot see it."""
+    variables: dict[str, str | None] = {_OVERRIDE: None}
+    if ctx.in_wsl and stack.release.wsl_needs_dxg_variable:
+        variables["HSA_ENABLE_DXG_DETECTION"] = "1"
+    if _OVERRIDE in ctx.facts["variables"]:
+        finding = warning(
+            "override_set",
+            f"{_OVERRIDE} is set. It is not needed here, and can hide the GPU or crash PyTorch.",
+            evidence=f"{_OVERRIDE}={ctx.facts['variables'][_OVERRIDE]}",
+            remedy="Activating the environment unsets it. Remove it from your shell's start-up files as well.",
+        )
+        ctx.find(finding)
+    return variables

@@ -1,0 +1,129 @@
+"""Every setting, with its default and its description. The variable is the field's name after ``rocm_``.
+
+The roles' defaults and argument specs and docs/settings.md are generated from this file: ``./run generate``.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import difflib
+from collections.abc import Mapping
+from typing import Any
+
+from ...module_utils._errors import UserError, redact
+from ...module_utils._findings import Finding, blocker
+from .values import BOOLEAN, COUNT, MAPPING, PYTHON_VERSION, RAW, TARGETS, TEXT, VERSION, Kind, one_of
+
+ROLES = ("repo", "runtime", "access", "wsl", "conda", "pytorch", "validate", "report")
+_STACK = "repo runtime conda pytorch validate"
+_ENV = "conda pytorch validate"
+
+
+def setting(default: Any, kind: Kind, roles: str, description: str) -> Any:
+    metadata = {"default": default, "kind": kind, "roles": roles.split(), "description": description}
+    return dataclasses.field(default_factory=lambda: default, metadata=metadata)
+
+
+# fmt: off
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    version: str = setting("auto", VERSION, _STACK,
+        'The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto is 10.1.0 in '
+        "WSL and 10.2.0 on native Linux.")
+    gfx_targets: tuple[str, ...] = setting((), TARGETS, _STACK,
+        "The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they are detected.")
+    torch_build: str = setting("rocm", one_of("rocm", "cpu"), _STACK,
+        "cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.")
+    user: str | None = setting(None, TEXT, f"access {_ENV}",
+        "Owns the environment; validation runs as this user. By default the connecting user, or the one who called "
+        "sudo.")
+    env_type: str = setting("conda", one_of("conda", "venv", "existing"), _ENV,
+        "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
+        "rocm_env_path and creates none.")
+    env_path: str | None = setting(None, TEXT, _ENV,
+        "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch, or "
+        "~/.venvs/rocm-pytorch for a venv.")
+    python_version: str | None = setting(None, PYTHON_VERSION, _ENV,
+        'The Python version, in quotes. By default the one that the environment has, else "3.12" where the wheels '
+        "allow.")
+    remove_conflicts: bool = setting(False, BOOLEAN, "runtime",
+        "Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the host.")
+    check_disk: bool = setting(True, BOOLEAN, "runtime conda pytorch",
+        "Block a host with too little disk space. The sizes are estimates; false turns the blocker into a warning.")
+    download_timeout: int = setting(14400, COUNT, "runtime conda pytorch",
+        "Seconds that one download and install may take.")
+    catalog_extra: Mapping[str, Any] = setting({}, MAPPING, _STACK,
+        "Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.")
+    report_dir: str | None = setting(None, TEXT, "report",
+        "A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where "
+        "Ansible was started.")
+
+    access_groups: str = setting("auto", one_of("auto", "always", "never"), "access",
+        "When to add the user to video and render. auto does so where the GPU's device files need it, which in WSL "
+        "they normally do not.")
+
+    conda_executable: str | None = setting(None, TEXT, "conda pytorch",
+        "The conda, mamba or micromamba to use. By default one that is already there, else a new one.")
+    conda_distribution: str = setting("miniforge", one_of("miniforge", "miniconda"), "conda pytorch",
+        "What to install into the user's home if there is no conda. miniforge uses conda-forge only; miniconda takes "
+        "Python from Anaconda's channel and needs rocm_conda_accept_terms.")
+    conda_accept_terms: bool = setting(False, BOOLEAN, "conda pytorch",
+        "Says that you have read and accept Anaconda's licence and terms of service for Miniconda and its channel.")
+
+    wsl_memory: Any = setting(None, RAW, "wsl", "The memory of WSL's virtual machine, such as 16GB.")
+    wsl_processors: Any = setting(None, RAW, "wsl", "The number of its logical processors.")
+    wsl_swap: Any = setting(None, RAW, "wsl", "Its swap space, such as 8GB; 0 for none.")
+    wsl_swap_file: Any = setting(None, RAW, "wsl", "The Windows path of the swap file, with single backslashes.")
+    wsl_networking_mode: Any = setting(None, RAW, "wsl", "Its networkingMode, such as nat or mirrored.")
+    wsl_config: Mapping[str, Any] = setting({}, MAPPING, "wsl",
+        "Any other keys of .wslconfig, by section. A null value removes the key.")
+    wsl_auto_size: bool = setting(False, BOOLEAN, "wsl",
+        "Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever is more. "
+        "Values that the file already has stay.")
+    wsl_config_path: str | None = setting(None, TEXT, "wsl",
+        "The Linux path of .wslconfig. By default Windows is asked for the profile folder.")
+    wsl_distro_config: Mapping[str, Any] = setting({}, MAPPING, "wsl", "Keys of /etc/wsl.conf, by section.")
+
+    validate_enabled: bool = setting(True, BOOLEAN, "validate", "Whether to validate the environment.")
+    validate_timeout: int = setting(900, COUNT, "validate", "Seconds that validation may take.")
+# fmt: on
+
+
+NAMES = {f"rocm_{field.name}": field for field in dataclasses.fields(Settings)}
+_OTHER_NAMES = ("rocm_hosts", "rocm_plan", "rocm_validate_result", "rocm_wsl_restart_required")
+
+
+def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
+    """A setting that is null or empty has its default, and so has one that cannot be read, beside a blocker."""
+    values, findings = {}, []
+    for name, value in given.items():
+        if name not in NAMES:
+            findings += _misspelt(name)
+        elif value is not None and value != "":
+            try:
+                values[NAMES[name].name] = NAMES[name].metadata["kind"].read(value)
+            except UserError as error:
+                findings.append(invalid(name, redact(f"{name} is {value!r}"), str(error)))
+    return Settings(**values), findings
+
+
+def invalid(name: str, evidence: str, remedy: str) -> Finding:
+    return blocker("setting_invalid", f"The setting {name} cannot be used.", evidence=evidence, remedy=remedy)
+
+
+def _misspelt(name: str) -> list[Finding]:
+    """A name far from all of ours is somebody else's variable."""
+    known = [each.removeprefix("rocm_") for each in (*NAMES, *_OTHER_NAMES)]
+    typed = name.removeprefix("rocm_").lower()
+    alike = [each for each in known if abs(len(each) - len(typed)) <= 2]
+    close = [] if name in _OTHER_NAMES else difflib.get_close_matches(typed, alike, n=1, cutoff=0.85)
+    return [
+        blocker(
+            "setting_unknown",
+            f"{name} is not a setting, and looks like a misspelt one.",
+            evidence=f"A variable {name} is defined.",
+            remedy=f"Write rocm_{meant}. If the variable is your own, rename it.",
+        )
+        for meant in close
+        if f"rocm_{meant}" in (*NAMES, "rocm_hosts")
+    ]

@@ -1,0 +1,97 @@
+"""Kinds of value that a setting can have. Role argument specs do not convert: ``-e flag=false`` arrives as text."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils._errors import UserError
+
+
+@dataclass(frozen=True)
+class Kind:
+    type: str  # as an argument spec names it
+    read: Callable[[Any], Any]
+    choices: tuple[str, ...] = ()
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or re.search(r"[\x00-\x1f]", value):
+        raise UserError("Give one line of text, in quotes.")
+    return str(value).strip()
+
+
+def _version(value: Any) -> str:
+    if not isinstance(value, str):
+        raise UserError("Put the version in quotes: YAML reads 7.10 or 3.10 without them as the numbers 7.1 and 3.1.")
+    return re.sub(r"^(rocm)?[ _-]?v?", "", value.strip().lower())
+
+
+def _python_version(value: Any) -> str:
+    if not re.fullmatch(r"3\.[0-9]{1,2}(\.[0-9]+)?", version := _version(value)):
+        raise UserError('Give a version such as "3.12".')
+    return version
+
+
+def _boolean(value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise UserError("Give true or false.")
+    return word in ("true", "yes", "on", "1")
+
+
+def _count(value: Any) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", str(value).strip()):
+        raise UserError("Give a whole number above 0.")
+    return int(value)
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    """A list, or what ``-e name=a,b`` and ``-e name=[a,b]`` make of one."""
+    items = re.findall(r"[^\s,\[\]'\"]+", value) if isinstance(value, str) else value
+    if not isinstance(items, (list, tuple)):
+        raise UserError("Give a list.")
+    return tuple(dict.fromkeys(map(_text, items)))
+
+
+def _targets(value: Any) -> tuple[str, ...]:
+    targets = tuple(dict.fromkeys(word.lower() for word in _words(value)))
+    if not all(re.fullmatch("gfx[0-9a-f]{3,4}", target) for target in targets):
+        raise UserError("Give a list of targets such as [gfx1100].")
+    return targets
+
+
+def _mapping(value: Any) -> Mapping[str, Any]:
+    try:
+        mapping = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        mapping = None
+    if not isinstance(mapping, Mapping):
+        raise UserError("Give a mapping. On the command line, write it as JSON or use -e @file.yml.")
+    return mapping
+
+
+def one_of(*choices: str) -> Kind:
+    def read(value: Any) -> str:
+        word = str(value).strip().lower()
+        if word not in choices:
+            guess = "".join(f"Did you mean {close}? " for close in difflib.get_close_matches(word, choices, n=1))
+            raise UserError(f"{guess}Give one of {', '.join(choices)}.")
+        return word
+
+    return Kind("str", read, choices)
+
+
+TEXT = Kind("str", _text)
+VERSION = Kind("str", _version)
+PYTHON_VERSION = Kind("str", _python_version)
+BOOLEAN = Kind("bool", _boolean)
+COUNT = Kind("int", _count)
+WORDS = Kind("list", _words)
+TARGETS = Kind("list", _targets)
+MAPPING = Kind("dict", _mapping)
+RAW = Kind("raw", lambda value: value)

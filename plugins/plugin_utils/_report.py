@@ -1,0 +1,30 @@
+"""One host's report: the JSON that is saved, and that users attach to a bug report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..module_utils._errors import redact
+from ..module_utils._findings import ranked
+
+SCHEMA = 1
+_VALIDATION_FIELDS = ("status", "torch", "devices", "checks", "speed", "findings", "output", "seconds")
+
+
+def report(ansible_facts: Mapping[str, Any], validation: Mapping[str, Any] | None = None) -> Any:
+    plan = dict(ansible_facts["rocm_plan"])
+    # A task that was skipped, or that failed before the probe ran, has registered a result without a status.
+    result = {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
+    findings = ranked([*plan.pop("findings"), *(result["findings"] if result else [])])
+    return _without_passwords(
+        {"schema": SCHEMA, "facts": ansible_facts["rocm"], "plan": plan, "validation": result, "findings": findings}
+    )
+
+
+def _without_passwords(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_passwords(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_without_passwords(item) for item in value]
+    return redact(value) if isinstance(value, str) else value

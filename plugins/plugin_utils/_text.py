@@ -1,0 +1,107 @@
+"""A report in words."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..module_utils._findings import Finding
+
+Report = Mapping[str, Any]
+_WIDTH, _LABEL = 100, 13
+_PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
+
+
+def describe(report: Report, part: str = "plan", restart: bool = False) -> list[str]:
+    if part not in ("plan", "outcome"):
+        raise ValueError(f"part must be plan or outcome, not {part!r}")
+    return list(_plan(report) if part == "plan" else _outcome(report, restart))
+
+
+def _plan(report: Report) -> Iterator[str]:
+    facts, plan = report["facts"], report["plan"]
+    build = (facts["wsl"] or {}).get("windows_build")
+    windows = f", Windows build {build}" if build else ""
+    yield from _row("Host", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
+    gpus = Counter(map(_gpu, facts["gpus"]))
+    yield from _rows("GPU", [f"{n} x {gpu}" if n > 1 else gpu for gpu, n in gpus.items()] or ["no AMD GPU found"])
+    yield from _row("Verdict", plan["verdict"])
+    if plan["verdict"] == "ready":
+        env, torch = plan["env"], plan["torch"]
+        if torch["build"] == "cpu":
+            yield from _row("PyTorch", "CPU build from conda-forge")
+        else:
+            yield from _row("ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}")
+            yield from _row("PyTorch", torch["version"])
+        yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
+        yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])
+        yield from _rows("Steps", plan["actions"] or ["nothing to install"])
+        size = f"about {plan['download_gb']:g} GB, taking about {plan['disk_gb']:g} GB of disk (estimates)"
+        yield from _row("Download", size if plan["download_gb"] else "nothing large")
+    yield from _findings(report["findings"])
+
+
+def _gpu(gpu: Mapping[str, Any]) -> str:
+    details = (
+        gpu["gfx"] or "unknown target",
+        gpu["device_id"],
+        gpu["integrated"] and "integrated",
+        gpu["driver_version"] and f"driver {gpu['driver_version']}",
+    )
+    return f"{gpu['name']} ({', '.join(filter(None, details))})"
+
+
+def _outcome(report: Report, restart: bool) -> Iterator[str]:
+    plan, validation = report["plan"], report["validation"]
+    if validation is None:
+        yield from _row("Validation", "not run, so nothing shows yet that this environment computes correctly")
+    else:
+        yield from _validation(validation)
+    yield f"{'Activate':{_LABEL}}{plan['env']['activate']}"  # on one line, to be copied
+    wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
+    pending = [
+        *(["pending: run wsl --shutdown in Windows for the WSL settings. It ends every distro."] if wsl else []),
+        *([f"pending: {plan['env']['user']} must log in again for the new groups."] if plan["needs_login"] else []),
+    ]
+    yield from _rows("Restart", pending or ["none pending"])
+    yield from _findings(validation["findings"] if validation else [])
+
+
+def _validation(validation: Mapping[str, Any]) -> Iterator[str]:
+    checks = validation["checks"]
+    count = f"{sum(check['passed'] for check in checks)} of {len(checks)} checks agree with the fp64 reference"
+    yield from _row("Validation", validation["status"].replace("_", " ") + (f": {count}" if checks else ""))
+    if validation["torch"]:
+        yield from _row("PyTorch", validation["torch"]["version"])
+    speeds = {speed["device"]: speed for speed in validation["speed"]}
+    for device in validation["devices"]:
+        text = f"{device['name']} ({device['gfx']})" if device["gfx"] else device["name"]
+        text += f" in {', '.join(device['dtypes'])}"
+        if speed := speeds.get(device["device"]):
+            text += f"; matmul {speed['gflops']:.0f} GFLOPS"
+            text += "" if device["device"] == "cpu" else f", {speed['speedup']:.1f} times the CPU"
+        yield from _row("Device", text)
+    if passed := [check["name"].split("_")[0] for check in checks if check["passed"]]:
+        backward = any(check["name"].endswith("_backward") for check in checks)
+        yield from _row("Checked", ", ".join(dict.fromkeys(passed)) + ("; forward and backward" if backward else ""))
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield ""
+        yield from _row(finding["severity"].upper(), f"{finding['summary']} [{finding['id']}]")
+        yield from _row("  Seen", finding["evidence"])
+        yield from _row("  Next", finding["remedy"])
+
+
+def _rows(label: str, texts: Sequence[str]) -> Iterator[str]:
+    for number, text in enumerate(texts):
+        yield from _row("" if number else label, text)
+
+
+def _row(label: str, text: str) -> Iterator[str]:
+    lines = textwrap.wrap(text, _WIDTH - _LABEL, break_long_words=False, break_on_hyphens=False)
+    for number, line in enumerate(lines):
+        yield f"{'' if number else label:{_LABEL}}{line}"

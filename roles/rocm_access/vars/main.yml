@@ -1,0 +1,2 @@
+---
+__rocm_access_step: "{{ __rocm_access_plan.step }}"

@@ -1,0 +1,2 @@
+---
+__rocm_conda_step: "{{ __rocm_conda_plan.step }}"

@@ -1,0 +1,197 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Show the plan, and fail on a blocked host before anything is changed
+    options:
+      rocm_version:
+        description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
+          is 10.1.0 in WSL and 10.2.0 on native Linux.
+        type: raw
+      rocm_gfx_targets:
+        description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
+          are detected.
+        type: raw
+      rocm_torch_build:
+        description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
+        type: raw
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: raw
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none.
+        type: raw
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch,
+          or ~/.venvs/rocm-pytorch for a venv.
+        type: raw
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: raw
+      rocm_remove_conflicts:
+        description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
+          host.
+        type: raw
+      rocm_check_disk:
+        description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
+          a warning.
+        type: raw
+      rocm_download_timeout:
+        description: Seconds that one download and install may take.
+        type: raw
+      rocm_catalog_extra:
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        type: raw
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: raw
+      rocm_access_groups:
+        description: When to add the user to video and render. auto does so where the GPU's device files need it,
+          which in WSL they normally do not.
+        type: raw
+      rocm_conda_executable:
+        description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
+        type: raw
+      rocm_conda_distribution:
+        description: What to install into the user's home if there is no conda. miniforge uses conda-forge only;
+          miniconda takes Python from Anaconda's channel and needs rocm_conda_accept_terms.
+        type: raw
+      rocm_conda_accept_terms:
+        description: Says that you have read and accept Anaconda's licence and terms of service for Miniconda and
+          its channel.
+        type: raw
+      rocm_wsl_memory:
+        description: The memory of WSL's virtual machine, such as 16GB.
+        type: raw
+      rocm_wsl_processors:
+        description: The number of its logical processors.
+        type: raw
+      rocm_wsl_swap:
+        description: Its swap space, such as 8GB; 0 for none.
+        type: raw
+      rocm_wsl_swap_file:
+        description: The Windows path of the swap file, with single backslashes.
+        type: raw
+      rocm_wsl_networking_mode:
+        description: Its networkingMode, such as nat or mirrored.
+        type: raw
+      rocm_wsl_config:
+        description: Any other keys of .wslconfig, by section. A null value removes the key.
+        type: raw
+      rocm_wsl_auto_size:
+        description: Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever
+          is more. Values that the file already has stay.
+        type: raw
+      rocm_wsl_config_path:
+        description: The Linux path of .wslconfig. By default Windows is asked for the profile folder.
+        type: raw
+      rocm_wsl_distro_config:
+        description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_validate_enabled:
+        description: Whether to validate the environment.
+        type: raw
+      rocm_validate_timeout:
+        description: Seconds that validation may take.
+        type: raw
+  show:
+    short_description: Show the plan, whatever its verdict
+    options:
+      rocm_version:
+        description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
+          is 10.1.0 in WSL and 10.2.0 on native Linux.
+        type: raw
+      rocm_gfx_targets:
+        description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
+          are detected.
+        type: raw
+      rocm_torch_build:
+        description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
+        type: raw
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: raw
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none.
+        type: raw
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch,
+          or ~/.venvs/rocm-pytorch for a venv.
+        type: raw
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: raw
+      rocm_remove_conflicts:
+        description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
+          host.
+        type: raw
+      rocm_check_disk:
+        description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
+          a warning.
+        type: raw
+      rocm_download_timeout:
+        description: Seconds that one download and install may take.
+        type: raw
+      rocm_catalog_extra:
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        type: raw
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: raw
+      rocm_access_groups:
+        description: When to add the user to video and render. auto does so where the GPU's device files need it,
+          which in WSL they normally do not.
+        type: raw
+      rocm_conda_executable:
+        description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
+        type: raw
+      rocm_conda_distribution:
+        description: What to install into the user's home if there is no conda. miniforge uses conda-forge only;
+          miniconda takes Python from Anaconda's channel and needs rocm_conda_accept_terms.
+        type: raw
+      rocm_conda_accept_terms:
+        description: Says that you have read and accept Anaconda's licence and terms of service for Miniconda and
+          its channel.
+        type: raw
+      rocm_wsl_memory:
+        description: The memory of WSL's virtual machine, such as 16GB.
+        type: raw
+      rocm_wsl_processors:
+        description: The number of its logical processors.
+        type: raw
+      rocm_wsl_swap:
+        description: Its swap space, such as 8GB; 0 for none.
+        type: raw
+      rocm_wsl_swap_file:
+        description: The Windows path of the swap file, with single backslashes.
+        type: raw
+      rocm_wsl_networking_mode:
+        description: Its networkingMode, such as nat or mirrored.
+        type: raw
+      rocm_wsl_config:
+        description: Any other keys of .wslconfig, by section. A null value removes the key.
+        type: raw
+      rocm_wsl_auto_size:
+        description: Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever
+          is more. Values that the file already has stay.
+        type: raw
+      rocm_wsl_config_path:
+        description: The Linux path of .wslconfig. By default Windows is asked for the profile folder.
+        type: raw
+      rocm_wsl_distro_config:
+        description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_validate_enabled:
+        description: Whether to validate the environment.
+        type: raw
+      rocm_validate_timeout:
+        description: Seconds that validation may take.
+        type: raw

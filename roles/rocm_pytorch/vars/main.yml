@@ -1,0 +1,2 @@
+---
+__rocm_pytorch_step: "{{ __rocm_pytorch_plan.step }}"

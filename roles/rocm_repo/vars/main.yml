@@ -1,0 +1,2 @@
+---
+__rocm_repo_step: "{{ __rocm_repo_plan.step }}"

@@ -1,0 +1,17 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Save the host's report in rocm_report_dir
+    options:
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: str
+  summary:
+    short_description: Show how the set-up ended
+    options:
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: str

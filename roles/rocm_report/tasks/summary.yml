@@ -1,0 +1,5 @@
+---
+- name: Show the summary
+  ansible.builtin.debug:
+    msg: "{{ __rocm_report_data | gfxlab.rocm.describe('outcome', rocm_wsl_restart_required | default(false) | bool) }}"
+  when: not ansible_check_mode

@@ -1,0 +1,8 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+
+# Whether to validate the environment.
+rocm_validate_enabled: true
+
+# Seconds that validation may take.
+rocm_validate_timeout: 900

@@ -1,0 +1,21 @@
+---
+- name: Read the plan
+  gfxlab.rocm.rocm_plan:
+    role: validate
+  register: __rocm_validate_plan
+
+# In check mode, only an environment that is already complete can be judged.
+- name: Validate PyTorch
+  gfxlab.rocm.hip_validate:
+    python: "{{ __rocm_validate_step.python }}"
+    device: "{{ __rocm_validate_step.device }}"
+    variables: "{{ __rocm_validate_step.variables }}"
+    timeout: "{{ __rocm_validate_step.timeout }}"
+    user: "{{ __rocm_validate_step.user }}"
+  become: "{{ __rocm_validate_step.become }}"
+  async: "{{ __rocm_validate_step.async }}"
+  poll: 5
+  register: rocm_validate_result
+  when:
+    - __rocm_validate_step.enabled
+    - __rocm_validate_step.complete or not __rocm_validate_step.dry_run

@@ -1,0 +1,2 @@
+---
+__rocm_validate_step: "{{ __rocm_validate_plan.step }}"

@@ -1,0 +1,20 @@
+---
+- name: Read the plan
+  gfxlab.rocm.rocm_plan:
+    role: wsl
+  register: __rocm_wsl_plan
+
+- name: Edit WSL's configuration
+  gfxlab.rocm.wsl_config:
+    path: "{{ item.path }}"
+    settings: "{{ item.settings }}"
+    defaults: "{{ item.defaults }}"
+  become: "{{ item.become }}"
+  loop: "{{ __rocm_wsl_step.files }}"
+  loop_control:
+    label: "{{ item.path }}"
+  register: __rocm_wsl_edited
+
+- name: Tell the caller whether WSL must restart
+  ansible.builtin.set_fact:
+    rocm_wsl_restart_required: "{{ __rocm_wsl_edited is changed }}"

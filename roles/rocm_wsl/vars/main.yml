@@ -1,0 +1,2 @@
+---
+__rocm_wsl_step: "{{ __rocm_wsl_plan.step }}"

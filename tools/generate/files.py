@@ -1,0 +1,9 @@
+"""All generated files, by their path in the checkout."""
+
+from __future__ import annotations
+
+from . import roles, support
+
+
+def generated() -> dict[str, str]:
+    return {**roles.files(), "docs/support.md": support.page()}

@@ -1,0 +1,113 @@
+"""The roles' metadata and the page of settings, from the one table of settings."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+
+from plugins.plugin_utils._plan.settings import NAMES
+
+from .markdown import notice, table
+
+NOTICE = notice("plugins/plugin_utils/_plan/settings.py")
+ROLES = {
+    "preflight": {
+        "main": "Show the plan, and fail on a blocked host before anything is changed",
+        "show": "Show the plan, whatever its verdict",
+    },
+    "repo": {"main": "Add AMD's apt repository, with its key checked by fingerprint and its pin"},
+    "runtime": {"main": "Install the system packages of the planned route, with their repository"},
+    "access": {"main": "Let users open the GPU's device files"},
+    "wsl": {"main": "Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required"},
+    "conda": {"main": "Create the Python environment, and install conda if there is none"},
+    "pytorch": {"main": "Install PyTorch into the environment, with its fix-ups and variables"},
+    "validate": {"main": "Show that PyTorch computes correctly, and set rocm_validate_result"},
+    "report": {"main": "Save the host's report in rocm_report_dir", "summary": "Show how the set-up ended"},
+}
+
+
+class _Dumper(yaml.SafeDumper):
+    """Indents lists and repeats values, as ansible-lint wants."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def files() -> dict[str, str]:
+    result = {"docs/settings.md": _page()}
+    for role, entries in ROLES.items():
+        folder = f"roles/rocm_{role}"
+        specs = {entry: {"short_description": text, "options": _options(role)} for entry, text in entries.items()}
+        result[f"{folder}/meta/argument_specs.yml"] = _yaml({"argument_specs": specs})
+        info = {"author": "The gfxlab.rocm maintainers", "description": entries["main"], "license": "GPL-3.0-or-later"}
+        result[f"{folder}/meta/main.yml"] = _yaml({"galaxy_info": {**info, "min_ansible_version": "2.16"}})
+        result[f"{folder}/README.md"] = (
+            f"<!-- {NOTICE} -->\n# gfxlab.rocm.rocm_{role}\n\n{entries['main']}.\n\n"
+            "See [the roles](../../docs/roles.md) and [the settings](../../docs/settings.md), "
+            f"or run `ansible-doc -t role gfxlab.rocm.rocm_{role}`.\n"
+        )
+        if own := [name for name in NAMES if name.startswith(f"rocm_{role}_")]:
+            result[f"{folder}/defaults/main.yml"] = f"---\n# {NOTICE}\n" + "".join(map(_documented_default, own))
+    return result
+
+
+def _default(name: str) -> Any:
+    default = NAMES[name].metadata["default"]
+    return list(default) if isinstance(default, tuple) else default
+
+
+def _options(role: str) -> dict[str, Any]:
+    """Preflight takes anything: a mistyped value is its to report, as a finding."""
+    options = {}
+    for name, field in NAMES.items():
+        kind, option = field.metadata["kind"], {"description": field.metadata["description"]}
+        if role == "preflight":
+            options[name] = {**option, "type": "raw"}
+        elif role in field.metadata["roles"]:
+            extras = {
+                "elements": "str" if kind.type == "list" else None,
+                "choices": list(kind.choices) or None,
+                "default": _default(name),
+            }
+            options[name] = {**option, "type": kind.type, **{k: v for k, v in extras.items() if v is not None}}
+    return options
+
+
+def _documented_default(name: str) -> str:
+    comment = textwrap.fill(NAMES[name].metadata["description"], 118, initial_indent="# ", subsequent_indent="# ")
+    line = yaml.safe_dump({name: _default(name)}).replace(" null\n", "\n")
+    return f"\n{comment}\n{line}"
+
+
+def _yaml(data: Mapping[str, Any]) -> str:
+    return f"---\n# {NOTICE}\n" + yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=110)
+
+
+def _page() -> str:
+    def row(name: str) -> list[str]:
+        metadata, default = NAMES[name].metadata, _default(name)
+        choices = ", ".join(f"`{choice}`" for choice in metadata["kind"].choices)
+        shown = "" if default in (None, [], {}) else f"`{default if isinstance(default, str) else json.dumps(default)}`"
+        meaning = metadata["description"].replace("<", "&lt;").replace("~", "\\~")
+        return [f"`{name}`", shown, f"{choices}. {meaning}" if choices else meaning]
+
+    sections: dict[str, list[list[str]]] = {}
+    for name in NAMES:
+        role = next((role for role in ROLES if role != "report" and name.startswith(f"rocm_{role}_")), None)
+        sections.setdefault(f"Role `rocm_{role}`" if role else "The whole collection", []).append(row(name))
+    return (
+        f"<!-- {NOTICE} -->\n# Settings\n\n"
+        "Settings are ordinary Ansible variables: give them with `-e name=value`, in an inventory or in a play. "
+        "Null or empty means the default. A value that cannot be used blocks the host, and so does a `rocm_*` "
+        "variable whose name is a letter or two away from a setting's.\n\n"
+        "The playbooks target the pattern in `rocm_hosts`. By default that is the inventory group of that name, "
+        "else every inventory host, or this machine when there is no inventory.\n"
+        + "".join(f"\n## {title}\n\n{table(['Name', 'Default', 'Meaning'], rows)}" for title, rows in sections.items())
+    )

@@ -1,0 +1,53 @@
+"""The commands of ./run."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from . import development, playbooks
+from .workspace import LauncherError, say
+
+USAGE = """\
+Usage: ./run <command> [arguments]
+
+  setup      Set up PyTorch for this machine's AMD GPU, and validate it
+  plan       Say what setup would do, and change nothing
+  demo       Watch setup on a throwaway, simulated WSL workstation
+  test       Run all tests; arguments go to pytest
+  lint       Run ruff, mypy, shellcheck and ansible-lint
+  generate   Rewrite the files that are generated from the settings and the catalog
+
+Arguments of setup and plan go to ansible-playbook, and docs/settings.md lists the settings:
+
+  ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
+  ./run setup -e rocm_torch_build=cpu
+  ./run plan -i inventory.yml"""
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str]) -> int:
+    commands: dict[str, Callable[[Sequence[str]], int]] = {
+        **{name: partial(playbooks.run, name) for name in playbooks.names()},
+        "demo": development.demo,
+        "test": development.test,
+        "lint": development.lint,
+        "generate": development.generate,
+    }
+    if not arguments or arguments[0] in ("help", "-h", "--help"):
+        print(USAGE)
+        return 0
+    if arguments[0] not in commands:
+        guess = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(arguments[0], commands, n=1))
+        say(f"There is no command {arguments[0]!r}.{guess}\n\n{USAGE}")
+        return 2
+    try:
+        return commands[arguments[0]](arguments[1:])
+    except (LauncherError, OSError) as error:
+        say(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        say("\nInterrupted. An install that had begun finishes in the background; running again picks up from there.")
+        return _INTERRUPTED

@@ -1,0 +1,62 @@
+"""The commands that need the test tools."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .workspace import CHECKOUT, LauncherError, ensure_venv, say
+
+
+def test(arguments: Sequence[str]) -> int:
+    """Unit tests run as anybody. The lab needs root for its namespaces."""
+    if not (arguments and arguments[0].startswith("tests/unit")) and os.geteuid() != 0:
+        return _again_as_root("test", arguments)
+    return _run(_tools(), ["python", "-m", "pytest", "--numprocesses=2", "--maxschedchunk=1", *arguments])
+
+
+def demo(arguments: Sequence[str]) -> int:
+    if os.geteuid() != 0:
+        return _again_as_root("demo", arguments)
+    return _run(ensure_venv("ansible-core", ["ansible-core>=2.16"]), ["python", "-m", "tests.lab.demo", *arguments])
+
+
+def lint(arguments: Sequence[str]) -> int:
+    tools = _tools()
+    scripts = [".ci/run", *(str(path.relative_to(CHECKOUT)) for path in sorted(CHECKOUT.glob("tests/**/*.sh")))]
+    commands = (
+        ["ruff", "check", "."],
+        ["ruff", "format", "--check", "--quiet", "."],
+        ["mypy"],
+        ["shellcheck", *scripts],
+        ["ansible-lint", "--offline"],
+    )
+    return max([_run(tools, command) for command in commands])
+
+
+def generate(arguments: Sequence[str]) -> int:
+    return _run(_tools(), ["python", "-m", "tools.generate", *arguments])
+
+
+def _tools() -> Path:
+    if sys.version_info < (3, 11):
+        raise LauncherError("The test tools need Python 3.11 or later. Start this with one: python3.11 run test")
+    lines = (CHECKOUT / "tests" / "requirements.txt").read_text().splitlines()
+    return ensure_venv("test-tools", [line for line in lines if line and not line.startswith("#")])
+
+
+def _run(tools: Path, command: Sequence[str]) -> int:
+    env = {**os.environ, "PATH": f"{tools}:{os.environ['PATH']}", "PYTHONDONTWRITEBYTECODE": "1"}
+    env.pop("PYTHONUNBUFFERED", None)  # it slows every pipelined module
+    return subprocess.run([tools / command[0], *command[1:]], cwd=CHECKOUT, env=env).returncode
+
+
+def _again_as_root(command: str, arguments: Sequence[str]) -> int:
+    if not shutil.which("sudo"):
+        raise LauncherError(f"./run {command} makes namespaces and containers, which needs root. Run it as root.")
+    say(f"./run {command} makes namespaces and containers, and installs podman if it is missing. That needs sudo.")
+    return subprocess.run(["sudo", "-H", sys.executable, CHECKOUT / "run", command, *arguments]).returncode

@@ -1,0 +1,56 @@
+"""Run one of the collection's playbooks."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import sudo
+from .workspace import CHECKOUT, collection_path, ensure_venv
+
+# With any of these the user has taken charge of hosts or passwords, or wants no run at all.
+_HANDS_OFF = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
+
+
+def names() -> list[str]:
+    return sorted(path.stem for path in (CHECKOUT / "playbooks").glob("*.yml"))
+
+
+def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
+    """Ansible's settings as variables: it ignores an ansible.cfg in a world-writable folder, as under /mnt/c."""
+    defaults = {
+        "ANSIBLE_INVENTORY_UNPARSED_WARNING": "false",
+        "ANSIBLE_LOCALHOST_WARNING": "false",
+        "ANSIBLE_PYTHON_INTERPRETER": "auto_silent",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONWARNINGS": "ignore:DSA is deprecated",  # from ansible-core 2.19's own imports
+    }
+    if not any(re.fullmatch("-v+|--verbose", argument) for argument in arguments):
+        defaults["ANSIBLE_STDOUT_CALLBACK"] = "gfxlab.rocm.concise"
+    paths = (str(collection_path()), os.environ.get("ANSIBLE_COLLECTIONS_PATH", "~/.ansible/collections"))
+    return {**defaults, **os.environ, "ANSIBLE_COLLECTIONS_PATH": ":".join(paths)}
+
+
+def run(name: str, arguments: Sequence[str]) -> int:
+    program, env = str(ensure_venv("ansible-core", ["ansible-core>=2.16"]) / "ansible-playbook"), environment(arguments)
+    command = [program, f"gfxlab.rocm.{name}", *arguments]
+    if name != "setup" or any(map(_HANDS_OFF.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
+        return subprocess.run(command, env=env).returncode
+
+    # Show the plan first, and ask for the password only if it has a step that needs root.
+    with tempfile.TemporaryDirectory() as folder:
+        into_folder = json.dumps({"rocm_report_dir": folder})
+        if status := subprocess.run([program, "gfxlab.rocm.plan", *arguments, "-e", into_folder], env=env).returncode:
+            return status
+        reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
+    command += ["--skip-tags", "rocm_show_plan"]
+    if not any(report["plan"]["needs_root"] for report in reports):
+        return subprocess.run(command, env=env).returncode
+    password = sudo.ask()
+    env.setdefault("ANSIBLE_BECOME_EXE", str(sudo.program()))
+    return subprocess.run([*command, "--become-password-file", "-"], env=env, input=password.encode()).returncode

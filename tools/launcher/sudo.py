@@ -1,0 +1,44 @@
+"""Find out whether sudo wants a password, and get one that works."""
+
+from __future__ import annotations
+
+import getpass
+import os
+import shutil
+import subprocess
+
+from .workspace import LauncherError, say
+
+_ATTEMPTS = 3
+
+
+def program() -> str | None:
+    """Ubuntu 26.04's sudo is sudo-rs, whose prompt Ansible knows only from 2.21.6. sudo.ws is the classic one."""
+    return shutil.which("sudo.ws") or shutil.which("sudo")
+
+
+def is_free() -> bool:
+    """-k ignores a cached login, which Ansible cannot use: its workers have no terminal."""
+    sudo = program()
+    return os.geteuid() == 0 or (sudo is not None and _succeeds([sudo, "-k", "-n", "true"], ""))
+
+
+def ask() -> str:
+    sudo = program()
+    if sudo is None:
+        raise LauncherError("The steps above need root, and there is no sudo. Run as root with -e rocm_user=<name>.")
+    if not os.isatty(0):
+        raise LauncherError(
+            "The steps above need root, and there is no terminal to ask for the sudo password. "
+            "Run this in a terminal, or add --become-password-file <file>."
+        )
+    for _ in range(_ATTEMPTS):
+        password = getpass.getpass(f"The steps above need root. sudo password for {getpass.getuser()}: ")
+        if _succeeds([sudo, "-k", "-S", "true"], f"{password}\n"):
+            return password
+        say("sudo did not accept that.")
+    raise LauncherError("Nothing was changed. sudo wants the password of this Linux user, not the Windows one.")
+
+
+def _succeeds(command: list[str], typed: str) -> bool:
+    return subprocess.run(command, input=typed, text=True, errors="replace", capture_output=True).returncode == 0
