@@ -46,7 +46,9 @@ class CallbackModule(CallbackBase):
         _, task, values = _parts(result)
         self._handle_warnings(values)
         if values.get("changed"):
-            self._say(result, f"{'would change' if task.check_mode else 'changed'}: {task.name}", constants.COLOR_CHANGED)
+            self._say(
+                result, f"{'would change' if task.check_mode else 'changed'}: {task.name}", constants.COLOR_CHANGED
+            )
         elif task.action in ("ansible.builtin.debug", "debug") and "msg" in values:
             self._say(result, f"\n{_text(values['msg'])}\n")
 

@@ -22,7 +22,7 @@ options:
     type: path
     required: true
   variables:
-    description: All variables that this module is to manage. A null value unsets one. If empty, the scripts are removed.
+    description: All variables to manage. A null value unsets one. If there are none, the scripts are removed.
     type: dict
     required: true
 """

@@ -33,7 +33,9 @@ def _plan(report: Report) -> Iterator[str]:
         if torch["build"] == "cpu":
             yield from _row("PyTorch", "CPU build from conda-forge")
         else:
-            yield from _row("ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}")
+            yield from _row(
+                "ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}"
+            )
             yield from _row("PyTorch", torch["version"])
         yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
         yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from . import playbooks
 from .workspace import CHECKOUT, LauncherError, ensure_venv, say
 
 
@@ -50,7 +51,7 @@ def _tools() -> Path:
 
 
 def _run(tools: Path, command: Sequence[str]) -> int:
-    env = {**os.environ, "PATH": f"{tools}:{os.environ['PATH']}", "PYTHONDONTWRITEBYTECODE": "1"}
+    env = {**playbooks.environment(), "PATH": f"{tools}:{os.environ['PATH']}"}
     env.pop("PYTHONUNBUFFERED", None)  # it slows every pipelined module
     return subprocess.run([tools / command[0], *command[1:]], cwd=CHECKOUT, env=env).returncode
 

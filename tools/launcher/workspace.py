@@ -40,7 +40,7 @@ def ensure_venv(name: str, requirements: Sequence[str]) -> Path:
             venv.create(folder, clear=True, symlinks=True)  # without pip, which needs no python3-venv
             with tempfile.TemporaryDirectory() as scratch:
                 pip = _pip_wheel(Path(scratch)) / "pip"
-                command = [folder / "bin/python", pip, "install", "--disable-pip-version-check", "--no-user"]
+                command = [f"{folder}/bin/python", str(pip), "install", "--disable-pip-version-check", "--no-user"]
                 _check([*command, *requirements], f"pip could not install {name}. Check the network and the proxy.")
             (folder / "complete").touch()
     return folder / "bin"

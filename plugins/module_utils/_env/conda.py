@@ -112,6 +112,7 @@ class CondaEnv:
         env["TMPDIR"] = str(scratch)
         if self.accept_terms:
             env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
-        argv = [self.executable, action, "--yes", "--quiet", "--prefix", str(self.path), *arguments]
+        # Not --quiet: with it, micromamba does not say why it failed.
+        argv = [self.executable, action, "--yes", "--prefix", str(self.path), *arguments]
         outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=scratch)
         _process.require(outcome, f"{self.executable} {action}", "Mend what it reports below, then run again.")

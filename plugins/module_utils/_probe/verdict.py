@@ -53,8 +53,8 @@ def judge(events: Sequence[Event], outcome: Outcome, kind: str) -> dict[str, Any
 
 
 def _check(step: Event) -> dict[str, Any]:
-    score, bound = step.get("value"), limit(step["name"], step["dtype"])
-    finite = score is not None and math.isfinite(score)
+    score, bound = step.get("value", math.nan), limit(step["name"], step["dtype"])
+    finite = math.isfinite(score)
     return {
         "name": step["name"],
         "device": step["device"],
@@ -143,7 +143,9 @@ def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str) -> 
         yield warning("probe_unkillable", summary, evidence=f"Last step: {place}", remedy=_RESTART)
     if status == "failed" and not events:
         remedy = "Run setup, or correct the path of the interpreter."
-        yield blocker("python_missing", "The environment's Python cannot be run.", evidence=outcome.tail(), remedy=remedy)
+        yield blocker(
+            "python_missing", "The environment's Python cannot be run.", evidence=outcome.tail(), remedy=remedy
+        )
     elif status == "timed_out":
         remedy = f"A first run compiles kernels and may need a longer timeout. Otherwise: {_DRIVER}"
         yield blocker("probe_timed_out", f"PyTorch hung in {place}.", evidence=evidence, remedy=remedy)
@@ -152,7 +154,12 @@ def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str) -> 
     elif status in ("crashed_at_exit", "hung_at_exit"):
         summary = f"Every result is right, but Python {status.partition('_')[0]} while exiting."
         remedy = "Results can be trusted, but scripts will seem to fail. Another release may not have this fault."
-        yield warning("probe_crashed_at_exit" if "crash" in status else "probe_hung_at_exit", summary, evidence=evidence, remedy=remedy)
+        yield warning(
+            "probe_crashed_at_exit" if "crash" in status else "probe_hung_at_exit",
+            summary,
+            evidence=evidence,
+            remedy=remedy,
+        )
     elif status == "passed" and outcome.tail():
         summary = "The libraries print messages of their own. The results are not affected."
         yield info("probe_stray_output", summary, evidence=outcome.tail(3), remedy="Nothing needs to be done.")

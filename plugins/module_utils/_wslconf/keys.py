@@ -24,8 +24,8 @@ class Kind:
         if not re.fullmatch(self.pattern, text):
             return None
         if self is SIZE:
-            number = text.rstrip("KMGTB")
-            return int(number) * 1024 ** _UNITS[text[len(number) :]]
+            digits = text.rstrip("KMGTB")
+            return int(digits) * 1024 ** _UNITS[text[len(digits) :]]
         if self is INTEGER:
             number = int(text, 16 if "x" in text.lower() else 8 if text.lstrip("-").startswith("0") else 10)
             return number if -(2**31) <= number < 2**31 else None
@@ -141,7 +141,7 @@ def _request(section: str, key: str, value: Any, known: Mapping[str, Kind]) -> R
     if value is None:
         return Request(section, key, None, kind, known=True)
     if name is None and (meant := _meant(section, key, known)):
-        raise UserError(f"WSL would ignore {label}. Write [{meant.replace('.', '] ')} instead.")
+        raise UserError(f"WSL would ignore {label}. Write [{meant.replace('.', '] ', 1)} instead.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if not isinstance(value, (str, int)) or kind.meaning(text) is None:
         raise UserError(f"WSL would ignore {label} = {text}. Give {kind.hint}.")

@@ -41,7 +41,9 @@ def plan(ctx: Context, *, uses_gpu: bool) -> Step:
         finding = warning(
             "device_not_accessible",
             f"{user['name']} may be unable to open the GPU.",
-            evidence=", ".join(f"{device['path']} has group {device['group']}, mode {device['mode']}" for device in left),
+            evidence=", ".join(
+                f"{device['path']} has group {device['group']}, mode {device['mode']}" for device in left
+            ),
             remedy="Give the device a group that the user is in, with a udev rule, or set rocm_access_groups=auto.",
         )
         ctx.find(finding)

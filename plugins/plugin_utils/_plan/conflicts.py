@@ -35,8 +35,8 @@ def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
     legacy = ctx.catalog.repositories[stack.release.repository].layout == "legacy"
     if name == "rocm-core":  # every legacy package depends on it
         return not legacy or numbers(version)[:3] != numbers(stack.release.name)[:3]
-    if name == "amdgpu-install":  # it owns rocm.list and the key
-        return legacy and not version.startswith(stack.release.installer.partition("-")[0])
+    if name == "amdgpu-install":  # its apt sources would offer the old release again
+        return "rocm-core" in ctx.installed and _conflicts(ctx, stack, "rocm-core", ctx.installed["rocm-core"])
     if re.fullmatch("rocm-core[0-9.]+", name):
         return not legacy
     if name.startswith("amdrocm"):

@@ -52,6 +52,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     steps["access"] = access.plan(ctx, uses_gpu=not (on_cpu or skipped))
     steps["wsl"] = wsl_files.plan(ctx)
     steps["conda"], env = environment.plan(ctx, stack)
+    torch: Step | None
     if stack:
         step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
     else:
@@ -99,7 +100,9 @@ def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
     return ctx
 
 
-def _validation(ctx: Context, stack: Stack | None, steps: Mapping[str, Step], *, skipped: bool, needs_login: bool) -> Step:
+def _validation(
+    ctx: Context, stack: Stack | None, steps: Mapping[str, Step], *, skipped: bool, needs_login: bool
+) -> Step:
     enabled, step = ctx.settings.validate_enabled and not skipped, steps["pytorch"]
     if enabled and stack and not ctx.facts["gpus"] and not ctx.facts["devices"]:
         enabled = False

@@ -13,7 +13,14 @@ from .context import Action, Context, Stack, Step
 _OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _CONDA_BUILDS = ("pytorch", "pytorch-cpu", "pytorch-gpu", "libtorch", "torchvision", "torchaudio", "triton")
 _PIP_BUILDS = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}  # and conda's names
-NOTHING: Step = {"pending": False, "wheels": None, "pip_absent": [], "conda_present": [], "conda_absent": [], "variables": None}
+NOTHING: Step = {
+    "pending": False,
+    "wheels": None,
+    "pip_absent": [],
+    "conda_present": [],
+    "conda_absent": [],
+    "variables": None,
+}
 
 
 def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[Step, Step]:
@@ -47,7 +54,9 @@ def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
         ctx.find(blocker("cpu_build_needs_conda", summary, evidence="It is a venv.", remedy=remedy), ("pytorch",))
         return NOTHING, torch
     facts = ctx.facts["env"]
-    from_pip = [pip for pip, own in _PIP_BUILDS.items() if pip in facts["packages"] and own not in facts["conda_packages"]]
+    from_pip = [
+        pip for pip, own in _PIP_BUILDS.items() if pip in facts["packages"] and own not in facts["conda_packages"]
+    ]
     pending = not set(CPU_PACKAGES) <= set(facts["conda_packages"])
     if pending:
         text = f"install {' and '.join(CPU_PACKAGES)}" + (" in place of pip's torch" if from_pip else "")

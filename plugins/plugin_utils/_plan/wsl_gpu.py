@@ -59,7 +59,9 @@ def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> tuple[l
     """Leave out what WSL's runtime ignores. It checks the PCI id, so no override lets another card in."""
     rows = ctx.catalog.gpus
     refused_ids = {device for row in rows.values() for device in row.wsl_refused_ids}
-    refused = [gpu for gpu in gpus if gpu["device_id"] in refused_ids or (gpu["gfx"] and not rows[gpu["gfx"]].wsl_since)]
+    refused = [
+        gpu for gpu in gpus if gpu["device_id"] in refused_ids or (gpu["gfx"] and not rows[gpu["gfx"]].wsl_since)
+    ]
     kept = [gpu for gpu in gpus if gpu not in refused]
     if ctx.settings.gfx_targets:
         unusable = [target for target in targets if not rows[target].wsl_since]

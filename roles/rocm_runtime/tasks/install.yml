@@ -38,6 +38,7 @@
     - name: Install {{ __rocm_runtime_step.deb.name | default('the package') }}
       ansible.builtin.apt:
         deb: "{{ __rocm_runtime_step.deb.path }}"
+        allow_downgrade: true
         dpkg_options: force-confnew,force-confmiss
         lock_timeout: "{{ __rocm_runtime_lock_timeout }}"
       register: __rocm_runtime_deb

@@ -1,0 +1,27 @@
+---
+# What all scenarios share. They run only inside the lab: ./run test -k <scenario>
+prerun: false
+ansible:
+  executor:
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/inventory
+        - --extra-vars=rocm_hosts=${MOLECULE_SCENARIO_NAME}
+  playbooks:
+    create: ../shared/create.yml
+    converge: ../shared/converge.yml
+    destroy: ../shared/destroy.yml
+verifier:
+  name: testinfra
+  options:
+    ansible-inventory: ${MOLECULE_PROJECT_DIRECTORY}/molecule/inventory
+    hosts: ansible://${MOLECULE_SCENARIO_NAME}
+scenario:
+  test_sequence:
+    - create
+    - check
+    - verify ../shared/test_untouched.py
+    - converge
+    - idempotence
+    - verify . ../shared/test_working.py
+    - destroy

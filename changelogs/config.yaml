@@ -1,0 +1,12 @@
+---
+title: gfxlab.rocm
+changes_file: changelog.yaml
+changes_format: combined
+notesdir: fragments
+sections:
+  - [major_changes, Major Changes]
+  - [minor_changes, Minor Changes]
+  - [deprecated_features, Deprecated Features]
+  - [security_fixes, Security Fixes]
+  - [bugfixes, Bugfixes]
+  - [known_issues, Known Issues]

@@ -1,0 +1,58 @@
+"""Fixtures for the scenarios' testinfra tests."""
+
+import json
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def variables(host):
+    return host.ansible.get_variables()
+
+
+def _report(run, variables):
+    return json.loads(Path(os.environ["LAB_REPORTS"], run, f"{variables['inventory_hostname']}.json").read_text())
+
+
+@pytest.fixture
+def report(variables):
+    return _report("first", variables)
+
+
+@pytest.fixture
+def second_report(variables):
+    """From the run that checks idempotence."""
+    return _report("second", variables)
+
+
+@pytest.fixture
+def requests(variables):
+    """What this host has asked the stand-in server for, as (status, URL without the scheme)."""
+    rows = (line.split() for line in Path("/run/lab/log/requests").read_text().splitlines())
+    return [(int(status), url) for address, status, url in rows if address == variables["ansible_host"]]
+
+
+@pytest.fixture
+def activated(host, report):
+    """Run a script in a new login of the owner, after the command that the summary tells that user to run."""
+
+    def run(script):
+        env = report["plan"]["env"]
+        lines = f"export HSA_OVERRIDE_GFX_VERSION=10.3.0\n{env['activate']}\n{script}"
+        return host.check_output("sudo runuser -l %s -s /bin/bash -c %s", env["user"], lines)
+
+    return run
+
+
+@pytest.fixture
+def python(activated):
+    return lambda code: activated(f"python -c {shlex.quote(code)}")
+
+
+@pytest.fixture
+def site_packages(report):
+    env = report["plan"]["env"]
+    return f"{env['path']}/lib/python{env['python_version']}/site-packages"

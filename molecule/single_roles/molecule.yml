@@ -1,0 +1,7 @@
+---
+ansible:
+  playbooks:
+    converge: converge.yml
+verifier:
+  options:
+    hosts: ansible://reused

@@ -1,0 +1,150 @@
+"""Stand-in packages in really signed apt repositories."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from . import vendor
+from .cache import STANDINS, sh, write
+
+
+class Signer:
+    """A throwaway gpg with one key for each name."""
+
+    def __init__(self, home):
+        self.home = home
+
+    def gpg(self, *arguments, **options):
+        return sh("gpg", "--homedir", self.home, "--batch", "--quiet", "--yes", *arguments, **options)
+
+    def create(self, name):
+        self.gpg("--passphrase", "", "--quick-generate-key", f"<{name}@lab.test>", "rsa3072", "sign", "never")
+
+    def fingerprint(self, name):
+        rows = self.gpg("--with-colons", "--fingerprint", f"<{name}@lab.test>").splitlines()
+        return next(row.split(":")[9] for row in rows if row.startswith("fpr"))
+
+    def armoured(self, name):
+        return self.gpg("--armor", "--export", f"<{name}@lab.test>")
+
+    def binary(self, name):
+        self.gpg("--output", self.home / "export", "--export", f"<{name}@lab.test>")
+        return (self.home / "export").read_bytes()
+
+    def sign(self, name, text):
+        return self.gpg("--local-user", f"<{name}@lab.test>", "--digest-algo", "SHA512", "--clearsign", input=text)
+
+
+@contextlib.contextmanager
+def signer(*names):
+    with tempfile.TemporaryDirectory() as home:
+        result = Signer(Path(home))
+        try:
+            for name in names:
+                result.create(name)
+            yield result
+        finally:
+            sh("gpgconf", "--homedir", home, "--kill", "gpg-agent")
+
+
+def deb(folder, name, version, *, files=None, links=None, postinst=None, architecture="amd64", **fields):
+    control = {"Package": name, "Version": version, "Architecture": architecture, "Maintainer": "lab <lab@lab.test>"}
+    control |= {field.capitalize(): value for field, value in fields.items()} | {"Description": "A stand-in"}
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "root")
+        write(root / "DEBIAN/control", "".join(f"{field}: {value}\n" for field, value in control.items()))
+        for path, content in (files or {}).items():
+            write(root / path.lstrip("/"), content, 0o755 if "/bin/" in path else 0o644)
+        for path, target in (links or {}).items():
+            (root / path.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
+            os.symlink(target, root / path.lstrip("/"))
+        if settings := [path for path in files or {} if path.startswith("/etc/")]:
+            write(root / "DEBIAN/conffiles", "\n".join(settings) + "\n")
+        if postinst:
+            write(root / "DEBIAN/postinst", f"#!/bin/sh\nset -e\n{postinst}\n", 0o755)
+        folder.mkdir(parents=True, exist_ok=True)
+        sh("dpkg-deb", "--root-owner-group", "-Zgzip", "--build", root, folder / f"{name}_{version}_{architecture}.deb")
+
+
+def publish(folder, suites, origin, keys, key):
+    """Index and sign the packages in ``folder/pool``."""
+    (folder / "pool").mkdir(parents=True, exist_ok=True)
+    packages = sh("apt-ftparchive", "packages", "pool", cwd=folder)
+    for suite in suites:
+        dist = folder / "dists" / suite
+        write(dist / "main/binary-amd64/Packages", packages)
+        (dist / "InRelease").unlink(missing_ok=True)
+        fields = {"Origin": origin, "Suite": suite, "Codename": suite, "Components": "main", "Architectures": "amd64"}
+        options = [f"-oAPT::FTPArchive::Release::{name}={value}" for name, value in fields.items()]
+        write(dist / "InRelease", keys.sign(key, sh("apt-ftparchive", *options, "release", dist)))
+
+
+def shared_library(name, source="int stand_in;"):
+    with tempfile.TemporaryDirectory() as scratch:
+        sh("gcc", "-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", f"{scratch}/lib", "-xc", "-", input=source)
+        return Path(scratch, "lib").read_bytes()
+
+
+def core_sdk(folder, all_series, keys):
+    first, *others = (folder / name for name in vendor.DISTRIBUTIONS)
+    for series in all_series:
+        prefix, version = f"/opt/rocm/core-{series}", f"{series}.0-1"
+        files = {f"{prefix}/lib/libamdhip64.so.7": shared_library("libamdhip64.so.7")}
+        if series in ("10.1", "10.2"):
+            files[f"{prefix}/lib/librocdxg.so"] = shared_library("librocdxg.so")
+        link = f"[ -d /opt/rocm/lib ] && [ ! -L /opt/rocm/lib ] || ln -sfn core-{series}/lib /opt/rocm/lib"
+        deb(first / "pool", f"amdrocm-runtime{series}", version, files=files, postinst=link)
+        for target in vendor.TARGETS:
+            deb(first / "pool", f"amdrocm{series}-{target}", version, depends=f"amdrocm-runtime{series}")
+    publish(first, ["stable"], "AMD ROCm", keys, "amd")
+    for other in others:
+        other.symlink_to(first.name)
+
+
+def legacy(site, keys):
+    """repo.radeon.com. ``rocm`` needs AMD's rocminfo, whose version is lower than the distribution's."""
+    for directory, (release, installer, companion, suites, has_wsl) in vendor.LEGACY.items():
+        major, minor, patch = map(int, release.split("."))
+        build, prefix = f"{major}{minor:02}{patch:02}-1", f"/opt/rocm-{release}"
+        main, second = site / "rocm/apt" / directory, site / companion / "ubuntu"
+        runtime = f"{prefix}/lib/libhsa-runtime64.so.1"
+        core = {"files": {f"{prefix}/.info/version": release}, "links": {"/opt/rocm": prefix}}
+        deb(main / "pool", "rocm-core", f"{release}.{build}", **core)
+        deb(main / "pool", "hsa-rocr", f"1.15.0.{build}", depends="rocm-core", files={runtime: "kfd"})
+        deb(main / "pool", "rocminfo", f"1.0.0.{build}", depends="hsa-rocr")
+        deb(main / "pool", "rocm", f"{release}.{build}", depends=f"rocm-core, rocminfo (= 1.0.0.{build})")
+        deb(second / "pool", "amdgpu-dkms", f"6.12.12.{build}")
+        if has_wsl:
+            swaps = {"provides": "hsa-rocr", "conflicts": "hsa-rocr", "replaces": "hsa-rocr", "depends": "rocm-core"}
+            deb(second / "pool", "hsa-runtime-rocr4wsl-amdgpu", f"25.10-{build}", files={runtime: "wsl"}, **swaps)
+        for folder in (main, second):
+            publish(folder, suites.split(), "repo.radeon.com", keys, "radeon")
+        for suite in suites.split():
+            line = f"deb [arch=amd64 signed-by=/etc/apt/keyrings/rocm.gpg] https://repo.radeon.com/{{}} {suite} main\n"
+            files = {
+                "/usr/bin/amdgpu-install": (STANDINS / "amdgpu-install.sh").read_text(),
+                "/etc/apt/keyrings/rocm.gpg": keys.binary("radeon"),
+                "/etc/apt/sources.list.d/rocm.list": line.format(f"rocm/apt/{directory}"),
+                "/etc/apt/sources.list.d/amdgpu.list": line.format(f"{companion}/ubuntu"),
+                "/etc/apt/preferences.d/repo-radeon-pin-600": (
+                    "Package: *\nPin: release o=repo.radeon.com\nPin-Priority: 600\n"
+                ),
+            }
+            folder = site / "amdgpu-install" / directory / "ubuntu" / suite
+            deb(folder, "amdgpu-install", installer, architecture="all", files=files)
+
+
+def bridge(path):
+    files = {
+        "/opt/rocm/lib/librocdxg.so": shared_library("librocdxg.so"),
+        "/etc/ld.so.conf.d/rocdxg.conf": "/opt/rocm/lib\n",
+    }
+    deb(path.parent, "rocdxg-roct", "1.2.2", files=files)
+
+
+def distribution_mirror(folder, packages, keys):
+    """Debian's real packages."""
+    shutil.copytree(packages, folder / "pool", copy_function=os.link)
+    publish(folder, ["stable"], "Debian", keys, "distribution")

@@ -1,0 +1,101 @@
+"""Start and stop the lab's hosts. Runs inside the lab, and refuses to run anywhere else.
+
+Usage: python -m tests.lab.hosts start NAME ADDRESS MACHINE_AS_JSON | stop
+"""
+
+import json
+import os
+import socket
+import sys
+import time
+from pathlib import Path
+
+from .cache import STANDINS, sh, write
+from .machines import Machine
+from .site import CONDA, DISTRIBUTION, GENERAL_INDEX
+
+STATE = Path("/run/lab")  # exists only in the lab's mount namespace
+SERVER = "10.89.7.2"
+_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
+
+
+def require_isolation():
+    """With a way out, a vendor's default URL or a test host's address would be tried on the real network."""
+    links = {link["ifname"] for link in json.loads(sh("ip", "-json", "link"))}
+    uplinks = {name for name in links if not name.startswith(("lo", "podman", "veth"))}
+    routes = sh("ip", "-4", "route", "show", "default") + sh("ip", "-6", "route", "show", "default")
+    if uplinks or routes or not STATE.is_dir():
+        raise SystemExit("Lab hosts start only in the lab's own namespace, which has no uplink. Use ./run test.")
+
+
+def start(name, address, machine):
+    require_isolation()
+    if not (STATE / "log/requests").exists():
+        _start_server()
+    _start_host(name, address, Machine(**json.loads(machine)))
+    _wait_for(name, address, 22)
+
+
+def stop():
+    require_isolation()
+    sh("podman", "rm", "--all", "--force", "--time=0")
+
+
+def _container(name, address, options, command):
+    common = ("--detach", "--name", name, "--hostname", name.replace("_", "-"), "--network=lab", f"--ip={address}")
+    volume = f"--volume={STANDINS}:/opt/lab/standins:ro"
+    sh("podman", "run", *common, volume, *options, "--rootfs", f"{(STATE / 'debian').resolve()}/root:O", *command)
+
+
+def _start_server():
+    sh("podman", "network", "create", "--disable-dns", "--subnet=10.89.7.0/24", "lab")
+    (STATE / "log").mkdir()
+    volumes = (f"--volume={(STATE / 'site').resolve()}:/site:ro", f"--volume={STATE}/log:/log")
+    _container("server", SERVER, volumes, ("python3", "/opt/lab/standins/server.py", "/site", "/log/requests"))
+    _wait_for("server", SERVER, 443)
+
+
+def _start_host(name, address, machine):
+    site, folder = (STATE / "site").resolve(), STATE / "machines" / name
+    files = folder / "files"
+    machine.lay_out(files, (site / "libdxcore.so").read_bytes())
+    write(folder / "version", f"Linux version {machine.kernel} (lab@lab) #1 SMP\n")
+    write(folder / "gpus.json", json.dumps(machine.visible_gpus()))
+    write(folder / "prepare", machine.prepare)
+    write(folder / "ca.pem", (site / "ca.pem").read_bytes())
+
+    # The general servers are mirrors that the host is configured for. The vendors' keep their real names.
+    write(files / "etc/apt/sources.list", f"deb https://{DISTRIBUTION} stable main\n")
+    write(files / "etc/apt/trusted.gpg.d/lab.gpg", (site / "distribution.gpg").read_bytes())
+    write(files / "etc/pip.conf", f"[global]\nindex-url = https://{GENERAL_INDEX}/simple\ncert = {_BUNDLE}\n")
+    write(files / "etc/conda/.condarc", f"channel_alias: https://{CONDA}\nssl_verify: {_BUNDLE}\n")
+    write(files / "home/student/.ssh/authorized_keys", (STATE / "key.pub").read_bytes())
+    if not machine.sudo_password:
+        write(files / "etc/sudoers.d/student", "student ALL=(ALL) NOPASSWD: ALL\n", 0o440)
+
+    options = [
+        "--cap-add=SYS_ADMIN",  # to lay a file over /proc/version
+        "--security-opt=apparmor=unconfined",
+        f"--volume={folder}:/opt/lab/machine:ro",
+        *(f"--volume={path.resolve()}:/opt/lab/{path.name}:ro" for path in STATE.glob("torch-*")),
+        *(f"--add-host={host}:{SERVER}" for host in os.listdir(site / "www")),
+        *(["--device=/dev/null:/dev/dxg"] if machine.dxg else []),
+        *([f"--volume={(STATE / 'micromamba').resolve()}:/usr/local/bin/micromamba:ro"] if machine.micromamba else []),
+    ]
+    _container(name, address, options, ["/opt/lab/standins/boot.sh"])
+
+
+def _wait_for(name, address, port):
+    for _ in range(1500):
+        try:
+            socket.create_connection((address, port), timeout=1).close()
+            return
+        except ConnectionRefusedError:
+            time.sleep(0.2)
+        except OSError:  # its address is gone, so it has stopped
+            break
+    raise SystemExit(f"{name} did not start:\n{sh('sh', '-c', f'podman logs {name} 2>&1')}")
+
+
+if __name__ == "__main__":
+    {"start": start, "stop": stop}[sys.argv[1]](*sys.argv[2:])

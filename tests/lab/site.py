@@ -1,0 +1,69 @@
+"""Everything that the lab's server offers, in one folder for each host name."""
+
+import hashlib
+import json
+import os
+import shutil
+
+from . import debs, supplies, vendor, wheels
+from .cache import HERE, STANDINS, cached, sh, write
+
+DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
+
+
+def _inputs():
+    sources = [HERE / name for name in ("debs.py", "site.py", "vendor.py", "wheels.py")] + sorted(STANDINS.glob("*.*"))
+    parts = (supplies.debian(), supplies.conda_channel(), supplies.conda_installer(), supplies.ansible_wheels())
+    return [path.read_bytes() for path in sources], parts
+
+
+@cached(_inputs)
+def site(folder):
+    www = folder / "www"
+    with debs.signer("amd", "radeon", "distribution") as keys:
+        for path, key in vendor.KEYS.items():
+            write(www / path, keys.armoured(key))
+        for path, series in vendor.CORE_SDK.items():
+            debs.core_sdk(www / path, series, keys)
+        debs.legacy(www / "repo.radeon.com", keys)
+        debs.distribution_mirror(www / DISTRIBUTION, supplies.debian() / "debs", keys)
+        write(folder / "distribution.gpg", keys.binary("distribution"))
+        amd, radeon = keys.fingerprint("amd"), keys.fingerprint("radeon")
+    debs.bridge(www / vendor.BRIDGE)
+
+    for path, builds in vendor.AMD_INDEXES.items():
+        wheels.amd_index(www / path, builds)
+    for name, (pythons, files) in vendor.WHEEL_FOLDERS.items():
+        wheels.amd_folder(www / "repo.radeon.com/rocm/manylinux" / name, pythons, files)
+    shutil.copytree(supplies.ansible_wheels(), www / GENERAL_INDEX / "simple", copy_function=os.link)
+    wheels.general_index(www / GENERAL_INDEX / "simple")
+
+    shutil.copytree(supplies.conda_channel(), www / CONDA / "conda-forge", copy_function=os.link)
+    (www / vendor.MINIFORGE).parent.mkdir(parents=True)
+    os.link(supplies.conda_installer() / "installer.sh", www / vendor.MINIFORGE)
+
+    # Nobody but AMD can sign with AMD's key, so the lab's hosts are told of the stand-ins' fingerprints and
+    # checksums, as the user of a re-signed mirror would. Every URL stays the default one.
+    def sha256(path):
+        return {"sha256": hashlib.sha256((www / path).read_bytes()).hexdigest()}
+
+    extra = {
+        "keys": {"stable": {"fingerprint": amd}, "multi-arch": {"fingerprint": amd}, "radeon": {"fingerprint": radeon}},
+        "downloads": {"rocdxg": sha256(vendor.BRIDGE), "miniforge": sha256(vendor.MINIFORGE)},
+    }
+    write(folder / "settings.json", json.dumps({"rocm_catalog_extra": extra}))
+    _certificates(folder, os.listdir(www))
+    write(folder / "libdxcore.so", debs.shared_library("libdxcore.so", (STANDINS / "dxcore.c").read_text()))
+
+
+def _certificates(folder, names):
+    def create(name, *options):
+        key = ("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", folder / f"{name}.key")
+        certificate = ("-x509", "-days", "3650", "-subj", f"/CN=lab {name}", "-out", folder / f"{name}.pem")
+        sh("openssl", "req", *key, *certificate, *options)
+
+    create("ca", "-addext", "keyUsage=critical,keyCertSign")
+    alternatives = "subjectAltName=" + ",".join(f"DNS:{name}" for name in names)
+    signed = ("-CA", folder / "ca.pem", "-CAkey", folder / "ca.key")
+    create("server", *signed, "-addext", alternatives, "-addext", "basicConstraints=CA:FALSE")
+    (folder / "ca.key").unlink()

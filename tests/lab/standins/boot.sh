@@ -1,0 +1,13 @@
+#!/bin/sh
+# The first process of a lab host: put on its disguise, note the state of its disk, and serve SSH.
+set -eu
+
+cp -a /opt/lab/machine/files/. /
+chown -R student: /home/student
+cat /opt/lab/machine/ca.pem >> /etc/ssl/certs/ca-certificates.crt
+rm -f /etc/apt/sources.list.d/debian.sources
+mount --bind /opt/lab/machine/version /proc/version
+sh -eu /opt/lab/machine/prepare
+mkdir -p /run/sshd
+/opt/lab/standins/snapshot.sh > /run/first-snapshot
+exec /usr/sbin/sshd -D -e

@@ -1,0 +1,37 @@
+"""A stand-in for every web server: serves SITE/www/<host name>/<path> and logs who asked for what.
+
+Usage: server.py SITE LOG
+"""
+
+import http.server
+import ssl
+import sys
+from pathlib import Path
+
+SITE, LOG = map(Path, sys.argv[1:])
+
+
+class Handler(http.server.SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # Debian 13's apt fails on 1.0 with an unexpected end of file
+
+    def translate_path(self, path):
+        self.directory = str(SITE / "www" / Path(self.headers["Host"]).name)
+        return super().translate_path(path)
+
+    def list_directory(self, path):
+        self.send_error(404)
+
+    def log_request(self, code="-", size="-"):
+        with open(LOG, "a") as log:
+            log.write(f"{self.client_address[0]} {int(code)} {self.headers['Host']}{self.path}\n")
+
+    def log_message(self, *arguments):
+        pass
+
+
+server = http.server.ThreadingHTTPServer(("", 443), Handler)
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+context.load_cert_chain(SITE / "server.pem", SITE / "server.key")
+server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
+LOG.touch()
+server.serve_forever()

@@ -1,0 +1,130 @@
+"""The real parts of the lab. They are downloaded outside its namespace, with the ordinary clients."""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+import urllib.request
+from pathlib import Path
+
+from .cache import FOLDER, cached, sh, write
+
+MICROMAMBA_URL = "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64"
+HOST_PYTHON = "3.13"  # Debian 13's
+SYSTEM_PACKAGES = (
+    "apt-utils debian-archive-keyring gcc git gpg gpg-agent iproute2 iptables libc6-dev mmdebstrap netavark "
+    "openssh-client openssl podman runc"
+)
+# Like a fresh WSL distro, a host has python3 but no pip, venv, make, gpg or Ansible.
+HOST_PACKAGES = "python3,python3-apt,sudo,openssh-server,ca-certificates,procps"
+MIRRORED_PACKAGES = (
+    "libatomic1 libquadmath0 python3-venv python3-pip-whl python3-setuptools python3-wheel sudo-rs rocminfo"
+)
+
+
+def system_packages():
+    """Install the programs that the lab is made with, if any is missing."""
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with open(FOLDER / "apt.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        states = sh("dpkg-query", "--show", "--showformat=${Package} ${db:Status-Status}\n").splitlines()
+        if missing := [name for name in SYSTEM_PACKAGES.split() if f"{name} installed" not in states]:
+            print(f"lab: installing {', '.join(missing)}", file=sys.stderr)
+            env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+            sh("sh", "-c", "apt-get update || true")  # a dead third-party source is no reason to stop
+            sh("apt-get", "install", "--yes", "--no-install-recommends", *missing, env=env)
+
+
+@cached(lambda: (HOST_PACKAGES, MIRRORED_PACKAGES))
+def debian(folder):
+    """A Debian 13 root file system, and the packages that its hosts may install later."""
+    (folder / "debs").mkdir()
+    hooks = (
+        'rm -f "$1"/var/cache/apt/archives/*.deb',
+        f'chroot "$1" apt-get install --yes --download-only --no-install-recommends {MIRRORED_PACKAGES}',
+        f'mv "$1"/var/cache/apt/archives/*.deb "{folder}/debs"',
+        'chroot "$1" useradd --create-home --shell /bin/bash --groups sudo,users student',
+        'echo student:lab-password | chroot "$1" chpasswd',
+    )
+    options = ("--variant=apt", f"--include={HOST_PACKAGES}", *(f"--customize-hook={hook}" for hook in hooks))
+    sh("unshare", "--mount", "mmdebstrap", *options, "trixie", folder / "root")
+
+
+def micromamba():
+    return Path(shutil.which("micromamba") or downloaded_micromamba() / "micromamba")
+
+
+@cached()
+def downloaded_micromamba(folder):
+    with urllib.request.urlopen(MICROMAMBA_URL) as program, urllib.request.urlopen(f"{MICROMAMBA_URL}.sha256") as sums:
+        content, expected = program.read(), sums.read().decode().split()[0]
+    if hashlib.sha256(content).hexdigest() != expected:
+        raise RuntimeError(f"{MICROMAMBA_URL} does not match its checksum. Run again.")
+    write(folder / "micromamba", content, 0o755)
+
+
+def conda_create(prefix, *packages):
+    """One at a time: two micromambas that share a package cache can damage it."""
+    env = {**os.environ, "CONDA_PKGS_DIRS": str(FOLDER / "conda-packages")}
+    with open(FOLDER / "conda.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        channel = ("--override-channels", "--channel=conda-forge")
+        sh(micromamba(), "create", "--yes", "--quiet", "--prefix", prefix, *channel, *packages, env=env)
+
+
+@cached()
+def cpu_torch(folder, python):
+    """Real CPU PyTorch, in ``env``."""
+    conda_create(folder / "env", f"python={python}", "pytorch-cpu", "torchvision")
+
+
+@cached()
+def powershell(folder):
+    conda_create(folder / "env", "powershell")
+
+
+@cached()
+def conda_channel(folder):
+    """A channel with conda-forge's real Python 3.12 and pip."""
+    with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
+        conda_create(Path(scratch, "env"), "python=3.12", "pip")
+        records = [json.loads(path.read_text()) for path in Path(scratch).glob("env/conda-meta/*.json")]
+    fields = "name version build build_number depends constrains license md5 sha256 size subdir noarch timestamp"
+    for subdir in ("linux-64", "noarch"):
+        index = {"info": {"subdir": subdir}, "packages": {}, "packages.conda": {}}
+        for record in (record for record in records if record["subdir"] == subdir):
+            archive = next((FOLDER / "conda-packages").rglob(record["fn"]))
+            write(folder / subdir / archive.name, archive.read_bytes())
+            entry = {name: record[name] for name in fields.split() if record.get(name) is not None}
+            index["packages.conda" if archive.suffix == ".conda" else "packages"][archive.name] = entry
+        write(folder / subdir / "repodata.json", json.dumps(index))
+
+
+@cached()
+def conda_installer(folder):
+    """A stand-in for Miniforge: a real installer with real conda, made by the tool that makes Miniforge."""
+    recipe = {
+        "name": "Miniforge3",
+        "version": "0",
+        "installer_type": "sh",
+        "installer_filename": "installer.sh",
+        "channels": ["conda-forge"],
+        "specs": ["python=3.12", "conda", "pip"],
+    }
+    with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
+        tools = Path(scratch, "env")
+        conda_create(tools, "constructor", "conda-standalone")
+        write(Path(scratch, "construct.yaml"), json.dumps(recipe, indent=1))
+        env = {**os.environ, "CONDA_PKGS_DIRS": f"{scratch}/pkgs"}
+        sh(tools / "bin/constructor", "--output-dir", folder, "--cache-dir", f"{scratch}/cache", scratch, env=env)
+
+
+@cached()
+def ansible_wheels(folder):
+    """What ./run installs on a host, for the stand-in of the general package index."""
+    platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
+    options = ("--only-binary=:all:", f"--python-version={HOST_PYTHON}", *platforms, "--dest", folder)
+    sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, "ansible-core")

@@ -1,0 +1,63 @@
+import importlib
+import re
+
+import pytest
+import yaml
+
+from plugins.module_utils._catalog.catalog import load
+from plugins.module_utils._catalog.sources import SOURCES
+from tools.generate.files import generated
+from tools.launcher.workspace import CHECKOUT
+
+MODULES = sorted(path.stem for path in CHECKOUT.glob("plugins/modules/*.py") if "def main" in path.read_text())
+
+
+def test_generated_files_are_current():
+    stale = [name for name, text in generated().items() if (CHECKOUT / name).read_text() != text]
+    assert stale == [], "run ./run generate"
+
+
+def test_every_finding_is_listed():
+    source = "".join(path.read_text() for path in CHECKOUT.glob("plugins/*_utils/**/*.py"))
+    raised = set(re.findall(r'(?:blocker\)?|warning\)?|info|Misfit)\(\s*"(\w+)"', source))
+    listed = set(re.findall(r"^\| `(\w+)`", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE))
+    assert len(raised) > 30
+    assert raised <= listed
+    assert [id for id in listed if f'"{id}"' not in source] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("roles/*/README.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_catalog_row_names_its_source():
+    for table in vars(load()).values():
+        assert {row.source for row in table.values()} <= set(SOURCES)
+        assert {row.confidence for row in table.values()} <= {"primary", "secondary", "inferred"}
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_modules_documentation_matches_its_options(name, monkeypatch):
+    def capture(argument_spec, **_):
+        raise LookupError(argument_spec)
+
+    code = importlib.import_module(f"plugins.modules.{name}")
+    monkeypatch.setattr(code, "AnsibleModule", capture)
+    with pytest.raises(LookupError) as caught:
+        code.main()
+
+    documentation = yaml.safe_load(code.DOCUMENTATION)
+    fragments = importlib.import_module("plugins.doc_fragments._common").ModuleDocFragment
+    for fragment in documentation["extends_documentation_fragment"]:
+        part = fragment.removeprefix("gfxlab.rocm._common").lstrip(".") or "documentation"
+        documentation["options"] |= yaml.safe_load(getattr(fragments, part.upper()))["options"]
+    documented = {
+        option: {
+            key: list(value) if key == "choices" else value for key, value in fields.items() if key != "description"
+        }
+        for option, fields in documentation["options"].items()
+    }
+    assert documented == caught.value.args[0]

@@ -1,0 +1,37 @@
+import venv
+
+import pytest
+
+from tests.lab.cache import sh
+from tests.worlds import module
+
+AWKWARD = "a b'c\"$(touch pwned)`x`\\ *\n#"
+
+
+@pytest.mark.parametrize("shell", ["bash", "sh"])
+def test_values_stay_text_and_the_old_ones_come_back(tmp_path, shell):
+    venv.create(path := tmp_path / "my env")
+    variables = {"NEW": AWKWARD, "OLD": 1, "GONE": None, "EMPTY": "x"}
+    assert [module("env_variables", path=path, variables=variables)["changed"] for _ in range(2)] == [True, False]
+    show = 'printf "%s|" "${NEW-unset}" "${OLD-unset}" "${GONE-unset}" "${EMPTY-unset}"'
+    script = f'. "$0/bin/activate"; . "$0/bin/activate"; {show}; deactivate; {show}; env | grep GFXLAB || true'
+    before = {"PATH": "/usr/bin:/bin", "OLD": AWKWARD, "GONE": "-", "EMPTY": ""}
+    assert sh(shell, "-c", script, path, env=before, cwd=tmp_path) == f"{AWKWARD}|1|unset|x|unset|{AWKWARD}|-||"
+    assert not (tmp_path / "pwned").exists()
+
+
+def test_check_mode_and_removal_leave_the_venv_as_it_was(tmp_path):
+    venv.create(tmp_path)
+    original = (tmp_path / "bin/activate").read_text()
+    assert module("env_variables", check=True, path=tmp_path, variables={"A": "1"})["changed"]
+    assert not (tmp_path / "etc").exists()
+    module("env_variables", path=tmp_path, variables={"A": "1"})
+    assert module("env_variables", path=tmp_path, variables={})["changed"]
+    assert (tmp_path / "bin/activate").read_text() == original
+    assert list(tmp_path.rglob("*.sh")) == []
+
+
+def test_bad_input(tmp_path):
+    assert "neither" in module("env_variables", path=tmp_path, variables={"A": "1"})["msg"]
+    (tmp_path / "conda-meta").mkdir()
+    assert "cannot be the name" in module("env_variables", path=tmp_path, variables={"A;B": "1"})["msg"]

@@ -1,0 +1,191 @@
+"""The probe on real CPU PyTorch: as it is, and presented as a HIP device with one fault at a time."""
+
+import functools
+import inspect
+import os
+import signal
+
+import pytest
+
+from plugins.module_utils import _process
+from plugins.module_utils._probe import program, runner
+from tests.lab import supplies
+from tests.lab.cache import STANDINS, write
+from tests.worlds import finding, ids, module
+
+# The full size for a GPU runs in the scenarios.
+SOURCE = inspect.getsource(program).replace('"gpu": 4096', '"gpu": 640')
+PRELUDE = f"""
+import atexit, os, runpy, sys, time, torch
+gpus, has_kernels = [("Stand-in", "gfx1100")], lambda gfx: True
+def find_gpus(): return gpus
+def tamper(name, result): return result
+{{}}
+runpy.run_path({str(STANDINS / "hip_device.py")!r})["present"]("2.0+rocm", find_gpus, has_kernels, tamper)
+"""
+
+
+@functools.cache
+def python():
+    return str(supplies.cpu_torch("3.12") / "env/bin/python")
+
+
+@pytest.fixture
+def on_gpu(tmp_path):
+    def run(fault="", timeout=300):
+        write(tmp_path / "sitecustomize.py", PRELUDE.format(fault))
+        return runner.validate(SOURCE, python(), "gpu", {"PYTHONPATH": str(tmp_path)}, timeout)
+
+    return run
+
+
+def spoil(condition, action):
+    return f"def tamper(name, result):\n    if {condition}:\n        {action}\n    return result"
+
+
+def failed(result):
+    return {(check["name"], check["dtype"]) for check in result["checks"] if not check["passed"]}
+
+
+def test_the_module_passes_real_pytorch_on_the_cpu():
+    result = module("hip_validate", python=python(), device="cpu")
+    assert (result["status"], result["findings"], result["changed"], result.get("failed")) == (
+        "passed",
+        [],
+        False,
+        None,
+    )
+    operations = ("matmul", "linear", "convolution", "attention")
+    names = {"copy", "matmul_large", "matmul_exact", *operations, *(f"{name}_backward" for name in operations)}
+    expected = {(name, dtype) for name in names for dtype in ("fp32", "fp16", "bf16")}
+    assert {(check["name"], check["dtype"]) for check in result["checks"]} > expected
+    assert all(check["score"] <= check["limit"] for check in result["checks"])
+    assert all(check["score"] > 0 for check in result["checks"] if check["limit"])  # so two things were compared
+    assert result["speed"][0]["gflops"] > 0
+
+
+def test_the_module_fails_a_cpu_build_and_still_returns_its_result():
+    result = module("hip_validate", python=python())
+    assert (result["failed"], result["status"], ids(result), result["checks"]) == (
+        True,
+        "failed",
+        ["torch_cpu_build"],
+        [],
+    )
+
+
+def test_a_cuda_build(tmp_path):
+    write(tmp_path / "sitecustomize.py", "import torch; torch.version.cuda = '13.0'")
+    assert ids(runner.validate(SOURCE, python(), "gpu", {"PYTHONPATH": str(tmp_path)}, 300)) == ["torch_cuda_build"]
+
+
+@pytest.mark.parametrize(("interpreter", "id"), [("/no/python", "python_missing"), (None, "torch_import_failed")])
+def test_no_python_or_no_torch(tmp_path, interpreter, id):
+    write(tmp_path / "torch.py", "raise ImportError('libamdhip64.so.7: cannot open shared object file')")
+    result = runner.validate(SOURCE, interpreter or python(), "gpu", {"PYTHONPATH": str(tmp_path)}, 300)
+    assert (result["status"], ids(result)) == ("failed", [id])
+
+
+def test_every_gpu_is_checked_although_all_are_available(on_gpu):
+    result = on_gpu("gpus.append(('Small', 'gfx1036')); has_kernels = lambda gfx: gfx == 'gfx1100'")
+    assert (result["status"], ids(result, "blocker")) == ("failed", ["gpu_kernels_missing"])
+    assert {(check["device"], check["passed"]) for check in result["checks"]} == {("cuda:0", True), ("cuda:1", False)}
+
+
+def test_no_gpu(on_gpu):
+    result = on_gpu("def find_gpus(): raise RuntimeError('No HIP GPUs are available')")
+    assert "No HIP GPUs" in finding(result, "gpu_not_visible")["evidence"]
+
+
+def test_one_wrong_tile_in_any_operation(on_gpu):
+    operations = "name in ('matmul', 'linear', 'conv2d', 'scaled_dot_product_attention', 'roi_align')"
+    result = on_gpu(spoil(operations, "result.data.view(-1, result.shape[-1])[16:32, :16] = 0"))
+    assert (result["status"], ids(result, "blocker")) == ("failed", ["result_wrong"])
+    names = ("matmul", "linear", "convolution", "attention", "matmul_large", "matmul_exact")
+    assert failed(result) >= {(name, dtype) for name in names for dtype in program.DTYPES}
+    assert ("torchvision_roi_align", "fp32") in failed(result)
+
+
+def test_one_element_off_by_one_and_one_bad_gradient(on_gpu):
+    fault = """
+def tamper(name, result):
+    if name == 'matmul' and len(result) > 512 and result.data.eq(result.data.round()).all():
+        result.data[600, 3] += 2
+    if name == 'grad' and result[0].dtype == torch.float16 and result[0].shape[-1] == 64:
+        result[2].data[1, 2, :16, :16] = 0
+    return result
+"""
+    assert failed(on_gpu(fault)) == {("attention_backward", "fp16"), *(("matmul_exact", d) for d in program.DTYPES)}
+
+
+def test_nan(on_gpu):
+    result = on_gpu(
+        spoil(
+            "name == 'grad' and result[0].dtype == torch.bfloat16", "result[-1].data[5 % len(result[-1])] = torch.nan"
+        )
+    )
+    assert ids(result, "blocker") == ["result_not_finite"]
+    assert {dtype for _, dtype in failed(result)} == {"bf16"}
+
+
+def test_a_bad_copy(on_gpu):
+    assert ("copy", "fp32") in failed(on_gpu(spoil("name == 'to' and len(result) == 1024", "result.data[9, 9] += 1")))
+
+
+def test_errors_in_one_operation_and_in_torchvision(on_gpu):
+    result = on_gpu(
+        "sys.modules['torchvision'] = None\n" + spoil("name == 'linear'", "raise RuntimeError('hipBLASLt')")
+    )
+    assert ids(result, "blocker") == ["operation_failed", "torchvision_broken"]
+    assert {name for name, _ in failed(result)} == {
+        "linear",
+        "linear_backward",
+        "torchvision_nms",
+        "torchvision_roi_align",
+    }
+
+
+def test_a_crash_is_placed_and_earlier_results_are_kept(on_gpu):
+    result = on_gpu(spoil("name == 'conv2d'", "os.kill(os.getpid(), 11)"))
+    assert (result["status"], len(result["checks"])) == ("crashed", 5)
+    assert "convolution (fp32 on cuda:0)" in finding(result, "probe_crashed")["summary"]
+    assert "signal 11" in finding(result, "probe_crashed")["evidence"]
+
+
+def test_a_crash_only_at_exit(on_gpu):
+    result = on_gpu("atexit.register(os.kill, os.getpid(), 11)")
+    assert (result["status"], ids(result, "blocker"), failed(result)) == ("crashed_at_exit", [], set())
+    assert "probe_crashed_at_exit" in ids(result, "warning")
+
+
+def test_a_hang_only_at_exit(on_gpu, monkeypatch):
+    monkeypatch.setattr(runner, "EXIT_GRACE", 1)
+    result = on_gpu("atexit.register(time.sleep, 9999)", timeout=9999)
+    assert (result["status"], ids(result, "blocker")) == ("hung_at_exit", [])
+
+
+def test_stray_output_does_no_harm(on_gpu):
+    result = on_gpu(spoil("name == 'linear'", r"""os.write(1, b'{"event": "end"}\xff Load librocdxg.so')"""))
+    assert (result["status"], ids(result, "info")) == ("passed", ["probe_stray_output"])
+    assert "librocdxg" in result["output"]
+
+
+def test_a_hang(tmp_path):
+    write(tmp_path / "torch.py", "import time; print('rocSHMEM'); time.sleep(9999)")
+    result = runner.validate(SOURCE, python(), "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
+    assert (result["status"], ids(result), result["output"]) == ("timed_out", ["probe_timed_out"], "rocSHMEM")
+    assert "import" in result["findings"][0]["summary"]
+
+
+def test_a_child_that_cannot_be_killed_is_left_behind(tmp_path, monkeypatch):
+    """Uninterruptible sleep cannot be had on demand, so a kill that has no effect stands in for it."""
+    write(tmp_path / "torch.py", "import time; print('listing'); time.sleep(9999)")
+    survivors = []
+    monkeypatch.setattr(_process.os, "killpg", lambda pid, number: survivors.append(pid))
+    result = runner.validate(SOURCE, python(), "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
+    os.kill(survivors[0], signal.SIGKILL)
+    assert (result["status"], ids(result), result["output"]) == (
+        "timed_out",
+        ["probe_timed_out", "probe_unkillable"],
+        "listing",
+    )

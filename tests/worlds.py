@@ -1,0 +1,90 @@
+"""Machines for unit tests: as folders that detection reads, and as the facts that it finds there."""
+
+import copy
+import functools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from plugins.module_utils._catalog.catalog import load
+from plugins.module_utils._detect.host import Host
+from plugins.module_utils._detect.observe import observe
+from plugins.plugin_utils._plan.planner import decide
+from tests.lab.cache import write
+from tests.lab.machines import Machine
+from tools.launcher.workspace import CHECKOUT
+
+
+def wsl_root(root, dxcore=b"", **fields):
+    machine = Machine(**fields)
+    machine.lay_out(root, dxcore)
+    write(root / "proc/version", f"Linux version {machine.kernel} (a@b) #1 SMP\n")
+    if machine.dxg:
+        write(root / "dev/dxg", "", 0o666)
+    return root
+
+
+def look(root, environ=None, timeout=20, **query):
+    return observe(Host(root, {"PATH": "/usr/bin:/bin", **(environ or {})}, timeout), load(), **query)
+
+
+def as_fresh(facts):
+    """Put a student on a new system in place of whoever runs the tests."""
+    disk = {"mount": "/", "type": "ext4", "free_gb": 900.0}
+    user = {"name": "student", "exists": True, "home": "/home/student", "groups": ["student", "sudo"]}
+    return {
+        **facts,
+        "machine": "x86_64",
+        "user": {**user, "is_current": True, "login_is_stale": False},
+        "env": {**facts["env"], "path": "/home/student/.conda/envs/rocm-pytorch"},
+        "system_python": {"path": "/usr/bin/python3", "version": "3.12", "can_make_venv": False},
+        "disks": {name: dict(disk) for name in ("system", "home", "env")},
+        "apt": {"packages": {}, "unfinished": [], "files": {}, "keyrings": {}},
+    }
+
+
+@functools.cache
+def _wsl(fields):
+    with tempfile.TemporaryDirectory() as folder:
+        facts = as_fresh(look(wsl_root(Path(folder), **json.loads(fields))))
+    facts["wsl"]["windows_free_gb"] = 900.0
+    return facts
+
+
+def wsl(*cards, **fields):
+    """The facts of a fresh WSL distro."""
+    return copy.deepcopy(_wsl(json.dumps({**fields, **({"cards": cards} if cards else {})})))
+
+
+def decision(facts, **settings):
+    return decide(facts, {f"rocm_{name}": value for name, value in settings.items()})
+
+
+def plan(facts, **settings):
+    return decision(facts, **settings).plan
+
+
+def ids(result, severity=None):
+    return [finding["id"] for finding in result["findings"] if severity in (None, finding["severity"])]
+
+
+def finding(result, id):
+    return next(each for each in result["findings"] if each["id"] == id)
+
+
+def module(name, check=False, env=None, **options):
+    """Run a module in a process of its own, as Ansible does, and return its answer."""
+    arguments = {"ANSIBLE_MODULE_ARGS": {**options, "_ansible_check_mode": check, "_ansible_diff": True}}
+    done = subprocess.run(
+        [sys.executable, "-m", f"plugins.modules.{name}"],
+        input=json.dumps(arguments, default=str),
+        capture_output=True,
+        text=True,
+        cwd=CHECKOUT,
+        env={**os.environ, **(env or {})},
+    )
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
