@@ -132,7 +132,7 @@ def test_the_installed_collection_works_outside_the_checkout(clone, tmp_path, or
             return
         # Without the lab's fingerprints, the stand-in's key is just what a forged one would be.
         refused = run(
-            "ansible-playbook", "gfxlab.rocm.setup", "-i", inventory, "-e", "rocm_catalog_extra=", check=False
+            "ansible-playbook", "gfxlab.rocm.setup", "-i", inventory, "-e", "rocm_catalog_extra={}", check=False
         )
         assert "expected the fingerprint D0F004A0025A1145C7807FCD0701EAC4D5E02107" in refused.stdout
         assert (

@@ -1,6 +1,9 @@
+import functools
 import json
 
 import pytest
+import yaml
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +13,7 @@ from plugins.plugin_utils._plan.settings import NAMES
 from plugins.plugin_utils._report import report
 from plugins.plugin_utils._text import describe
 from tests.worlds import decision, finding, ids, plan, wsl
+from tools.launcher.workspace import CHECKOUT
 
 
 @pytest.mark.parametrize("text", ["7.2", "7.2.0", "v7.2.0", "rocm7.2", " ROCm 7.2 ", "rocm-7.2"])
@@ -93,6 +97,11 @@ def test_the_controller_is_the_target_only_without_an_inventory():
         default_hosts({"all": []}, ["lba.yml"])
 
 
+@functools.cache
+def argument_spec(path):
+    return yaml.safe_load(path.read_text())["argument_specs"]["main"]["options"]
+
+
 WORDS = st.sampled_from(
     ["wsl2", "memory", "gpus", "releases", "10.1.0", "gfx1100", "venv", "existing", "cpu", "3.12", "true"]
 )
@@ -108,5 +117,10 @@ def test_no_setting_makes_the_planner_raise(settings):
     facts = wsl()
     result = plan_filter(facts, settings)
     assert (result["verdict"] == "blocked") == bool(ids(result, "blocker"))
+    if not ids(result, "blocker"):  # then no role's argument spec may stop the run halfway
+        for path in CHECKOUT.glob("roles/*/meta/argument_specs.yml"):
+            spec = argument_spec(path)
+            given = {name: value for name, value in settings.items() if name in spec}
+            assert ArgumentSpecValidator(spec).validate(given).error_messages == []
     assert all(each["summary"] and each["evidence"] and each["remedy"] for each in result["findings"])
     assert f"Verdict      {result['verdict']}" in describe(report({"rocm": facts, "rocm_plan": result}))

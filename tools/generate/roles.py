@@ -105,7 +105,7 @@ def _page() -> str:
     return (
         f"<!-- {NOTICE} -->\n# Settings\n\n"
         "Settings are ordinary Ansible variables: give them with `-e name=value`, in an inventory or in a play. "
-        "Null or empty means the default. A value that cannot be used blocks the host, and so does a `rocm_*` "
+        "A value that cannot be used blocks the host, and so does a `rocm_*` "
         "variable whose name is a letter or two away from a setting's.\n\n"
         "The playbooks target the pattern in `rocm_hosts`. By default that is the inventory group of that name, "
         "else every inventory host, or this machine when there is no inventory.\n"

@@ -94,12 +94,15 @@ _OTHER_NAMES = ("rocm_hosts", "rocm_plan", "rocm_validate_result", "rocm_wsl_res
 
 
 def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
-    """A setting that is null or empty has its default, and so has one that cannot be read, beside a blocker."""
+    """A setting that cannot be read keeps its default, beside a blocker.
+
+    Nothing may pass here that a role's argument spec refuses, or a run would stop halfway.
+    """
     values, findings = {}, []
     for name, value in given.items():
         if name not in NAMES:
             findings += _misspelt(name)
-        elif value is not None and value != "":
+        elif value not in (None, "") or NAMES[name].metadata["default"] is not None:
             try:
                 values[NAMES[name].name] = NAMES[name].metadata["kind"].read(value)
             except UserError as error:

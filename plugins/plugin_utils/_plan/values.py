@@ -38,7 +38,7 @@ def _python_version(value: Any) -> str:
 
 
 def _boolean(value: Any) -> bool:
-    word = str(value).strip().lower()
+    word = str(value).lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise UserError("Give true or false.")
     return word in ("true", "yes", "on", "1")
@@ -77,9 +77,11 @@ def _mapping(value: Any) -> Mapping[str, Any]:
 
 def one_of(*choices: str) -> Kind:
     def read(value: Any) -> str:
-        word = str(value).strip().lower()
+        word = str(value)
         if word not in choices:
-            guess = "".join(f"Did you mean {close}? " for close in difflib.get_close_matches(word, choices, n=1))
+            guess = "".join(
+                f"Did you mean {close}? " for close in difflib.get_close_matches(word.lower(), choices, n=1)
+            )
             raise UserError(f"{guess}Give one of {', '.join(choices)}.")
         return word
 
