@@ -41,7 +41,7 @@ def activated(host, report):
 
     def run(script):
         env = report["plan"]["env"]
-        lines = f"export HSA_OVERRIDE_GFX_VERSION=10.3.0\n{env['activate']}\n{script}"
+        lines = f"export HSA_OVERRIDE_GFX_VERSION=9.0.0\n{env['activate']}\n{script}"
         return host.check_output("sudo runuser -l %s -s /bin/bash -c %s", env["user"], lines)
 
     return run

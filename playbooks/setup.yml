@@ -16,10 +16,9 @@
         - name: Carry the plan out
           ansible.builtin.include_role:
             name: gfxlab.rocm.{{ __rocm_role }}
-          loop: [rocm_runtime, rocm_access, rocm_wsl, rocm_conda, rocm_pytorch, rocm_validate]
+          loop: "{{ ansible_facts.rocm_plan.roles }}"
           loop_control:
             loop_var: __rocm_role
-          when: ansible_facts.rocm_plan.verdict == 'ready'
 
         - name: Sum up
           ansible.builtin.include_role:

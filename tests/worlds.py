@@ -11,15 +11,15 @@ from pathlib import Path
 
 from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._detect.host import Host
-from plugins.module_utils._detect.observe import observe
+from plugins.module_utils._detect.observe import Query, observe
 from plugins.plugin_utils._plan.planner import decide
 from tests.lab.cache import write
-from tests.lab.machines import Machine
+from tests.lab.machines import Workstation, Wsl
 from tools.launcher.workspace import CHECKOUT
 
 
 def wsl_root(root, dxcore=b"", **fields):
-    machine = Machine(**fields)
+    machine = Wsl(**fields)
     machine.lay_out(root, dxcore)
     write(root / "proc/version", f"Linux version {machine.kernel} (a@b) #1 SMP\n")
     if machine.dxg:
@@ -27,8 +27,17 @@ def wsl_root(root, dxcore=b"", **fields):
     return root
 
 
+def native_root(root, **fields):
+    machine = Workstation(**fields)
+    machine.lay_out(root)
+    machine.lay_out_hardware(root)
+    (root / "lib").symlink_to("usr/lib")
+    write(root / "proc/version", f"Linux version {machine.kernel} (a@b) #1 SMP\n")
+    return root
+
+
 def look(root, environ=None, timeout=20, **query):
-    return observe(Host(root, {"PATH": "/usr/bin:/bin", **(environ or {})}, timeout), load(), **query)
+    return observe(Host(root, {"PATH": "/usr/bin:/bin", **(environ or {})}, timeout), load(), Query(**query))
 
 
 def as_fresh(facts):
@@ -38,11 +47,13 @@ def as_fresh(facts):
     return {
         **facts,
         "machine": "x86_64",
-        "user": {**user, "is_current": True, "login_is_stale": False},
+        "user": {**user, "is_local": True, "is_current": True, "login_is_stale": False},
         "env": {**facts["env"], "path": "/home/student/.conda/envs/rocm-pytorch"},
         "system_python": {"path": "/usr/bin/python3", "version": "3.12", "can_make_venv": False},
         "disks": {name: dict(disk) for name in ("system", "home", "env")},
-        "apt": {"packages": {}, "unfinished": [], "files": {}, "keyrings": {}},
+        "apt": {"packages": {}, "unfinished": [], "keyrings": {}},
+        "glibc": "2.39",
+        "devices": [{**device, "group": "render", "gid": 992} for device in facts["devices"]],
     }
 
 
@@ -57,6 +68,25 @@ def _wsl(fields):
 def wsl(*cards, **fields):
     """The facts of a fresh WSL distro."""
     return copy.deepcopy(_wsl(json.dumps({**fields, **({"cards": cards} if cards else {})})))
+
+
+@functools.cache
+def _native(fields):
+    with tempfile.TemporaryDirectory() as folder:
+        facts = as_fresh(look(native_root(Path(folder), **json.loads(fields))))
+    return {**facts, "apt": None} if facts["distribution"]["id"] == "fedora" else facts
+
+
+def native(*cards, **fields):
+    """The facts of a freshly installed Linux workstation."""
+    return copy.deepcopy(_native(json.dumps({**fields, **({"cards": cards} if cards else {})})))
+
+
+def with_target(facts, gfx):
+    """The same machine with any GPU of the catalog in place of its first."""
+    row = load().gpus[gfx]
+    facts["gpus"][0].update(gfx=gfx, device_id=next(iter(row.device_ids), None), integrated=row.integrated)
+    return facts
 
 
 def decision(facts, **settings):

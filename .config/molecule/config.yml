@@ -17,11 +17,12 @@ verifier:
     ansible-inventory: ${MOLECULE_PROJECT_DIRECTORY}/molecule/inventory
     hosts: ansible://${MOLECULE_SCENARIO_NAME}
 scenario:
+  # verify takes folders. It would skip a file without an error.
   test_sequence:
     - create
     - check
-    - verify ../shared/test_untouched.py
+    - verify ../shared/untouched
     - converge
     - idempotence
-    - verify . ../shared/test_working.py
+    - verify . ../shared/working
     - destroy

@@ -6,5 +6,5 @@ scenario:
   test_sequence:
     - create
     - converge
-    - verify . ../shared/test_untouched.py
+    - verify . ../shared/untouched
     - destroy

@@ -29,6 +29,20 @@ blocked:
       lab_machine: {}
       rocm_verison: "7.2"
       lab_finding: setting_unknown
+    conflicting_rocm:
+      ansible_host: 10.89.7.17
+      lab_machine:
+        native: true
+        prepare: apt-get update -qq && apt-get install -qy --no-install-recommends rocminfo
+      rocm_native_route: legacy_apt
+      lab_finding: rocm_conflict
+    blacklisted:
+      ansible_host: 10.89.7.18
+      lab_machine:
+        native: true
+        driver:
+        prepare: mkdir -p /etc/modprobe.d && echo 'blacklist amdgpu' > /etc/modprobe.d/blacklist-amdgpu.conf
+      lab_finding: driver_blacklisted
     nvidia:
       ansible_host: 10.89.7.16
       lab_machine: {cards: [NVIDIA GeForce RTX 4070]}

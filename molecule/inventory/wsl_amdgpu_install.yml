@@ -6,7 +6,7 @@ wsl_amdgpu_install:
       ansible_host: 10.89.7.10
       lab_machine:
         cards: [AMD Radeon RX 7800 XT]
-        ubuntu: "22.04"
+        system: Ubuntu 22.04
         windows_driver: 32.0.21025.1024
         prepare: |
           echo '# deb https://repo.radeon.com/rocm/apt/10.0 jammy main' > /etc/apt/sources.list.d/rocm.list

@@ -18,7 +18,7 @@ wsl_rocdxg:
       ansible_host: 10.89.7.11
       lab_machine:
         cards: [AMD Radeon(TM) 8060S Graphics]
-        ubuntu: "26.04"
+        system: Ubuntu 26.04
         prepare: useradd --create-home --shell /bin/bash guest
       rocm_version: "10.0"
       rocm_user: guest

@@ -18,4 +18,4 @@ def test_the_venv_belongs_to_the_caller_of_sudo_and_no_conda_came(host):
 
 
 def test_deactivate_restores_the_shell(activated):
-    assert activated('deactivate; echo "$HSA_OVERRIDE_GFX_VERSION"') == "10.3.0"
+    assert activated('deactivate; echo "$HSA_OVERRIDE_GFX_VERSION"') == "9.0.0"

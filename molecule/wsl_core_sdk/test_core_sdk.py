@@ -26,7 +26,7 @@ def test_miniforge_was_downloaded_once_and_left_the_shell_alone(host, requests):
 
 
 def test_leaving_the_environment_restores_the_shell(activated):
-    assert activated('conda deactivate; echo "$HSA_OVERRIDE_GFX_VERSION"') == "10.3.0"
+    assert activated('conda deactivate; echo "$HSA_OVERRIDE_GFX_VERSION"') == "9.0.0"
 
 
 def test_wslconfig_keeps_what_the_user_wrote(host):

@@ -50,5 +50,6 @@ class ActionModule(ActionBase):
             # Long tasks run with async, for its sign of life, and check mode forbids that.
             # ansible_check_mode would not tell: it ignores the keyword check_mode.
             dry_run = bool(self._task.check_mode)
-            result["step"] = {**decision.steps[role], "dry_run": dry_run, "async": 0 if dry_run else decision.patience}
+            how = {"dry_run": dry_run, "async": 0 if dry_run else decision.patience}
+            result["step"] = {**decision.steps[role], **how, "is_controller": self._connection.transport == "local"}
         return result

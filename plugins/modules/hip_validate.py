@@ -36,6 +36,13 @@ options:
     description: Environment variables for the probe. A null value unsets one.
     type: dict
     default: {}
+  wrapper:
+    description:
+      - A command to put before O(python), such as a container's launcher.
+      - It must make the working directory available at the same path.
+    type: list
+    elements: str
+    default: []
 """
 
 EXAMPLES = r"""
@@ -106,6 +113,7 @@ def main() -> None:
             "device": {"type": "str", "choices": ["gpu", "cpu"], "default": "gpu"},
             "timeout": {"type": "int", "default": 900},
             "variables": {"type": "dict", "default": {}},
+            "wrapper": {"type": "list", "elements": "str", "default": []},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
@@ -113,7 +121,9 @@ def main() -> None:
     source = inspect.getsource(program)  # now: after the change of user, the module's files are out of reach
 
     def work() -> dict[str, Any]:
-        result = validate(source, *(module.params[name] for name in ("python", "device", "variables", "timeout")))
+        params = module.params
+        python = [*params["wrapper"], params["python"]]
+        result = validate(source, python, params["device"], params["variables"], params["timeout"])
         causes = blockers(result["findings"])
         message = describe(causes) if causes else f"{len(result['checks'])} checks passed."
         return {**result, "changed": False, "failed": bool(causes), "msg": message}

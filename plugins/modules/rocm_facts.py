@@ -20,6 +20,18 @@ options:
   user:
     description: The user to describe. By default the connecting user, or the one who called sudo.
     type: str
+  other_users:
+    description: Further users to describe.
+    type: list
+    elements: str
+    default: []
+  group:
+    description: A group to describe.
+    type: str
+  kernel_packages:
+    description: Ask apt whether it offers the headers of the installed kernels. This takes about a second.
+    type: bool
+    default: false
   env_path:
     description: The Python environment to describe. C(~) and relative paths start from the home of O(user).
     type: str
@@ -76,6 +88,9 @@ ansible_facts:
         wsl:
           description: C(windows_build), C(config_path), C(interop_error) and more. Null outside WSL.
           type: dict
+        driver:
+          description: The kernel driver, with C(loaded), C(dkms_version), C(secure_boot) and more. Null in WSL.
+          type: dict
         user:
           description: C(name), C(home) and C(groups) of O(user).
           type: dict
@@ -97,21 +112,24 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._catalog.catalog import load
 from ..module_utils._detect.host import Host
-from ..module_utils._detect.observe import DEFAULT_ENV_PATH, observe
+from ..module_utils._detect.observe import DEFAULT_ENV_PATH, Query, observe
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "user": {"type": "str"},
+            "other_users": {"type": "list", "elements": "str", "default": []},
+            "group": {"type": "str"},
+            "kernel_packages": {"type": "bool", "default": False},
             "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
             "conda_executable": {"type": "str"},
             "timeout": {"type": "int", "default": 20},
         },
         supports_check_mode=True,
     )
-    query = {name: module.params[name] for name in ("user", "env_path", "conda_executable")}
-    facts = observe(Host(timeout=module.params["timeout"]), load(), **query)
+    query = Query(**{name: value for name, value in module.params.items() if name != "timeout"})
+    facts = observe(Host(timeout=module.params["timeout"]), load(), query)
     module.exit_json(changed=False, ansible_facts={"rocm": facts})
 
 

@@ -26,7 +26,7 @@ options:
     type: path
     required: true
   requirements:
-    description: Each is C(name[extras]==version), with the local tag, or the URL of a wheel.
+    description: Each is C(name[extras]==version), with the local tag, or C(name<version), or the URL of a wheel.
     type: list
     elements: str
     required: true
@@ -34,6 +34,11 @@ options:
     description:
       - The only index to use.
       - May be left out when torch is given by URL. Dependencies then come from the user's usual index.
+    type: str
+  nightly_tag:
+    description:
+      - For nightly builds, which have no version to pin. A bare name in O(requirements) is then met only by a
+        development build with this local tag, such as V(rocm10.0). One that is installed is not updated.
     type: str
   fixups:
     description: Changes that the wheels need in WSL. They are checked on every run, since pip undoes them.
@@ -90,6 +95,7 @@ def main() -> None:
             "python": {"type": "path", "required": True},
             "requirements": {"type": "list", "elements": "str", "required": True},
             "index_url": {"type": "str"},
+            "nightly_tag": {"type": "str"},
             "fixups": {"type": "list", "elements": "str", "default": [], "choices": list(FIXUPS)},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
             "timeout": {"type": "int", "default": 14400},
@@ -98,7 +104,7 @@ def main() -> None:
         supports_check_mode=True,
     )
     params = module.params
-    options = {name: params[name] for name in ("requirements", "index_url", "fixups", "timeout")}
+    options = {name: params[name] for name in ("requirements", "index_url", "nightly_tag", "fixups", "timeout")}
     wheels = TorchWheels(python=Path(params["python"]).absolute(), present=params["state"] == "present", **options)
     finish(module, partial(wheels.ensure, check_mode=module.check_mode))
 

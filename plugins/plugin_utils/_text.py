@@ -36,7 +36,7 @@ def _plan(report: Report) -> Iterator[str]:
             yield from _row(
                 "ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}"
             )
-            yield from _row("PyTorch", torch["version"])
+            yield from _row("PyTorch", torch.get("image") or torch["version"])
         yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
         yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])
         yield from _rows("Steps", plan["actions"] or ["nothing to install"])
@@ -64,6 +64,7 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
     yield f"{'Activate':{_LABEL}}{plan['env']['activate']}"  # on one line, to be copied
     wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
     pending = [
+        *(["pending: reboot for the new kernel driver, then run setup again."] if plan["needs_reboot"] else []),
         *(["pending: run wsl --shutdown in Windows for the WSL settings. It ends every distro."] if wsl else []),
         *([f"pending: {plan['env']['user']} must log in again for the new groups."] if plan["needs_login"] else []),
     ]

@@ -33,7 +33,7 @@ def clone(tmp_path):
 
 def test_a_student_with_only_python3_sudo_rs_and_a_clone_on_the_windows_drive(lab, clone):
     sudo_rs = "apt-get update -qq && apt-get install -qy sudo-rs && ln -s /usr/bin/sudo-rs /usr/local/bin/sudo"
-    lab.start("student", ubuntu="26.04", sudo_password=True, prepare=f"{sudo_rs}\nrm -r /var/lib/apt/lists/*")
+    lab.start("student", system="Ubuntu 26.04", sudo_password=True, prepare=f"{sudo_rs}\nrm -r /var/lib/apt/lists/*")
     shutil.copy(site() / "settings.json", clone / "lab.json")
     lab.run("podman", "cp", clone, "student:/mnt/c/my rocm")
     lab.run("podman", "exec", "student", "chmod", "-R", "0777", "/mnt/c")  # as drvfs shows it

@@ -13,8 +13,13 @@ SCENARIOS = sorted(path.parent.name for path in CHECKOUT.glob("molecule/*/molecu
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_scenario(scenario):
-    with open_lab([HOST_PYTHON if scenario == "single_roles" else "3.12"]) as lab:
+    with open_lab(["3.12", HOST_PYTHON]) as lab:
         output = lab.run("molecule", "test", "--scenario-name", scenario, env={"NO_COLOR": "1"}).stdout
     print(output)
-    assert re.search(r"\b\d+ passed", output), "testinfra ran no test"
+    sequence = re.search("scenario test matrix: (.*)", output)[1]
+    folders = [word for step in sequence.split(", ") if step.startswith("verify") for word in step.split()[1:]]
+    files = [[path.name for path in (CHECKOUT / "molecule" / scenario / name).glob("test_*.py")] for name in folders]
+    assert files
+    assert all(files)
+    assert [name for names in files for name in names if not re.search(rf"{name} \.", output)] == [], "tests not run"
     assert "DEPRECATION WARNING" not in output

@@ -1,6 +1,7 @@
 """Stand-in packages in really signed apt repositories."""
 
 import contextlib
+import functools
 import os
 import shutil
 import tempfile
@@ -8,6 +9,10 @@ from pathlib import Path
 
 from . import vendor
 from .cache import STANDINS, sh, write
+from .machines import Workstation
+
+_HIPCC = "#!/bin/sh\necho stand-in hipcc\n"
+_BUILD_MODULE = 'ls /lib/modules/*/build > /dev/null || { echo "Your kernel headers cannot be found" >&2; exit 1; }'
 
 
 class Signer:
@@ -81,6 +86,7 @@ def publish(folder, suites, origin, keys, key):
         write(dist / "InRelease", keys.sign(key, sh("apt-ftparchive", *options, "release", dist)))
 
 
+@functools.cache
 def shared_library(name, source="int stand_in;"):
     with tempfile.TemporaryDirectory() as scratch:
         sh("gcc", "-shared", "-fPIC", f"-Wl,-soname,{name}", "-o", f"{scratch}/lib", "-xc", "-", input=source)
@@ -98,42 +104,63 @@ def core_sdk(folder, all_series, keys):
         deb(first / "pool", f"amdrocm-runtime{series}", version, files=files, postinst=link)
         for target in vendor.TARGETS:
             deb(first / "pool", f"amdrocm{series}-{target}", version, depends=f"amdrocm-runtime{series}")
+            deb(first / "pool", f"amdrocm-core-dev{series}-{target}", version, depends=f"amdrocm-llvm{series}")
+        compiler = {"files": {f"{prefix}/bin/hipcc": _HIPCC}, "postinst": f"ln -sfn core-{series}/bin /opt/rocm/bin"}
+        deb(first / "pool", f"amdrocm-llvm{series}", version, **compiler)
     publish(first, ["stable"], "AMD ROCm", keys, "amd")
     for other in others:
         other.symlink_to(first.name)
 
 
-def legacy(site, keys):
-    """repo.radeon.com. ``rocm`` needs AMD's rocminfo, whose version is lower than the distribution's."""
-    for directory, (release, installer, companion, suites, has_wsl) in vendor.LEGACY.items():
-        major, minor, patch = map(int, release.split("."))
-        build, prefix = f"{major}{minor:02}{patch:02}-1", f"/opt/rocm-{release}"
-        main, second = site / "rocm/apt" / directory, site / companion / "ubuntu"
-        runtime = f"{prefix}/lib/libhsa-runtime64.so.1"
-        core = {"files": {f"{prefix}/.info/version": release}, "links": {"/opt/rocm": prefix}}
-        deb(main / "pool", "rocm-core", f"{release}.{build}", **core)
-        deb(main / "pool", "hsa-rocr", f"1.15.0.{build}", depends="rocm-core", files={runtime: "kfd"})
-        deb(main / "pool", "rocminfo", f"1.0.0.{build}", depends="hsa-rocr")
-        deb(main / "pool", "rocm", f"{release}.{build}", depends=f"rocm-core, rocminfo (= 1.0.0.{build})")
-        deb(second / "pool", "amdgpu-dkms", f"6.12.12.{build}")
-        if has_wsl:
-            swaps = {"provides": "hsa-rocr", "conflicts": "hsa-rocr", "replaces": "hsa-rocr", "depends": "rocm-core"}
-            deb(second / "pool", "hsa-runtime-rocr4wsl-amdgpu", f"25.10-{build}", files={runtime: "wsl"}, **swaps)
-        for folder in (main, second):
-            publish(folder, suites.split(), "repo.radeon.com", keys, "radeon")
-        for suite in suites.split():
-            line = f"deb [arch=amd64 signed-by=/etc/apt/keyrings/rocm.gpg] https://repo.radeon.com/{{}} {suite} main\n"
-            files = {
-                "/usr/bin/amdgpu-install": (STANDINS / "amdgpu-install.sh").read_text(),
-                "/etc/apt/keyrings/rocm.gpg": keys.binary("radeon"),
-                "/etc/apt/sources.list.d/rocm.list": line.format(f"rocm/apt/{directory}"),
-                "/etc/apt/sources.list.d/amdgpu.list": line.format(f"{companion}/ubuntu"),
-                "/etc/apt/preferences.d/repo-radeon-pin-600": (
-                    "Package: *\nPin: release o=repo.radeon.com\nPin-Priority: 600\n"
-                ),
-            }
+def radeon(site, keys):
+    """repo.radeon.com: the legacy releases, and the installers and drivers of all."""
+    for directory, installer in vendor.INSTALLERS.items():
+        number = tuple(map(int, directory.split(".")))
+        suites = vendor.DRIVERS.get(directory, "jammy noble" if number >= (6, 2) else "jammy").split()
+        companion = f"graphics/{directory.replace('7.2.2', '7.2.1')}" if number[0] == 7 else f"amdgpu/{directory}"
+        if directory not in vendor.DRIVERS:
+            _legacy(site / "rocm/apt" / directory, site / companion / "ubuntu", directory)
+            for folder in (site / "rocm/apt" / directory, site / companion / "ubuntu"):
+                publish(folder, suites, "repo.radeon.com", keys, "radeon")
+        for suite in suites if installer else ():
+            files = _installer_files(directory, companion, suite, keys)
             folder = site / "amdgpu-install" / directory / "ubuntu" / suite
             deb(folder, "amdgpu-install", installer, architecture="all", files=files)
+    for directory, suites in vendor.DRIVERS.items():
+        folder = site / "amdgpu" / directory / "ubuntu"
+        deb(folder / "pool", "amdgpu-dkms", f"6.19.0.{directory}", postinst=_BUILD_MODULE)
+        publish(folder, suites.split(), "repo.radeon.com", keys, "radeon")
+
+
+def _legacy(main, second, directory):
+    """``rocm`` needs AMD's rocminfo, whose version is lower than the distribution's."""
+    major, minor, patch = [*map(int, directory.split(".")), 0][:3]
+    release, build = f"{major}.{minor}.{patch}", f"{major}{minor:02}{patch:02}-1"
+    prefix = f"/opt/rocm-{release}"
+    runtime = f"{prefix}/lib/libhsa-runtime64.so.1"
+    core = {"files": {f"{prefix}/.info/version": release}, "links": {"/opt/rocm": prefix}}
+    deb(main / "pool", "rocm-core", f"{release}.{build}", **core)
+    deb(main / "pool", "hsa-rocr", f"1.15.0.{build}", depends="rocm-core", files={runtime: "kfd"})
+    deb(main / "pool", "rocminfo", f"1.0.0.{build}", depends="hsa-rocr")
+    meta = "rocm" if major >= 6 else "rocm-hip-libraries"
+    libraries = {f"{prefix}/lib/libroctx64.so.4": shared_library("libroctx64.so.4")}
+    deb(main / "pool", meta, f"{release}.{build}", depends=f"rocm-core, rocminfo (= 1.0.0.{build})", files=libraries)
+    deb(main / "pool", "rocm-hip-sdk", f"{release}.{build}", depends=meta, files={f"{prefix}/bin/hipcc": _HIPCC})
+    deb(second / "pool", "amdgpu-dkms", f"6.12.12.{build}")
+    if directory in vendor.WITH_WSL_RUNTIME:
+        swaps = {"provides": "hsa-rocr", "conflicts": "hsa-rocr", "replaces": "hsa-rocr", "depends": "rocm-core"}
+        deb(second / "pool", "hsa-runtime-rocr4wsl-amdgpu", f"25.10-{build}", files={runtime: "wsl"}, **swaps)
+
+
+def _installer_files(directory, companion, suite, keys):
+    line = f"deb [arch=amd64 signed-by=/etc/apt/keyrings/rocm.gpg] https://repo.radeon.com/{{}} {suite} main\n"
+    return {
+        "/usr/bin/amdgpu-install": (STANDINS / "amdgpu-install.sh").read_text(),
+        "/etc/apt/keyrings/rocm.gpg": keys.binary("radeon"),
+        "/etc/apt/sources.list.d/rocm.list": line.format(f"rocm/apt/{directory}"),
+        "/etc/apt/sources.list.d/amdgpu.list": line.format(f"{companion}/ubuntu"),
+        "/etc/apt/preferences.d/repo-radeon-pin-600": "Package: *\nPin: release o=repo.radeon.com\nPin-Priority: 600\n",
+    }
 
 
 def bridge(path):
@@ -145,6 +172,8 @@ def bridge(path):
 
 
 def distribution_mirror(folder, packages, keys):
-    """Debian's real packages."""
+    """Debian's real packages, and a stand-in for the headers of the kernel that workstations pretend to run."""
     shutil.copytree(packages, folder / "pool", copy_function=os.link)
+    headers = {f"/usr/lib/modules/{Workstation.kernel}/build/Makefile": ""}
+    deb(folder / "pool", f"linux-headers-{Workstation.kernel}", "1", files=headers)
     publish(folder, ["stable"], "Debian", keys, "distribution")

@@ -1,6 +1,6 @@
 """Start and stop the lab's hosts. Runs inside the lab, and refuses to run anywhere else.
 
-Usage: python -m tests.lab.hosts start NAME ADDRESS MACHINE_AS_JSON | stop
+Usage: python -m tests.lab.hosts start NAME ADDRESS MACHINE_AS_JSON | serve | stop
 """
 
 import json
@@ -10,13 +10,18 @@ import sys
 import time
 from pathlib import Path
 
+from . import machines
 from .cache import STANDINS, sh, write
-from .machines import Machine
 from .site import CONDA, DISTRIBUTION, GENERAL_INDEX
 
 STATE = Path("/run/lab")  # exists only in the lab's mount namespace
 SERVER = "10.89.7.2"
 _BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
+_NESTING = [
+    "--security-opt=unmask=ALL",
+    "--security-opt=seccomp=unconfined",
+    "--tmpfs=/var/lib/nested:exec,dev,mode=1777",  # overlayfs cannot lie on overlayfs
+]
 
 
 def require_isolation():
@@ -28,11 +33,15 @@ def require_isolation():
         raise SystemExit("Lab hosts start only in the lab's own namespace, which has no uplink. Use ./run test.")
 
 
-def start(name, address, machine):
+def serve():
     require_isolation()
     if not (STATE / "log/requests").exists():
         _start_server()
-    _start_host(name, address, Machine(**json.loads(machine)))
+
+
+def start(name, address, machine):
+    serve()
+    _start_host(name, address, machines.machine(**json.loads(machine)))
     _wait_for(name, address, 22)
 
 
@@ -58,9 +67,12 @@ def _start_server():
 def _start_host(name, address, machine):
     site, folder = (STATE / "site").resolve(), STATE / "machines" / name
     files = folder / "files"
-    machine.lay_out(files, (site / "libdxcore.so").read_bytes())
-    write(folder / "version", f"Linux version {machine.kernel} (lab@lab) #1 SMP\n")
-    write(folder / "gpus.json", json.dumps(machine.visible_gpus()))
+    own_options = machine.furnish(folder, site)
+    if machine.runs_containers:  # a container inside may mount its own /proc only while no part of this one is covered
+        own_options += _NESTING
+        write(files / "etc/containers/containers.conf", (STANDINS / "containers.conf").read_text())
+    else:
+        write(folder / "version", f"Linux version {machine.kernel} (lab@lab) #1 SMP\n")
     write(folder / "prepare", machine.prepare)
     write(folder / "ca.pem", (site / "ca.pem").read_bytes())
 
@@ -79,7 +91,8 @@ def _start_host(name, address, machine):
         f"--volume={folder}:/opt/lab/machine:ro",
         *(f"--volume={path.resolve()}:/opt/lab/{path.name}:ro" for path in STATE.glob("torch-*")),
         *(f"--add-host={host}:{SERVER}" for host in os.listdir(site / "www")),
-        *(["--device=/dev/null:/dev/dxg"] if machine.dxg else []),
+        f"--volume={(STATE / 'rocm').resolve()}:/opt/lab/rocm:ro",
+        *own_options,
         *([f"--volume={(STATE / 'micromamba').resolve()}:/usr/local/bin/micromamba:ro"] if machine.micromamba else []),
     ]
     _container(name, address, options, ["/opt/lab/standins/boot.sh"])
@@ -98,4 +111,4 @@ def _wait_for(name, address, port):
 
 
 if __name__ == "__main__":
-    {"start": start, "stop": stop}[sys.argv[1]](*sys.argv[2:])
+    {"start": start, "serve": serve, "stop": stop}[sys.argv[1]](*sys.argv[2:])

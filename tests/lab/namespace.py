@@ -105,6 +105,7 @@ def open_lab(pythons=("3.12",)):
     """``pythons`` are the versions for which the torch stand-in can compute."""
     supplies.system_packages()
     parts = {"debian": supplies.debian(), "site": site(), "micromamba": supplies.micromamba()}
+    parts["rocm"] = supplies.rocm_runtime()
     parts |= {f"torch-{python}": supplies.cpu_torch(python) / "env" for python in pythons}
     unshare = ["unshare", "--mount", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

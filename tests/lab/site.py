@@ -5,14 +5,16 @@ import json
 import os
 import shutil
 
-from . import debs, supplies, vendor, wheels
+from . import debs, images, supplies, vendor, wheels
 from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
 
 
 def _inputs():
-    sources = [HERE / name for name in ("debs.py", "site.py", "vendor.py", "wheels.py")] + sorted(STANDINS.glob("*.*"))
+    sources = [HERE / name for name in ("debs.py", "images.py", "site.py", "vendor.py", "wheels.py")] + sorted(
+        STANDINS.glob("*.*")
+    )
     parts = (supplies.debian(), supplies.conda_channel(), supplies.conda_installer(), supplies.ansible_wheels())
     return [path.read_bytes() for path in sources], parts
 
@@ -25,7 +27,7 @@ def site(folder):
             write(www / path, keys.armoured(key))
         for path, series in vendor.CORE_SDK.items():
             debs.core_sdk(www / path, series, keys)
-        debs.legacy(www / "repo.radeon.com", keys)
+        debs.radeon(www / "repo.radeon.com", keys)
         debs.distribution_mirror(www / DISTRIBUTION, supplies.debian() / "debs", keys)
         write(folder / "distribution.gpg", keys.binary("distribution"))
         amd, radeon = keys.fingerprint("amd"), keys.fingerprint("radeon")
@@ -35,12 +37,21 @@ def site(folder):
         wheels.amd_index(www / path, builds)
     for name, (pythons, files) in vendor.WHEEL_FOLDERS.items():
         wheels.amd_folder(www / "repo.radeon.com/rocm/manylinux" / name, pythons, files)
+    for family, targets in vendor.PREVIEWS.items():
+        trio = ("2.11.0", "0.26.0", "2.11.0")
+        wheels.whole_builds(www / "repo.amd.com/rocm/whl" / family, "rocm7.13.0", trio, "312", targets)
+    for *trio, first, last, indexes in vendor.UPSTREAM:
+        pythons = " ".join(f"3{minor}" for minor in range(first, last + 1))
+        for path, targets in indexes.items():
+            wheels.whole_builds(www / "download.pytorch.org/whl" / path, path.split("/")[-1], trio, pythons, targets)
+    images.publish(www, supplies.debian())
     shutil.copytree(supplies.ansible_wheels(), www / GENERAL_INDEX / "simple", copy_function=os.link)
     wheels.general_index(www / GENERAL_INDEX / "simple")
 
     shutil.copytree(supplies.conda_channel(), www / CONDA / "conda-forge", copy_function=os.link)
     (www / vendor.MINIFORGE).parent.mkdir(parents=True)
     os.link(supplies.conda_installer() / "installer.sh", www / vendor.MINIFORGE)
+    write(www / vendor.MINICONDA, "exit 1 # a stand-in that is only ever checksummed\n")
 
     # Nobody but AMD can sign with AMD's key, so the lab's hosts are told of the stand-ins' fingerprints and
     # checksums, as the user of a re-signed mirror would. Every URL stays the default one.
@@ -49,7 +60,11 @@ def site(folder):
 
     extra = {
         "keys": {"stable": {"fingerprint": amd}, "multi-arch": {"fingerprint": amd}, "radeon": {"fingerprint": radeon}},
-        "downloads": {"rocdxg": sha256(vendor.BRIDGE), "miniforge": sha256(vendor.MINIFORGE)},
+        "downloads": {
+            "rocdxg": sha256(vendor.BRIDGE),
+            "miniforge": sha256(vendor.MINIFORGE),
+            "miniconda": sha256(vendor.MINICONDA),
+        },
     }
     write(folder / "settings.json", json.dumps({"rocm_catalog_extra": extra}))
     _certificates(folder, os.listdir(www))

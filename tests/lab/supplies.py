@@ -10,18 +10,19 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
-from .cache import FOLDER, cached, sh, write
+from .cache import FOLDER, STANDINS, cached, sh, write
 
 MICROMAMBA_URL = "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64"
 HOST_PYTHON = "3.13"  # Debian 13's
 SYSTEM_PACKAGES = (
-    "apt-utils debian-archive-keyring gcc git gpg gpg-agent iproute2 iptables libc6-dev mmdebstrap netavark "
-    "openssh-client openssl podman runc"
+    "apt-utils debian-archive-keyring gcc git gpg gpg-agent gpgv iproute2 iptables libc6-dev libdrm-dev mmdebstrap "
+    "netavark openssh-client openssl podman runc"
 )
 # Like a fresh WSL distro, a host has python3 but no pip, venv, make, gpg or Ansible.
 HOST_PACKAGES = "python3,python3-apt,sudo,openssh-server,ca-certificates,procps"
 MIRRORED_PACKAGES = (
-    "libatomic1 libquadmath0 python3-venv python3-pip-whl python3-setuptools python3-wheel sudo-rs rocminfo"
+    "libatomic1 libquadmath0 python3-venv python3-pip-whl python3-setuptools python3-wheel sudo-rs rocminfo "
+    "udev libnss-extrausers podman podman-compose crun uidmap libcap2-bin"
 )
 
 
@@ -79,6 +80,17 @@ def conda_create(prefix, *packages):
 def cpu_torch(folder, python):
     """Real CPU PyTorch, in ``env``."""
     conda_create(folder / "env", f"python={python}", "pytorch-cpu", "torchvision")
+
+
+@cached(lambda: (debian(), (STANDINS / "kfd.c").read_bytes()))
+def rocm_runtime(folder):
+    """AMD's real runtime, 6.1.2 from Debian and 6.3.3 from conda-forge, and the library that poses as its driver."""
+    for name in ("rocminfo", "libhsa-runtime64-1", "libhsakmt1", "libdrm2", "libdrm-amdgpu1", "libnuma1", "libelf1t64"):
+        sh("dpkg-deb", "--extract", next((debian() / "debs").glob(f"{name}_*.deb")), folder / "debian")
+    conda_create(folder / "conda", "rocr-runtime=6.3.3")
+    (folder / "drm").symlink_to("/usr/include/libdrm")  # where kfd_ioctl.h looks for it
+    sh("gcc", "-Wall", "-Werror", "-shared", "-fPIC", f"-I{folder}", "-o", folder / "kfd.so", STANDINS / "kfd.c")
+    (folder / "drm").unlink()
 
 
 @cached()

@@ -73,6 +73,19 @@ def amd_index(folder, builds, targets=vendor.TARGETS):
     index(folder)
 
 
+def whole_builds(folder, local, versions, pythons, targets):
+    """Builds that hold the kernels for a fixed list of targets."""
+    torch, vision, audio = (f"{version}+{local}" for version in versions)
+    files = {**_torch_files(), "torch/targets": " ".join(f"gfx{target}" for target in targets.split())}
+    for tag in _tags(pythons):
+        wheel(folder, "torch", torch, tag=tag, files=files)
+    wheel(folder, "torchvision", vision, requires=["torch", "numpy"])
+    wheel(folder, "torchaudio", audio)
+    for version in ("1.26.4", "2.3.0"):
+        wheel(folder, "numpy", version)
+    index(folder)
+
+
 def amd_folder(folder, pythons, names):
     """These wheels carry a runtime for /dev/kfd, and find their dependencies in the general index."""
     for name, version in (stem.split("-") for stem in names.split()):

@@ -19,8 +19,9 @@ def test_generated_files_are_current():
 
 def test_every_finding_is_listed():
     source = "".join(path.read_text() for path in CHECKOUT.glob("plugins/*_utils/**/*.py"))
-    raised = set(re.findall(r'(?:blocker\)?|warning\)?|info|Misfit)\(\s*"(\w+)"', source))
-    listed = set(re.findall(r"^\| `(\w+)`", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE))
+    raised = set(re.findall(r'(?:blocker\)?|warning\)?|info|make|Misfit)\(\s*"(\w+)"', source))
+    cells = re.findall(r"^\| (`.*?`) \|", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE)
+    listed = set(re.findall(r"\w+", " ".join(cells)))
     assert len(raised) > 30
     assert raised <= listed
     assert [id for id in listed if f'"{id}"' not in source] == []

@@ -30,7 +30,7 @@ def test_miniconda_needs_the_users_own_consent():
 
 
 def test_python_follows_the_wheels_and_the_existing_environment():
-    assert plan(wsl(ubuntu="22.04"), version="6.1.3")["env"]["python_version"] == "3.10"
+    assert plan(wsl(system="Ubuntu 22.04"), version="6.1.3")["env"]["python_version"] == "3.10"
     assert plan(with_env(python="3.13"))["env"]["python_version"] == "3.13"
 
 
@@ -92,3 +92,10 @@ def test_groups(group, mode, choice, groups, findings):
     result = decision(facts, access_groups=choice)
     assert (result.steps["access"]["groups"], ids(result.plan)) == (groups, findings)
     assert result.steps["validate"]["become"] == result.plan["needs_login"] == bool(groups)
+
+
+def test_wheels_that_were_installed_over_condas_torch_are_installed_again():
+    facts = wsl()
+    facts["env"].update(kind="conda", packages={"torch": "2.14.0+rocm10.1.0"}, conda_packages=["pytorch"])
+    step = decision(facts).steps["pytorch"]
+    assert (step["pip_absent"], step["conda_absent"], step["pending"]) == (["torch"], ["pytorch"], True)

@@ -28,13 +28,13 @@ def test_the_default_plan():
 
 
 def test_exactly_these_releases_work_in_wsl():
-    plans = [plan(wsl(ubuntu="22.04"), version=name) for name in load().releases]
+    plans = [plan(wsl(system="Ubuntu 22.04"), version=name) for name in load().releases]
     assert {each["rocm_version"]: each["route"] for each in plans if each["verdict"] == "ready"} == RELEASES
 
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_every_release_asks_only_for_what_the_vendor_publishes(release):
-    result = decision(wsl(ubuntu="22.04"), version=release)
+    result = decision(wsl(system="Ubuntu 22.04"), version=release)
     torch, runtime = result.plan["torch"], result.steps["runtime"]
     tag = "cp" + result.plan["env"]["python_version"].replace(".", "")
     if torch["index_url"]:
@@ -94,7 +94,7 @@ def test_fixups(release, fixups):
         (lambda: wsl(), {"version": "7.0.2"}, "release_not_for_wsl", "10.1.0"),
         (lambda: wsl(), {"version": "9.0"}, "release_unknown", "10.1.0"),
         (lambda: wsl(), {"version": "6.1.3"}, "distribution_unsupported", "6.3.4"),
-        (lambda: wsl(ubuntu="26.04"), {"version": "7.2.4"}, "distribution_unsupported", "7.14.0"),
+        (lambda: wsl(system="Ubuntu 26.04"), {"version": "7.2.4"}, "distribution_unsupported", "7.14.0"),
         (lambda: wsl(), {"version": "10.2", "python_version": "3.10"}, "python_unsupported", "3.11"),
         (lambda: wsl(), {"gfx_targets": ["gfx9999"]}, "gpu_unknown", "rocm_catalog_extra"),
     ],

@@ -20,12 +20,14 @@ ROLES = {
         "show": "Show the plan, whatever its verdict",
     },
     "repo": {"main": "Add AMD's apt repository, with its key checked by fingerprint and its pin"},
+    "driver": {"main": "Check the kernel driver of a native host, and install AMD's DKMS driver on request"},
     "runtime": {"main": "Install the system packages of the planned route, with their repository"},
     "access": {"main": "Let users open the GPU's device files"},
     "wsl": {"main": "Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required"},
     "conda": {"main": "Create the Python environment, and install conda if there is none"},
     "pytorch": {"main": "Install PyTorch into the environment, with its fix-ups and variables"},
     "validate": {"main": "Show that PyTorch computes correctly, and set rocm_validate_result"},
+    "container": {"main": "Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside"},
     "report": {"main": "Save the host's report in rocm_report_dir", "summary": "Show how the set-up ended"},
 }
 

@@ -2,42 +2,88 @@
 
 from __future__ import annotations
 
-from plugins.module_utils._catalog.catalog import Catalog, load
-from plugins.module_utils._catalog.rows import Gpu, Release
+from plugins.module_utils._catalog.catalog import ORIGINS, Catalog, load
+from plugins.module_utils._catalog.rows import Gpu, Release, WheelSet
 from plugins.module_utils._catalog.sources import SOURCES
-from plugins.module_utils._versions import starts_with
+from plugins.module_utils._versions import numbers, starts_with
+from plugins.plugin_utils._plan.visibility import version_of
 
 from .markdown import notice, table
+
+_STABLE = ("amd", "pytorch", "amd_legacy")
 
 
 def page() -> str:
     catalog = load()
-    in_wsl = [release for release in catalog.releases.values() if release.wsl_route]
+    releases = list(reversed(catalog.releases.values()))
+    wheels = [row for row in catalog.wheels.values() if row.origin != "image"]
+    sections = {
+        "GPUs": (
+            "Under a source of wheels stand the first and the last ROCm for which it has the GPU's kernels. "
+            "An override is used only on native Linux, and only with wheels that lack them.\n\n"
+            + table(
+                ["Target", "Products", "WSL", *(f"`{origin}`" for origin in _STABLE), "Override"],
+                (_gpu(catalog, gpu) for gpu in catalog.gpus.values()),
+            )
+        ),
+        "Releases in WSL": (
+            "WSL needs Windows 11, and 22H2 or later for `core_sdk` and `rocdxg`.\n\n"
+            + table(
+                ["`rocm_version`", "Route", "Ubuntu", "PyTorch", "Python", "Windows driver"],
+                (_wsl_release(catalog, release) for release in releases if release.wsl_route),
+            )
+        ),
+        "Releases on native Linux": (
+            "The wheels work on any distribution; those listed have AMD's system packages too. A release without "
+            "wheels is refused.\n\n"
+            + table(
+                ["`rocm_version`", "`rocm_torch_source`", "Image", "System ROCm", "DKMS driver"],
+                (_native_release(catalog, release) for release in releases),
+            )
+        ),
+        "Wheels": table(["Row in the catalog", "Python", "Confidence"], map(_wheels, wheels)),
+        "Sources": "".join(f"- {source}\n" for source in SOURCES.values()),
+    }
     return (
         f"<!-- {notice('plugins/module_utils/_catalog')} -->\n# What is supported\n\n"
         "These tables say what the planner accepts. They come from vendors' documents and users' reports; "
-        "**no row has been run on an AMD GPU or on Windows.** `./run plan` gives the answer for one machine.\n\n"
-        "## GPUs\n\n"
-        + table(["Target", "Products", "WSL", "Native Linux"], (_gpu(catalog, gpu) for gpu in catalog.gpus.values()))
-        + "\n## Releases in WSL\n\nWSL needs Windows 11, and 22H2 or later for `core_sdk` and `rocdxg`.\n\n"
-        + table(
-            ["`rocm_version`", "Route", "Ubuntu", "PyTorch", "Python", "Windows driver"],
-            (_wsl_release(catalog, release) for release in reversed(in_wsl)),
-        )
-        + "\n## Sources\n\n"
-        + "".join(f"- {source}\n" for source in SOURCES.values())
+        "**no row has been run on an AMD GPU or on Windows.** `./run plan` gives the answer for one machine.\n"
+        + "".join(f"\n## {title}\n\n{text}" for title, text in sections.items())
     )
 
 
 def _gpu(catalog: Catalog, gpu: Gpu) -> list[str]:
-    built = any(gpu.name in wheels.targets for wheels in catalog.wheels.values())
+    def span(origin: str) -> str:
+        built = {row.rocm for row in catalog.wheels.values() if row.origin == origin and gpu.name in row.targets}
+        return " to ".join(dict.fromkeys((min(built, key=numbers), max(built, key=numbers)))) if built else "no"
+
     products = ", ".join(gpu.products) + (" (integrated)" if gpu.integrated else "")
-    return [gpu.name, products.strip(), f"from {gpu.wsl_since}" if gpu.wsl_since else "no", "yes" if built else "no"]
+    in_wsl = f"from {gpu.wsl_since}" if gpu.wsl_since else "no"
+    return [gpu.name, products.strip(), in_wsl, *map(span, _STABLE), gpu.runs_as and version_of(gpu.runs_as)]
+
+
+def _builds(catalog: Catalog, release: Release) -> list[WheelSet]:
+    return [row for row in catalog.wheels.values() if starts_with(release.name, row.rocm)]
 
 
 def _wsl_release(catalog: Catalog, release: Release) -> list[str]:
-    wheels = next(row for row in catalog.wheels.values() if starts_with(release.name, row.rocm))
+    wheels = next(row for row in _builds(catalog, release) if row.origin in ("amd", "amd_legacy"))
     ubuntu = ", ".join(catalog.distributions[name].title.split()[1] for name in release.wsl_distributions)
     torch = wheels.pins[0].removeprefix("torch==").partition("+")[0]
     driver = release.windows_driver_name or "a special build of Adrenalin 24.6.1"
     return [release.name, f"`{release.wsl_route}`", ubuntu, torch, ", ".join(wheels.pythons), driver]
+
+
+def _native_release(catalog: Catalog, release: Release) -> list[str]:
+    origins = {row.origin for row in _builds(catalog, release)}
+    return [
+        release.name,
+        ", ".join(f"`{origin}`" for origin in ORIGINS if origin in origins),
+        "yes" if "image" in origins else "",
+        ", ".join(catalog.distributions[name].title for name in release.distributions),
+        ", ".join(release.drivers),
+    ]
+
+
+def _wheels(wheels: WheelSet) -> list[str]:
+    return [f"`{wheels.name}`", ", ".join(wheels.pythons), wheels.confidence]

@@ -12,12 +12,13 @@ from .workspace import LauncherError, say
 USAGE = """\
 Usage: ./run <command> [arguments]
 
-  setup      Set up PyTorch for this machine's AMD GPU, and validate it
-  plan       Say what setup would do, and change nothing
-  demo       Watch setup on a throwaway, simulated WSL workstation
-  test       Run all tests; arguments go to pytest
-  lint       Run ruff, mypy, shellcheck and ansible-lint
-  generate   Rewrite the files that are generated from the settings and the catalog
+  setup          Set up PyTorch for this machine's AMD GPU, and validate it
+  plan           Say what setup would do, and change nothing
+  demo           Watch setup on a throwaway, simulated WSL workstation
+  test           Run all tests; arguments go to pytest
+  lint           Run ruff, mypy, shellcheck and ansible-lint
+  generate       Rewrite the files that are generated from the settings and the catalog
+  check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
 
 Arguments of setup and plan go to ansible-playbook, and docs/settings.md lists the settings:
 
@@ -35,6 +36,7 @@ def main(arguments: Sequence[str]) -> int:
         "test": development.test,
         "lint": development.lint,
         "generate": development.generate,
+        "check-catalog": development.check_catalog,
     }
     if not arguments or arguments[0] in ("help", "-h", "--help"):
         print(USAGE)

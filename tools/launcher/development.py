@@ -43,6 +43,13 @@ def generate(arguments: Sequence[str]) -> int:
     return _run(_tools(), ["python", "-m", "tools.generate", *arguments])
 
 
+def check_catalog(arguments: Sequence[str]) -> int:
+    """It stays in the caller's folder, where a file that the arguments name is."""
+    python = ensure_venv("ansible-core", ["ansible-core>=2.16"]) / "python"
+    env = {**playbooks.environment(), "PYTHONPATH": str(CHECKOUT)}
+    return subprocess.run([python, "-m", "tools.check_catalog", *arguments], env=env).returncode
+
+
 def _tools() -> Path:
     if sys.version_info < (3, 11):
         raise LauncherError("The test tools need Python 3.11 or later. Start this with one: python3.11 run test")

@@ -10,11 +10,13 @@ from typing import Any, TypeVar
 from .._errors import UserError
 from .gpus import GPUS
 from .locations import DISTRIBUTIONS, DOWNLOADS, KEYS, REPOSITORIES
-from .releases import RELEASES
-from .rows import Distribution, Download, Gpu, Key, Release, Repository, Row, WheelSet
+from .releases import DRIVERS, RELEASES
+from .rows import Distribution, Download, Driver, Gpu, Key, Release, Repository, Row, WheelSet
 from .wheels import WHEELS
+from .wheels_pytorch import PYTORCH_WHEELS
 
 R = TypeVar("R", bound=Row)
+ORIGINS = ("amd", "pytorch", "pytorch_nightly", "amd_legacy")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Catalog:
     keys: dict[str, Key]
     downloads: dict[str, Download]
     distributions: dict[str, Distribution]
+    drivers: dict[str, Driver]
 
     def gpu_by_id(self, device_id: str | None) -> Gpu | None:
         return next((gpu for gpu in self.gpus.values() if device_id in gpu.device_ids), None)
@@ -44,11 +47,12 @@ def load(extra: Mapping[str, Any] | None = None) -> Catalog:
     catalog = Catalog(
         gpus=_table(Gpu, GPUS, "gpus", tables),
         releases=_table(Release, RELEASES, "releases", tables),
-        wheels=_table(WheelSet, WHEELS, "wheels", tables),
+        wheels=_table(WheelSet, (*WHEELS, *PYTORCH_WHEELS), "wheels", tables),
         repositories=_table(Repository, REPOSITORIES, "repositories", tables),
         keys=_table(Key, KEYS, "keys", tables),
         downloads=_table(Download, DOWNLOADS, "downloads", tables),
         distributions=_table(Distribution, DISTRIBUTIONS, "distributions", tables),
+        drivers=_table(Driver, DRIVERS, "drivers", tables),
     )
     if tables:
         known = ", ".join(field.name for field in dataclasses.fields(catalog))
@@ -106,11 +110,21 @@ def _check_references(catalog: Catalog) -> None:
             check(f"{where}.repository", release.repository, catalog.repositories)
         for name in (*release.distributions, *release.wsl_distributions):
             check(f"A distribution of {where}", name, catalog.distributions)
+        for name in release.drivers:
+            check(f"A driver of {where}", name, catalog.drivers)
     for repository in catalog.repositories.values():
         check(f"repositories.{repository.name}.key", repository.key, catalog.keys)
         check(f"repositories.{repository.name}.layout", repository.layout, ("core_sdk", "legacy"))
+    for gpu in catalog.gpus.values():
+        # An override never crosses generations: gfx1032 may run as gfx1030, and not as gfx1010 or gfx1100.
+        family = [name for name in catalog.gpus if name[:-1] == gpu.name[:-1]]
+        check(f"gpus.{gpu.name}.runs_as", gpu.runs_as, ("", *family))
+        if not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", gpu.name):
+            raise UserError(f"gpus.{gpu.name} must be named for its target, like gfx1100.")
     for wheels in catalog.wheels.values():
-        if not (wheels.pythons and wheels.pins and wheels.pins[0].startswith("torch==")):
-            raise UserError(f"wheels.{wheels.name} needs pythons, and pins that begin with torch==<version>.")
-        if any("==" not in pin for pin in wheels.pins):
+        check(f"wheels.{wheels.name}.origin", wheels.origin, (*ORIGINS, "image"))
+        form = r"[A-Za-z0-9][\w.-]*" + ("" if wheels.nightly_tag else r"==[\w.+!]+")
+        if not (wheels.pins and all(re.fullmatch(form, pin) for pin in wheels.pins)):
             raise UserError(f"Each of wheels.{wheels.name}.pins must have the form name==version.")
+        if not wheels.pythons or wheels.pins[0].partition("==")[0] != "torch":
+            raise UserError(f"wheels.{wheels.name} needs pythons, and pins that begin with torch.")

@@ -16,6 +16,8 @@ def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
     )
 
 
+# Overrides that tutorials suggest and that are left out on purpose: gfx1036 as gfx1030 gave wrong products without an
+# error, gfx1103 as gfx1100 hangs, and gfx101x as gfx1030 has not worked since ROCm 5.2.
 # fmt: off
 GPUS = (
     _gpu("gfx803", "67df 6fdf 67ef 67ff 699f 67c0 67c4 67c7 67e0 67e3 6995 7300 694c 694e",
@@ -34,21 +36,25 @@ GPUS = (
     _gpu("gfx1012", "7340 7341 7347 734f", "RX 5300, RX 5500", windows_wheels=True),
     _gpu("gfx1030", "73a0 73a1 73a2 73a3 73a5 73a8 73a9 73ab 73ac 73ad 73ae 73af 73bf",
          "RX 6800, RX 6900, RX 6950, PRO W6800, PRO V620", windows_wheels=True),
-    _gpu("gfx1031", "73c0 73c1 73c3 73da 73db 73dc 73dd 73de 73df", "RX 6700, RX 6750", windows_wheels=True),
+    _gpu("gfx1031", "73c0 73c1 73c3 73da 73db 73dc 73dd 73de 73df",
+         "RX 6700, RX 6750", runs_as="gfx1030", windows_wheels=True),
     _gpu("gfx1032", "73e0 73e1 73e2 73e3 73e8 73e9 73ea 73eb 73ec 73ed 73ef 73ff",
-         "RX 6600, RX 6650, PRO W6600", windows_wheels=True),
+         "RX 6600, RX 6650, PRO W6600", runs_as="gfx1030", windows_wheels=True),
     _gpu("gfx1033", "163f", "Van Gogh", integrated=True, windows_wheels=True),
-    _gpu("gfx1034", "7420 7421 7422 7423 7424 743f", "RX 6300, RX 6400, RX 6500", windows_wheels=True),
-    _gpu("gfx1035", "164d 1681", "660M, 680M", integrated=True, windows_wheels=True),
+    _gpu("gfx1034", "7420 7421 7422 7423 7424 743f",
+         "RX 6300, RX 6400, RX 6500", runs_as="gfx1030", windows_wheels=True),
+    _gpu("gfx1035", "164d 1681", "660M, 680M", runs_as="gfx1030", integrated=True, windows_wheels=True),
     _gpu("gfx1036", "164e 1506 13c0", "610M, Raphael, Granite Ridge", integrated=True, windows_wheels=True),
     _gpu("gfx1100", "7448 7449 744a 744b 744c 745e", "RX 7900, PRO W7800, PRO W7900",
          wsl_since="6.1.3", windows_wheels=True),
-    _gpu("gfx1101", "7470 747e 7460 7461", "RX 7700, RX 7800, PRO W7700, PRO V710",
+    _gpu("gfx1101", "7470 747e 7460 7461", "RX 7700, RX 7800, PRO W7700, PRO V710", runs_as="gfx1100",
          wsl_since="6.4.1", wsl_refused_ids=("0x7460", "0x7461"), windows_wheels=True),
-    _gpu("gfx1102", "7480 7481 7483 7489 7499 73f0", "RX 7600, PRO W7500, PRO W7600", windows_wheels=True),
+    _gpu("gfx1102", "7480 7481 7483 7489 7499 73f0", "RX 7600, PRO W7500, PRO W7600", runs_as="gfx1100",
+         windows_wheels=True),
     _gpu("gfx1103", "15bf 15c8 1900 1901", "740M, 760M, 780M", integrated=True, windows_wheels=True),
     _gpu("gfx1150", "150e", "880M, 890M", integrated=True, wsl_since="7.2.1", windows_wheels=True),
-    _gpu("gfx1151", "1586", "8050S, 8060S, 8065S", integrated=True, wsl_since="7.2.1", windows_wheels=True),
+    _gpu("gfx1151", "1586", "8050S, 8060S, 8065S", integrated=True, wsl_since="7.2.1", windows_wheels=True,
+         kernels=("6.18.4", "6.17.0-19", "6.14.0-1018")),
     _gpu("gfx1152", "1114", "860M", integrated=True, wsl_since="7.13.0", windows_wheels=True),
     # AMD's sources disagree on the 820M and 840M. This is the WSL bridge's mapping; on native Linux, KFD decides.
     _gpu("gfx1153", "1902", "", integrated=True, wsl_since="7.14.0", windows_wheels=True,

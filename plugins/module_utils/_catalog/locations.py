@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from .rows import Distribution, Download, Key, Repository
 
+
+def _distribution(name: str, title: str, codename: str, suite: str, rocm: str, dev_tools: str) -> Distribution:
+    return Distribution(
+        name=name,
+        title=title,
+        codename=codename,
+        suite=suite,
+        source="rocm-docs",
+        own_rocm=tuple(rocm.split()),
+        own_dev_tools=tuple(dev_tools.split()),
+    )
+
+
 DISTRIBUTIONS = (
-    Distribution(name="ubuntu2204", title="Ubuntu 22.04", codename="jammy", suite="jammy", source="rocm-docs"),
-    Distribution(name="ubuntu2404", title="Ubuntu 24.04", codename="noble", suite="noble", source="rocm-docs"),
-    Distribution(name="ubuntu2604", title="Ubuntu 26.04", codename="resolute", suite="resolute", source="rocm-docs"),
-    Distribution(name="debian12", title="Debian 12", codename="bookworm", suite="jammy", source="rocm-docs"),
-    Distribution(name="debian13", title="Debian 13", codename="trixie", suite="noble", source="rocm-docs"),
+    _distribution("ubuntu2204", "Ubuntu 22.04", "jammy", "jammy", "rocminfo", ""),
+    _distribution("ubuntu2404", "Ubuntu 24.04", "noble", "noble", "rocminfo", "hipcc"),
+    _distribution("ubuntu2604", "Ubuntu 26.04", "resolute", "resolute", "rocm rocminfo", "hipcc"),
+    _distribution("debian12", "Debian 12", "bookworm", "jammy", "rocminfo", "hipcc"),
+    _distribution("debian13", "Debian 13", "trixie", "noble", "rocminfo", "hipcc"),
 )
 
 KEYS = (

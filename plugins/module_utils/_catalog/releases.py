@@ -5,10 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from .._versions import numbers
-from .rows import Release
+from .rows import Driver, Release
 
 # What rocm_version: auto means. WSL stays on 10.1.0 because of the regression noted on 10.2.0.
 AUTO = {"wsl": "10.1.0", "native": "10.2.0"}
+# Where rocm_torch_source or rocm_native_route names something that ended earlier, auto is its last release.
+AUTO_FOR = {
+    "pytorch": "10.0.0",
+    "pytorch_nightly": "10.0.0",
+    "amd_legacy": "7.2.4",
+    "legacy_apt": "7.2.4",
+    "amdgpu_install": "10.1.0",
+}
 
 _JAMMY = ("ubuntu2204",)
 _JAMMY_NOBLE = ("ubuntu2204", "ubuntu2404")
@@ -21,7 +29,8 @@ def _legacy(name: str, installer: str, **fields: Any) -> Release:
     companion = f"graphics/{directory}" if numbers(name) >= (7,) else f"amdgpu/{directory}"
     distributions = tuple(key for key, since in _DISTRIBUTION_SINCE.items() if numbers(name) >= numbers(since))
     usual = {"directory": directory, "companion": companion, "distributions": distributions, "source": "rocm-docs"}
-    return Release(name=name, repository="legacy", installer=installer, **{**usual, **fields})
+    drivers = ("30.30.4",) if numbers(name) >= (6, 3) else ()  # a driver serves about a year of releases
+    return Release(name=name, repository="legacy", installer=installer, drivers=drivers, **{**usual, **fields})
 
 
 def _core_sdk(name: str, repository: str, directory: str, installer: str, **fields: Any) -> Release:
@@ -31,6 +40,7 @@ def _core_sdk(name: str, repository: str, directory: str, installer: str, **fiel
         directory=directory,
         installer=installer,
         distributions=(*_UBUNTU, "debian12", "debian13"),
+        drivers=(directory, "31.60") if directory == "31.70" else (directory,),
         source="rocm-docs",
         **fields,
     )
@@ -48,6 +58,10 @@ def _wsl(route: str, distributions: tuple[str, ...], driver: str = "", driver_na
 _BRIDGE_7_2 = {**_wsl("rocdxg", _JAMMY_NOBLE, "32.0.23027.2005", "Adrenalin 26.2.2"), "wsl_needs_dxg_variable": True}
 # No driver is documented for 7.14; this is the bridge's own minimum.
 _BRIDGE_7_14 = _wsl("rocdxg", _UBUNTU, "32.0.23027.2005", "Adrenalin 26.2.2")
+_RESETS: dict[str, Any] = {
+    "caveat": "Training can reset the GPU. AMD's workaround is TORCH_BLAS_PREFER_HIPBLASLT=0.",
+    "caveat_targets": ("gfx1201",),
+}
 
 # fmt: off
 RELEASES = (
@@ -97,9 +111,9 @@ RELEASES = (
     _legacy("7.2.4", "7.2.4.70204-1", **_BRIDGE_7_2),
     # Previews. The fingerprint of their repository's key is not known, so their packages are not offered.
     *(Release(name=f"7.{minor}.0", source="therock") for minor in range(9, 14)),
-    _core_sdk("7.14.0", "multi-arch", "31.40", "31.40.314000-1", **_BRIDGE_7_14),
-    _core_sdk("7.14.1", "multi-arch", "31.40.1", "31.40.1.314001-1", **_BRIDGE_7_14),
-    _core_sdk("10.0.0", "stable", "31.50", "31.50.315000-1",
+    _core_sdk("7.14.0", "multi-arch", "31.40", "31.40.314000-1", **_BRIDGE_7_14, **_RESETS),
+    _core_sdk("7.14.1", "multi-arch", "31.40.1", "31.40.1.314001-1", **_BRIDGE_7_14, **_RESETS),
+    _core_sdk("10.0.0", "stable", "31.50", "31.50.315000-1", **_RESETS,
               **_wsl("rocdxg", _UBUNTU, "32.0.31041.1004", "Adrenalin 26.8.1")),
     _core_sdk("10.1.0", "stable", "31.60", "31.60.316000-1",
               **_wsl("core_sdk", _UBUNTU, "32.0.31041.3013", "Adrenalin for ROCm 10.1 (26.10.41.05)")),
@@ -110,3 +124,14 @@ RELEASES = (
               **_wsl("core_sdk", _UBUNTU, "32.0.32029.2010", "Adrenalin 26.11.2")),
 )
 # fmt: on
+
+_SUITES = ("jammy", "noble", "resolute")
+DRIVERS = (
+    Driver(name="30.30.4", suites=("jammy", "noble"), newest_kernel="6.17", source="rocm-docs"),
+    *(
+        Driver(name=name, suites=_SUITES, newest_kernel="7.0", source="rocm-docs", confidence="inferred")
+        for name in ("31.40", "31.40.1", "31.50")
+    ),
+    Driver(name="31.60", suites=_SUITES, newest_kernel="7.0", source="reports"),
+    Driver(name="31.70", suites=("resolute",), newest_kernel="7.0", source="reports"),
+)

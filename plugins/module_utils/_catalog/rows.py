@@ -28,6 +28,8 @@ class Gpu(Row):
     wsl_refused_ids: tuple[str, ...] = ()  # cards of this target that WSL's bridge does not list
     wsl_caveat: str = ""
     windows_wheels: bool = False  # AMD's PyTorch for native Windows has kernels for it
+    runs_as: str = ""  # a target whose kernels are known to work for it, under HSA_OVERRIDE_GFX_VERSION
+    kernels: tuple[str, ...] = ()  # the first Linux that drives it well, then older series with a backport
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,9 @@ class Release(Row):
     companion: str = ""  # the legacy repository's second source
     installer: str = ""  # the version in the file name of amdgpu-install
     distributions: tuple[str, ...] = ()
+    drivers: tuple[str, ...] = ()  # DKMS drivers that serve it, best first
+    caveat: str = ""  # a known problem on native Linux ...
+    caveat_targets: tuple[str, ...] = ()  # ... with these GPUs
     wsl_route: str = ""  # core_sdk, rocdxg or amdgpu_install; empty if it does not work in WSL
     wsl_instead: str = ""  # the release that is meant when this one is asked for in WSL
     wsl_distributions: tuple[str, ...] = ()
@@ -53,13 +58,15 @@ class Release(Row):
 class WheelSet(Row):
     """A torch with the companions that were built for it."""
 
-    origin: str = "amd"
+    origin: str = "amd"  # a value of rocm_torch_source, or "image" for a container image
     rocm: str  # a release, or a series such as "6.2"
-    url: str  # an index, or a plain folder when ``is_index`` is false
+    url: str  # an index, a plain folder when ``is_index`` is false, or the name of the image
     is_index: bool = True
-    pins: tuple[str, ...]  # "name==version", with the local tag
+    pins: tuple[str, ...]  # "name==version", with the local tag; bare names for a nightly
+    nightly_tag: str = ""  # the local tag of the nightly builds
     pythons: tuple[str, ...]
     targets: tuple[str, ...]  # what it has kernels for
+    targets_confirmed: bool = True
     device_packs: bool = False  # kernels come with the extra device-<target>
     needs_system_rocm: bool = False
     numpy: str = ""  # a requirement, for builds that predate NumPy 2
@@ -101,4 +108,14 @@ class Distribution(Row):
 
     title: str
     codename: str
-    suite: str = ""  # its suite in the legacy repository
+    suite: str = ""  # its suite at repo.radeon.com
+    own_rocm: tuple[str, ...] = ()  # its own packages of the ROCm runtime
+    own_dev_tools: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Driver(Row):
+    """A release of amdgpu-dkms, named as its folder at repo.radeon.com is."""
+
+    suites: tuple[str, ...]
+    newest_kernel: str  # the last series that it is known to build for

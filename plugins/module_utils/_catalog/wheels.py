@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .._versions import numbers
 from .rows import WheelSet
 
@@ -10,20 +12,20 @@ CPU_PACKAGES = ("pytorch-cpu", "torchvision")
 CPU_DOWNLOAD_GB, CPU_DISK_GB = 0.5, 2.3
 
 
-def _targets(names: str) -> tuple[str, ...]:
+def gfx_names(names: str) -> tuple[str, ...]:
     return tuple(f"gfx{name}" for name in names.split())
 
 
-def _pythons(first: int, last: int) -> tuple[str, ...]:
+def python_range(first: int, last: int) -> tuple[str, ...]:
     return tuple(f"3.{minor}" for minor in range(first, last + 1))
 
 
-def _trio(tag: str, versions: str) -> tuple[str, ...]:
+def trio_pins(tag: str, versions: str) -> tuple[str, ...]:
     names = ("torch", "torchvision", "torchaudio")
     return tuple(f"{name}=={version}+{tag}" for name, version in zip(names, versions.split(), strict=True))
 
 
-CORE_SDK_TARGETS = _targets(
+CORE_SDK_TARGETS = gfx_names(
     "908 90a 942 950 1250 1010 1011 1012 1030 1031 1032 1033 1034 1035 1036 1100 1101 1102 1103 "
     "1150 1151 1152 1153 1200 1201"
 )
@@ -36,7 +38,7 @@ def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidenc
         name=f"amd-{rocm}-torch{versions.split()[0]}",
         rocm=rocm,
         url=url,
-        pins=_trio(f"rocm{rocm}", versions),
+        pins=trio_pins(f"rocm{rocm}", versions),
         pythons=pythons,
         targets=CORE_SDK_TARGETS,
         device_packs=True,
@@ -47,9 +49,36 @@ def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidenc
     )
 
 
+def _supported_by(rocm: str) -> tuple[str, ...]:
+    since = {"6.0": "908 90a 942 1030 1100", "6.4.1": "1101 1200 1201", "7.0": "950", "7.2": "1150 1151"}
+    return gfx_names(" ".join(names for first, names in since.items() if numbers(rocm) >= numbers(first)))
+
+
+def _preview(family: str, targets: str) -> WheelSet:
+    """The previews have one index for each family of GPUs."""
+    trio = _amd("7.13.0", f"https://repo.amd.com/rocm/whl/{family}/", "2.11.0 0.26.0 2.11.0", ("3.12",), "secondary")
+    return replace(trio, name=f"amd-7.13.0-{family}", targets=gfx_names(targets), device_packs=False)
+
+
+def _image(rocm: str, tag: str, targets: tuple[str, ...], *, is_legacy: bool = False) -> WheelSet:
+    python, _, torch = tag.partition("_py")[2].partition("_pytorch_release_")
+    return WheelSet(
+        name=f"image-{rocm}",
+        origin="image",
+        rocm=rocm,
+        url=f"docker.io/rocm/pytorch:{tag}",
+        pins=(f"torch=={torch}",),
+        pythons=(python,),
+        targets=targets,
+        targets_confirmed=not is_legacy,
+        download_gb=10.0,
+        disk_gb=30.0,
+        source="amd-pytorch",
+    )
+
+
 def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
     """AMD publishes no list of these builds' kernels. The targets are the GPUs that it supported at the time."""
-    since = {"6.1.3": "1100", "6.4.1": "1101 1200 1201", "7.2.0": "1150 1151"}
     light = ".lw." in pins
     return WheelSet(
         name=f"amd_legacy-{rocm}-torch{pins.split('==')[1].split('+')[0]}",
@@ -59,7 +88,8 @@ def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
         is_index=False,
         pins=tuple(pins.split()),
         pythons=pythons,
-        targets=_targets(" ".join(names for first, names in since.items() if numbers(rocm) >= numbers(first))),
+        targets=_supported_by(rocm),
+        targets_confirmed=False,
         needs_system_rocm=light,
         numpy="numpy==1.26.4" if numbers(rocm) < (7,) else "",
         download_gb=2.0 if light else 4.0,
@@ -72,20 +102,31 @@ _310_312 = ("3.10", "3.12")
 
 # fmt: off
 WHEELS = (
-    _amd("10.2.0", _NEXT, "2.15.0 0.29.2 2.11.1", _pythons(11, 14), "secondary"),
-    _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", _pythons(10, 14), "secondary"),
-    _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _pythons(11, 14), "primary"),
-    _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "primary"),
-    _amd("10.0.0", _NEXT, "2.11.0 0.26.0 2.11.0", _pythons(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", _pythons(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.10.0 0.25.0 2.10.0", _pythons(11, 14), "primary"),
-    _amd("7.14.0", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _pythons(11, 14), "secondary"),
+    _amd("10.2.0", _NEXT, "2.15.0 0.29.2 2.11.1", python_range(11, 14), "secondary"),
+    _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", python_range(10, 14), "secondary"),
+    _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", python_range(11, 14), "primary"),
+    _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "primary"),
+    _amd("10.0.0", _NEXT, "2.11.0 0.26.0 2.11.0", python_range(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", python_range(11, 14), "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.10.0 0.25.0 2.10.0", python_range(11, 14), "primary"),
+    _amd("7.14.0", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "secondary"),
+    _preview("gfx110X-all", "1100 1101 1102 1103"),
+    _preview("gfx120X-all", "1200 1201"),
+    _preview("gfx1151", "1151"),
+    _preview("gfx94X-dcgpu", "942"),
+    _preview("gfx950-dcgpu", "950"),
 
-    _folder("7.2.4", _pythons(10, 13),
+    _image("10.2.0", "rocm10.2.0_ubuntu24.04_py3.12_pytorch_release_2.15.0", CORE_SDK_TARGETS),
+    _image("10.1.0", "rocm10.1.0_ubuntu24.04_py3.12_pytorch_release_2.14.0", CORE_SDK_TARGETS),
+    _image("10.0.0", "rocm10.0_ubuntu26.04_py3.14_pytorch_release_2.13.0", CORE_SDK_TARGETS),
+    _image("7.2.4", "rocm7.2.4_ubuntu24.04_py3.12_pytorch_release_2.10.0", _supported_by("7.2.4"), is_legacy=True),
+    _image("7.2.0", "rocm7.2_ubuntu24.04_py3.13_pytorch_release_2.10.0", _supported_by("7.2.0"), is_legacy=True),
+
+    _folder("7.2.4", python_range(10, 13),
             "torch==2.10.0+rocm7.2.4.lw.git3d3aa833 torchvision==0.25.0+rocm7.2.4.git82df5f59 "
             "torchaudio==2.10.0+rocm7.2.4.git5047768f triton==3.6.0+rocm7.2.4.git4ed88892"),
-    _folder("7.2.4", _pythons(10, 13),
+    _folder("7.2.4", python_range(10, 13),
             "torch==2.9.1+rocm7.2.4.lw.git39497456 torchvision==0.24.0+rocm7.2.4.gitb919bd0c "
             "torchaudio==2.9.0+rocm7.2.4.gite3c6ee2b triton==3.5.1+rocm7.2.4.gita272dfa8"),
     _folder("7.2.3", ("3.12",),

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 
 from .._signing_key import keys_in
+from .files import rocm_files
 from .host import Host
 from .model import AptFacts
 
 _RELEVANT = re.compile(
     r"amdrocm|amdgpu|rocm|rocdxg|hsa-|libhsa|hip|libamdhip|lib(atomic1|quadmath0)$|python3-(venv|setuptools|wheel)$"
 )
-_FOLDERS = ("/etc/apt/sources.list.d", "/etc/apt/preferences.d")
 _KEYRINGS = "/etc/apt/keyrings"
 
 
@@ -28,14 +27,11 @@ def observe(host: Host) -> AptFacts | None:
             unfinished.append(name)
         elif state not in ("not-installed", "config-files") and _RELEVANT.match(name):
             packages[name] = fields.get("Version", "")
-    return AptFacts(
-        packages=packages,
-        unfinished=unfinished,
-        # A digest, because a source may hold a mirror's password.
-        files={path: hashlib.sha256(host.read_bytes(path)).hexdigest() for path in _ours(host, *_FOLDERS)},
-        keyrings={path: keys_in(host.read_bytes(path)) for path in _ours(host, _KEYRINGS)},
-    )
+    keyrings = {path: keys_in(host.read_bytes(path)) for path in rocm_files(host, _KEYRINGS)}
+    return AptFacts(packages=packages, unfinished=unfinished, keyrings=keyrings)
 
 
-def _ours(host: Host, *folders: str) -> list[str]:
-    return [f"{folder}/{name}" for folder in folders for name in host.list(folder) if re.search("rocm|amdgpu", name)]
+def installable(host: Host, names: list[str]) -> list[str]:
+    """Those of the packages that apt's lists, as they are now, offer."""
+    output = host.run([str(host.path("/usr/bin/apt-cache")), "policy", *names], {"LC_ALL": "C"}).stdout
+    return [name for name in re.findall(r"^(\S+):\n.*\n +Candidate: (?!\(none)", output, re.MULTILINE) if name in names]

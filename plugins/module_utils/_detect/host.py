@@ -42,6 +42,10 @@ class Host:
         except OSError:
             return None
 
+    def newer_than_boot(self, name: str) -> bool:
+        booted, status = re.search(r"^btime ([0-9]+)", self.read("/proc/stat"), re.MULTILINE), self.stat(name)
+        return bool(booted and status and status.st_mtime > int(booted[1]))
+
     def read_bytes(self, name: str) -> bytes:
         try:
             return self.path(name).read_bytes()
@@ -66,6 +70,9 @@ class Host:
 
     def is_program(self, name: str) -> bool:
         return os.path.isfile(self.path(name)) and os.access(self.path(name), os.X_OK)
+
+    def which(self, program: str, first: Sequence[str] = ()) -> str | None:
+        return next(filter(self.is_program, (f"{folder}/{program}" for folder in (*first, *self.search_path()))), None)
 
     def search_path(self) -> Sequence[str]:
         """PATH without the Windows folders that WSL appends, which are slow and hold Windows programs."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class GpuFacts(TypedDict):
@@ -40,13 +40,35 @@ class WslFacts(TypedDict):
 class DeviceFacts(TypedDict):
     path: str
     group: str
+    gid: int
     mode: str
+
+
+class GroupFacts(TypedDict):
+    name: str
+    gid: int
+    is_local: bool
+
+
+class DriverFacts(TypedDict):
+    loaded: bool
+    dkms_version: str | None  # of the module that is running
+    dkms_newer_than_boot: bool
+    nomodeset: bool
+    blacklists: list[str]  # file and line, or the kernel's command line
+    secure_boot: bool
+    iommu_translates: bool
+    encrypted_disks: bool
+    cpu_nodes: int  # KFD counts them before the GPUs
+    kernels: dict[str, bool]  # each installed kernel, and whether it has its headers
+    installable: list[str]  # kernel packages that apt offers; looked for only on request
 
 
 class UserFacts(TypedDict):
     name: str
     exists: bool
     home: str
+    is_local: bool  # in /etc/passwd, and not only in a directory such as LDAP
     groups: list[str]  # after a new login
     is_current: bool  # a task without become runs as this user
     login_is_stale: bool  # ... but lacks some of these groups
@@ -80,7 +102,6 @@ class DiskFacts(TypedDict):
 class AptFacts(TypedDict):
     packages: dict[str, str]  # ROCm's, and those that it needs
     unfinished: list[str]  # packages that dpkg left half installed
-    files: dict[str, str]  # SHA-256 of the files that the collection writes
     keyrings: dict[str, list[str]]
 
 
@@ -89,16 +110,22 @@ class Facts(TypedDict):
     wsl_kernel: bool
     kernel: str
     machine: str
+    glibc: str
     distribution: DistributionFacts
     gpus: list[GpuFacts]
     other_adapters: list[str]
     devices: list[DeviceFacts]
     wsl: WslFacts | None
+    driver: DriverFacts | None  # None in WSL
     user: UserFacts
+    other_users: list[UserFacts]
+    group: GroupFacts | None
+    container_engines: dict[str, str]  # the paths of docker and podman
     conda: CondaFacts | None
     env: EnvFacts
     system_python: PythonFacts | None
     disks: dict[str, DiskFacts]  # for "system", "home" and "env"
     apt: AptFacts | None
     variables: dict[str, str]
-    query: dict[str, str | None]
+    files: dict[str, str]  # SHA-256 of the system files that the collection writes
+    query: dict[str, Any]

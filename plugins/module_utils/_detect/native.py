@@ -33,11 +33,21 @@ def find_gpus(host: Host, catalog: Catalog, *, in_container: bool) -> tuple[list
     return gpus + [card for card in cards if (card["pci_address"] or "").rpartition(".")[0] not in driven], others
 
 
-def _from_kfd(host: Host, catalog: Catalog) -> list[GpuFacts]:
-    gpus = []
+def cpu_nodes(host: Host) -> int:
+    return sum(properties.get("simd_count") == 0 for properties in _nodes(host).values())
+
+
+def _nodes(host: Host) -> dict[int, dict[str, int]]:
+    nodes = {}
     for node in sorted(int(name) for name in host.list(_NODES) if name.isdigit()):
         pairs = re.findall(r"^(\w+) ([0-9]+)\s*$", host.read(f"{_NODES}/{node}/properties"), re.MULTILINE)
-        properties = {key: int(value) for key, value in pairs}
+        nodes[node] = {key: int(value) for key, value in pairs}
+    return nodes
+
+
+def _from_kfd(host: Host, catalog: Catalog) -> list[GpuFacts]:
+    gpus = []
+    for node, properties in _nodes(host).items():
         if not properties.get("simd_count"):  # a CPU, or a GPU that a device cgroup hides
             continue
         location, target = properties.get("location_id", 0), properties.get("gfx_target_version")

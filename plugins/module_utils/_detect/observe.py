@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import shutil
+from dataclasses import asdict, dataclass, field
+from platform import libc_ver
 
 from .._catalog.catalog import Catalog
-from . import access, apt, native, platform, python, rocminfo, wsl
+from . import access, apt, driver, files, native, platform, python, rocminfo, wsl
 from .host import Host
 from .model import DiskFacts, Facts
 
@@ -14,14 +16,19 @@ DEFAULT_ENV_PATH = "~/.conda/envs/rocm-pytorch"
 _VARIABLES = ("HSA_", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
 
 
-def observe(
-    host: Host,
-    catalog: Catalog,
-    *,
-    user: str | None = None,
-    env_path: str = DEFAULT_ENV_PATH,
-    conda_executable: str | None = None,
-) -> Facts:
+@dataclass(frozen=True)
+class Query:
+    """What to describe. The fields are the options of the module."""
+
+    user: str | None = None
+    other_users: list[str] = field(default_factory=list)
+    group: str | None = None
+    env_path: str = DEFAULT_ENV_PATH
+    conda_executable: str | None = None
+    kernel_packages: bool = False
+
+
+def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     kind, wsl_kernel = platform.platform(host), platform.has_wsl_kernel(host)
     if wsl_kernel:
         windows, gpus, others = wsl.observe(host, catalog)
@@ -34,31 +41,38 @@ def observe(
             gpu["gfx"] = gpu["gfx"] or targets.get(gpu["device_id"] or "")
         gpus = gpus or listed
 
-    account = access.user(host, user)
-    prefix = _in_home(env_path, account["home"])
-    if conda_executable is None:
+    account = access.user(host, query.user)
+    prefix = _in_home(query.env_path, account["home"])
+    if query.conda_executable is None:
         conda = python.conda(host, account["home"])
     else:
-        named = _in_home(conda_executable, account["home"])
+        named = _in_home(query.conda_executable, account["home"])
         conda = python.describe_conda(host, named) if host.is_program(named) else None
+    kernel = platform.kernel_release(host)
     return Facts(
         platform=kind,
         wsl_kernel=wsl_kernel,
-        kernel=platform.kernel_release(host),
+        kernel=kernel,
         machine=os.uname().machine,
+        glibc=libc_ver()[1],
         distribution=platform.distribution(host),
         gpus=gpus,
         other_adapters=others,
         devices=access.devices(host),
         wsl=windows,
+        driver=None if wsl_kernel else driver.observe(host, kernel, ask_apt=query.kernel_packages),
         user=account,
+        other_users=[access.user(host, name) for name in query.other_users],
+        group=access.group(host, query.group),
+        container_engines={name: path for name in ("docker", "podman") if (path := host.which(name))},
         conda=conda,
         env=python.environment(host, prefix),
         system_python=python.system_python(host),
         disks={"system": _disk(host, "/opt"), "home": _disk(host, account["home"]), "env": _disk(host, prefix)},
         apt=apt.observe(host),
         variables={name: value for name, value in host.environ.items() if name.startswith(_VARIABLES)},
-        query={"user": user, "env_path": env_path, "conda_executable": conda_executable},
+        files=files.digests(host, prefix),
+        query=asdict(query),
     )
 
 

@@ -15,8 +15,7 @@ _MISLEADING = ("HSA_OVERRIDE_GFX_VERSION", "ROCR_VISIBLE_DEVICES")
 
 
 def find_gpus(host: Host, catalog: Catalog) -> list[GpuFacts]:
-    places = (f"{folder}/rocminfo" for folder in ("/opt/rocm/bin", *host.search_path()))
-    program = next(filter(host.is_program, places), None)
+    program = host.which("rocminfo", first=["/opt/rocm/bin"])
     if program is None:
         return []
     env = {name: value for name, value in host.environ.items() if not name.startswith(_MISLEADING)}

@@ -53,7 +53,7 @@ def observe(host: Host, catalog: Catalog) -> tuple[WslFacts, list[GpuFacts], lis
         windows_processors=_number(answer.get("Processors")),
         windows_free_gb=_free_gb(host, drives.get("C")),
         config_path=config,
-        config_newer_than_boot=config is not None and _newer_than_boot(host, config),
+        config_newer_than_boot=config is not None and host.newer_than_boot(config),
     )
     return facts, gpus, others
 
@@ -135,8 +135,3 @@ def _free_gb(host: Host, drive: str | None) -> float | None:
         return round(shutil.disk_usage(host.path(drive)).free / 1e9, 1) if drive else None
     except OSError:
         return None
-
-
-def _newer_than_boot(host: Host, name: str) -> bool:
-    booted, status = re.search(r"^btime ([0-9]+)", host.read("/proc/stat"), re.MULTILINE), host.stat(name)
-    return bool(booted and status and status.st_mtime > int(booted[1]))

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from .._errors import UserError
+from .._versions import numbers
 from .contents import normalise
 
-_PIN = re.compile(r"([A-Za-z0-9][\w.-]*)(?:\[([\w,.-]+)\])?(?:==([\w.+!]+))?")
+_PIN = re.compile(r"([A-Za-z0-9][\w.-]*)(?:\[([\w,.-]+)\])?(?:==([\w.+!]+)|<([0-9.]+))?")
 _WHEEL_URL = re.compile(r"(?:https?|file)://\S*/([^/-]+)-([^/-]+)-[^/]+\.whl(?:#\S*)?")
 
 
@@ -18,15 +19,18 @@ _WHEEL_URL = re.compile(r"(?:https?|file)://\S*/([^/-]+)-([^/-]+)-[^/]+\.whl(?:#
 class Pin:
     text: str
     name: str
-    version: str  # empty for a nightly, which has none to pin
+    version: str  # empty if any will do
     extras: tuple[str, ...] = ()
+    below: str = ""
+    nightly_tag: str = ""  # only a development build with this local tag will do
 
     @classmethod
-    def parse(cls, text: str) -> Pin:
+    def parse(cls, text: str, nightly_tag: str = "") -> Pin:
         if wheel := _WHEEL_URL.fullmatch(unquote(text)):
             return cls(text, normalise(wheel[1]), wheel[2])
         if pin := _PIN.fullmatch(text):
-            return cls(text, normalise(pin[1]), pin[3] or "", tuple(pin[2].split(",")) if pin[2] else ())
+            extras, tag = tuple(pin[2].split(",")) if pin[2] else (), "" if pin[3] or pin[4] else nightly_tag
+            return cls(text, normalise(pin[1]), pin[3] or "", extras, pin[4] or "", tag)
         raise UserError(f"Cannot read the requirement {text!r}. Give name[extras]==version or the URL of a wheel.")
 
     @property
@@ -36,12 +40,19 @@ class Pin:
     def shortfall(self, installed: Mapping[str, str]) -> list[str]:
         """What is missing. pip only warns about an extra that does not exist, so device packs are looked for too."""
         found = installed.get(self.name)
-        if found is None or (self.version and not same_version(found, self.version)):
+        if found is None or not self._accepts(found):
             return [f"{self.name} {self.version}".strip()]
         packs = (f"amd-{self.name}-{extra}" for extra in self.extras if extra.startswith("device-gfx"))
         # The general index has placeholders under these names; a real pack carries its owner's local tag.
         tag = found.partition("+")[2]
         return [pack for pack in packs if pack not in installed or installed[pack].partition("+")[2] != tag]
+
+    def _accepts(self, version: str) -> bool:
+        if self.nightly_tag:
+            return ".dev" in version and version.endswith(f"+{self.nightly_tag}")
+        if self.below:
+            return numbers(version) < numbers(self.below)
+        return not self.version or same_version(version, self.version)
 
 
 def same_version(one: str, other: str) -> bool:

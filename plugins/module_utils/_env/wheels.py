@@ -35,6 +35,7 @@ class TorchWheels:
     python: Path
     requirements: Sequence[str]
     index_url: str | None
+    nightly_tag: str | None
     fixups: Sequence[str]
     present: bool
     timeout: float
@@ -44,7 +45,7 @@ class TorchWheels:
         return self.python.parent.parent
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        pins = [Pin.parse(text) for text in self.requirements]
+        pins = [Pin.parse(text, self.nightly_tag or "") for text in self.requirements]
         if self.present and not self.index_url and any(pin.name == "torch" and not pin.is_url for pin in pins):
             raise UserError("Give index_url, or torch as the URL of a wheel. A general index has only the CUDA build.")
         if site_packages(self.prefix) is None and self.present and not check_mode:
@@ -96,9 +97,9 @@ class TorchWheels:
             self._python(scratch, os.environ, "ensurepip")
         env = self._pip_environment(scratch)
         source = ["--index-url", self.index_url] if self.index_url else []
-        # pip takes any torch for an unpinned name, and fetches everything before it removes anything.
-        upgrade = ["--upgrade", "--pre"] if any(not pin.version for pin in pins) else []
-        self._python(scratch, env, "pip", "install", *source, *upgrade, *self.requirements)
+        # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
+        nightly = ["--pre", "--force-reinstall"] if self.nightly_tag else []
+        self._python(scratch, env, "pip", "install", *source, *nightly, *self.requirements)
 
         installed = self._installed()
         if installed.get("torch") != before.get("torch"):

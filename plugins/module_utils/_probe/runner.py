@@ -7,7 +7,7 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ from .verdict import judge
 EXIT_GRACE = 20.0
 
 
-def validate(source: str, python: str, device: str, variables: Mapping[str, Any], timeout: float) -> dict[str, Any]:
+def validate(
+    source: str, python: Sequence[str], device: str, variables: Mapping[str, Any], timeout: float
+) -> dict[str, Any]:
     """``source`` is the text of program.py. A variable whose value is None is unset."""
     env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
     started = time.monotonic()
@@ -29,7 +31,7 @@ def validate(source: str, python: str, device: str, variables: Mapping[str, Any]
         def stuck_at_exit() -> bool:
             return time.time() - log.stat().st_mtime > EXIT_GRACE and _events(log)[-1:] == [{"event": "end"}]
 
-        argv = [python, "-u", str(program), device, str(log)]
+        argv = [*python, "-u", str(program), device, str(log)]
         outcome = _process.run(argv, timeout=timeout, env=env, cwd=folder, give_up=stuck_at_exit)
         result = judge(_events(log), outcome, device)
     return {**result, "seconds": round(time.monotonic() - started, 1)}

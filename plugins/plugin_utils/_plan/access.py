@@ -1,65 +1,115 @@
-"""The groups that let a user open the GPU."""
+"""The groups and the udev rule that let users open the GPU."""
 
 from __future__ import annotations
 
-from ...module_utils._detect.model import DeviceFacts
+from ...module_utils._detect.model import DeviceFacts, UserFacts
 from ...module_utils._findings import blocker, warning
-from .context import Action, Context, Step, listed
+from .context import HEADER, Action, Context, Step, listed
 
 _USUAL = ("video", "render")
+_RULE_PATH = "/etc/udev/rules.d/70-amdgpu.rules"
+_MATCHES = ('KERNEL=="kfd"', 'SUBSYSTEM=="drm", KERNEL=="renderD*"')
+# What udev will make once a driver that is yet to be loaded is there.
+_EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
 
 
 def check_user(ctx: Context) -> None:
+    for user, setting, roles in (
+        (ctx.facts["user"], "rocm_user", ("access", "conda", "pytorch", "validate", "container")),
+        *((other, "rocm_access_users", ("access",)) for other in ctx.facts["other_users"]),
+    ):
+        if not user["exists"]:
+            summary, evidence = f"A user in {setting} does not exist on this host.", f"No account {user['name']!r}."
+            remedy = f"Create the account, or correct {setting}."
+            ctx.find(blocker("user_unknown", summary, evidence=evidence, remedy=remedy), roles)
+
+
+def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Step:
+    devices = (_gpu_devices(ctx) or ([_EXPECTED] if gpu_waits else [])) if uses_gpu else []
+    rule, devices = _udev_rule(ctx, devices)
+    users = {user["name"]: user for user in (ctx.facts["user"], *ctx.facts["other_users"]) if user["exists"]}
+    members = [{"user": name, "groups": _groups(ctx, user, devices)} for name, user in users.items()]
+    members = [member for member in members if member["groups"]]
+    ctx.actions += [Action(f"add {member['user']} to {listed(member['groups'])}", root=True) for member in members]
+    groups = list(dict.fromkeys(group for member in members for group in member["groups"]))
+    guarded = [device for device in devices if not _grants(device["mode"][-1])]
+    return {"members": members, "groups": groups, "rule": rule, "guarded": guarded}
+
+
+def owner_needs_login(ctx: Context, step: Step, *, uses_gpu: bool) -> bool:
+    """Whether the owner's groups change now, or did after this login began and the GPU needs a group."""
     user = ctx.facts["user"]
-    if not user["exists"]:
-        finding = blocker(
-            "user_unknown",
-            "The user who is to own the environment does not exist on this host.",
-            evidence=f"There is no account {user['name']!r}.",
-            remedy="Create the account, or correct rocm_user.",
-        )
-        ctx.find(finding, ("access", "conda", "pytorch", "validate"))
+    closed = uses_gpu and any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
+    return (closed and user["login_is_stale"]) or any(member["user"] == user["name"] for member in step["members"])
 
 
-def plan(ctx: Context, *, uses_gpu: bool) -> Step:
-    user, choice = ctx.facts["user"], ctx.settings.access_groups
+def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> tuple[Step | None, list[DeviceFacts]]:
+    """The rule, if it has to be written, and the devices as they will be under it."""
+    settings, group = ctx.settings, ctx.facts["group"]
+    if not (devices and ctx.facts["platform"] == "native" and (settings.access_everyone or settings.access_udev_group)):
+        return None, devices
+    after: list[DeviceFacts]
+    if settings.access_everyone:
+        grant, whom = 'GROUP="render", MODE="0666"', "everyone"
+        after = [{**device, "mode": "0666"} for device in devices]
+    elif group is None:
+        summary, evidence = "The group for the udev rule does not exist.", f"No group {settings.access_udev_group!r}."
+        remedy = "Correct rocm_access_udev_group, or check that this host can reach its directory."
+        ctx.find(blocker("group_unknown", summary, evidence=evidence, remedy=remedy), ("access",))
+        return None, devices
+    else:
+        # By number, because udev runs before a directory can be asked. Not with GROUP=, because systemd 258 and 259
+        # ignore a rule that names anything but a system group there.
+        grant, whom = f'MODE="0660", RUN+="/bin/chgrp {group["gid"]} $devnode"', f"the group {group['name']}"
+        after = [{**device, "group": group["name"], "gid": group["gid"], "mode": "0660"} for device in devices]
+    text = HEADER + "".join(f'ACTION!="remove", {match}, {grant}\n' for match in _MATCHES)
+    unapplied = any(
+        new["mode"] != old["mode"] or new["gid"] != old["gid"] for new, old in zip(after, devices, strict=True)
+    )
+    if ctx.has_file(_RULE_PATH, text) and not (unapplied and _gpu_devices(ctx)):
+        return None, after
+    ctx.actions.append(Action(f"open the GPU to {whom} with a udev rule", root=True))
+    return {"path": _RULE_PATH, "content": text}, after
+
+
+def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> list[str]:
+    """The groups to append for one user. Records what groups cannot mend."""
+    choice = ctx.settings.access_groups
     closed = [
         device
-        for device in _gpu_devices(ctx)
-        if uses_gpu
-        and user["name"] != "root"
+        for device in devices
+        if user["name"] != "root"
         and not _grants(device["mode"][-1])
         and not (device["group"] in user["groups"] and _grants(device["mode"][-2]))
     ]
-    # Nobody is put into the group root, and a number is a group that this system has no name for.
-    joinable = [d for d in closed if _grants(d["mode"][-2]) and d["group"] != "root" and not d["group"].isdigit()]
-    wanted = [*_USUAL, *(device["group"] for device in joinable)] if joinable or choice == "always" else []
-    groups = [] if choice == "never" else [name for name in dict.fromkeys(wanted) if name not in user["groups"]]
-    if groups:
-        ctx.actions.append(Action(f"add {user['name']} to {listed(groups)}", root=True))
-    if left := [device for device in closed if device not in joinable or choice == "never"]:
+    may_join = choice != "never" and user["is_local"]
+    joinable = [device for device in closed if may_join and _is_joinable(ctx, device)]
+    if left := [device for device in closed if device not in joinable]:
         finding = warning(
             "device_not_accessible",
             f"{user['name']} may be unable to open the GPU.",
-            evidence=", ".join(
-                f"{device['path']} has group {device['group']}, mode {device['mode']}" for device in left
-            ),
-            remedy="Give the device a group that the user is in, with a udev rule, or set rocm_access_groups=auto.",
+            evidence=", ".join(f"{each['path']} has group {each['group']}, mode {each['mode']}" for each in left),
+            remedy="Name one of this user's groups in rocm_access_udev_group, or set rocm_access_everyone=true."
+            + ("" if user["is_local"] else " Accounts from a directory are not added to local groups."),
         )
         ctx.find(finding)
-    return {"user": user["name"], "groups": groups}
+    wanted = (
+        [*_USUAL, *(device["group"] for device in joinable)] if joinable or (may_join and choice == "always") else []
+    )
+    return [name for name in dict.fromkeys(wanted) if name not in user["groups"]]
 
 
-def _grants(digit: str) -> bool:
-    return int(digit) & 6 == 6
-
-
-def login_lacks_device(ctx: Context) -> bool:
-    """Whether the GPU needs a group, and this login began before the user's groups last changed."""
-    closed = any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
-    return closed and ctx.facts["user"]["login_is_stale"]
+def _is_joinable(ctx: Context, device: DeviceFacts) -> bool:
+    """Nobody is put into root, into a directory's group, or into one that has only a number here."""
+    named = ctx.facts["group"]
+    in_directory = named is not None and named["name"] == device["group"] and not named["is_local"]
+    return _grants(device["mode"][-2]) and not (device["group"] == "root" or device["group"].isdigit() or in_directory)
 
 
 def _gpu_devices(ctx: Context) -> list[DeviceFacts]:
     """WSL's render node, where it has one, is a dummy."""
     return [device for device in ctx.facts["devices"] if (device["path"] == "/dev/dxg") == ctx.in_wsl]
+
+
+def _grants(digit: str) -> bool:
+    return int(digit) & 6 == 6

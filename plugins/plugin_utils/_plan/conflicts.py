@@ -7,6 +7,7 @@ import re
 from ...module_utils._findings import blocker
 from ...module_utils._versions import numbers
 from .context import Action, Context, Stack, listed
+from .routes import is_legacy
 
 WSL_RUNTIME, BRIDGE = "hsa-runtime-rocr4wsl-amdgpu", "rocdxg-roct"
 _ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-device-libs|libhsa-runtime64-1)$")
@@ -32,7 +33,9 @@ def plan(ctx: Context, stack: Stack) -> list[str]:
 
 
 def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
-    legacy = ctx.catalog.repositories[stack.release.repository].layout == "legacy"
+    if stack.route == "distro":
+        return name.startswith(("rocm-core", "amdrocm"))
+    legacy = is_legacy(ctx, stack.release)
     if name == "rocm-core":  # every legacy package depends on it
         return not legacy or numbers(version)[:3] != numbers(stack.release.name)[:3]
     if name == "amdgpu-install":  # its apt sources would offer the old release again
@@ -42,5 +45,5 @@ def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
     if name.startswith("amdrocm"):
         return legacy
     if name in (WSL_RUNTIME, BRIDGE):
-        return stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
+        return not ctx.in_wsl or stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
     return bool(_ALSO_IN_DISTRIBUTIONS.match(name)) and not _AMD_BUILD.search(version)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,7 +14,8 @@ from ...module_utils._findings import Finding
 from .settings import Settings
 
 Step = dict[str, Any]
-GPU_ROLES = ("repo", "runtime", "pytorch")
+GPU_ROLES = ("repo", "driver", "runtime", "pytorch", "container")
+HEADER = "# Written by gfxlab.rocm. Changes are overwritten.\n"
 
 
 class Blocked(Exception):
@@ -22,6 +24,14 @@ class Blocked(Exception):
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding["summary"])
         self.finding = finding
+
+
+class Misfit(Exception):
+    """One release does not fit this host. Another may."""
+
+    def __init__(self, id: str, summary: str, evidence: str, advice: str = "") -> None:
+        super().__init__(summary)
+        self.id, self.summary, self.evidence, self.advice = id, summary, evidence, advice
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,7 @@ class Stack:
     release: Release
     route: str
     wheels: WheelSet
+    variables: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,9 @@ class Context:
     @property
     def installed(self) -> dict[str, str]:
         return self.facts["apt"]["packages"] if self.facts["apt"] else {}
+
+    def has_file(self, path: str, text: str) -> bool:
+        return self.facts["files"].get(path) == hashlib.sha256(text.encode()).hexdigest()
 
     def has_device(self, path: str) -> bool:
         return any(device["path"] == path for device in self.facts["devices"])

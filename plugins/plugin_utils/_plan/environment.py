@@ -13,11 +13,13 @@ from .settings import Settings
 
 _ROLES = ("conda", "pytorch")
 _DEFAULT_PYTHON = "3.12"
+NOTHING: Step = {"installer": None, "conda": None, "venv": None, "apt": []}
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
 
 
 def requested_path(settings: Settings) -> str:
-    return settings.env_path or ("~/.venvs/rocm-pytorch" if settings.env_type == "venv" else DEFAULT_ENV_PATH)
+    defaults = {"venv": "~/.venvs/rocm-pytorch", "container": "~/rocm-pytorch"}
+    return settings.env_path or defaults.get(settings.env_type, DEFAULT_ENV_PATH)
 
 
 def kind(ctx: Context) -> str:
@@ -29,6 +31,8 @@ def kind(ctx: Context) -> str:
 def fixed_python(ctx: Context) -> tuple[str | None, str]:
     """The Python version, if the plan is not free to choose it, and what fixes it."""
     env, system = ctx.facts["env"], ctx.facts["system_python"]
+    if ctx.settings.env_type == "container":
+        return None, ""
     if ctx.settings.python_version:
         return ctx.settings.python_version, f"rocm_python_version is {ctx.settings.python_version}."
     if env["python_version"]:
@@ -45,7 +49,7 @@ def plan(ctx: Context, stack: Stack | None) -> tuple[Step, Step]:
     version = fixed_python(ctx)[0] or (_DEFAULT_PYTHON if _DEFAULT_PYTHON in allowed else max(allowed, key=numbers))
     _check_folder(ctx, version)
 
-    step: Step = {**ctx.as_user, "path": env["path"], "installer": None, "conda": None, "venv": None, "apt": []}
+    step: Step = {**ctx.as_user, **NOTHING, "path": env["path"]}
     activate = f"source {shlex.quote(env['path'] + '/bin/activate')}"
     if is_conda:
         conda, step["installer"] = _conda(ctx)

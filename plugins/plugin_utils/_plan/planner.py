@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ...module_utils._catalog.catalog import load
 from ...module_utils._detect.model import Facts
+from ...module_utils._detect.observe import Query
 from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding, blockers, info, ranked
-from . import access, environment, pytorch, repository, runtime, space, wsl_files
+from ...module_utils._findings import Finding, blockers, info, ranked, warning
+from . import access, container, driver, environment, pytorch, repository, runtime, space, wsl_files
 from . import settings as settings_module
 from .context import GPU_ROLES, Blocked, Context, Stack, Step
 from .stack import choose
@@ -27,11 +28,18 @@ class Decision:
         return blockers([finding for finding, roles in self.findings if role in roles])
 
 
-def facts_query(given: Mapping[str, Any]) -> dict[str, str | None]:
+def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
     """The options for rocm_facts that these settings call for."""
     settings, _ = settings_module.read(given)
-    path = environment.requested_path(settings)
-    return {"user": settings.user, "env_path": path, "conda_executable": settings.conda_executable}
+    query = Query(
+        user=settings.user,
+        other_users=list(settings.access_users),
+        group=settings.access_udev_group,
+        env_path=environment.requested_path(settings),
+        conda_executable=settings.conda_executable,
+        kernel_packages=settings.driver_dkms,
+    )
+    return asdict(query)
 
 
 def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
@@ -44,28 +52,15 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         except Blocked as blocked:
             ctx.find(blocked.finding, GPU_ROLES)
     access.check_user(ctx)
-
-    steps: dict[str, Step] = {"report": {"directory": ctx.settings.report_dir}}
-    steps["runtime"], installs = runtime.plan(ctx, stack)
-    steps["repo"] = repository.plan(ctx, stack, installing=steps["runtime"]["pending"])
-    ctx.actions += installs
-    steps["access"] = access.plan(ctx, uses_gpu=not (on_cpu or skipped))
-    steps["wsl"] = wsl_files.plan(ctx)
-    steps["conda"], env = environment.plan(ctx, stack)
-    torch: Step | None
-    if stack:
-        step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
-    else:
-        step, torch = pytorch.for_cpu(ctx, steps["conda"]["conda"]) if on_cpu else (pytorch.NOTHING, None)
-    steps["pytorch"] = {**step, **ctx.as_user, "path": env["path"], "python": env["python"]}
-    needs_login = bool(steps["access"]["groups"]) or (stack is not None and access.login_lacks_device(ctx))
+    steps = _system_steps(ctx, stack, uses_gpu=not (on_cpu or skipped))
+    env, torch = _environment_steps(ctx, stack, steps)
+    needs_login = access.owner_needs_login(ctx, steps["access"], uses_gpu=stack is not None)
     steps["validate"] = _validation(ctx, stack, steps, skipped=skipped, needs_login=needs_login)
     space.check(ctx)
 
+    findings = [finding for finding, _ in ctx.findings]
     if skipped:  # what would have stood in the way of an environment is of no interest then
-        findings = [finding for finding, _ in ctx.findings if finding["id"].startswith(("setting_", "no_amd_gpu"))]
-    else:
-        findings = [finding for finding, _ in ctx.findings]
+        findings = [finding for finding in findings if finding["id"].startswith(("setting_", "no_amd_gpu"))]
     verdict = "blocked" if blockers(findings) else "skipped" if skipped else "ready"
     actions = ctx.actions if verdict == "ready" else []
     acts_as_other = steps["pytorch"]["become"] or (steps["validate"]["enabled"] and steps["validate"]["become"])
@@ -75,16 +70,57 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "route": stack.route if stack else "cpu" if on_cpu else None,
         "gfx_targets": stack.targets if stack else [],
         "torch": torch,
-        "environment": {name: value for name, value in (step["variables"] or {}).items() if value is not None},
+        "environment": stack.variables if stack else {},
         "env": env,
+        "roles": _roles(ctx) if verdict == "ready" else [],
         "actions": [action.text for action in actions],
         "download_gb": round(sum(action.download_gb for action in actions), 1),
         "disk_gb": round(sum(action.disk_gb for action in actions), 1),
         "needs_root": verdict == "ready" and (acts_as_other or any(action.root for action in actions)),
         "needs_login": needs_login,
+        "needs_reboot": steps["driver"]["needs_reboot"],
         "findings": ranked(findings),
     }
     return Decision(plan, steps, ctx.findings, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60)
+
+
+def _roles(ctx: Context) -> list[str]:
+    """What setup runs, in order."""
+    system = ("runtime", "access", "wsl") if ctx.in_wsl else ("driver", "runtime", "access")
+    own = ("container",) if ctx.settings.env_type == "container" else ("conda", "pytorch", "validate")
+    return [f"rocm_{role}" for role in (*system, *own)]
+
+
+def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:
+    steps: dict[str, Step] = {"report": {"directory": ctx.settings.report_dir}, "driver": driver.plan(ctx, stack)}
+    steps["runtime"], installs = runtime.plan(ctx, stack)
+    steps["repo"] = repository.for_rocm(ctx, stack, installing=steps["runtime"]["pending"])
+    ctx.actions += installs
+    if steps["runtime"]["pending"] or steps["driver"]["packages"]:
+        runtime.check_dpkg(ctx)
+    steps["access"] = access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=steps["driver"]["gpu_waits"])
+    steps["wsl"] = wsl_files.plan(ctx)
+    return steps
+
+
+def _environment_steps(ctx: Context, stack: Stack | None, steps: dict[str, Step]) -> tuple[Step, Step | None]:
+    """Adds the steps of rocm_conda, rocm_pytorch and rocm_container. Returns the plan's env and torch."""
+    step, on_cpu = pytorch.NOTHING, ctx.settings.torch_build == "cpu"
+    torch: Step | None = None
+    if ctx.settings.env_type == "container":
+        steps["conda"] = {**ctx.as_user, **environment.NOTHING}
+        steps["container"], env, torch = container.plan(ctx, stack, steps["access"]["guarded"])
+        if on_cpu:
+            pytorch.for_cpu(ctx, None)
+    else:
+        steps["container"] = {**ctx.as_user, **container.NOTHING}
+        steps["conda"], env = environment.plan(ctx, stack)
+        if stack:
+            step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
+        elif on_cpu:
+            step, torch = pytorch.for_cpu(ctx, steps["conda"]["conda"])
+    steps["pytorch"] = {**step, **ctx.as_user, "path": env["path"], "python": env["python"]}
+    return env, torch
 
 
 def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
@@ -104,15 +140,26 @@ def _validation(
     ctx: Context, stack: Stack | None, steps: Mapping[str, Step], *, skipped: bool, needs_login: bool
 ) -> Step:
     enabled, step = ctx.settings.validate_enabled and not skipped, steps["pytorch"]
-    if enabled and stack and not ctx.facts["gpus"] and not ctx.facts["devices"]:
+    if enabled and steps["driver"]["gpu_waits"]:
+        enabled = False
+        finding = warning(
+            "reboot_required",
+            "The GPU cannot be used or validated until the host has rebooted into the new driver.",
+            evidence="amdgpu-dkms is not loaded yet.",
+            remedy="Reboot and run setup again. Over SSH, rocm_driver_reboot=true does both.",
+        )
+        ctx.find(finding)
+    elif enabled and stack and not ctx.facts["gpus"] and not ctx.facts["devices"]:
         enabled = False
         summary = "There is no GPU to validate on, so the environment is only built."
         remedy = "Run setup again where the GPU is."
         ctx.find(info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy))
+    pending = any(steps[role]["pending"] for role in ("runtime", "pytorch", "container"))
     return {
         "enabled": enabled,
-        "complete": not (step["pending"] or steps["runtime"]["pending"] or needs_login),
+        "complete": not (pending or needs_login or steps["access"]["rule"]),
         "python": step["python"],
+        "wrapper": steps["container"]["wrapper"],
         "device": "cpu" if ctx.settings.torch_build == "cpu" else "gpu",
         "variables": step["variables"] or {},
         "timeout": ctx.settings.validate_timeout,

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
+from ...module_utils._catalog.rows import WheelSet
 from ...module_utils._catalog.wheels import CPU_DISK_GB, CPU_DOWNLOAD_GB, CPU_PACKAGES
 from ...module_utils._env.pins import Pin
 from ...module_utils._findings import blocker, warning
 from ...module_utils._versions import series
 from .context import Action, Context, Stack, Step
+from .visibility import OVERRIDE
 
-_OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _CONDA_BUILDS = ("pytorch", "pytorch-cpu", "pytorch-gpu", "libtorch", "torchvision", "torchaudio", "triton")
 _PIP_BUILDS = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}  # and conda's names
 NOTHING: Step = {
@@ -27,23 +28,26 @@ def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[
     """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
     wheels, facts = stack.wheels, ctx.facts["env"]
     requirements = _requirements(stack, env["python_version"])
-    pins = [Pin.parse(text) for text in requirements]
+    pins = [Pin.parse(text, wheels.nightly_tag) for text in requirements]
+    version = pins[0].version or f"nightly+{wheels.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
     pending = bool(from_conda) or any(pin.shortfall(facts["packages"]) for pin in pins)
     if pending:
         old = facts["packages"].get("torch")
-        text = f"install torch {pins[0].version}" + (f" in place of {old}" if old and old != pins[0].version else "")
+        text = f"install torch {version}" + (f" in place of {old}" if old and old != version else "")
         ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk="env"))
     torch = {"index_url": wheels.url if wheels.is_index else None, "requirements": requirements}
     step = {
         **NOTHING,
         "pending": pending,
-        "wheels": {**torch, "fixups": _fixups(ctx, stack, env)},
+        "wheels": {**torch, "nightly_tag": wheels.nightly_tag, "fixups": _fixups(ctx, stack, env)},
         "conda": conda and conda["executable"],
         "conda_absent": from_conda,
+        # Where pip has installed over conda, removing conda's package takes files of pip's with it.
+        "pip_absent": [name for name in _PIP_BUILDS if from_conda and "+rocm" in facts["packages"].get(name, "")],
         "variables": _variables(ctx, stack),
     }
-    return step, {**torch, "build": "rocm", "version": pins[0].version}
+    return step, {**torch, "build": "rocm", "version": version}
 
 
 def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
@@ -51,7 +55,12 @@ def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
     if conda is None:
         summary = "The CPU build comes from conda-forge, and so needs a conda environment."
         remedy = "Leave rocm_env_type out."
-        ctx.find(blocker("cpu_build_needs_conda", summary, evidence="It is a venv.", remedy=remedy), ("pytorch",))
+        ctx.find(
+            blocker(
+                "cpu_build_needs_conda", summary, evidence=f"rocm_env_type is {ctx.settings.env_type}.", remedy=remedy
+            ),
+            ("pytorch",),
+        )
         return NOTHING, torch
     facts = ctx.facts["env"]
     from_pip = [
@@ -75,14 +84,20 @@ def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
 def _requirements(stack: Stack, python: str) -> list[str]:
     wheels, requirements = stack.wheels, []
     for name, _, version in (pin.partition("==") for pin in wheels.pins):
-        if not wheels.is_index:
-            tag = f"cp{series(python).replace('.', '')}"
-            requirements.append(f"{wheels.url.rstrip('/')}/{name}-{quote(version)}-{tag}-{tag}-linux_x86_64.whl")
+        if not version:
+            requirements.append(name)
+        elif not wheels.is_index:
+            requirements.append(wheel_url(wheels, name, version, python))
         elif wheels.device_packs and name != "torchaudio":
             requirements.append(f"{name}[{','.join(f'device-{target}' for target in stack.targets)}]=={version}")
         else:
             requirements.append(f"{name}=={version}")
     return [*requirements, *filter(None, [wheels.numpy])]
+
+
+def wheel_url(wheels: WheelSet, name: str, version: str, python: str) -> str:
+    tag = f"cp{series(python).replace('.', '')}"
+    return f"{wheels.url.rstrip('/')}/{name}-{quote(version)}-{tag}-{tag}-linux_x86_64.whl"
 
 
 def _fixups(ctx: Context, stack: Stack, env: Step) -> list[str]:
@@ -96,15 +111,13 @@ def _fixups(ctx: Context, stack: Stack, env: Step) -> list[str]:
 
 def _variables(ctx: Context, stack: Stack) -> dict[str, str | None]:
     """None unsets a variable. Tutorials put an override into .bashrc, where detection cannot see it."""
-    variables: dict[str, str | None] = {_OVERRIDE: None}
-    if ctx.in_wsl and stack.release.wsl_needs_dxg_variable:
-        variables["HSA_ENABLE_DXG_DETECTION"] = "1"
-    if _OVERRIDE in ctx.facts["variables"]:
+    variables: dict[str, str | None] = {OVERRIDE: None, **stack.variables}
+    if ctx.facts["variables"].get(OVERRIDE, variables[OVERRIDE]) != variables[OVERRIDE]:
         finding = warning(
             "override_set",
-            f"{_OVERRIDE} is set. It is not needed here, and can hide the GPU or crash PyTorch.",
-            evidence=f"{_OVERRIDE}={ctx.facts['variables'][_OVERRIDE]}",
-            remedy="Activating the environment unsets it. Remove it from your shell's start-up files as well.",
+            f"{OVERRIDE} is set to a value that this plan does not need. It can hide the GPU or crash PyTorch.",
+            evidence=f"{OVERRIDE}={ctx.facts['variables'][OVERRIDE]}",
+            remedy="Activating the environment corrects it. Remove it from your shell's start-up files as well.",
         )
         ctx.find(finding)
     return variables

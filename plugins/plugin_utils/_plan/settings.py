@@ -10,12 +10,27 @@ import difflib
 from collections.abc import Mapping
 from typing import Any
 
+from ...module_utils._catalog.catalog import ORIGINS
 from ...module_utils._errors import UserError, redact
 from ...module_utils._findings import Finding, blocker
-from .values import BOOLEAN, COUNT, MAPPING, PYTHON_VERSION, RAW, TARGETS, TEXT, VERSION, Kind, one_of
+from .values import (
+    BOOLEAN,
+    COUNT,
+    MAPPING,
+    PYTHON_VERSION,
+    RAW,
+    TARGETS,
+    TEXT,
+    TEXTS,
+    TORCH_VERSION,
+    VERSION,
+    WORDS,
+    Kind,
+    one_of,
+)
 
-ROLES = ("repo", "runtime", "access", "wsl", "conda", "pytorch", "validate", "report")
-_STACK = "repo runtime conda pytorch validate"
+ROLES = ("repo", "driver", "runtime", "access", "wsl", "conda", "pytorch", "validate", "container", "report")
+_STACK = "repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch validate"
 
 
@@ -34,23 +49,32 @@ class Settings:
         "The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they are detected.")
     torch_build: str = setting("rocm", one_of("rocm", "cpu"), _STACK,
         "cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.")
-    user: str | None = setting(None, TEXT, f"access {_ENV}",
+    torch_source: str = setting("auto", one_of("auto", *ORIGINS), _STACK,
+        "Where the wheels come from: AMD's index, download.pytorch.org, its nightlies, or AMD's legacy folders. auto "
+        "takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.")
+    torch_version: str | None = setting(None, TORCH_VERSION, _STACK,
+        'The version of torch, in quotes, such as "2.8". By default the newest that the release and the source have.')
+    native_route: str = setting("auto",
+        one_of("auto", "wheels", "core_sdk", "legacy_apt", "amdgpu_install", "distro"), _STACK,
+        "How to install a system ROCm on native Linux. auto installs none, unless the wheels or the development tools "
+        "need one. WSL ignores it.")
+    user: str | None = setting(None, TEXT, f"access container {_ENV}",
         "Owns the environment; validation runs as this user. By default the connecting user, or the one who called "
         "sudo.")
-    env_type: str = setting("conda", one_of("conda", "venv", "existing"), _ENV,
+    env_type: str = setting("conda", one_of("conda", "venv", "existing", "container"), _ENV,
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
-        "rocm_env_path and creates none.")
-    env_path: str | None = setting(None, TEXT, _ENV,
-        "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch, or "
-        "~/.venvs/rocm-pytorch for a venv.")
+        "rocm_env_path and creates none. container uses AMD's PyTorch image.")
+    env_path: str | None = setting(None, TEXT, f"{_ENV} container",
+        "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch; "
+        "~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.")
     python_version: str | None = setting(None, PYTHON_VERSION, _ENV,
         'The Python version, in quotes. By default the one that the environment has, else "3.12" where the wheels '
         "allow.")
     remove_conflicts: bool = setting(False, BOOLEAN, "runtime",
         "Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the host.")
-    check_disk: bool = setting(True, BOOLEAN, "runtime conda pytorch",
+    check_disk: bool = setting(True, BOOLEAN, "runtime conda pytorch container",
         "Block a host with too little disk space. The sizes are estimates; false turns the blocker into a warning.")
-    download_timeout: int = setting(14400, COUNT, "runtime conda pytorch",
+    download_timeout: int = setting(14400, COUNT, "driver runtime conda pytorch container",
         "Seconds that one download and install may take.")
     catalog_extra: Mapping[str, Any] = setting({}, MAPPING, _STACK,
         "Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.")
@@ -58,8 +82,27 @@ class Settings:
         "A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where "
         "Ansible was started.")
 
+    driver_dkms: bool = setting(False, BOOLEAN, "driver",
+        "Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.")
+    driver_key_enrolled: bool = setting(False, BOOLEAN, "driver",
+        "Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.")
+    driver_reboot: bool = setting(False, BOOLEAN, "driver",
+        "Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.")
+
+    runtime_dev_tools: bool = setting(False, BOOLEAN, "repo runtime",
+        "Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.")
+    runtime_paths: bool = setting(False, BOOLEAN, "runtime",
+        "Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.")
+    runtime_usecases: tuple[str, ...] = setting(("rocm",), WORDS, "runtime",
+        "The use cases for amdgpu-install on native Linux.")
+
+    access_users: tuple[str, ...] = setting((), WORDS, "access",
+        "Further users and service accounts that are to use the GPU. They must exist.")
+    access_udev_group: str | None = setting(None, TEXT, "access",
+        "Give the GPU to this group with a udev rule, in place of render. For users from a directory such as LDAP.")
+    access_everyone: bool = setting(False, BOOLEAN, "access", "Open the GPU to every user with a udev rule.")
     access_groups: str = setting("auto", one_of("auto", "always", "never"), "access",
-        "When to add the user to video and render. auto does so where the GPU's device files need it, which in WSL "
+        "When to add local users to video and render. auto does so where the device files need it, which in WSL "
         "they normally do not.")
 
     conda_executable: str | None = setting(None, TEXT, "conda pytorch",
@@ -84,8 +127,16 @@ class Settings:
         "The Linux path of .wslconfig. By default Windows is asked for the profile folder.")
     wsl_distro_config: Mapping[str, Any] = setting({}, MAPPING, "wsl", "Keys of /etc/wsl.conf, by section.")
 
-    validate_enabled: bool = setting(True, BOOLEAN, "validate", "Whether to validate the environment.")
-    validate_timeout: int = setting(900, COUNT, "validate", "Seconds that validation may take.")
+    container_engine: str = setting("auto", one_of("auto", "docker", "podman"), "container",
+        "The engine, which must be installed. auto takes Docker if the user may use it, else Podman.")
+    container_image: str | None = setting(None, TEXT, "container",
+        "Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.")
+    container_volumes: tuple[str, ...] = setting((), TEXTS, "container", "Further mounts, such as /data:/data:ro.")
+    container_relax: tuple[str, ...] = setting((), WORDS, "container",
+        "Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.")
+
+    validate_enabled: bool = setting(True, BOOLEAN, "validate container", "Whether to validate the environment.")
+    validate_timeout: int = setting(900, COUNT, "validate container", "Seconds that validation may take.")
 # fmt: on
 
 

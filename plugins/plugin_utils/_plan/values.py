@@ -37,6 +37,12 @@ def _python_version(value: Any) -> str:
     return version
 
 
+def _torch_version(value: Any) -> str:
+    if not re.fullmatch(r"[0-9]+\.[0-9]+(\.[0-9]+)?", version := _version(value)):
+        raise UserError('Give a version such as "2.9" or "2.9.1".')
+    return version
+
+
 def _boolean(value: Any) -> bool:
     word = str(value).lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -56,6 +62,11 @@ def _words(value: Any) -> tuple[str, ...]:
     if not isinstance(items, (list, tuple)):
         raise UserError("Give a list.")
     return tuple(dict.fromkeys(map(_text, items)))
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    """A list whose items may hold spaces; a single text is one item."""
+    return (_text(value),) if isinstance(value, str) else _words(value)
 
 
 def _targets(value: Any) -> tuple[str, ...]:
@@ -91,9 +102,11 @@ def one_of(*choices: str) -> Kind:
 TEXT = Kind("str", _text)
 VERSION = Kind("str", _version)
 PYTHON_VERSION = Kind("str", _python_version)
+TORCH_VERSION = Kind("str", _torch_version)
 BOOLEAN = Kind("bool", _boolean)
 COUNT = Kind("int", _count)
 WORDS = Kind("list", _words)
+TEXTS = Kind("list", _texts)
 TARGETS = Kind("list", _targets)
 MAPPING = Kind("dict", _mapping)
 RAW = Kind("raw", lambda value: value)

@@ -1,6 +1,15 @@
 ---
 # Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
 
-# When to add the user to video and render. auto does so where the GPU's device files need it, which in WSL they
-# normally do not.
+# Further users and service accounts that are to use the GPU. They must exist.
+rocm_access_users: []
+
+# Give the GPU to this group with a udev rule, in place of render. For users from a directory such as LDAP.
+rocm_access_udev_group:
+
+# Open the GPU to every user with a udev rule.
+rocm_access_everyone: false
+
+# When to add local users to video and render. auto does so where the device files need it, which in WSL they normally
+# do not.
 rocm_access_groups: auto

@@ -8,9 +8,22 @@ argument_specs:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
           one who called sudo.
         type: str
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: list
+        elements: str
+        default: []
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: str
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: bool
+        default: false
       rocm_access_groups:
-        description: When to add the user to video and render. auto does so where the GPU's device files need it,
-          which in WSL they normally do not.
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
         type: str
         choices:
           - auto

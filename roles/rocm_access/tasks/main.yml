@@ -4,8 +4,8 @@
     role: access
   register: __rocm_access_plan
 
-- name: Give the user the GPU's groups
-  when: __rocm_access_step.groups | length > 0
+- name: Give users the GPU's groups
+  when: __rocm_access_step.members | length > 0
   become: true
   block:
     - name: Create the groups
@@ -16,10 +16,32 @@
       register: __rocm_access_created
 
     # In check mode the module user fails on a group that does not exist yet; that change is reported above.
-    - name: Add the user to the groups
+    - name: Add the users to the groups
       ansible.builtin.user:
-        name: "{{ __rocm_access_step.user }}"
-        groups: "{{ __rocm_access_step.groups }}"
+        name: "{{ item.user }}"
+        groups: "{{ item.groups }}"
         append: true
         create_home: false
+      loop: "{{ __rocm_access_step.members }}"
       when: not (__rocm_access_step.dry_run and __rocm_access_created is changed)
+
+- name: Open the GPU with udev
+  when: __rocm_access_step.rule is not none
+  become: true
+  block:
+    - name: Write the udev rule
+      ansible.builtin.copy:
+        dest: "{{ __rocm_access_step.rule.path }}"
+        content: "{{ __rocm_access_step.rule.content }}"
+        owner: root
+        group: root
+        mode: "0644"
+        backup: true
+
+    - name: Apply the udev rule
+      ansible.builtin.command: udevadm {{ item }}
+      loop:
+        - control --reload-rules
+        - trigger --subsystem-match=kfd --subsystem-match=drm
+        - settle
+      changed_when: true

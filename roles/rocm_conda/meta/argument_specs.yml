@@ -22,22 +22,50 @@ argument_specs:
           - rocm
           - cpu
         default: rocm
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: str
+        choices:
+          - auto
+          - amd
+          - pytorch
+          - pytorch_nightly
+          - amd_legacy
+        default: auto
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: str
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: str
+        choices:
+          - auto
+          - wheels
+          - core_sdk
+          - legacy_apt
+          - amdgpu_install
+          - distro
+        default: auto
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
           one who called sudo.
         type: str
       rocm_env_type:
         description: What to create. A venv is made from the system's Python. existing uses the conda environment
-          or venv at rocm_env_path and creates none.
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
         type: str
         choices:
           - conda
           - venv
           - existing
+          - container
         default: conda
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch,
-          or ~/.venvs/rocm-pytorch for a venv.
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where

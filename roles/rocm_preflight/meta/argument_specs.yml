@@ -15,17 +15,29 @@ argument_specs:
       rocm_torch_build:
         description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
         type: raw
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: raw
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: raw
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: raw
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
           one who called sudo.
         type: raw
       rocm_env_type:
         description: What to create. A venv is made from the system's Python. existing uses the conda environment
-          or venv at rocm_env_path and creates none.
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
         type: raw
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch,
-          or ~/.venvs/rocm-pytorch for a venv.
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
@@ -49,9 +61,37 @@ argument_specs:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
         type: raw
+      rocm_driver_dkms:
+        description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+        type: raw
+      rocm_driver_key_enrolled:
+        description: Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+        type: raw
+      rocm_driver_reboot:
+        description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: raw
+      rocm_runtime_paths:
+        description: Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
+        type: raw
+      rocm_runtime_usecases:
+        description: The use cases for amdgpu-install on native Linux.
+        type: raw
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: raw
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: raw
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: raw
       rocm_access_groups:
-        description: When to add the user to video and render. auto does so where the GPU's device files need it,
-          which in WSL they normally do not.
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
         type: raw
       rocm_conda_executable:
         description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
@@ -91,6 +131,18 @@ argument_specs:
         type: raw
       rocm_wsl_distro_config:
         description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_container_engine:
+        description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
+        type: raw
+      rocm_container_image:
+        description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
+        type: raw
+      rocm_container_volumes:
+        description: Further mounts, such as /data:/data:ro.
+        type: raw
+      rocm_container_relax:
+        description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
         type: raw
       rocm_validate_enabled:
         description: Whether to validate the environment.
@@ -112,17 +164,29 @@ argument_specs:
       rocm_torch_build:
         description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
         type: raw
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: raw
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: raw
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: raw
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
           one who called sudo.
         type: raw
       rocm_env_type:
         description: What to create. A venv is made from the system's Python. existing uses the conda environment
-          or venv at rocm_env_path and creates none.
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
         type: raw
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch,
-          or ~/.venvs/rocm-pytorch for a venv.
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
@@ -146,9 +210,37 @@ argument_specs:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
         type: raw
+      rocm_driver_dkms:
+        description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+        type: raw
+      rocm_driver_key_enrolled:
+        description: Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+        type: raw
+      rocm_driver_reboot:
+        description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: raw
+      rocm_runtime_paths:
+        description: Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
+        type: raw
+      rocm_runtime_usecases:
+        description: The use cases for amdgpu-install on native Linux.
+        type: raw
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: raw
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: raw
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: raw
       rocm_access_groups:
-        description: When to add the user to video and render. auto does so where the GPU's device files need it,
-          which in WSL they normally do not.
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
         type: raw
       rocm_conda_executable:
         description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
@@ -188,6 +280,18 @@ argument_specs:
         type: raw
       rocm_wsl_distro_config:
         description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_container_engine:
+        description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
+        type: raw
+      rocm_container_image:
+        description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
+        type: raw
+      rocm_container_volumes:
+        description: Further mounts, such as /data:/data:ro.
+        type: raw
+      rocm_container_relax:
+        description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
         type: raw
       rocm_validate_enabled:
         description: Whether to validate the environment.

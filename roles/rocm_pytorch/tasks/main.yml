@@ -39,6 +39,7 @@
     python: "{{ __rocm_pytorch_step.python }}"
     requirements: "{{ __rocm_pytorch_step.wheels.requirements }}"
     index_url: "{{ __rocm_pytorch_step.wheels.index_url or omit }}"
+    nightly_tag: "{{ __rocm_pytorch_step.wheels.nightly_tag or omit }}"
     fixups: "{{ __rocm_pytorch_step.wheels.fixups }}"
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"

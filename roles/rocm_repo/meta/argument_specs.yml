@@ -22,7 +22,38 @@ argument_specs:
           - rocm
           - cpu
         default: rocm
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: str
+        choices:
+          - auto
+          - amd
+          - pytorch
+          - pytorch_nightly
+          - amd_legacy
+        default: auto
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: str
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: str
+        choices:
+          - auto
+          - wheels
+          - core_sdk
+          - legacy_apt
+          - amdgpu_install
+          - distro
+        default: auto
       rocm_catalog_extra:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: bool
+        default: false

@@ -60,3 +60,19 @@
   register: __rocm_runtime_installer
   changed_when: "'Setting up ' in __rocm_runtime_installer.stdout | default('')"
   when: __rocm_runtime_step.installer is not none
+
+- name: Note that amdgpu-install has finished
+  when: __rocm_runtime_step.installer is not none
+  become: true
+  block:
+    - name: Make a folder for the note
+      ansible.builtin.file:
+        path: "{{ __rocm_runtime_step.receipt.path | dirname }}"
+        state: directory
+        mode: "0755"
+
+    - name: Write down the installer's command
+      ansible.builtin.copy:
+        dest: "{{ __rocm_runtime_step.receipt.path }}"
+        content: "{{ __rocm_runtime_step.receipt.content }}"
+        mode: "0644"

@@ -8,6 +8,7 @@
 - name: Validate PyTorch
   gfxlab.rocm.hip_validate:
     python: "{{ __rocm_validate_step.python }}"
+    wrapper: "{{ __rocm_validate_step.wrapper }}"
     device: "{{ __rocm_validate_step.device }}"
     variables: "{{ __rocm_validate_step.variables }}"
     timeout: "{{ __rocm_validate_step.timeout }}"

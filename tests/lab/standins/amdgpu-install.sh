@@ -18,5 +18,6 @@ shift
 [ -n "${no_dkms-}" ] || set -- "$@" amdgpu-dkms
 case ",$usecases," in *,wsl,*) set -- "$@" hsa-runtime-rocr4wsl-amdgpu ;; esac
 case ",$usecases," in *,rocm,*) set -- "$@" rocm ;; esac
+case ",$usecases," in *,hiplibsdk,*) set -- "$@" rocm-hip-sdk ;; esac
 apt-get update
 apt-get install "$@"

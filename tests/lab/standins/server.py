@@ -18,6 +18,19 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         self.directory = str(SITE / "www" / Path(self.headers["Host"]).name)
         return super().translate_path(path)
 
+    def send_head(self):
+        """Like Docker Hub, the registry wants a token even for a public image."""
+        if not self.path.startswith("/v2/") or self.headers["Authorization"] == "Bearer anonymous":
+            return super().send_head()
+        self.send_response(401)
+        self.send_header("WWW-Authenticate", 'Bearer realm="https://auth.docker.io/token",service="registry.docker.io"')
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+        return None
+
+    def guess_type(self, path):
+        return "application/vnd.oci.image.manifest.v1+json" if "/manifests/" in path else super().guess_type(path)
+
     def list_directory(self, path):
         self.send_error(404)
 

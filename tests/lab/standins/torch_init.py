@@ -1,9 +1,12 @@
 """``torch/__init__.py`` of the stand-in wheels. It fails where the real ones do, and otherwise loads CPU PyTorch."""
 
 import ctypes
+import functools
 import json
 import os
+import re
 import runpy
+import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +17,7 @@ VERSION = INSTALLED["torch"]
 ROCM = VERSION.partition("+rocm")[2]
 BRINGS_SDK = "rocm-sdk-core" in INSTALLED
 SYSTEM_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")
+WSL_GPUS = Path("/opt/lab/machine/gpus.json")
 
 
 def loadable(name):
@@ -36,23 +40,38 @@ def reaches_windows():
     return runtime == SYSTEM_RUNTIME and bridged
 
 
+def ask_the_runtime():
+    """AMD's real runtime decides, with this process's groups and variables."""
+    libraries = "/opt/lab/rocm/conda/lib:/opt/lab/rocm/debian/usr/lib/x86_64-linux-gnu"
+    env = {**os.environ, "LD_PRELOAD": "/opt/lab/rocm/kfd.so", "LD_LIBRARY_PATH": libraries}
+    listing = subprocess.run("/opt/lab/rocm/debian/usr/bin/rocminfo", env=env, capture_output=True, text=True).stdout
+    return [("Pretend Radeon", gfx) for gfx in re.findall(r"^  Name: +(gfx\w+)", listing, re.MULTILINE)]
+
+
+def ask_windows():
+    return json.loads(WSL_GPUS.read_text()) if reaches_windows() else []
+
+
+@functools.cache
 def find_gpus():
-    gpus = json.loads(Path("/opt/lab/machine/gpus.json").read_text())
-    if not (gpus and reaches_windows()):
+    gpus = ask_windows() if WSL_GPUS.exists() else ask_the_runtime()
+    if not gpus:
         raise RuntimeError("No HIP GPUs are available")
     return gpus
 
 
 def has_kernels(gfx):
+    if (HERE / "targets").exists():
+        return gfx in (HERE / "targets").read_text().split()
     return not BRINGS_SDK or INSTALLED.get(f"amd-torch-device-{gfx}") == VERSION
 
 
 for library in ("libatomic.so.1", "libquadmath.so.0") if BRINGS_SDK else ():
     if not loadable(library):
         raise ImportError(f"{library}: cannot open shared object file: No such file or directory")
-if ".lw." in VERSION and not SYSTEM_RUNTIME.exists():
+if ".lw." in VERSION and not loadable("libroctx64.so.4"):
     raise ImportError("libroctx64.so.4: cannot open shared object file: No such file or directory")
-if ROCM.startswith("6.") and not INSTALLED.get("numpy", "").startswith("1."):
+if ROCM.startswith("6.") and not (HERE / "targets").exists() and not INSTALLED.get("numpy", "").startswith("1."):
     raise ImportError("A module that was compiled using NumPy 1.x cannot be run in NumPy 2")
 if "+rocm" not in INSTALLED.get("torchvision", ""):
     sys.modules["torchvision"] = None

@@ -6,10 +6,11 @@ def test_the_plan_took_the_expected_route(report, variables):
     assert {name: report["plan"][name] for name in expected} == expected
 
 
-def test_validation_passed_on_every_gpu(report):
+def test_validation_passed_on_every_gpu(report, variables):
     validation = report["validation"]
     assert validation["status"] == "passed"
-    assert [device["gfx"] for device in validation["devices"]] == report["plan"]["gfx_targets"]
+    expected = variables.get("lab_devices", report["plan"]["gfx_targets"])
+    assert [device["gfx"] for device in validation["devices"]] == expected
     assert len(validation["checks"]) == 35 * len(validation["devices"])
 
 
@@ -28,8 +29,8 @@ def test_a_converged_host_needs_no_download(report, second_report):
     assert report["plan"]["download_gb"] > second_report["plan"]["download_gb"] == 0
 
 
-def test_no_kernel_driver_was_installed(host):
-    assert not host.package("amdgpu-dkms").is_installed
+def test_a_kernel_driver_comes_only_on_request(host, variables):
+    assert host.package("amdgpu-dkms").is_installed == variables.get("rocm_driver_dkms", False)
 
 
 def test_only_published_files_were_asked_for(requests):

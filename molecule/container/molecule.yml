@@ -1,0 +1,10 @@
+---
+scenario:
+  test_sequence:
+    - create
+    - check
+    - verify ../shared/untouched
+    - converge
+    - idempotence
+    - verify .
+    - destroy

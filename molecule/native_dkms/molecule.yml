@@ -1,0 +1,4 @@
+---
+# The sequence is that of .config/molecule/config.yml; the hosts are in ../inventory/native_dkms.yml.
+scenario:
+  name: native_dkms

@@ -1,0 +1,21 @@
+def test_only_what_pytorch_needs_is_installed(host, requests):
+    installed = host.check_output("grep ' install ' /var/log/dpkg.log | cut -d' ' -f4").split()
+    assert installed == ["libatomic1:amd64", "libquadmath0:amd64"]
+    assert not host.file("/opt/rocm").exists
+    assert [url for _, url in requests if "/dists/" in url and ".lab.test/" not in url] == []
+
+
+def test_each_card_has_its_device_pack_and_the_integrated_gpu_has_none(activated):
+    packs = activated("pip list --format=freeze | grep -o '^amd.torch.device.gfx[0-9]*' | grep -o 'gfx.*'")
+    assert packs.split() == ["gfx1031", "gfx1100"]
+
+
+def test_the_integrated_gpu_would_break_torch_were_it_not_hidden(host, report):
+    code = "import torch; torch.ones(1).to('cuda')"
+    assert "hipErrorInvalidImage" in host.run("sudo -u student %s -c %s", report["plan"]["env"]["python"], code).stderr
+
+
+def test_the_user_and_the_service_account_can_open_the_gpu(host):
+    for user in ("student", "trainer"):
+        assert host.run("sudo -u %s test -w /dev/kfd -a -w /dev/dri/renderD129", user).succeeded
+    assert not host.file("/home/trainer").exists

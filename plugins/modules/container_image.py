@@ -1,0 +1,60 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: container_image
+short_description: Pull a container image with Docker or Podman
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description: Pulls the image unless the engine has it. The registry is not asked about an image that is there.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.timeout
+options:
+  engine:
+    description: The docker or podman program.
+    type: path
+    required: true
+  name:
+    description: The image, with its registry and tag.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Pull AMD's PyTorch image
+  gfxlab.rocm.container_image:
+    engine: podman
+    name: docker.io/rocm/pytorch:rocm10.2.0_ubuntu24.04_py3.12_pytorch_release_2.15.0
+"""
+
+RETURN = ""
+
+from functools import partial
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._image import ensure_image
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "engine": {"type": "path", "required": True},
+            "name": {"type": "str", "required": True},
+            "timeout": {"type": "int", "default": 14400},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    pull = partial(ensure_image, module.params["engine"], module.params["name"])
+    finish(module, partial(pull, timeout=module.params["timeout"], check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

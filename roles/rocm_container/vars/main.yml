@@ -1,0 +1,2 @@
+---
+__rocm_container_step: "{{ __rocm_container_plan.step }}"

@@ -1,0 +1,11 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+
+# Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+rocm_driver_dkms: false
+
+# Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+rocm_driver_key_enrolled: false
+
+# Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+rocm_driver_reboot: false

@@ -1,0 +1,48 @@
+---
+- name: Read the plan
+  gfxlab.rocm.rocm_plan:
+    role: driver
+  register: __rocm_driver_plan
+
+- name: Install AMD's kernel driver
+  when: __rocm_driver_step.packages | length > 0
+  block:
+    - name: Add the driver's repository
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_repo
+        tasks_from: source
+      vars:
+        __rocm_repo_source: "{{ __rocm_driver_step.source | combine({'dry_run': __rocm_driver_step.dry_run}) }}"
+
+    # apt cannot simulate an install from a repository that check mode has not added.
+    - name: Install and build the driver
+      ansible.builtin.debug:
+        msg: "{{ __rocm_driver_step.packages }}"
+      changed_when: true
+      when: __rocm_driver_step.dry_run
+
+    - name: Install and build the driver
+      ansible.builtin.apt:
+        name: "{{ __rocm_driver_step.packages }}"
+        lock_timeout: 600
+      become: true
+      async: "{{ __rocm_driver_step.async }}"
+      poll: 5
+      when: not __rocm_driver_step.dry_run
+
+- name: Start the new driver
+  when:
+    - __rocm_driver_step.needs_reboot
+    - __rocm_driver_step.may_reboot
+    - not __rocm_driver_step.is_controller
+  block:
+    - name: Reboot
+      ansible.builtin.reboot:
+        msg: Rebooting into the new AMD GPU driver
+      become: true
+
+    # Only now are the order of the GPUs and their device files known. This fails if the driver did not come up.
+    - name: Look at the host again
+      gfxlab.rocm.rocm_plan:
+        role: driver
+        refresh: true

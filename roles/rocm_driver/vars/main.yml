@@ -1,0 +1,2 @@
+---
+__rocm_driver_step: "{{ __rocm_driver_plan.step }}"

@@ -1,0 +1,5 @@
+---
+# A lab host cannot make networks for its containers.
+services:
+  pytorch:
+    network_mode: host

@@ -1,0 +1,29 @@
+"""Groups and udev on native Linux."""
+
+from tests.worlds import decision, finding, ids, native, plan
+
+
+def with_users(**users):
+    facts = native()
+    facts["other_users"] = [{**facts["user"], "name": name, **fields} for name, fields in users.items()]
+    return facts
+
+
+def test_only_local_users_who_lack_access_get_groups():
+    result = decision(with_users(service={"groups": []}, member={"groups": ["render"]}, ldap={"is_local": False}))
+    assert [member["user"] for member in result.steps["access"]["members"]] == ["student", "service"]
+    assert "rocm_access_udev_group" in finding(result.plan, "device_not_accessible")["remedy"]
+
+
+def test_a_directorys_group_is_named_by_number_and_nobody_local_is_put_into_it():
+    facts = with_users(ldap={"is_local": False, "groups": ["gpu users"]})
+    facts["group"] = {"name": "gpu users", "gid": 20500, "is_local": False}
+    result = decision(facts, access_udev_group="gpu users")
+    assert "chgrp 20500 " in result.steps["access"]["rule"]["content"]
+    assert result.steps["access"]["members"] == []
+    assert [each["summary"] for each in result.plan["findings"]] == ["student may be unable to open the GPU."]
+
+
+def test_unknown_users_and_groups_block():
+    assert ids(plan(with_users(typo={"exists": False}))) == ["user_unknown"]
+    assert ids(plan(native(), access_udev_group="typo")) == ["group_unknown"]

@@ -1,0 +1,88 @@
+"""What each row of the catalog promises. URLs and package names come from the planner, as they do for a host."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from plugins.module_utils._catalog.catalog import Catalog
+from plugins.module_utils._catalog.rows import Download, Key, Release, WheelSet
+from plugins.module_utils._catalog.wheels import CORE_SDK_TARGETS
+from plugins.module_utils._errors import UserError
+from plugins.plugin_utils._plan import pytorch, repository, runtime
+
+from . import servers
+
+Check = Callable[[], object]  # raises UserError
+Checks = Iterator[tuple[str, Check]]
+
+
+def all_checks(catalog: Catalog) -> Checks:
+    for key in catalog.keys.values():
+        yield f"key {key.name}", partial(servers.signing_key, key)
+    for download in catalog.downloads.values():
+        yield f"download {download.name}", partial(_download, download)
+    for release in catalog.releases.values():
+        yield from _release(catalog, release)
+    legacy = catalog.repositories["legacy"]
+    for driver in catalog.drivers.values():
+        for suite in driver.suites:
+            sources = [repository.driver_source(legacy, driver, suite)]
+            yield f"driver {driver.name} {suite}", partial(_apt, sources, catalog.keys[legacy.key], ["amdgpu-dkms"])
+    for wheels in catalog.wheels.values():
+        check = partial(servers.image, wheels.url) if wheels.origin == "image" else partial(_wheels, wheels)
+        yield f"wheels {wheels.name}", check
+
+
+def _download(download: Download) -> None:
+    found = servers.sha256(download.url)
+    if download.sha256 not in ("", found):
+        raise UserError(f"{download.url} has the checksum {found}.")
+
+
+def _release(catalog: Catalog, release: Release) -> Checks:
+    for name in dict.fromkeys((*release.distributions, *release.wsl_distributions)):
+        distribution, row = catalog.distributions[name], catalog.repositories[release.repository]
+        if row.layout == "legacy":
+            packages = runtime.legacy_packages(release, dev_tools=True)
+        else:
+            packages = runtime.core_sdk_packages(release, CORE_SDK_TARGETS, dev_tools=True)
+        sources = repository.sources(row, release, distribution)
+        yield f"apt {release.name} {name}", partial(_apt, sources, catalog.keys[row.key], packages)
+        if release.installer:
+            url = runtime.installer_url(catalog.repositories["legacy"].url, release, distribution)
+            yield f"installer {release.name} {name}", partial(servers.exists, url)
+
+
+def _apt(sources: Iterable[repository.Source], key: Key, packages: Iterable[str]) -> None:
+    offered = set().union(*(servers.apt_packages(url, suite, key) for url, suite in sources))
+    _require([name for name in packages if name not in offered])
+
+
+def _wheels(wheels: WheelSet) -> None:
+    missing = []
+    for name, _, version in (pin.partition("==") for pin in wheels.pins):
+        for python in wheels.pythons:
+            if not wheels.is_index:
+                servers.exists(pytorch.wheel_url(wheels, name, version, python))
+            elif not _is_listed(wheels, name, version, python):
+                missing.append(f"{name} {version or 'nightly'} for Python {python}")
+        if wheels.device_packs and name != "torchaudio":
+            packs = (f"amd-{name}-device-{target}" for target in wheels.targets)
+            missing += [
+                f"{pack} {version}" for pack in packs if not _is_listed(wheels, pack, version, wheels.pythons[0])
+            ]
+    _require(missing)
+
+
+def _is_listed(wheels: WheelSet, project: str, version: str, python: str) -> bool:
+    return any(
+        (file.version == version if version else file.version.endswith(f"+{wheels.nightly_tag}")) and file.fits(python)
+        for file in servers.wheel_files(wheels.url, project)
+    )
+
+
+def _require(missing: list[str]) -> None:
+    if missing:
+        more = f" and {len(missing) - 4} more" if len(missing) > 4 else ""
+        raise UserError(f"The server lacks {', '.join(missing[:4])}{more}.")
