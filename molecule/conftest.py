@@ -13,19 +13,21 @@ def variables(host):
     return host.ansible.get_variables()
 
 
-def _report(run, variables):
-    return json.loads(Path(os.environ["LAB_REPORTS"], run, f"{variables['inventory_hostname']}.json").read_text())
+@pytest.fixture
+def report_of(variables):
+    name = f"{variables['inventory_hostname']}.json"
+    return lambda stage: json.loads(Path(os.environ["LAB_REPORTS"], stage, name).read_text())
 
 
 @pytest.fixture
-def report(variables):
-    return _report("first", variables)
+def report(report_of):
+    return report_of("first")
 
 
 @pytest.fixture
-def second_report(variables):
+def second_report(report_of):
     """From the run that checks idempotence."""
-    return _report("second", variables)
+    return report_of("second")
 
 
 @pytest.fixture

@@ -3,6 +3,11 @@
   hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
   gather_facts: false
   tasks:
+    - name: Begin the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: begin
+
     - name: Look at the host
       gfxlab.rocm.rocm_plan:
         refresh: true

@@ -47,7 +47,7 @@ def as_fresh(facts):
     return {
         **facts,
         "machine": "x86_64",
-        "user": {**user, "is_local": True, "is_current": True, "login_is_stale": False},
+        "user": {**user, "home_readable": True, "is_local": True, "is_current": True, "login_is_stale": False},
         "env": {**facts["env"], "path": "/home/student/.conda/envs/rocm-pytorch"},
         "system_python": {"path": "/usr/bin/python3", "version": "3.12", "can_make_venv": False},
         "disks": {name: dict(disk) for name in ("system", "home", "env")},

@@ -48,3 +48,33 @@ options:
     type: int
     default: 14400
 """
+
+    QUERY = r"""
+options:
+  user:
+    description: The user to describe. By default the connecting user, or the one who called sudo.
+    type: str
+  other_users:
+    description: Further users to describe.
+    type: list
+    elements: str
+    default: []
+  group:
+    description: A group to describe.
+    type: str
+  kernel_packages:
+    description: Ask apt whether it offers the headers of the installed kernels. This takes about a second.
+    type: bool
+    default: false
+  env_path:
+    description: The Python environment to describe. C(~) and relative paths start from the home of O(user).
+    type: str
+    default: ~/.conda/envs/rocm-pytorch
+  conda_executable:
+    description: The conda, mamba or micromamba to describe. By default the usual places are searched.
+    type: str
+  timeout:
+    description: Seconds that each outside call (PowerShell, libdxcore, C(rocminfo)) may take.
+    type: int
+    default: 20
+"""

@@ -20,9 +20,9 @@ options:
     type: dict
     required: true
   part:
-    description: What is about to happen, or how it ended.
+    description: What setup will do, how it ended, what doctor found, or what a repair or a failure has left.
     type: str
-    choices: [plan, outcome]
+    choices: [plan, outcome, diagnosis, aftermath]
     default: plan
   restart:
     description: For the outcome, whether WSL's configuration has just changed.

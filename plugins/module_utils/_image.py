@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 from typing import Any
 
 from . import _process
@@ -12,6 +13,8 @@ _ASK_LIMIT = 60
 
 
 def ensure_image(engine: str, name: str, *, timeout: float, check_mode: bool) -> dict[str, Any]:
+    if check_mode and _is_unused_podman(engine):
+        return _result(name, changed=True)
     reachable = _process.run([engine, "version"], timeout=_ASK_LIMIT)
     _process.require(reachable, f"{engine} version", "Start the engine, and check that this user may use it.")
     changed = not _process.run([engine, "image", "inspect", "--", name], timeout=_ASK_LIMIT).ok
@@ -20,4 +23,14 @@ def ensure_image(engine: str, name: str, *, timeout: float, check_mode: bool) ->
             env = {**os.environ, "TMPDIR": str(scratch)}
             pulled = _process.run([engine, "pull", "--quiet", "--", name], timeout=timeout, env=env)
         _process.require(pulled, f"{engine} pull {name}", "Check the name, the network and the free space.")
+    return _result(name, changed=changed)
+
+
+def _is_unused_podman(engine: str) -> bool:
+    """Its first rootless command makes folders in the home, which check mode must not. It has no images yet."""
+    traces = (Path.home() / name for name in (".config", ".local/share/containers"))
+    return engine.endswith("podman") and os.geteuid() != 0 and not any(path.exists() for path in traces)
+
+
+def _result(name: str, *, changed: bool) -> dict[str, Any]:
     return {"changed": changed, "diff": {"before": "" if changed else f"{name}\n", "after": f"{name}\n"}}

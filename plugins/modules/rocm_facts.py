@@ -16,33 +16,8 @@ description:
   - The gfx target is the true one, whatever E(HSA_OVERRIDE_GFX_VERSION) says.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
-options:
-  user:
-    description: The user to describe. By default the connecting user, or the one who called sudo.
-    type: str
-  other_users:
-    description: Further users to describe.
-    type: list
-    elements: str
-    default: []
-  group:
-    description: A group to describe.
-    type: str
-  kernel_packages:
-    description: Ask apt whether it offers the headers of the installed kernels. This takes about a second.
-    type: bool
-    default: false
-  env_path:
-    description: The Python environment to describe. C(~) and relative paths start from the home of O(user).
-    type: str
-    default: ~/.conda/envs/rocm-pytorch
-  conda_executable:
-    description: The conda, mamba or micromamba to describe. By default the usual places are searched.
-    type: str
-  timeout:
-    description: Seconds that each outside call (PowerShell, libdxcore, C(rocminfo)) may take.
-    type: int
-    default: 20
+  - gfxlab.rocm._common.query
+options: {}
 """
 
 EXAMPLES = r"""
@@ -112,24 +87,12 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._catalog.catalog import load
 from ..module_utils._detect.host import Host
-from ..module_utils._detect.observe import DEFAULT_ENV_PATH, Query, observe
+from ..module_utils._detect.observe import QUERY_OPTIONS, Query, observe
 
 
 def main() -> None:
-    module = AnsibleModule(
-        argument_spec={
-            "user": {"type": "str"},
-            "other_users": {"type": "list", "elements": "str", "default": []},
-            "group": {"type": "str"},
-            "kernel_packages": {"type": "bool", "default": False},
-            "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
-            "conda_executable": {"type": "str"},
-            "timeout": {"type": "int", "default": 20},
-        },
-        supports_check_mode=True,
-    )
-    query = Query(**{name: value for name, value in module.params.items() if name != "timeout"})
-    facts = observe(Host(timeout=module.params["timeout"]), load(), query)
+    module = AnsibleModule(argument_spec=QUERY_OPTIONS, supports_check_mode=True)
+    facts = observe(Host(timeout=module.params["timeout"]), load(), Query.from_options(module.params))
     module.exit_json(changed=False, ansible_facts={"rocm": facts})
 
 

@@ -24,6 +24,10 @@ options:
     description: Look at the host again, even if there are facts.
     type: bool
     default: false
+  for_setup:
+    description: The host is about to be changed according to the plan, so C(rocm_replay) is refused, as with O(role).
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""

@@ -12,14 +12,23 @@ SCHEMA = 1
 _VALIDATION_FIELDS = ("status", "torch", "devices", "checks", "speed", "findings", "output", "seconds")
 
 
-def report(ansible_facts: Mapping[str, Any], validation: Mapping[str, Any] | None = None) -> Any:
+def report(
+    ansible_facts: Mapping[str, Any],
+    validation: Mapping[str, Any] | None = None,
+    doctor: Mapping[str, Any] | None = None,
+) -> Any:
+    """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis."""
     plan = dict(ansible_facts["rocm_plan"])
-    # A task that was skipped, or that failed before the probe ran, has registered a result without a status.
     result = {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
-    findings = ranked([*plan.pop("findings"), *(result["findings"] if result else [])])
-    return _without_passwords(
-        {"schema": SCHEMA, "facts": ansible_facts["rocm"], "plan": plan, "validation": result, "findings": findings}
-    )
+    diagnosis = dict(doctor["diagnosis"]) if doctor and "diagnosis" in doctor else None
+    planned, validated = plan.pop("findings"), result["findings"] if result else []
+    if diagnosis:  # it has weighed the plan's findings, and ranks by likelihood
+        findings = list(diagnosis.pop("findings"))
+        findings += [each for each in validated if each["id"] not in {other["id"] for other in findings}]
+    else:
+        findings = ranked([*planned, *validated])
+    parts = {"plan": plan, "validation": result, "diagnosis": diagnosis, "findings": findings}
+    return _without_passwords({"schema": SCHEMA, "facts": ansible_facts["rocm"], **parts})
 
 
 def _without_passwords(value: Any) -> Any:

@@ -7,26 +7,36 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..module_utils._findings import Finding
-
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
 _PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
 
 
 def describe(report: Report, part: str = "plan", restart: bool = False) -> list[str]:
-    if part not in ("plan", "outcome"):
-        raise ValueError(f"part must be plan or outcome, not {part!r}")
-    return list(_plan(report) if part == "plan" else _outcome(report, restart))
+    parts = {
+        "plan": _plan(report),
+        "outcome": _outcome(report, restart),
+        "diagnosis": _diagnosis(report),
+        "aftermath": _aftermath(report),
+    }
+    if part not in parts:
+        raise ValueError(f"part must be one of {', '.join(parts)}, not {part!r}")
+    return list(parts[part])
 
 
-def _plan(report: Report) -> Iterator[str]:
-    facts, plan = report["facts"], report["plan"]
+def _machine(facts: Mapping[str, Any]) -> Iterator[str]:
+    if facts["query"].get("replayed"):
+        yield from _row("Replay", "This is read from a saved report, and no host was looked at.")
     build = (facts["wsl"] or {}).get("windows_build")
     windows = f", Windows build {build}" if build else ""
     yield from _row("Host", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
     gpus = Counter(map(_gpu, facts["gpus"]))
     yield from _rows("GPU", [f"{n} x {gpu}" if n > 1 else gpu for gpu, n in gpus.items()] or ["no AMD GPU found"])
+
+
+def _plan(report: Report) -> Iterator[str]:
+    plan = report["plan"]
+    yield from _machine(report["facts"])
     yield from _row("Verdict", plan["verdict"])
     if plan["verdict"] == "ready":
         env, torch = plan["env"], plan["torch"]
@@ -91,12 +101,56 @@ def _validation(validation: Mapping[str, Any]) -> Iterator[str]:
         yield from _row("Checked", ", ".join(dict.fromkeys(passed)) + ("; forward and backward" if backward else ""))
 
 
-def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+def _diagnosis(report: Report) -> Iterator[str]:
+    env, diagnosis = report["facts"]["env"], report["diagnosis"]
+    yield from _machine(report["facts"])
+    if "torch" in env["packages"]:
+        yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
+        yield from _row("PyTorch", env["packages"]["torch"])
+    if others := (diagnosis["inspection"] or {}).get("other_envs"):
+        yield from _rows("Not read", [*others, "Name one of these environments in rocm_env_path to have it read."])
+    if all(finding["severity"] == "info" for finding in report["findings"]):
+        yield from _row("Result", "no fault found by reading; repair also validates PyTorch")
+    yield from _causes(report)
+
+
+def _aftermath(report: Report) -> Iterator[str]:
+    if report["validation"]:
+        yield from _validation(report["validation"])
+    elif not report["diagnosis"]["failed"]:
+        yield from _row("Validation", "not run")
+    if all(finding["severity"] == "info" for finding in report["findings"]) and not report["diagnosis"]["failed"]:
+        yield from _row("Result", "no fault found")
+    yield from _causes(report)
+
+
+def _causes(report: Report) -> Iterator[str]:
+    """Causes that are merely possible get a few lines each, since one message may fit ten."""
+    possible = [finding for finding in report["findings"] if finding.get("basis") == "possible"]
+    others = [finding for finding in report["findings"] if finding not in possible]
+    first = [finding for finding in others if finding["severity"] != "info"]
+    yield from _findings(first)
+    if possible:
+        yield ""
+        yield from _row("POSSIBLE", possible[0]["evidence"])
+    for finding in possible:
+        yield from _row("  Cause", f"{finding['summary']} [{finding['id']}]")
+        yield from _row("", f"Confirm: {finding['confirm']}")
+    if possible:
+        yield from _row("  Next", "Run doctor on that machine to tell which. docs/troubleshooting.md has the remedies.")
+    yield from _findings([finding for finding in others if finding not in first])
+    if repairs := report["diagnosis"]["repairs"]:
+        yield ""
+        yield from _rows("Repair would", repairs)
+
+
+def _findings(findings: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     for finding in findings:
         yield ""
         yield from _row(finding["severity"].upper(), f"{finding['summary']} [{finding['id']}]")
         yield from _row("  Seen", finding["evidence"])
         yield from _row("  Next", finding["remedy"])
+        yield from _row("  Confirm", finding.get("confirm", "") if finding["severity"] != "info" else "")
 
 
 def _rows(label: str, texts: Sequence[str]) -> Iterator[str]:

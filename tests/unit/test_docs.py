@@ -6,6 +6,7 @@ import yaml
 
 from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._catalog.sources import SOURCES
+from plugins.plugin_utils._doctor.rules.table import RULES
 from tools.generate.files import generated
 from tools.launcher.workspace import CHECKOUT
 
@@ -23,7 +24,7 @@ def test_every_finding_is_listed():
     cells = re.findall(r"^\| (`.*?`) \|", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"\w+", " ".join(cells)))
     assert len(raised) > 30
-    assert raised <= listed
+    assert raised <= listed | {rule.id for rule in RULES}  # those are in the generated troubleshooting.md
     assert [id for id in listed if f'"{id}"' not in source] == []
 
 

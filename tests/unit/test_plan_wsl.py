@@ -55,13 +55,13 @@ def test_every_release_asks_only_for_what_the_vendor_publishes(release):
         assert ("numpy==1.26.4" in torch["requirements"]) == release.startswith("6.")
     if RELEASES[release] == "amdgpu_install":
         folder = release.removesuffix(".0")
-        name = f"amdgpu-install_{vendor.LEGACY[folder][1]}_all.deb"
+        name = f"amdgpu-install_{vendor.INSTALLERS[folder]}_all.deb"
         assert runtime["deb"]["url"] == f"https://repo.radeon.com/amdgpu-install/{folder}/ubuntu/jammy/{name}"
         assert runtime["installer"] == ["amdgpu-install", "-y", "--usecase=wsl,rocm", "--no-dkms"]
     elif RELEASES[release] == "rocdxg":
         assert runtime["deb"]["url"] == f"https://{vendor.BRIDGE}"
-    if release in vendor.LEGACY and RELEASES[release] == "rocdxg":
-        assert f"/{vendor.LEGACY[release][2]}/ubuntu jammy main" in result.steps["repo"]["files"][0]["content"]
+    if release in vendor.INSTALLERS and RELEASES[release] == "rocdxg":
+        assert f"/rocm/apt/{release} jammy main" in result.steps["repo"]["files"][0]["content"]
     assert ("HSA_ENABLE_DXG_DETECTION" in result.plan["environment"]) == (release[:4] == "7.2." and release != "7.2.0")
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from . import roles, support
+from . import roles, support, troubleshooting
 
 
 def generated() -> dict[str, str]:
-    return {**roles.files(), "docs/support.md": support.page()}
+    return {**roles.files(), "docs/support.md": support.page(), "docs/troubleshooting.md": troubleshooting.page()}

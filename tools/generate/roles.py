@@ -28,6 +28,11 @@ ROLES = {
     "pytorch": {"main": "Install PyTorch into the environment, with its fix-ups and variables"},
     "validate": {"main": "Show that PyTorch computes correctly, and set rocm_validate_result"},
     "container": {"main": "Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside"},
+    "doctor": {
+        "main": "Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result",
+        "repair": "Do the same, mend what is safe to mend, and validate",
+        "failure": "In a rescue section, name the cause of the failure and fail",
+    },
     "report": {"main": "Save the host's report in rocm_report_dir", "summary": "Show how the set-up ended"},
 }
 
@@ -66,11 +71,11 @@ def _default(name: str) -> Any:
 
 
 def _options(role: str) -> dict[str, Any]:
-    """Preflight takes anything: a mistyped value is its to report, as a finding."""
+    """Preflight and doctor take anything: a mistyped value is theirs to report, as a finding."""
     options = {}
     for name, field in NAMES.items():
         kind, option = field.metadata["kind"], {"description": field.metadata["description"]}
-        if role == "preflight":
+        if role in ("preflight", "doctor"):
             options[name] = {**option, "type": "raw"}
         elif role in field.metadata["roles"]:
             extras = {
@@ -84,7 +89,7 @@ def _options(role: str) -> dict[str, Any]:
 
 def _documented_default(name: str) -> str:
     comment = textwrap.fill(NAMES[name].metadata["description"], 118, initial_indent="# ", subsequent_indent="# ")
-    line = yaml.safe_dump({name: _default(name)}).replace(" null\n", "\n")
+    line = yaml.dump({name: _default(name)}, Dumper=_Dumper).replace(" null\n", "\n")
     return f"\n{comment}\n{line}"
 
 

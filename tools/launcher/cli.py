@@ -14,16 +14,20 @@ Usage: ./run <command> [arguments]
 
   setup          Set up PyTorch for this machine's AMD GPU, and validate it
   plan           Say what setup would do, and change nothing
+  doctor         Name what is wrong with a set-up or an error, and change nothing
+  repair         Mend what doctor finds, where that is safe, and validate
   demo           Watch setup on a throwaway, simulated WSL workstation
   test           Run all tests; arguments go to pytest
   lint           Run ruff, mypy, shellcheck and ansible-lint
-  generate       Rewrite the files that are generated from the settings and the catalog
+  generate       Rewrite the files that are generated from the settings, the catalog and the rules
   check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
 
-Arguments of setup and plan go to ansible-playbook, and docs/settings.md lists the settings:
+Arguments of the first four go to ansible-playbook, and docs/settings.md lists the settings:
 
   ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
   ./run setup -e rocm_torch_build=cpu
+  ./run doctor -e rocm_error_log=error.txt
+  ./run repair --check --diff
   ./run plan -i inventory.yml"""
 
 _INTERRUPTED = 130

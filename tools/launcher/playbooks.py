@@ -15,6 +15,8 @@ from .workspace import CHECKOUT, collection_path, ensure_venv
 
 # With any of these the user has taken charge of hosts or passwords, or wants no run at all.
 _HANDS_OFF = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
+# For each playbook that may need root: the one that tells, and the part of its report that does.
+_PREVIEWS = {"setup": ("plan", "plan"), "repair": ("doctor", "diagnosis")}
 
 
 def names() -> list[str]:
@@ -39,17 +41,18 @@ def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
 def run(name: str, arguments: Sequence[str]) -> int:
     program, env = str(ensure_venv("ansible-core", ["ansible-core>=2.16"]) / "ansible-playbook"), environment(arguments)
     command = [program, f"gfxlab.rocm.{name}", *arguments]
-    if name != "setup" or any(map(_HANDS_OFF.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
+    if name not in _PREVIEWS or any(map(_HANDS_OFF.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
         return subprocess.run(command, env=env).returncode
 
     # Show the plan first, and ask for the password only if it has a step that needs root.
+    preview, part = _PREVIEWS[name]
     with tempfile.TemporaryDirectory() as folder:
-        into_folder = json.dumps({"rocm_report_dir": folder})
-        if status := subprocess.run([program, "gfxlab.rocm.plan", *arguments, "-e", into_folder], env=env).returncode:
+        aside = ["-e", json.dumps({"rocm_report_dir": folder, "rocm_report_public": False})]
+        if status := subprocess.run([program, f"gfxlab.rocm.{preview}", *arguments, *aside], env=env).returncode:
             return status
         reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
     command += ["--skip-tags", "rocm_show_plan"]
-    if not any(report["plan"]["needs_root"] for report in reports):
+    if not any(report[part]["needs_root"] for report in reports):
         return subprocess.run(command, env=env).returncode
     password = sudo.ask()
     env.setdefault("ANSIBLE_BECOME_EXE", str(sudo.program()))

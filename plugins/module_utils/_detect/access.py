@@ -19,7 +19,14 @@ def user(host: Host, name: str | None) -> UserFacts:
     except KeyError:
         unknown = name or caller or str(os.geteuid())
         return UserFacts(
-            name=unknown, exists=False, home="/", is_local=False, groups=[], is_current=False, login_is_stale=False
+            name=unknown,
+            exists=False,
+            home="/",
+            home_readable=True,
+            is_local=False,
+            groups=[],
+            is_current=False,
+            login_is_stale=False,
         )
     gids = set(os.getgrouplist(account.pw_name, account.pw_gid))
     is_current = account.pw_uid == os.geteuid() and caller in (None, account.pw_name)
@@ -27,6 +34,7 @@ def user(host: Host, name: str | None) -> UserFacts:
         name=account.pw_name,
         exists=True,
         home=account.pw_dir,
+        home_readable=os.access(host.path(account.pw_dir), os.R_OK | os.X_OK) or not host.exists(account.pw_dir),
         is_local=_is_listed(host, "/etc/passwd", account.pw_name),
         groups=sorted(map(_group_name, gids)),
         is_current=is_current,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -60,6 +61,9 @@ class Host:
             return sorted(os.listdir(self.path(name)))
         except OSError:
             return []
+
+    def glob(self, folder: str, pattern: str) -> Sequence[str]:
+        return sorted(f"{folder.rstrip('/')}/{name}" for name in glob.glob(pattern, root_dir=self.path(folder)))
 
     def link_name(self, name: str) -> str | None:
         """The last part of what a symbolic link points to."""

@@ -68,6 +68,7 @@ class UserFacts(TypedDict):
     name: str
     exists: bool
     home: str
+    home_readable: bool  # if not, what is said of conda and the environment may be wrong
     is_local: bool  # in /etc/passwd, and not only in a directory such as LDAP
     groups: list[str]  # after a new login
     is_current: bool  # a task without become runs as this user

@@ -9,8 +9,8 @@ from .host import Host
 from .identify import AMD, identify, other_adapter
 from .model import GpuFacts
 
-_NODES = "/sys/class/kfd/kfd/topology/nodes"
-_PCI = "/sys/bus/pci/devices"
+NODES = "/sys/class/kfd/kfd/topology/nodes"
+PCI = "/sys/bus/pci/devices"
 _GPU_CLASSES = (0x0300, 0x0302, 0x0380)
 _ACCELERATOR_CLASS = 0x1200  # MI300 and later
 
@@ -39,8 +39,8 @@ def cpu_nodes(host: Host) -> int:
 
 def _nodes(host: Host) -> dict[int, dict[str, int]]:
     nodes = {}
-    for node in sorted(int(name) for name in host.list(_NODES) if name.isdigit()):
-        pairs = re.findall(r"^(\w+) ([0-9]+)\s*$", host.read(f"{_NODES}/{node}/properties"), re.MULTILINE)
+    for node in sorted(int(name) for name in host.list(NODES) if name.isdigit()):
+        pairs = re.findall(r"^(\w+) ([0-9]+)\s*$", host.read(f"{NODES}/{node}/properties"), re.MULTILINE)
         nodes[node] = {key: int(value) for key, value in pairs}
     return nodes
 
@@ -63,14 +63,14 @@ def _from_kfd(host: Host, catalog: Catalog) -> list[GpuFacts]:
 
 def _from_pci(host: Host, catalog: Catalog) -> tuple[list[GpuFacts], list[str]]:
     cards, others = [], []
-    for address in host.list(_PCI):
-        kind = _hex(host, f"{_PCI}/{address}/class") >> 8
+    for address in host.list(PCI):
+        kind = _hex(host, f"{PCI}/{address}/class") >> 8
         if kind not in (*_GPU_CLASSES, _ACCELERATOR_CLASS):
             continue
-        vendor, device = _hex(host, f"{_PCI}/{address}/vendor"), _hex(host, f"{_PCI}/{address}/device")
+        vendor, device = _hex(host, f"{PCI}/{address}/vendor"), _hex(host, f"{PCI}/{address}/device")
         if vendor == AMD:
             card = identify(catalog, "pci", device=device, name=_product_name(host, address, device))
-            card["pci_address"], card["kernel_driver"] = address, host.link_name(f"{_PCI}/{address}/driver")
+            card["pci_address"], card["kernel_driver"] = address, host.link_name(f"{PCI}/{address}/driver")
             cards.append(card)
         elif kind in _GPU_CLASSES:
             others.append(other_adapter(vendor, device))
@@ -79,11 +79,11 @@ def _from_pci(host: Host, catalog: Catalog) -> tuple[list[GpuFacts], list[str]]:
 
 def _product_name(host: Host, address: str, device: int | None) -> str:
     """Cards share device ids; libdrm's table, where it is installed, tells them apart by revision."""
-    if name := host.read(f"{_PCI}/{address}/product_name").strip():
+    if name := host.read(f"{PCI}/{address}/product_name").strip():
         return name
-    row = rf"^{device or 0:04X},\s*{_hex(host, f'{_PCI}/{address}/revision'):02X},\s*(.+)$"
+    row = rf"^{device or 0:04X},\s*{_hex(host, f'{PCI}/{address}/revision'):02X},\s*(.+)$"
     listed = re.search(row, host.read("/usr/share/libdrm/amdgpu.ids"), re.MULTILINE)
-    return listed[1].strip() if listed and host.exists(f"{_PCI}/{address}/revision") else ""
+    return listed[1].strip() if listed and host.exists(f"{PCI}/{address}/revision") else ""
 
 
 def _hex(host: Host, name: str) -> int:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
 from platform import libc_ver
+from typing import Any
 
 from .._catalog.catalog import Catalog
 from . import access, apt, driver, files, native, platform, python, rocminfo, wsl
@@ -27,6 +29,21 @@ class Query:
     conda_executable: str | None = None
     kernel_packages: bool = False
 
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Query:
+        return cls(**{each.name: options[each.name] for each in fields(cls)})
+
+
+QUERY_OPTIONS = {
+    "user": {"type": "str"},
+    "other_users": {"type": "list", "elements": "str", "default": []},
+    "group": {"type": "str"},
+    "kernel_packages": {"type": "bool", "default": False},
+    "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
+    "conda_executable": {"type": "str"},
+    "timeout": {"type": "int", "default": 20},
+}
+
 
 def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     kind, wsl_kernel = platform.platform(host), platform.has_wsl_kernel(host)
@@ -42,11 +59,11 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         gpus = gpus or listed
 
     account = access.user(host, query.user)
-    prefix = _in_home(query.env_path, account["home"])
+    prefix = in_home(query.env_path, account["home"])
     if query.conda_executable is None:
         conda = python.conda(host, account["home"])
     else:
-        named = _in_home(query.conda_executable, account["home"])
+        named = in_home(query.conda_executable, account["home"])
         conda = python.describe_conda(host, named) if host.is_program(named) else None
     kernel = platform.kernel_release(host)
     return Facts(
@@ -68,7 +85,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         conda=conda,
         env=python.environment(host, prefix),
         system_python=python.system_python(host),
-        disks={"system": _disk(host, "/opt"), "home": _disk(host, account["home"]), "env": _disk(host, prefix)},
+        disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
         apt=apt.observe(host),
         variables={name: value for name, value in host.environ.items() if name.startswith(_VARIABLES)},
         files=files.digests(host, prefix),
@@ -76,12 +93,12 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     )
 
 
-def _in_home(path: str, home: str) -> str:
+def in_home(path: str, home: str) -> str:
     """``~`` is the home of the environment's owner, who need not be the user that this runs as."""
     return os.path.normpath(home.rstrip("/") + path[1:] if path.startswith("~/") else os.path.join(home, path))
 
 
-def _disk(host: Host, path: str) -> DiskFacts:
+def disk(host: Host, path: str) -> DiskFacts:
     while path != "/" and not host.exists(path):
         path = os.path.dirname(path)
     real = host.resolve(path)

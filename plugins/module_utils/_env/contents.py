@@ -37,9 +37,9 @@ def python_version(prefix: Path) -> str | None:
 def site_packages(prefix: Path) -> Path | None:
     """conda adds a link lib/python3.1, and an upgrade can leave an older Python's folder behind."""
     names = [name for name in _names(prefix / "lib") if re.fullmatch(r"python3\.[0-9]+t?", name)]
-    found = [name for name in names if not (prefix / "lib" / name).is_symlink()]
+    found = [name for name in names if not os.path.islink(prefix / "lib" / name)]
     own = os.path.basename(os.path.realpath(prefix / "bin" / "python"))
-    if not found or not os.path.exists(prefix / "bin" / "python"):
+    if not found or not (os.path.exists(prefix / "bin" / "python") or prefix.name == ".local"):  # pip install --user
         return None
     return prefix / "lib" / (own if own in found else max(found, key=lambda name: (len(name), name))) / "site-packages"
 

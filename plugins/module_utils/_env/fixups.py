@@ -11,7 +11,7 @@ from .._errors import UserError
 
 SYSTEM_HSA_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")  # the full name differs in every release
 SYSTEM_LIBSTDCXX = Path("/usr/lib/x86_64-linux-gnu/libstdc++.so.6")
-_NEEDED_SYMBOL_VERSION = b"GLIBCXX_3.4.30"
+NEEDED_SYMBOL_VERSION = b"GLIBCXX_3.4.30"
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ def _link_hsa_runtime(prefix: Path, site: Path) -> list[Change]:
 def _system_libstdcxx(prefix: Path, site: Path) -> list[Change]:
     """An old libstdc++ in a conda environment is loaded first, and is too old for the system's runtime."""
     own = prefix / "lib/libstdc++.so.6"
-    if not own.exists() or _NEEDED_SYMBOL_VERSION in own.read_bytes():
+    if not own.exists() or NEEDED_SYMBOL_VERSION in own.read_bytes():
         return []
-    if not SYSTEM_LIBSTDCXX.exists() or _NEEDED_SYMBOL_VERSION not in SYSTEM_LIBSTDCXX.read_bytes():
+    if not SYSTEM_LIBSTDCXX.exists() or NEEDED_SYMBOL_VERSION not in SYSTEM_LIBSTDCXX.read_bytes():
         return []
     return [Change(own, SYSTEM_LIBSTDCXX, keep_as=own.with_name("libstdc++.so.6.gfxlab-rocm.bak"))]
 

@@ -76,12 +76,12 @@ def _syntax_errors(text: str) -> list[str]:
     errors, number = [], 1
     for line in parse(text):
         if line.kind == "invalid":
-            errors.append(f"line {number} ({_printable(line.text).strip()[:80]})")
+            errors.append(f"line {number} ({printable(line.text).strip()[:80]})")
         number += line.text.count("\n")
     return errors
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
@@ -109,8 +109,8 @@ def apply(
         "diff": {
             "before_header": str(path),
             "after_header": str(path),
-            "before": _printable(before.text),
-            "after": _printable(after.text),
+            "before": printable(before.text),
+            "after": printable(after.text),
         },
     }
     if changed and not check_mode:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...module_utils._detect.model import DeviceFacts, UserFacts
-from ...module_utils._findings import blocker, warning
+from ...module_utils._findings import blocker, info, warning
 from .context import HEADER, Action, Context, Step, listed
 
 _USUAL = ("video", "render")
@@ -14,6 +14,10 @@ _EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
 
 
 def check_user(ctx: Context) -> None:
+    if not ctx.facts["user"]["home_readable"]:
+        summary = "The owner's home cannot be read, so the plan may list steps that are already done."
+        remedy = "Add --become. Setup looks again as root by itself."
+        ctx.find(info("home_unreadable", summary, evidence=ctx.facts["user"]["home"], remedy=remedy))
     for user, setting, roles in (
         (ctx.facts["user"], "rocm_user", ("access", "conda", "pytorch", "validate", "container")),
         *((other, "rocm_access_users", ("access",)) for other in ctx.facts["other_users"]),

@@ -46,4 +46,8 @@ def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
         return legacy
     if name in (WSL_RUNTIME, BRIDGE):
         return not ctx.in_wsl or stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
+    return is_distributions(name, version)
+
+
+def is_distributions(name: str, version: str) -> bool:
     return bool(_ALSO_IN_DISTRIBUTIONS.match(name)) and not _AMD_BUILD.search(version)

@@ -79,6 +79,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "needs_root": verdict == "ready" and (acts_as_other or any(action.root for action in actions)),
         "needs_login": needs_login,
         "needs_reboot": steps["driver"]["needs_reboot"],
+        "settings": settings_module.to_store(given),
         "findings": ranked(findings),
     }
     return Decision(plan, steps, ctx.findings, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60)
@@ -92,7 +93,7 @@ def _roles(ctx: Context) -> list[str]:
 
 
 def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:
-    steps: dict[str, Step] = {"report": {"directory": ctx.settings.report_dir}, "driver": driver.plan(ctx, stack)}
+    steps: dict[str, Step] = {"driver": driver.plan(ctx, stack)}
     steps["runtime"], installs = runtime.plan(ctx, stack)
     steps["repo"] = repository.for_rocm(ctx, stack, installing=steps["runtime"]["pending"])
     ctx.actions += installs
@@ -132,7 +133,7 @@ def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
         problems.append(settings_module.invalid("rocm_catalog_extra", str(error), "Correct it; see docs/catalog.md."))
     ctx = Context(facts, settings, catalog)
     for problem in problems:
-        ctx.find(problem, [role for role in settings_module.ROLES if role != "report"])
+        ctx.find(problem, settings_module.ROLES)
     return ctx
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,7 +30,7 @@ from .values import (
     one_of,
 )
 
-ROLES = ("repo", "driver", "runtime", "access", "wsl", "conda", "pytorch", "validate", "container", "report")
+ROLES = ("repo", "driver", "runtime", "access", "wsl", "conda", "pytorch", "validate", "container")
 _STACK = "repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch validate"
 
@@ -81,6 +82,13 @@ class Settings:
     report_dir: str | None = setting(None, TEXT, "report",
         "A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where "
         "Ansible was started.")
+    report_public: bool = setting(False, BOOLEAN, "report",
+        "Also write the report without names, addresses, serials and credentials, as public-report-<number>.json, "
+        "into rocm_report_dir or else the current folder.")
+    error_log: str | None = setting(None, TEXT, "doctor",
+        "For doctor and repair: a text file on the controller with an error to explain, of up to 256 MiB.")
+    replay: str | None = setting(None, TEXT, "doctor",
+        "For plan and doctor: a saved report on the controller, which is read in place of the host.")
 
     driver_dkms: bool = setting(False, BOOLEAN, "driver",
         "Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.")
@@ -141,7 +149,16 @@ class Settings:
 
 
 NAMES = {f"rocm_{field.name}": field for field in dataclasses.fields(Settings)}
-_OTHER_NAMES = ("rocm_hosts", "rocm_plan", "rocm_validate_result", "rocm_wsl_restart_required")
+PATHS = ("rocm_report_dir", "rocm_error_log", "rocm_replay")  # on the controller
+_PLAY_NAMES = ("rocm_hosts", "rocm_batch")  # read by a play's keywords
+_OTHER_NAMES = (
+    *_PLAY_NAMES,
+    "rocm_plan",
+    "rocm_doctor_result",
+    "rocm_run_result",
+    "rocm_validate_result",
+    "rocm_wsl_restart_required",
+)
 
 
 def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
@@ -159,6 +176,16 @@ def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
             except UserError as error:
                 findings.append(invalid(name, redact(f"{name} is {value!r}"), str(error)))
     return Settings(**values), findings
+
+
+def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
+    stored = {}
+    for name in (name for name in NAMES if name not in (*PATHS, "rocm_report_public")):
+        text, default = (json.dumps(each, default=str) for each in (given.get(name), NAMES[name].metadata["default"]))
+        if text not in ("null", default):
+            stored[name] = json.loads(redact(text))
+    return stored
 
 
 def invalid(name: str, evidence: str, remedy: str) -> Finding:
@@ -179,5 +206,5 @@ def _misspelt(name: str) -> list[Finding]:
             remedy=f"Write rocm_{meant}. If the variable is your own, rename it.",
         )
         for meant in close
-        if f"rocm_{meant}" in (*NAMES, "rocm_hosts")
+        if f"rocm_{meant}" in (*NAMES, *_PLAY_NAMES)
     ]

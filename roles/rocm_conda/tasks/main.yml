@@ -1,4 +1,10 @@
 ---
+- name: Look at the owner's home
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_preflight
+    tasks_from: observe
+  when: not ansible_facts.rocm.user.home_readable | default(false)
+
 - name: Read the plan
   gfxlab.rocm.rocm_plan:
     role: conda

@@ -61,6 +61,17 @@ argument_specs:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
         type: raw
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: raw
+      rocm_error_log:
+        description: 'For doctor and repair: a text file on the controller with an error to explain, of up to 256
+          MiB.'
+        type: raw
+      rocm_replay:
+        description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
       rocm_driver_dkms:
         description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
         type: raw
@@ -209,6 +220,17 @@ argument_specs:
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
+        type: raw
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: raw
+      rocm_error_log:
+        description: 'For doctor and repair: a text file on the controller with an error to explain, of up to 256
+          MiB.'
+        type: raw
+      rocm_replay:
+        description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
         type: raw
       rocm_driver_dkms:
         description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.

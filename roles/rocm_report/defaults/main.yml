@@ -4,3 +4,7 @@
 # A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where Ansible was
 # started.
 rocm_report_dir:
+
+# Also write the report without names, addresses, serials and credentials, as public-report-<number>.json, into
+# rocm_report_dir or else the current folder.
+rocm_report_public: false

@@ -8,6 +8,11 @@ argument_specs:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
         type: str
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: bool
+        default: false
   summary:
     short_description: Show how the set-up ended
     options:
@@ -15,3 +20,8 @@ argument_specs:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
         type: str
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: bool
+        default: false

@@ -9,4 +9,4 @@ rocm_runtime_paths: false
 
 # The use cases for amdgpu-install on native Linux.
 rocm_runtime_usecases:
-- rocm
+  - rocm

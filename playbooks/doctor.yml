@@ -1,0 +1,17 @@
+---
+- name: Name what is wrong, and change nothing
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Begin the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: begin
+
+    - name: Diagnose the host
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_doctor
+
+    - name: Save the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report

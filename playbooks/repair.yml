@@ -1,0 +1,21 @@
+---
+- name: Mend what doctor finds, and validate
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Begin the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: begin
+
+    - name: Repair the host, and report however that ends
+      block:
+        - name: Repair the host
+          ansible.builtin.import_role:
+            name: gfxlab.rocm.rocm_doctor
+            tasks_from: repair
+      always:
+        - name: Save the report
+          ansible.builtin.include_role:
+            name: gfxlab.rocm.rocm_report
+          when: rocm_doctor_result.diagnosis is defined

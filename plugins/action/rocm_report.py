@@ -1,0 +1,51 @@
+"""The controller side of the module rocm_report."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from ..module_utils import _files
+from ..module_utils._errors import UserError, explain
+from ..module_utils._findings import describe
+from ..plugin_utils._action import RocmAction
+from ..plugin_utils._anonymous import anonymous
+from ..plugin_utils._plan import settings as settings_module
+from ..plugin_utils._report import report
+
+
+class ActionModule(RocmAction):
+    def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
+        _, options = self.validate_argument_spec({"validation": {"type": "dict"}, "doctor": {"type": "dict"}})
+        own = ("rocm_report_dir", "rocm_report_public", "rocm_replay")
+        settings, problems = settings_module.read({k: v for k, v in self.given(task_vars).items() if k in own})
+        if problems:
+            raise UserError(describe(problems))
+        if "rocm_plan" not in task_vars.get("ansible_facts", {}):
+            raise UserError("There is nothing to report yet. Run gfxlab.rocm.rocm_plan first.")
+
+        data = report(task_vars["ansible_facts"], options["validation"], options["doctor"])
+        host, folder = task_vars["inventory_hostname"], Path(settings.report_dir or os.getcwd())
+        paths: dict[str, str | None] = {"path": None, "public_path": None}
+        if settings.report_dir:
+            paths["path"] = _save(folder / f"{host.replace('/', '_')}.json", data, settings.replay)
+        if settings.report_public:
+            names = [host, str(self._templar.template(task_vars.get("ansible_host", "")))]
+            number = task_vars["ansible_play_hosts_all"].index(host) + 1
+            path = folder / f"public-report-{number}.json"
+            paths["public_path"] = _save(path, anonymous(data, names), settings.replay)
+        return paths
+
+
+def _save(path: Path, data: Any, replayed: str | None) -> str:
+    if replayed and os.path.realpath(replayed) == os.path.realpath(path):
+        raise UserError(f"{path} is being replayed, and was not overwritten. Choose another rocm_report_dir.")
+    text = json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _files.replace(path, text.encode("utf-8", "replace"))
+    except OSError as error:
+        raise UserError(f"The report was not saved. {explain(error)}") from None
+    return str(path)

@@ -1,0 +1,63 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_inspect
+short_description: Read what a broken set-up leaves behind
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Does what M(gfxlab.rocm.rocm_facts) does, and also reads start-up files, the files of torch, apt's sources, MIOpen's
+    caches and C(.wslconfig). It judges nothing; M(gfxlab.rocm.rocm_diagnose) does.
+  - Nothing in the environment is imported or run.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+  - gfxlab.rocm._common.query
+options:
+  search:
+    description:
+      - Look for an environment that has a torch, in this order, the active one, O(env_path), and the one in the
+        user's home whose torch is newest.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Find the user's environment and read it
+  gfxlab.rocm.rocm_inspect:
+    search: true
+  register: found
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: C(rocm), as M(gfxlab.rocm.rocm_facts) sets it.
+  returned: always
+  type: dict
+inspection:
+  description: C(torch), the C(assignments) of variables with file and line, C(apt_sources), C(other_envs) and more.
+  returned: always
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._catalog.catalog import load
+from ..module_utils._detect.host import Host
+from ..module_utils._detect.observe import QUERY_OPTIONS, Query
+from ..module_utils._inspect.observe import inspect
+
+
+def main() -> None:
+    options = {**QUERY_OPTIONS, "search": {"type": "bool", "default": False}}
+    module = AnsibleModule(argument_spec=options, supports_check_mode=True)
+    host, query = Host(timeout=module.params["timeout"]), Query.from_options(module.params)
+    facts, inspection = inspect(host, load(), query, search=module.params["search"])
+    module.exit_json(changed=False, ansible_facts={"rocm": facts}, inspection=inspection)
+
+
+if __name__ == "__main__":
+    main()

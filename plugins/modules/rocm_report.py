@@ -1,0 +1,46 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_report
+short_description: Save a host's report on the controller
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Writes the facts and the plan into the folder in the variable C(rocm_report_dir), and the form that can be posted if
+    C(rocm_report_public) is true. It does not contact the host.
+  - A report is output, not state. It is written in check mode too, and never counts as a change.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options:
+  validation:
+    description: The result of M(gfxlab.rocm.hip_validate).
+    type: dict
+  doctor:
+    description: The result of M(gfxlab.rocm.rocm_diagnose).
+    type: dict
+"""
+
+EXAMPLES = r"""
+- name: Make the plan
+  gfxlab.rocm.rocm_plan:
+
+- name: Save it
+  gfxlab.rocm.rocm_report:
+  vars:
+    rocm_report_dir: reports
+"""
+
+RETURN = r"""
+path:
+  description: The report's file, or null.
+  returned: success
+  type: str
+public_path:
+  description: The file that can be posted, or null.
+  returned: success
+  type: str
+"""

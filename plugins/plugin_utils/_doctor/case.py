@@ -1,0 +1,110 @@
+"""One host as the rules see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...module_utils._catalog.catalog import Catalog
+from ...module_utils._catalog.rows import Release, WheelSet
+from ...module_utils._detect.model import Facts, GpuFacts
+from ...module_utils._env.pins import same_version
+from ...module_utils._inspect.model import Assignment, Inspection, Torch
+from .._plan.planner import Decision
+from .._plan.settings import Settings
+from . import installed
+
+_PACK = "amd-torch-device-"
+_OUR_SCRIPT = "/activate.d/gfxlab-rocm.sh"
+
+
+@dataclass(frozen=True)
+class Case:
+    facts: Facts
+    seen: Inspection
+    settings: Settings  # as the user gave them
+    catalog: Catalog
+    decision: Decision  # for what is installed
+
+    @property
+    def has_gpu(self) -> bool:
+        """Whether an AMD GPU is there, or expected, and meant to be used."""
+        return self.decision.plan["verdict"] != "skipped" and self.settings.torch_build != "cpu"
+
+    @property
+    def debs(self) -> dict[str, str]:
+        return self.facts["apt"]["packages"] if self.facts["apt"] else {}
+
+    @property
+    def packages(self) -> dict[str, str]:
+        return self.facts["env"]["packages"]
+
+    @property
+    def has_env(self) -> bool:
+        return self.facts["env"]["kind"] in ("conda", "venv") and bool(self.facts["env"]["python_version"])
+
+    @property
+    def rocm_torch(self) -> Torch | None:
+        torch = self.seen["torch"]
+        return torch if torch and torch["build"] == "rocm" else None
+
+    @property
+    def brings_rocm(self) -> bool:
+        return "rocm-sdk-core" in self.packages
+
+    @property
+    def has_planned_torch(self) -> bool:
+        planned = self.decision.plan["torch"]
+        return bool(planned and self.rocm_torch and same_version(self.packages["torch"], planned["version"] or ""))
+
+    @property
+    def nvidia(self) -> list[str]:
+        return [name for name in self.facts["other_adapters"] if "nvidia" in name.lower()]
+
+    @cached_property
+    def release(self) -> Release | None:
+        """Of the system's ROCm, if torch depends on that."""
+        return None if self.brings_rocm else installed.system_release(self.facts, self.catalog)
+
+    @cached_property
+    def wheels(self) -> WheelSet | None:
+        found = installed.wheel_sets(self.facts, self.catalog, "torch")
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def gpus(self) -> list[GpuFacts]:
+        """Those that PyTorch is meant to use."""
+        known = [gpu for gpu in self.facts["gpus"] if gpu["gfx"] and gpu["kernel_driver"] != "vfio-pci"]
+        planned = [gpu for gpu in known if gpu["gfx"] in self.decision.plan["gfx_targets"]]
+        return planned or [gpu for gpu in known if not gpu["integrated"]] or known
+
+    @cached_property
+    def kernels(self) -> set[str] | None:
+        """The targets that the installed torch is built for, where that can be told."""
+        if not self.rocm_torch:
+            return None
+        packs = {name.removeprefix(_PACK): version for name, version in self.packages.items() if name.startswith(_PACK)}
+        if packs or (self.wheels and self.wheels.device_packs):
+            return {target for target, version in packs.items() if version == self.packages["torch"]}
+        if self.wheels and self.wheels.targets_confirmed:
+            return set(self.wheels.targets)
+        return set(self.rocm_torch["blas_targets"]) or None
+
+    @cached_property
+    def variables(self) -> dict[str, Assignment]:
+        """What holds after a login and the environment's activation."""
+        last = {each["name"]: each for each in self.seen["assignments"]}
+        return {name: each for name, each in last.items() if each["value"] is not None}
+
+
+def is_ours(assignment: Assignment) -> bool:
+    return assignment["path"].endswith(_OUR_SCRIPT)
+
+
+def is_literal(assignment: Assignment) -> bool:
+    return not {"$", "`"} & set(assignment["value"] or "")
+
+
+def origin(assignment: Assignment) -> str:
+    path, line = assignment["path"] or "This login (no start-up file was found to do it)", assignment["line"]
+    return f"{path}{f', line {line},' if line else ''} sets {assignment['name']}={assignment['value']!r}."

@@ -1,0 +1,61 @@
+"""Messages that look like a failure and are none."""
+
+from __future__ import annotations
+
+from ..rule import Rule
+
+
+def _harmless(id: str, summary: str, *signs: str, where: str = "", unless: str = "") -> Rule:
+    return Rule(
+        id=f"harmless_{id}",
+        severity="info",
+        where=where,
+        summary=f"Harmless: {summary}",
+        remedy=f"Nothing needs to be done{f', unless {unless}' if unless else ''}.",
+        confirm="Validation passes.",
+        signs=signs,
+    )
+
+
+_NOT_WSL = "this is native Linux, where it means that the driver is not loaded"
+
+RULES = (
+    _harmless(
+        "wsl_no_kfd",
+        "WSL has no /dev/kfd, /dev/dri or amdgpu module. It reaches the GPU through /dev/dxg.",
+        *("cannot access '/dev/kfd'*directory", "cannot access '/dev/dri*directory", "Module amdgpu not found"),
+        where="wsl",
+        unless=_NOT_WSL,
+    ),
+    _harmless(
+        "wsl_smi",
+        "amd-smi and rocm-smi do not support WSL. Computing is not affected.",
+        *("ERROR:root:Driver not initialized (amdgpu not found in modules", "amdgpu not found in modules"),
+        where="wsl",
+        unless=_NOT_WSL,
+    ),
+    _harmless(
+        "wsl_ioctl",
+        "the kernel logs this on working WSL hosts too.",
+        "dxgkio_query_adapter_info: Ioctl failed",
+    ),
+    _harmless(
+        "driver_nag",
+        "the WSL bridge prints this even with current drivers, and goes on.",
+        "Windows driver is old, please update it",
+        unless="no GPU is found: then see which driver docs/support.md names",
+    ),
+    _harmless("vamgr", "the WSL runtime of ROCm 6.3 and 6.4.1 prints this at exit.", "free_list_ size is not 1"),
+    _harmless("bridge_loaded", "the WSL bridge says that it was loaded.", "Load librocdxg.so succes*ly"),
+    _harmless(
+        "libnuma",
+        "some wheels print this on import.",
+        "rocSHMEM Could not open libnuma",
+        unless="import torch hangs: then install libnuma-dev",
+    ),
+    _harmless(
+        "blas_fallback",
+        "torch has fallen back from hipBLASLt to hipBLAS.",
+        "Attempting to use hipBLASLt on * unsupported architecture! Overriding blas backend",
+    ),
+)

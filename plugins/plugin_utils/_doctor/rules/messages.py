@@ -1,0 +1,96 @@
+"""Causes that only a log can show, and what can be said of a message whose cause was not found."""
+
+from __future__ import annotations
+
+from ..rule import Rule
+from ..symptoms import CRASH, GPU_FAULT, KILLED, NO_GPU
+
+_THERE = "Run doctor on that machine with the program's environment activated, and repair to validate it."
+
+# fmt: off
+RULES = (
+    Rule(
+        id="conda_terms_not_accepted",
+        summary="conda is set to use Anaconda's channels, whose terms have not been accepted.",
+        remedy="Use conda-forge alone, as setup does, or a venv. Or read the terms and accept them yourself.",
+        confirm="conda config --show channels lists defaults.",
+        signs=("CondaToS*Error", "Terms of Service have not been accepted"),
+    ),
+    Rule(
+        id="certificate_untrusted",
+        summary="A server's certificate is not trusted, usually because a proxy replaces it.",
+        remedy="Add your network's CA with update-ca-certificates, and name it in pip's cert and conda's ssl_verify.",
+        confirm="curl -I with the same URL reports the certificate too.",
+        signs=(
+            "certificate verify failed", "Certificate verification failed", "CondaSSLError", "SSL certificate problem",
+        ),
+    ),
+    Rule(
+        id="server_unreachable",
+        summary="A download failed because the server could not be reached.",
+        remedy="Check the network, DNS and the proxy, and run again. What is already installed is kept.",
+        confirm="curl -I with the same URL fails too.",
+        signs=(
+            "Temporary failure resolving", "Temporary failure in name resolution", "Name or service not known",
+            "Could not resolve host", "Failed to establish a new connection", "Cannot connect to proxy",
+            "HTTP 000 CONNECTION FAILED", "Could not connect to server", "Failed to fetch*Could not connect",
+            "<urlopen error [Errno", "ReadTimeoutError",
+        ),
+    ),
+    Rule(
+        id="wheel_not_found",
+        summary="The index has no such wheel for this Python, or could not be read.",
+        remedy="Run plan, which knows the versions of Python that each build exists for.",
+        confirm="python --version does not fit the cp3NN in the names of the index's files.",
+        signs=("No matching distribution found for torch", "not a supported wheel on this platform"),
+    ),
+    Rule(
+        id="python_externally_managed",
+        summary="pip was run with the system's Python, which the distribution protects.",
+        remedy="Activate an environment first. Setup makes one.",
+        confirm="which pip shows /usr/bin.",
+        signs=("externally-managed-environment",),
+    ),
+    Rule(
+        id="sudo_password_needed",
+        summary="A step needs root, and sudo did not get a password that it accepts.",
+        remedy="Add -K. With sudo-rs, as in Ubuntu 26.04, also add -e ansible_become_exe=sudo.ws.",
+        confirm="sudo -k -n true fails.",
+        signs=("Missing sudo password", "Incorrect sudo password", "sudo: a password is required", "escalation prompt"),
+    ),
+    Rule(
+        id="gpu_out_of_memory",
+        summary="The GPU's memory is used up. The set-up itself works.",
+        remedy="Use a smaller batch or model, or end the other programs on the GPU.",
+        confirm="The same program works with a batch of 1.",
+        signs=("HIP out of memory", "hipErrorOutOfMemory"),
+    ),
+    Rule(
+        id="host_out_of_memory",
+        summary="The program was killed, most likely by the kernel for lack of memory.",
+        remedy="Use fewer DataLoader workers or a smaller model. In WSL, raise rocm_wsl_memory or rocm_wsl_swap.",
+        confirm="sudo dmesg | grep -i 'out of memory' names the process.",
+        signs=KILLED,
+    ),
+    Rule(
+        id="gpu_not_visible",
+        summary="The ROCm runtime sees no GPU. This message has several causes.",
+        remedy=_THERE,
+        confirm="rocminfo lists the GPU if the cause is in the environment, and does not if it is in the system.",
+        signs=NO_GPU,
+    ),
+    Rule(
+        id="gpu_fault",
+        summary="The GPU faulted or hung. This message has several causes, a bug in the program among them.",
+        remedy=_THERE,
+        confirm="If validation passes, the program's own kernels are the likelier cause.",
+        signs=GPU_FAULT,
+    ),
+    Rule(
+        id="program_crashed",
+        summary="The program crashed. This message has several causes.",
+        remedy=_THERE,
+        confirm="python -X faulthandler shows the line.",
+        signs=CRASH,
+    ),
+)

@@ -1,0 +1,115 @@
+"""Causes in the kernel, the firmware, the board and the permissions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..._plan.context import listed
+from ..._plan.gpus import label
+from .. import mends
+from ..case import Case
+from ..rule import Rule, Trace
+from ..symptoms import DKMS_FAILED, GPU_FAULT, NO_GPU, NO_KFD, NO_MODULE
+
+_FAULTY_MES, _MES_TARGETS = 0x83, ("gfx1150", "gfx1151")
+_DENIED = ("/dev/kfd*Permission denied", "Permission denied*/dev/kfd", "is not member of * group")
+
+
+def _outside_group(case: Case) -> Iterator[Trace]:
+    step = case.decision.steps["access"]
+    for member in step["members"]:
+        closed = [device for device in step["guarded"] if device["group"] in member["groups"]]
+        if closed and not (member["user"] == case.facts["user"]["name"] and case.seen["can_open_gpu"]):
+            evidence = f"{closed[0]['path']} belongs to {closed[0]['group']}, and {member['user']} is not a member."
+            yield Trace(evidence, mends.groups(case, member))
+
+
+def _stale_login(case: Case) -> Iterator[Trace]:
+    user = case.facts["user"]
+    held = {device["group"] for device in case.decision.steps["access"]["guarded"]} & set(user["groups"])
+    if held and user["login_is_stale"] and case.seen["can_open_gpu"] is False:
+        yield Trace(f"{user['name']} is in {listed(sorted(held))}, but this login is not.")
+
+
+def _half_built(case: Case) -> Iterator[Trace]:
+    if case.facts["apt"] and case.facts["driver"] and "amdgpu-dkms" in case.facts["apt"]["unfinished"]:
+        yield Trace(f"amdgpu-dkms is half configured. The kernels are {listed(case.facts['driver']['kernels'])}.")
+
+
+def _firmware(case: Case) -> Iterator[Trace]:
+    for gpu in case.gpus:
+        if gpu["gfx"] in _MES_TARGETS and case.seen["mes_firmware"].get(gpu["pci_address"] or "") == _FAULTY_MES:
+            yield Trace(f"{label(gpu)} runs MES firmware {_FAULTY_MES:#x}.")
+
+
+def _no_atomics(case: Case) -> Iterator[Trace]:
+    for gpu in case.gpus:
+        if gpu["node"] in case.seen["without_atomics"]:
+            yield Trace(f"The link to {label(gpu)} has no atomics.", weak=True)
+
+
+# fmt: off
+RULES = (
+    Rule(
+        id="user_not_in_group",
+        summary="The user is not in the group that owns the GPU's device files.",
+        remedy="Run repair, or sudo usermod -aG render,video <user>. Then log in again. For accounts from a "
+        "directory, run setup with rocm_access_udev_group.",
+        confirm="ls -l /dev/kfd names a group that id <user> does not.",
+        traces=_outside_group, signs=_DENIED, symptoms=(*NO_GPU, *NO_KFD),
+    ),
+    Rule(
+        id="login_stale",
+        summary="This login began before the user was given the GPU's group.",
+        remedy="Log out and in again, and restart tmux, IDE servers and services. In WSL, run wsl --shutdown.",
+        confirm="id lacks a group that id <user> lists.",
+        traces=_stale_login, symptoms=(*_DENIED, *NO_GPU, *NO_KFD),
+    ),
+    Rule(
+        id="driver_secure_boot", where="native",
+        summary="Secure Boot refuses the DKMS driver, because its signing key is not enrolled.",
+        remedy="Enrol the key with mokutil and confirm it at the console on the next boot. Or remove amdgpu-dkms and "
+        "reboot, for the distribution's signed driver.",
+        confirm="mokutil --sb-state says enabled, and sudo modprobe amdgpu is rejected.",
+        signs=("Key was rejected by service", "amdgpu*Required key not available"), symptoms=(*NO_MODULE, *NO_GPU),
+    ),
+    Rule(
+        id="dkms_build_failed", where="native",
+        summary="The DKMS driver does not build for one of the installed kernels, which is usually newer than it.",
+        remedy="Run sudo apt purge amdgpu-dkms and sudo dpkg --configure -a, and reboot into the distribution's "
+        "driver. Or install a newer driver, with rocm_driver_dkms=true.",
+        confirm="dkms status lacks that kernel; make.log under /var/lib/dkms/amdgpu has the compiler's error.",
+        traces=_half_built, signs=DKMS_FAILED,
+    ),
+    Rule(
+        id="driver_missing", where="native",
+        summary="The kernel driver amdgpu does not drive the GPU.",
+        remedy="Run plan on that machine: it looks for nomodeset, a blacklist and vfio-pci. In a container, pass "
+        "/dev/kfd and /dev/dri in.",
+        confirm="ls /dev/kfd fails, and sudo dmesg | grep amdgpu says why.",
+        signs=("ROCk module is NOT loaded", "/dev/kfd*No such file", "amdgpu not found in modules"),
+        symptoms=(*NO_GPU, *NO_KFD, *NO_MODULE),
+    ),
+    Rule(
+        id="firmware_faulty", where="native",
+        summary="linux-firmware 20251125 has a faulty MES firmware for Strix Halo and Strix Point.",
+        remedy="Update linux-firmware, or go back to 20251111, and reboot. Reinstalling torch does nothing.",
+        confirm="cat /sys/class/drm/card*/device/fw_version/mes_fw_version ends in 83.",
+        traces=_firmware, symptoms=(*GPU_FAULT, "[probe_timed_out]", "[probe_crashed]"),
+    ),
+    Rule(
+        id="iommu_not_passthrough", severity="warning", where="native",
+        summary="Training across several GPUs can hang unless the IOMMU is in passthrough mode.",
+        remedy="Add iommu=pt in /etc/default/grub, run sudo update-grub, and reboot.",
+        confirm="/proc/cmdline lacks iommu=pt, and the same job works on one GPU.",
+        signs=("Missing * iommu=pt",), symptoms=("Watchdog caught collective operation timeout",),
+    ),
+    Rule(
+        id="pcie_atomics_missing", where="native",
+        summary="The path to the card has no PCIe atomics. Some cards then compute wrongly, with no error.",
+        remedy="Move the card to a slot that is wired to the processor, or to a newer board.",
+        confirm="sudo lspci -vv shows AtomicOpsCap with a minus for the card's port.",
+        traces=_no_atomics, signs=("PCI rejects atomics", "Pcie atomics not enabled"),
+        symptoms=("[result_wrong]", "[result_not_finite]", "loss: nan", "loss=nan"),
+    ),
+)

@@ -1,0 +1,152 @@
+"""Causes in apt's sources and the system's packages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from ....module_utils._inspect.model import AptSource
+from ....module_utils._versions import numbers
+from ..._plan.conflicts import is_distributions
+from ..._plan.context import listed
+from .. import mends
+from ..case import Case
+from ..rule import Rule, Trace
+
+_LEGACY = re.compile(r"repo\.radeon\.com/(rocm/apt|graphics)/([0-9.]+)")
+_OLDER_SUITES = ("ubuntu", "xenial", "bionic", "focal")  # of releases before the catalog's
+_LIBRARIES = "libatomic libquadmath libroctx64 libamdhip64 libMIOpen librocblas libhipblas libhsa-runtime64".split()
+
+
+def _place(source: AptSource) -> str:
+    line = f", line {source['lines'][0]}," if source["lines"] else ""
+    return f"{source['path']}{line} names {source['url']} {source['suite']}."
+
+
+def _why_dead(case: Case, source: AptSource) -> str:
+    """Judged from the catalog, since doctor uses no network."""
+    if not (match := _LEGACY.search(source["url"])):
+        return ""
+    releases = {row.directory: row for row in case.catalog.releases.values() if row.repository == "legacy"}
+    last, release = max(releases, key=numbers), releases.get(match[2])
+    if numbers(match[2])[:2] > numbers(last)[:2]:
+        return f"That repository ended with ROCm {last}."
+    if release is None:
+        return ""
+    if match[1] == "graphics" and release.companion != f"graphics/{match[2]}":
+        return f"ROCm {release.name} uses {release.companion} instead."
+    suites = {case.catalog.distributions[name].suite for name in (*release.distributions, *release.wsl_distributions)}
+    return "" if source["suite"] in (*suites, *_OLDER_SUITES) else f"It has only {listed(sorted(suites))}."
+
+
+def _dead(case: Case) -> Iterator[Trace]:
+    for source in case.seen["apt_sources"]:
+        if reason := _why_dead(case, source):
+            mend = mends.lines(case, source["path"], source["lines"], urlsplit(source["url"]).path)
+            yield Trace(f"{_place(source)} {reason}", mend)
+
+
+def _moving(case: Case) -> Iterator[Trace]:
+    return (Trace(_place(source)) for source in case.seen["apt_sources"] if "/latest" in source["url"])
+
+
+def _shadowing(case: Case) -> Iterator[Trace]:
+    wants_amds = any("/rocm/apt/" in source["url"] for source in case.seen["apt_sources"])
+    has_amds = any(name.startswith(("rocm-core", "amdrocm")) for name in case.debs)
+    names = [name for name, version in case.debs.items() if is_distributions(name, version)]
+    if names and (wants_amds or has_amds):
+        evidence = f"From the distribution: {listed(f'{name} {case.debs[name]}' for name in names)}."
+        yield Trace(evidence, [mend for name in names for mend in mends.remove(case, name)])
+
+
+def _libraries(case: Case) -> Iterator[Trace]:
+    if not (case.rocm_torch and case.facts["apt"]):
+        return
+    if case.brings_rocm:
+        for name in (name for name in ("libatomic1", "libquadmath0") if name not in case.debs):
+            yield Trace(f"The wheels need {name}.", mends.install(case, name))
+    elif not any(name.startswith("rocm-core") for name in case.debs):
+        light = ".lw." in case.rocm_torch["version"] or (case.wheels and case.wheels.needs_system_rocm)
+        if light or case.facts["wsl_kernel"]:
+            yield Trace(
+                f"torch {case.rocm_torch['version']} needs a system ROCm, and there is none.", mends.wheels(case)
+            )
+
+
+def _headers(case: Case) -> Iterator[Trace]:
+    gcc, headers = case.seen["gcc"], case.seen["cxx_headers"]
+    if gcc and gcc not in headers:
+        package = f"libstdc++-{gcc}-dev"
+        evidence = f"The newest GCC is {gcc}, and {package} is not installed."
+        yield Trace(evidence, mends.install(case, package), weak=not case.rocm_torch)
+    elif not headers:
+        yield Trace("/usr/include/c++ has none.", mends.install(case, "g++"), weak=True)
+
+
+# fmt: off
+RULES = (
+    Rule(
+        id="apt_source_dead",
+        summary="An apt source names a repository that does not exist, so every apt update fails.",
+        remedy="Remove that entry. Repair does so for AMD's, and setup adds the right one.",
+        confirm="sudo apt update reports 404 for it.",
+        traces=_dead, needs_gpu=False, signs=("does not have a Release file", "repo.radeon.com* Release 404"),
+    ),
+    Rule(
+        id="apt_source_moving", severity="warning",
+        summary="An apt source changed while it was read. AMD's folder latest does so with every release.",
+        remedy="Put the release's number in place of latest, as setup does. With another mirror, try again later.",
+        confirm="grep -r /latest /etc/apt/sources.list.d finds it.",
+        traces=_moving, needs_gpu=False,
+        signs=("File has unexpected size", "Hash Sum mismatch", "repo.radeon.com/*/latest*!="),
+    ),
+    Rule(
+        id="distribution_rocm_shadows",
+        summary="The distribution's own ROCm packages have higher version numbers than AMD's, and displace them.",
+        remedy="Run setup with rocm_remove_conflicts=true: it removes them and pins AMD's repository at 600. A pin "
+        "alone does not replace what is installed.",
+        confirm="apt-cache policy rocminfo hipcc rocm-cmake prefers the distribution's.",
+        traces=_shadowing, signs=(": hipcc (=", ": rocminfo (=", ": rocm-cmake (=", ": rocm-device-libs (="),
+    ),
+    Rule(
+        id="dpkg_interrupted",
+        summary="An earlier installation was interrupted, and apt cannot go on.",
+        remedy="Run sudo dpkg --configure -a, then sudo apt -f install.",
+        confirm="dpkg --audit lists packages.",
+        signs=("dpkg --configure -a",),
+    ),
+    Rule(
+        id="apt_locked",
+        summary="Another program is using apt, often the automatic updates after a boot.",
+        remedy="Wait for it to finish, and run again. Do not delete the lock.",
+        confirm="pgrep -a 'apt|dpkg|unattended' lists it.",
+        signs=("Could not get lock", "Failed to lock apt", "Unable to acquire the dpkg frontend lock"),
+    ),
+    Rule(
+        id="apt_key_missing",
+        summary="apt has no valid key for one of its sources.",
+        remedy="For AMD's repository, run setup, which fetches the key and checks its fingerprint.",
+        confirm="sudo apt update names the source.",
+        signs=("NO_PUBKEY", "EXPKEYSIG", "Missing key * needed to verify"),
+    ),
+    Rule(
+        id="rocm_libraries_missing",
+        summary="PyTorch needs a system library that is not installed.",
+        remedy="Run repair or setup.",
+        confirm='python -c "import torch" names the library.',
+        traces=_libraries, signs=tuple(f"{name}.so*cannot open shared object" for name in _LIBRARIES),
+    ),
+    Rule(
+        id="cxx_headers_missing", severity="warning",
+        summary="MIOpen compiles kernels while it runs, and the C++ headers that its compiler picks are missing.",
+        remedy="Run repair, or install libstdc++-<N>-dev for the highest N in /usr/lib/gcc/x86_64-linux-gnu.",
+        confirm="A matmul works on the GPU, and a convolution fails.",
+        traces=_headers,
+        signs=(
+            *(f"'{name}' file not found" for name in "limits cmath cstdlib cstdint type_traits utility array".split()),
+            "Could not find standard C++ header",
+        ),
+        symptoms=("HIPRTC_ERROR_COMPILATION",),
+    ),
+)

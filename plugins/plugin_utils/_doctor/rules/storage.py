@@ -1,0 +1,89 @@
+"""Causes on the disks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from .. import mends
+from ..case import Case
+from ..rule import Rule, Trace
+from ..symptoms import NO_SPACE
+
+_FULL_GB, _FULL_TMP_GB, _WHEEL_GB = 1.0, 0.2, 10.0
+_SQLITE = "accessing SQLite database"
+_MIOPEN_FAILED = ("miopenStatusInternalError", "miopenStatusUnknownError")
+_OWN_FOLDERS = "Set MIOPEN_USER_DB_PATH and MIOPEN_CUSTOM_CACHE_DIR to a folder on a local disk, one for each user."
+
+
+def _full(case: Case) -> Iterator[Trace]:
+    for disk in {disk["mount"]: disk for disk in case.facts["disks"].values()}.values():
+        if disk["free_gb"] < _FULL_GB:
+            yield Trace(f"{disk['mount']} has {disk['free_gb']:g} GB free.")
+    free = case.facts["wsl"]["windows_free_gb"] if case.facts["wsl"] else None
+    if free is not None and free < _FULL_GB:
+        yield Trace(f"Windows' drive C:, where WSL's disk usually grows, has {free:g} GB free.")
+
+
+def _small_tmp(case: Case) -> Iterator[Trace]:
+    tmp = case.seen["tmp"]
+    if tmp["mount"] != case.facts["disks"]["system"]["mount"] and tmp["free_gb"] < _WHEEL_GB:
+        yield Trace(
+            f"{tmp['mount']} ({tmp['type']}) has {tmp['free_gb']:g} GB free.", weak=tmp["free_gb"] >= _FULL_TMP_GB
+        )
+
+
+def _caches(problem: str, case: Case) -> Iterator[Trace]:
+    """A folder that the user has named may hold other things, and is not moved."""
+    locked = tuple(cache["path"] for cache in case.seen["miopen"] if cache["problem"] == "unwritable")
+    for cache in (cache for cache in case.seen["miopen"] if cache["problem"] == problem):
+        path = cache["path"]
+        movable = {
+            "damaged": not path.startswith(locked),
+            "unwritable": path.endswith(("/.cache/miopen", "/.config/miopen")),
+        }
+        yield Trace(f"{path}: {cache['detail']}.", mends.set_aside(case, path) if movable.get(problem) else ())
+
+
+# fmt: off
+RULES = (
+    Rule(
+        id="disk_full",
+        summary="A disk is full. With pip it is often /tmp, whatever room there is elsewhere.",
+        remedy="Free some space: pip cache purge and conda clean --all are safe. For pip, point TMPDIR at a disk with "
+        "room, as setup does.",
+        confirm="df -h / /tmp ~ shows which.",
+        traces=_full, needs_gpu=False, signs=NO_SPACE,
+    ),
+    Rule(
+        id="tmp_too_small", severity="warning",
+        summary="The folder for temporary files is full, or too small for the wheels that pip unpacks there.",
+        remedy="Clear it, or point TMPDIR at a disk with room, as setup does.",
+        confirm="df -h /tmp shows it.",
+        traces=_small_tmp, needs_gpu=False, symptoms=NO_SPACE,
+    ),
+    Rule(
+        id="miopen_cache_damaged",
+        summary="MIOpen's cache of kernels is damaged, often by jobs that share it.",
+        remedy=f"Run repair, or delete ~/.cache/miopen and ~/.config/miopen; they are built again. {_OWN_FOLDERS}",
+        confirm="A convolution works with those two variables set to an empty folder.",
+        traces=partial(_caches, "damaged"), symptoms=_MIOPEN_FAILED,
+        signs=(f"{_SQLITE}*malformed", f"{_SQLITE}*not a database", "MIOpen*disk image is malformed"),
+    ),
+    Rule(
+        id="miopen_cache_unwritable",
+        summary="MIOpen cannot write its cache, often because it was first used with sudo.",
+        remedy=f"Run repair, or give the folder back to its user. Or: {_OWN_FOLDERS}",
+        confirm="ls -lR ~/.cache/miopen ~/.config/miopen shows another owner.",
+        traces=partial(_caches, "unwritable"), symptoms=_MIOPEN_FAILED,
+        signs=(f"{_SQLITE}*readonly", "Cannot open database file*miopen", "Permission denied [*miopen"),
+    ),
+    Rule(
+        id="miopen_cache_shared", severity="warning",
+        summary="MIOpen's cache is on a network file system, where jobs that run at once damage it.",
+        remedy=_OWN_FOLDERS,
+        confirm="df -T ~/.cache/miopen names nfs or the like.",
+        traces=partial(_caches, "shared"), signs=(f"{_SQLITE}*lock*", f"{_SQLITE}*disk I/O error"),
+        symptoms=(f"{_SQLITE}*malformed", *_MIOPEN_FAILED),
+    ),
+)

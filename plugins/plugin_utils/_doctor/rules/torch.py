@@ -1,0 +1,216 @@
+"""Causes inside the Python environment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ....module_utils._detect.observe import DEFAULT_ENV_PATH
+from ....module_utils._versions import numbers, series
+from ..._plan.context import listed
+from ..._plan.gpus import label
+from .. import mends
+from ..case import Case
+from ..rule import Rule, Trace
+from ..symptoms import CRASH, NO_KERNELS
+from .variables import acts_as
+
+_SHOW_BUILD = 'python -c "import torch; print(torch.__version__, torch.version.hip)"'
+_REINSTALL = "Run repair, or setup with rocm_env_type=existing and this rocm_env_path."
+
+
+def _absent(case: Case) -> Iterator[Trace]:
+    if not case.seen["torch"] and case.settings.env_type != "container":
+        yield Trace(f"There is none in {case.facts['env']['path']}.", mends.wheels(case))
+
+
+def _other_build(build: str, case: Case) -> Iterator[Trace]:
+    """Beside an NVIDIA card, an environment that was merely found is probably meant for that."""
+    torch, path = case.seen["torch"], case.facts["env"]["path"]
+    had_rocm = any("rocm" in name + version for name, version in case.packages.items())
+    meant = had_rocm or case.settings.env_path or path.endswith(DEFAULT_ENV_PATH[1:]) or not case.nvidia
+    if torch and torch["build"] == build:
+        yield Trace(f"{path} has torch {torch['version']}.", mends.wheels(case) if meant else (), weak=not meant)
+
+
+def _mixed(case: Case) -> Iterator[Trace]:
+    from_conda = [name for name in case.facts["env"]["conda_packages"] if name in ("pytorch", "libtorch")]
+    from_pip = [f"{name} {version}" for name, version in case.packages.items() if re.search(r"\+(rocm|cu)", version)]
+    if from_conda and from_pip:
+        yield Trace(f"conda installed {listed(from_conda)}; pip installed {listed(from_pip[:3])}.", mends.wheels(case))
+
+
+def _shadowed(case: Case) -> Iterator[Trace]:
+    if path := case.seen["user_torch"]:
+        yield Trace(f"{path} comes first.")
+
+
+def _no_kernels(case: Case) -> Iterator[Trace]:
+    for gpu in case.gpus if case.kernels is not None else []:
+        target = gpu["gfx"] or ""
+        if not {target, acts_as(case, target)} & (case.kernels or set()):
+            overrides = {k: v for k, v in case.decision.plan["environment"].items() if k.startswith("HSA_OVERRIDE")}
+            mend = mends.variables(case, overrides) if overrides and case.has_planned_torch else mends.wheels(case)
+            built = listed(sorted(case.kernels or ())) or "no GPU"
+            yield Trace(f"torch {case.packages['torch']} has kernels for {built}; this is {label(gpu)}.", mend)
+
+
+def _vision(case: Case) -> Iterator[Trace]:
+    torch, vision = case.packages.get("torch", ""), case.packages.get("torchvision")
+    if not (case.rocm_torch and vision):
+        return
+    pairs = [dict(pin.partition("==")[::2] for pin in wheels.pins) for wheels in case.catalog.wheels.values()]
+    fitting = {
+        series(pair["torchvision"])
+        for pair in pairs
+        if "torchvision" in pair and series(pair["torch"]) == series(torch)
+    }
+    wrong_version = fitting and series(vision) not in fitting and ".dev" not in torch
+    wrong_build = "+rocm" in torch and re.fullmatch(r"(cpu|cu[0-9]+)?", vision.partition("+")[2])
+    if wrong_version or wrong_build:
+        yield Trace(f"torch is {torch} and torchvision is {vision}.", mends.wheels(case))
+
+
+def _numpy(case: Case) -> Iterator[Trace]:
+    torch, numpy = case.rocm_torch, case.packages.get("numpy", "")
+    if torch and numbers(numpy) >= (2,) and (numbers(torch["version"]) < (2, 3) or (case.wheels and case.wheels.numpy)):
+        mend = mends.requirement(case, (case.wheels and case.wheels.numpy) or "numpy<2")
+        yield Trace(f"torch is {torch['version']} and numpy is {numpy}.", mend)
+
+
+def _libstdcxx(case: Case) -> Iterator[Trace]:
+    if (path := case.seen["old_libstdcxx"]) and case.rocm_torch:
+        needed = case.facts["wsl_kernel"] and not case.brings_rocm
+        yield Trace(f"{path} lacks GLIBCXX_3.4.30.", mends.fixups(case, ["system_libstdcxx"]), weak=not needed)
+
+
+def _executable_stack(case: Case) -> Iterator[Trace]:
+    if case.rocm_torch and (names := case.rocm_torch["executable_stack"]) and numbers(case.facts["glibc"]) >= (2, 41):
+        yield Trace(f"Asked for by {listed(names)}; glibc is {case.facts['glibc']}.")
+
+
+def _crashes_at_exit(case: Case) -> Iterator[Trace]:
+    if case.rocm_torch and series(case.rocm_torch["version"]) == "2.12":
+        yield Trace(f"torch {case.rocm_torch['version']} is known for it.", weak=True)
+
+
+RULES = (
+    Rule(
+        id="torch_mixed",
+        summary="pip and conda have both installed PyTorch here, and their files overwrite each other.",
+        remedy=f"{_REINSTALL} Afterwards, install nothing with conda that depends on pytorch.",
+        confirm="conda list torch shows packages from conda's channel and from pip.",
+        traces=_mixed,
+        symptoms=("libtorch*undefined symbol", "libc10*undefined symbol", "Torch not compiled with CUDA enabled"),
+    ),
+    Rule(
+        id="torch_cuda_build",
+        summary="The CUDA build of PyTorch is installed, which cannot use an AMD GPU.",
+        remedy=f"{_REINSTALL} pip takes this build whenever the general index offers a higher version.",
+        confirm=f"{_SHOW_BUILD} ends in None.",
+        traces=partial(_other_build, "cuda"),
+        signs=("Found no NVIDIA driver", "libcudart.so*cannot open", "libcuda.so*cannot open", "[torch_cuda_build]"),
+        symptoms=("torch.cuda.is_available() is False", "Torch is not able to use GPU"),
+    ),
+    Rule(
+        id="torch_cpu_build",
+        summary="The CPU build of PyTorch is installed, which cannot use a GPU.",
+        remedy=f"{_REINSTALL} If that build is what you want, add -e rocm_torch_build=cpu.",
+        confirm=f"{_SHOW_BUILD} ends in None.",
+        traces=partial(_other_build, "cpu"),
+        signs=("Torch not compiled with CUDA enabled", "[torch_cpu_build]"),
+        symptoms=("torch.cuda.is_available() is False", "Torch is not able to use GPU"),
+    ),
+    Rule(
+        id="torch_not_installed",
+        severity="warning",
+        summary="No PyTorch was found.",
+        remedy="Activate your environment or name it in rocm_env_path. If there is none yet, run setup.",
+        confirm='python -c "import torch" fails.',
+        traces=_absent,
+        signs=("No module named 'torch'",),
+    ),
+    Rule(
+        id="torch_shadowed",
+        severity="warning",
+        summary="A PyTorch in the user's home is loaded in place of the environment's.",
+        remedy="Uninstall that copy with the system's pip, or set PYTHONNOUSERSITE=1.",
+        confirm='python -c "import torch; print(torch.__file__)" shows a path in ~/.local.',
+        traces=_shadowed,
+        needs_gpu=False,
+    ),
+    Rule(
+        id="gpu_kernels_missing",
+        summary="This PyTorch has no kernels for the GPU. The installation is not damaged.",
+        remedy="Run repair or setup: they install a build for this target, or set HSA_OVERRIDE_GFX_VERSION where a "
+        "close relative's kernels are known to work. An IDE or a service misses a variable that only the shell sets.",
+        confirm='python -c "import torch; print(torch.cuda.get_arch_list())" lacks the target, or pip list its pack.',
+        traces=_no_kernels,
+        signs=NO_KERNELS,
+        symptoms=CRASH,
+    ),
+    Rule(
+        id="torchvision_mismatch",
+        summary="torchvision was built for another PyTorch.",
+        remedy=f"Install torch and torchvision together, from one index. {_REINSTALL}",
+        confirm='python -c "import torchvision" fails.',
+        traces=_vision,
+        signs=(
+            "operator torchvision::*does not exist",
+            "Couldn't load custom C++ ops",
+            "partially initialized module 'torchvision'",
+        ),
+        symptoms=("[torchvision_broken]",),
+    ),
+    Rule(
+        id="numpy_too_new",
+        summary="This PyTorch was built before NumPy 2.",
+        remedy='Run repair, or pip install "numpy<2". Newer wheels need no such limit.',
+        confirm='python -c "import torch; torch.ones(1).numpy()" fails.',
+        traces=_numpy,
+        signs=("compiled using NumPy 1.x", "_ARRAY_API not found", "RuntimeError: Numpy is not available"),
+    ),
+    Rule(
+        id="libstdcxx_old",
+        summary="The environment's libstdc++ is older than the ROCm runtime needs.",
+        remedy="Run repair, which links lib/libstdc++.so.6 to the system's. Installing conda's gcc can break builds.",
+        confirm="grep -c GLIBCXX_3.4.30 <environment>/lib/libstdc++.so.6 prints 0.",
+        traces=_libstdcxx,
+        signs=("libstdc++.so*GLIBCXX_3.4", "libstdc++.so*CXXABI_1.3", "GLIBCXX_3.4*not found"),
+    ),
+    Rule(
+        id="executable_stack",
+        summary="This wheel's libraries ask for an executable stack, which glibc refuses from 2.41 on.",
+        remedy="Install a newer wheel, or run patchelf --clear-execstack on libamdhip64.so and libhiprtc.so in "
+        "torch/lib.",
+        confirm="readelf -lW libamdhip64.so shows RWE for GNU_STACK.",
+        traces=_executable_stack,
+        signs=("cannot enable executable stack",),
+    ),
+    Rule(
+        id="hipblaslt_unsupported",
+        summary="This PyTorch sends linear layers to hipBLASLt, which does not support the GPU.",
+        remedy="Install a later torch with setup. TORCH_BLAS_PREFER_HIPBLASLT=0 helps only in part.",
+        confirm="torch.mm works on the GPU, and torch.nn.functional.linear fails.",
+        signs=("Attempting to use hipBLASLt on * unsupported architecture",),
+    ),
+    Rule(
+        id="import_hangs",
+        summary="import torch hangs, because rocSHMEM cannot open libnuma.so and then fails to exit.",
+        remedy="Install libnuma-dev, which provides that name, or a later wheel.",
+        confirm='timeout 120 python -c "import torch" runs out of time.',
+        signs=("KeyboardInterrupt", "timed out", "TimeoutExpired", "^Terminated$", "hung in import"),
+        beside="rocSHMEM Could not open libnuma",
+    ),
+    Rule(
+        id="probe_crashed_at_exit",
+        severity="warning",
+        summary="The results are right, and Python crashes only while exiting, in rocprofiler-sdk.",
+        remedy="Results can be trusted, but scripts will seem to fail. Another torch may not have this fault.",
+        confirm="The program's last line of output appears before the crash.",
+        traces=_crashes_at_exit,
+        signs=("[probe_crashed_at_exit]",),
+        symptoms=CRASH,
+    ),
+)

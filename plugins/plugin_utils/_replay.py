@@ -1,0 +1,108 @@
+"""Read a saved report in place of a host."""
+
+from __future__ import annotations
+
+import json
+import types
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypedDict
+
+from ..module_utils._detect.model import Facts
+from ..module_utils._errors import UserError
+from ..module_utils._findings import Finding
+from ..module_utils._inspect.model import Inspection
+from ._doctor.evidence import Evidence
+from ._doctor.log import Excerpt
+from ._plan.settings import PATHS
+from ._report import SCHEMA
+
+_SIZE_LIMIT = 8 * 2**20
+
+
+class _Plan(TypedDict):
+    settings: dict[str, Any]
+
+
+class _Validation(TypedDict):
+    findings: list[Finding]
+
+
+class _Diagnosis(TypedDict):
+    inspection: Inspection | None
+    excerpts: list[Excerpt]
+    failed: bool
+
+
+class _Report(TypedDict):
+    """The part that is read back. A key that a later release adds to these types needs a default here."""
+
+    facts: Facts
+    plan: _Plan
+    validation: _Validation | None
+    diagnosis: _Diagnosis | None
+
+
+@dataclass(frozen=True)
+class Saved:
+    facts: Facts
+    settings: Mapping[str, Any]
+    inspection: Inspection | None
+    evidence: Evidence
+
+    def under(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The saved settings, except where the user asks "what if"."""
+        stored = {name: value for name, value in self.settings.items() if name not in PATHS}
+        return {**given, **{name: value for name, value in stored.items() if given.get(name) is None}}
+
+
+def read(path: Path) -> Saved:
+    try:
+        report = _load(path)
+    except UserError as error:
+        raise UserError(f"rocm_replay cannot use {path}. {error}") from None
+    # No query of a real host equals this one, so that no role will act on these facts, even from a cache.
+    facts: Facts = {**report["facts"], "query": {**report["facts"]["query"], "replayed": True}}
+    diagnosis = report["diagnosis"] or _Diagnosis(inspection=None, excerpts=[], failed=False)
+    findings = report["validation"]["findings"] if report["validation"] else []
+    evidence = Evidence(diagnosis["excerpts"], findings, diagnosis["failed"])
+    return Saved(facts, report["plan"]["settings"], diagnosis["inspection"], evidence)
+
+
+def _load(path: Path) -> _Report:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(_SIZE_LIMIT + 1)
+        if len(data) > _SIZE_LIMIT:
+            raise UserError(f"It is larger than {_SIZE_LIMIT >> 20} MiB, which no report is. Check the path.")
+        report = json.loads(data)  # from bytes it also takes a BOM and UTF-16
+    except OSError as error:
+        raise UserError(f"{error.strerror}. Name a JSON file that was written with rocm_report_dir.") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"It is not JSON ({error}). Get the file itself: pasting may have cut it.") from None
+    if not isinstance(report, dict) or not isinstance(report.get("schema"), int):
+        raise UserError("It is not a report. Name a JSON file that was written with rocm_report_dir.")
+    if report["schema"] > SCHEMA:
+        raise UserError(f"Its format is {report['schema']}, and this release reads {SCHEMA}. Update the collection.")
+    if where := _misfit(report, _Report, ""):
+        raise UserError(f"{where.lstrip('.')} is missing or of the wrong type. Get the file as it was written.")
+    return typing.cast(_Report, report)
+
+
+def _misfit(value: Any, kind: Any, where: str) -> str | None:
+    """The first place at which JSON is not of the declared type. Further keys do no harm."""
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):  # always "X | None"
+        return None if value is None else _misfit(value, arguments[0], where)
+    if typing.is_typeddict(kind) and isinstance(value, dict):
+        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in typing.get_type_hints(kind).items()]
+    elif origin is dict and isinstance(value, dict):
+        parts = [(item, arguments[1], f"{where}.{key}") for key, item in value.items()]
+    elif origin is list and isinstance(value, list):
+        parts = [(item, arguments[0], f"{where}[{index}]") for index, item in enumerate(value)]
+    else:
+        plain = kind is type(value) or (kind is float and type(value) is int)
+        return None if kind is Any or plain or (origin is typing.Literal and value in arguments) else where
+    return next(filter(None, (_misfit(*part) for part in parts)), None)

@@ -1,0 +1,483 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result
+    options:
+      rocm_version:
+        description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
+          is 10.1.0 in WSL and 10.2.0 on native Linux.
+        type: raw
+      rocm_gfx_targets:
+        description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
+          are detected.
+        type: raw
+      rocm_torch_build:
+        description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
+        type: raw
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: raw
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: raw
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: raw
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: raw
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
+        type: raw
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: raw
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: raw
+      rocm_remove_conflicts:
+        description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
+          host.
+        type: raw
+      rocm_check_disk:
+        description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
+          a warning.
+        type: raw
+      rocm_download_timeout:
+        description: Seconds that one download and install may take.
+        type: raw
+      rocm_catalog_extra:
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        type: raw
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: raw
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: raw
+      rocm_error_log:
+        description: 'For doctor and repair: a text file on the controller with an error to explain, of up to 256
+          MiB.'
+        type: raw
+      rocm_replay:
+        description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
+      rocm_driver_dkms:
+        description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+        type: raw
+      rocm_driver_key_enrolled:
+        description: Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+        type: raw
+      rocm_driver_reboot:
+        description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: raw
+      rocm_runtime_paths:
+        description: Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
+        type: raw
+      rocm_runtime_usecases:
+        description: The use cases for amdgpu-install on native Linux.
+        type: raw
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: raw
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: raw
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: raw
+      rocm_access_groups:
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
+        type: raw
+      rocm_conda_executable:
+        description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
+        type: raw
+      rocm_conda_distribution:
+        description: What to install into the user's home if there is no conda. miniforge uses conda-forge only;
+          miniconda takes Python from Anaconda's channel and needs rocm_conda_accept_terms.
+        type: raw
+      rocm_conda_accept_terms:
+        description: Says that you have read and accept Anaconda's licence and terms of service for Miniconda and
+          its channel.
+        type: raw
+      rocm_wsl_memory:
+        description: The memory of WSL's virtual machine, such as 16GB.
+        type: raw
+      rocm_wsl_processors:
+        description: The number of its logical processors.
+        type: raw
+      rocm_wsl_swap:
+        description: Its swap space, such as 8GB; 0 for none.
+        type: raw
+      rocm_wsl_swap_file:
+        description: The Windows path of the swap file, with single backslashes.
+        type: raw
+      rocm_wsl_networking_mode:
+        description: Its networkingMode, such as nat or mirrored.
+        type: raw
+      rocm_wsl_config:
+        description: Any other keys of .wslconfig, by section. A null value removes the key.
+        type: raw
+      rocm_wsl_auto_size:
+        description: Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever
+          is more. Values that the file already has stay.
+        type: raw
+      rocm_wsl_config_path:
+        description: The Linux path of .wslconfig. By default Windows is asked for the profile folder.
+        type: raw
+      rocm_wsl_distro_config:
+        description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_container_engine:
+        description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
+        type: raw
+      rocm_container_image:
+        description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
+        type: raw
+      rocm_container_volumes:
+        description: Further mounts, such as /data:/data:ro.
+        type: raw
+      rocm_container_relax:
+        description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
+        type: raw
+      rocm_validate_enabled:
+        description: Whether to validate the environment.
+        type: raw
+      rocm_validate_timeout:
+        description: Seconds that validation may take.
+        type: raw
+  repair:
+    short_description: Do the same, mend what is safe to mend, and validate
+    options:
+      rocm_version:
+        description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
+          is 10.1.0 in WSL and 10.2.0 on native Linux.
+        type: raw
+      rocm_gfx_targets:
+        description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
+          are detected.
+        type: raw
+      rocm_torch_build:
+        description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
+        type: raw
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: raw
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: raw
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: raw
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: raw
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
+        type: raw
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: raw
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: raw
+      rocm_remove_conflicts:
+        description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
+          host.
+        type: raw
+      rocm_check_disk:
+        description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
+          a warning.
+        type: raw
+      rocm_download_timeout:
+        description: Seconds that one download and install may take.
+        type: raw
+      rocm_catalog_extra:
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        type: raw
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: raw
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: raw
+      rocm_error_log:
+        description: 'For doctor and repair: a text file on the controller with an error to explain, of up to 256
+          MiB.'
+        type: raw
+      rocm_replay:
+        description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
+      rocm_driver_dkms:
+        description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+        type: raw
+      rocm_driver_key_enrolled:
+        description: Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+        type: raw
+      rocm_driver_reboot:
+        description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: raw
+      rocm_runtime_paths:
+        description: Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
+        type: raw
+      rocm_runtime_usecases:
+        description: The use cases for amdgpu-install on native Linux.
+        type: raw
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: raw
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: raw
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: raw
+      rocm_access_groups:
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
+        type: raw
+      rocm_conda_executable:
+        description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
+        type: raw
+      rocm_conda_distribution:
+        description: What to install into the user's home if there is no conda. miniforge uses conda-forge only;
+          miniconda takes Python from Anaconda's channel and needs rocm_conda_accept_terms.
+        type: raw
+      rocm_conda_accept_terms:
+        description: Says that you have read and accept Anaconda's licence and terms of service for Miniconda and
+          its channel.
+        type: raw
+      rocm_wsl_memory:
+        description: The memory of WSL's virtual machine, such as 16GB.
+        type: raw
+      rocm_wsl_processors:
+        description: The number of its logical processors.
+        type: raw
+      rocm_wsl_swap:
+        description: Its swap space, such as 8GB; 0 for none.
+        type: raw
+      rocm_wsl_swap_file:
+        description: The Windows path of the swap file, with single backslashes.
+        type: raw
+      rocm_wsl_networking_mode:
+        description: Its networkingMode, such as nat or mirrored.
+        type: raw
+      rocm_wsl_config:
+        description: Any other keys of .wslconfig, by section. A null value removes the key.
+        type: raw
+      rocm_wsl_auto_size:
+        description: Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever
+          is more. Values that the file already has stay.
+        type: raw
+      rocm_wsl_config_path:
+        description: The Linux path of .wslconfig. By default Windows is asked for the profile folder.
+        type: raw
+      rocm_wsl_distro_config:
+        description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_container_engine:
+        description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
+        type: raw
+      rocm_container_image:
+        description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
+        type: raw
+      rocm_container_volumes:
+        description: Further mounts, such as /data:/data:ro.
+        type: raw
+      rocm_container_relax:
+        description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
+        type: raw
+      rocm_validate_enabled:
+        description: Whether to validate the environment.
+        type: raw
+      rocm_validate_timeout:
+        description: Seconds that validation may take.
+        type: raw
+  failure:
+    short_description: In a rescue section, name the cause of the failure and fail
+    options:
+      rocm_version:
+        description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
+          is 10.1.0 in WSL and 10.2.0 on native Linux.
+        type: raw
+      rocm_gfx_targets:
+        description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
+          are detected.
+        type: raw
+      rocm_torch_build:
+        description: cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.
+        type: raw
+      rocm_torch_source:
+        description: 'Where the wheels come from: AMD''s index, download.pytorch.org, its nightlies, or AMD''s legacy
+          folders. auto takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.'
+        type: raw
+      rocm_torch_version:
+        description: The version of torch, in quotes, such as "2.8". By default the newest that the release and
+          the source have.
+        type: raw
+      rocm_native_route:
+        description: How to install a system ROCm on native Linux. auto installs none, unless the wheels or the
+          development tools need one. WSL ignores it.
+        type: raw
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: raw
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
+        type: raw
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: raw
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: raw
+      rocm_remove_conflicts:
+        description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
+          host.
+        type: raw
+      rocm_check_disk:
+        description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
+          a warning.
+        type: raw
+      rocm_download_timeout:
+        description: Seconds that one download and install may take.
+        type: raw
+      rocm_catalog_extra:
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        type: raw
+      rocm_report_dir:
+        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
+          from where Ansible was started.
+        type: raw
+      rocm_report_public:
+        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
+          into rocm_report_dir or else the current folder.
+        type: raw
+      rocm_error_log:
+        description: 'For doctor and repair: a text file on the controller with an error to explain, of up to 256
+          MiB.'
+        type: raw
+      rocm_replay:
+        description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
+      rocm_driver_dkms:
+        description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
+        type: raw
+      rocm_driver_key_enrolled:
+        description: Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.
+        type: raw
+      rocm_driver_reboot:
+        description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_runtime_dev_tools:
+        description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
+        type: raw
+      rocm_runtime_paths:
+        description: Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
+        type: raw
+      rocm_runtime_usecases:
+        description: The use cases for amdgpu-install on native Linux.
+        type: raw
+      rocm_access_users:
+        description: Further users and service accounts that are to use the GPU. They must exist.
+        type: raw
+      rocm_access_udev_group:
+        description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
+          such as LDAP.
+        type: raw
+      rocm_access_everyone:
+        description: Open the GPU to every user with a udev rule.
+        type: raw
+      rocm_access_groups:
+        description: When to add local users to video and render. auto does so where the device files need it, which
+          in WSL they normally do not.
+        type: raw
+      rocm_conda_executable:
+        description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
+        type: raw
+      rocm_conda_distribution:
+        description: What to install into the user's home if there is no conda. miniforge uses conda-forge only;
+          miniconda takes Python from Anaconda's channel and needs rocm_conda_accept_terms.
+        type: raw
+      rocm_conda_accept_terms:
+        description: Says that you have read and accept Anaconda's licence and terms of service for Miniconda and
+          its channel.
+        type: raw
+      rocm_wsl_memory:
+        description: The memory of WSL's virtual machine, such as 16GB.
+        type: raw
+      rocm_wsl_processors:
+        description: The number of its logical processors.
+        type: raw
+      rocm_wsl_swap:
+        description: Its swap space, such as 8GB; 0 for none.
+        type: raw
+      rocm_wsl_swap_file:
+        description: The Windows path of the swap file, with single backslashes.
+        type: raw
+      rocm_wsl_networking_mode:
+        description: Its networkingMode, such as nat or mirrored.
+        type: raw
+      rocm_wsl_config:
+        description: Any other keys of .wslconfig, by section. A null value removes the key.
+        type: raw
+      rocm_wsl_auto_size:
+        description: Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever
+          is more. Values that the file already has stay.
+        type: raw
+      rocm_wsl_config_path:
+        description: The Linux path of .wslconfig. By default Windows is asked for the profile folder.
+        type: raw
+      rocm_wsl_distro_config:
+        description: Keys of /etc/wsl.conf, by section.
+        type: raw
+      rocm_container_engine:
+        description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
+        type: raw
+      rocm_container_image:
+        description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
+        type: raw
+      rocm_container_volumes:
+        description: Further mounts, such as /data:/data:ro.
+        type: raw
+      rocm_container_relax:
+        description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
+        type: raw
+      rocm_validate_enabled:
+        description: Whether to validate the environment.
+        type: raw
+      rocm_validate_timeout:
+        description: Seconds that validation may take.
+        type: raw

@@ -1,0 +1,77 @@
+---
+# First, because a dead source fails every apt task.
+- name: Comment out harmful lines
+  gfxlab.rocm.disable_lines:
+    path: "{{ item.path }}"
+    lines: "{{ item.lines }}"
+    containing: "{{ item.containing }}"
+    shell: "{{ item.shell }}"
+    user: "{{ item.user or omit }}"
+  become: "{{ item.become }}"
+  loop: "{{ __rocm_doctor_step.lines }}"
+  loop_control:
+    label: "{{ item.path }}"
+
+# With removes, check mode reports the change too.
+- name: Set MIOpen's cache aside
+  ansible.builtin.command:
+    argv: "{{ item.argv }}"
+    removes: "{{ item.pattern }}"
+    expand_argument_vars: false
+  become: "{{ __rocm_doctor_step.become }}"
+  loop: "{{ __rocm_doctor_step.moves }}"
+  loop_control:
+    label: "{{ item.path }}"
+
+- name: Remove packages
+  ansible.builtin.apt:
+    name: "{{ __rocm_doctor_step.remove }}"
+    state: absent
+    purge: true
+    lock_timeout: 600
+  become: true
+  when: __rocm_doctor_step.remove | length > 0
+
+# apt cannot simulate an install without package lists, and check mode may not fetch them.
+- name: Install packages
+  ansible.builtin.debug:
+    msg: "{{ __rocm_doctor_step.install }}"
+  changed_when: true
+  when: __rocm_doctor_step.install | length > 0 and __rocm_doctor_step.dry_run
+
+- name: Install packages
+  ansible.builtin.apt:
+    name: "{{ __rocm_doctor_step.install }}"
+    update_cache: true
+    lock_timeout: 600
+  become: true
+  when: __rocm_doctor_step.install | length > 0 and not __rocm_doctor_step.dry_run
+
+- name: Set up again what is broken
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.{{ __rocm_doctor_role }}
+  loop: "{{ __rocm_doctor_step.roles }}"
+  loop_control:
+    loop_var: __rocm_doctor_role
+
+- name: Mend the environment's packages
+  gfxlab.rocm.torch_wheels:
+    python: "{{ __rocm_doctor_step.python }}"
+    requirements: "{{ __rocm_doctor_step.requirements }}"
+    fixups: "{{ __rocm_doctor_step.fixups }}"
+    user: "{{ __rocm_doctor_step.user }}"
+    timeout: "{{ __rocm_doctor_step.timeout }}"
+  become: "{{ __rocm_doctor_step.become }}"
+  when: (__rocm_doctor_step.requirements + __rocm_doctor_step.fixups) | length > 0
+
+- name: Set the variables on activation
+  gfxlab.rocm.env_variables:
+    path: "{{ __rocm_doctor_step.path }}"
+    variables: "{{ __rocm_doctor_step.variables }}"
+    user: "{{ __rocm_doctor_step.user }}"
+  become: "{{ __rocm_doctor_step.become }}"
+  when: __rocm_doctor_step.variables is not none
+
+- name: Log in again, for the new groups
+  ansible.builtin.include_tasks: reconnect.yml
+  when: "'rocm_access' in __rocm_doctor_step.roles and not __rocm_doctor_step.is_controller"

@@ -1,0 +1,3 @@
+---
+__rocm_doctor_step: "{{ __rocm_doctor_before.step }}"
+__rocm_doctor_report: "{{ ansible_facts | gfxlab.rocm.report(rocm_validate_result | default({}), rocm_doctor_result) }}"

@@ -1,0 +1,6 @@
+---
+- name: Forget the results of an earlier playbook in this run
+  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the results of other roles)
+    rocm_doctor_result: {}
+    rocm_run_result: {}
+    rocm_validate_result: {}

@@ -1,0 +1,170 @@
+import textwrap
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plugins.plugin_utils._doctor import log
+from plugins.plugin_utils._doctor.diagnose import diagnose
+from plugins.plugin_utils._doctor.evidence import of_failure, of_log
+from plugins.plugin_utils._doctor.rules.table import RULES
+from tests import worlds
+from tests.patients import Patient, elsewhere, faults, told
+from tests.worlds import finding, ids
+
+# One message for each rule that has signs, in other words than the rule's own.
+MESSAGES = {
+    "torch_cuda_build": "RuntimeError: Found no NVIDIA driver on your system. Please check that you have a GPU",
+    "torch_cpu_build": "AssertionError: Torch not compiled with CUDA enabled",
+    "torch_not_installed": "ModuleNotFoundError: No module named 'torch'",
+    "gpu_kernels_missing": "torch.AcceleratorError: HIP error: invalid device function",
+    "torchvision_mismatch": "RuntimeError: operator torchvision::roi_align does not exist",
+    "numpy_too_new": "A module that was compiled using NumPy 1.x cannot be run in NumPy 2.4.1 as it may crash.",
+    "libstdcxx_old": "ImportError: /e/lib/libstdc++.so.6: version `GLIBCXX_3.4.32' not found (required by /opt/x.so)",
+    "executable_stack": "ImportError: libhiprtc.so: cannot enable executable stack as shared object requires",
+    "hipblaslt_unsupported": "RuntimeError: Attempting to use hipBLASLt on a unsupported architecture!",
+    "import_hangs": "rocSHMEM Could not open libnuma. Returning subprocess.TimeoutExpired: Command",
+    "probe_crashed_at_exit": "Every result is right, but Python crashed while exiting. [probe_crashed_at_exit]",
+    "override_malformed": "HSA_OVERRIDE_GFX_VERSION gfx1030 is invalid",
+    "wsl_gpu_unsupported": "ROCR: unsupported GPU",
+    "release_too_old_for_gpu": "No WDDM adapters found.",
+    "wsl_runtime_renamed": "cp: cannot stat '/opt/rocm/lib/libhsa-runtime64.so.1.2': No such file or directory",
+    "wsl_native_packages": "/mnt/c/src$ rocminfo ROCk module is NOT loaded, possibly no GPU devices",
+    "release_not_for_wsl": "E: 无法定位软件包 hsa-runtime-rocr4wsl-amdgpu",
+    "wsl_dkms_installed": "Building for 6.6.87.2-microsoft-standard-WSL2 WARNING: amdgpu dkms failed for running kernel",
+    "wsl_bridge_missing": "python: symbol lookup error: libhsa-runtime64.so.1: undefined symbol: hsaKmtOpenKFD",
+    "wsl_nvidia_adapter": "wddm.cpp:12: bool QueryAdapterInfo(D3DKMT_HANDLE): Assertion `ret == STATUS_SUCCESS' failed.",
+    "windows_too_old": "[GetSegmentId] Failed to get segment id for type 1",
+    "wsl_no_dxg": "ls: cannot access '/dev/dxg': No such file or directory",
+    "wsl_profiler_abort": "agent.cpp:1093] Found 0 rocprofiler agents and 12 HSA agents. Aborting",
+    "wslconfig_invalid": "wsl: Unknown key 'wsl2.memmory' in C:\\Users\\x\\.wslconfig:2",
+    "user_not_in_group": 'someone is not member of "video" group, the default DRM access group.',
+    "driver_secure_boot": "modprobe: ERROR: could not insert 'amdgpu': Key was rejected by service",
+    "dkms_build_failed": "Error! Bad return status for module build on kernel: 7.0.0-9-generic (x86_64)",
+    "driver_missing": "Linux 6.8.0-1-generic (x86_64) ROCk module is NOT loaded, possibly no GPU devices",
+    "iommu_not_passthrough": 'NCCL WARN Missing "iommu=pt" from kernel command line which can lead to a hang',
+    "pcie_atomics_missing": "kfd kfd: amdgpu: skipped device 1002:73ff, PCI rejects atomics 109<145",
+    "apt_source_dead": "E: The repository 'https://repo.radeon.com/rocm/apt/9 noble Release' does not have a Release file.",
+    "apt_source_moving": "E: Failed to fetch Packages.gz  File has unexpected size (7 != 8). Mirror sync in progress?",
+    "distribution_rocm_shadows": " rocm : Depends: rocminfo (= 1.0.0.60401-83~24.04) but 5.7.1-3build1 is to be installed",
+    "dpkg_interrupted": "E: dpkg wurde unterbrochen; Sie müssen manuell »sudo dpkg --configure -a« ausführen",
+    "apt_locked": "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)",
+    "apt_key_missing": "The following signatures couldn't be verified: NO_PUBKEY 9386B48A1A693C5C",
+    "rocm_libraries_missing": "ImportError: libroctx64.so.4: cannot open shared object file: No such file or directory",
+    "cxx_headers_missing": "/tmp/comgr-1/include/miopen_type_traits.hpp:1:10: fatal error: 'type_traits' file not found",
+    "disk_full": "ERROR: Could not install packages due to an OSError: [Errno 28] Plus d'espace disponible",
+    "miopen_cache_damaged": "MIOpen Error: Internal error while accessing SQLite database: file is not a database",
+    "miopen_cache_unwritable": "Internal error while accessing SQLite database: attempt to write a readonly database",
+    "miopen_cache_shared": "MIOpen Error: Internal error while accessing SQLite database: locking protocol",
+    "conda_terms_not_accepted": "CondaToSRejectedError: Terms of Service has been rejected",
+    "certificate_untrusted": "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: unable to get local issuer",
+    "server_unreachable": "Err:1 https://repo.radeon.com/rocm Temporary failure resolving 'repo.radeon.com'",
+    "wheel_not_found": "ERROR: No matching distribution found for torch==2.9.1+rocm6.4",
+    "python_externally_managed": "error: externally-managed-environment",
+    "sudo_password_needed": 'fatal: [pc]: FAILED! => {"msg": "Missing sudo password"}',
+    "gpu_out_of_memory": "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB.",
+    "host_out_of_memory": "./train.sh: line 4:  8812 Killed  python train.py",
+    "gpu_not_visible": "RuntimeError: No HIP GPUs are available",
+    "gpu_fault": "HW Exception by GPU node-1 (Agent handle: 0x55) reason :GPU Hang",
+    "program_crashed": "段错误 (核心已转储)",
+    "harmless_wsl_no_kfd": "ls: cannot access '/dev/kfd': No such file or directory (in WSL2)",
+    "harmless_wsl_smi": "ERROR:root:Driver not initialized (amdgpu not found in modules)",
+    "harmless_wsl_ioctl": "[ 3.1] misc dxg: dxgk: dxgkio_query_adapter_info: Ioctl failed: -22",
+    "harmless_driver_nag": "Warning: Windows driver is old, please update it.",
+    "harmless_vamgr": "pid:81 tid:0x7f [~VaMgr] free_list_ size is not 1.",
+    "harmless_bridge_loaded": "Load librocdxg.so successully!",
+    "harmless_libnuma": "E-001h rocSHMEM Could not open libnuma. Returning",
+    "harmless_blas_fallback": "UserWarning: Attempting to use hipBLASLt on an unsupported architecture! "
+    "Overriding blas backend to hipblas (Triggered internally at Context.cpp:296.)",
+}
+FORMS = {
+    "plain": lambda text: text.encode(),
+    "colour": lambda text: " ".join(f"\x1b[1;31m{word}\x1b[0m" for word in text.split(" ")).encode(),
+    "wrapped": lambda text: textwrap.fill(text, 30, break_on_hyphens=False).encode(),
+    "boxed": lambda text: "".join(f"│ {line:30} │\n" for line in textwrap.wrap(text, 30)).encode(),
+    "powershell": lambda text: "\r\n".join(text[n : n + 17] for n in range(0, len(text), 17)).encode("utf-16"),
+    "utf16_without_bom": lambda text: f"PS> python train.py\r\n{text}\r\n".encode("utf-16-le"),
+    "bom_and_crlf": lambda text: f"{text}\r\n".encode("utf-8-sig"),
+    "after_other_bytes": lambda text: b"Gr\xf6\xdfe 5%\r 9%\r" + text.encode(),
+}
+
+
+def read(path):
+    evidence = of_log({"rocm_error_log": str(path)})
+    return diagnose(worlds.native("NVIDIA GeForce RTX 4070"), None, {}, evidence).public
+
+
+def test_every_rule_with_signs_has_a_message_here():
+    assert sorted(MESSAGES) == sorted(rule.id for rule in RULES if rule.signs)
+    assert len({rule.id for rule in RULES}) == len(RULES)
+
+
+@pytest.mark.parametrize("id", MESSAGES)
+def test_a_pasted_message_is_known_however_it_was_saved(tmp_path, id):
+    for name, form in FORMS.items():
+        (tmp_path / name).write_bytes(form(MESSAGES[id]))
+        result = read(tmp_path / name)
+        assert (name, result["findings"][0]["id"]) == (name, id)
+        assert not id.startswith("harmless") or faults(result) == []
+
+
+def test_one_message_has_other_causes_in_wsl_than_on_native_linux(tmp_path):
+    wsl, native = Patient(tmp_path / "a").set_up(), Patient(tmp_path / "b", native=True).set_up()
+    error = "ERROR:root:Driver not initialized (amdgpu not found in modules)"
+    assert (ids(wsl.doctor(error)), ids(native.doctor(error))) == (["harmless_wsl_smi"], ["driver_missing"])
+
+
+def test_away_from_the_host_a_vague_message_lists_its_possible_causes():
+    found = ids(elsewhere("File /mnt/c/src/train.py\nRuntimeError: No HIP GPUs are available"))
+    assert {"wsl_wheel_runtime", "windows_driver_mismatch"} <= set(found)
+    assert "driver_secure_boot" not in found
+
+
+def test_an_unknown_error_is_called_unknown_even_beside_a_harmless_one():
+    result = elsewhere("Load librocdxg.so successully!\nKeyError: 'learning_rate'\n")
+    assert ids(result) == ["error_unknown", "harmless_bridge_loaded"]
+    assert finding(result, "error_unknown")["evidence"] == "Line 2 of the log: KeyError: 'learning_rate'"
+
+
+def test_100_mb_take_little_memory(tmp_path):
+    with open(tmp_path / "log", "w") as stream:
+        for _ in range(100):
+            stream.write(f"step 1, error rate 0.25 {'=' * 75}\n" * 10_000)
+        stream.write(f"{MESSAGES['gpu_out_of_memory']}\ndone\n")
+    tracemalloc.start()
+    result = read(tmp_path / "log")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert result["findings"][0]["evidence"].startswith("Line 1000001 of the log: torch.OutOfMemoryError")
+    assert peak < 40 * 2**20
+
+
+@pytest.mark.parametrize("filler", ["x\n", "x "])
+@pytest.mark.parametrize("before_the_edge", [20, 4020])
+def test_a_message_across_the_edge_of_a_piece(filler, before_the_edge):
+    text = filler * ((2**20 - before_the_edge) // 2) + MESSAGES["torch_cuda_build"] + " " + filler * 9000
+    assert faults(elsewhere(text)) == ["torch_cuda_build"]
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [(None, "no such file"), (b" \n", "2>&1"), (b"\x89PNG\r\n", "picture"), (log.SIZE_LIMIT + 1, "tail -n")],
+)
+def test_a_log_that_cannot_be_used_is_refused_with_the_next_step(tmp_path, content, advice):
+    if content:
+        with open(tmp_path / "log", "wb") as stream:
+            stream.truncate(content) if isinstance(content, int) else stream.write(content)
+    assert advice in finding(read(tmp_path / "log"), "setting_invalid")["remedy"]
+
+
+@given(st.lists(st.text(max_size=30) | st.sampled_from(list(MESSAGES.values())), max_size=5).map("".join))
+def test_any_text_gives_short_excerpts_without_control_characters(text):
+    for excerpt in told(text).excerpts:
+        assert len(excerpt["text"]) < 1000
+        assert not {"\x1b", "\0", "\r"} & set(excerpt["text"])
+
+
+def test_a_failed_loop_is_explained_from_its_items():
+    result = {"msg": "One or more items failed", "results": [{"failed": True, "stderr": MESSAGES["apt_locked"]}]}
+    assert faults(diagnose(worlds.wsl(), None, {}, of_failure(result)).public) == ["apt_locked"]

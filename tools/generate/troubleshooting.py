@@ -1,0 +1,44 @@
+"""The troubleshooting page, from doctor's rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from plugins.plugin_utils._doctor.rule import Rule
+from plugins.plugin_utils._doctor.rules.table import SECTIONS
+
+from .markdown import notice
+
+_PLACES = {"": "", "wsl": ", in WSL", "native": ", on native Linux"}
+
+
+def page() -> str:
+    return (
+        f"<!-- {notice('plugins/plugin_utils/_doctor/rules')} -->\n# Troubleshooting\n\n"
+        "[`./run doctor`](doctor.md) checks for all of this. To do it by hand, search this page for a few words of "
+        "your error. The causes come from public reports; none was reproduced on an AMD GPU.\n"
+        + "".join(f"\n## {title}\n{''.join(map(_entry, rules))}" for title, rules in SECTIONS.items())
+    )
+
+
+def _entry(rule: Rule) -> str:
+    beside = f", beside `{rule.beside}`" if rule.beside else ""
+    items = {
+        "Message": _messages(rule.signs) + beside,
+        "May also show as": _messages(rule.symptoms),
+        "Confirm": _escaped(rule.confirm),
+        "Remedy": _escaped(rule.remedy),
+    }
+    lines = "".join(f"- **{label}:** {text}\n" for label, text in items.items() if text)
+    return f"\n### {rule.id}\n\n{_escaped(rule.summary)} ({rule.severity}{_PLACES[rule.where]})\n\n{lines}"
+
+
+def _messages(signs: Iterable[str]) -> str:
+    """Without the ids by which validation's findings are known."""
+    shown = (sign for sign in signs if not re.fullmatch(r"\[\w+\]", sign))
+    return ", ".join(f"`{sign.strip('^$').replace('*', '…')}`" for sign in shown)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[<*~|]|__", lambda match: "".join(f"\\{character}" for character in match[0]), text)
