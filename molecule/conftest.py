@@ -20,6 +20,12 @@ def report_of(variables):
 
 
 @pytest.fixture
+def output_of():
+    """What a step of shared/steps.yml printed."""
+    return lambda stage: Path(os.environ["LAB_REPORTS"], f"{stage}.log").read_text()
+
+
+@pytest.fixture
 def report(report_of):
     return report_of("first")
 
@@ -34,7 +40,7 @@ def second_report(report_of):
 def requests(variables):
     """What this host has asked the stand-in server for, as (status, URL without the scheme)."""
     rows = (line.split() for line in Path("/run/lab/log/requests").read_text().splitlines())
-    return [(int(status), url) for address, status, url in rows if address == variables["ansible_host"]]
+    return [(int(status), url) for address, status, url, _ in rows if address == variables["ansible_host"]]
 
 
 @pytest.fixture

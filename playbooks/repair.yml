@@ -18,4 +18,4 @@
         - name: Save the report
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_report
-          when: rocm_doctor_result.diagnosis is defined
+          when: ansible_facts.rocm_plan is defined

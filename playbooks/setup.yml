@@ -1,6 +1,7 @@
 ---
-- name: Set up PyTorch for an AMD GPU, and validate it
-  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+- name: Plan PyTorch for each host's AMD GPU
+  hosts: &hosts >-
+    {{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}
   gather_facts: false
   tasks:
     - name: Begin the report
@@ -19,32 +20,41 @@
         tasks_from: observe
       when: not ansible_facts.rocm.user.home_readable
 
-    - name: Set the host up, and report however that ends
-      block:
-        - name: Show the plan, and stop at a blocker
-          ansible.builtin.import_role:
-            name: gfxlab.rocm.rocm_preflight
+    - name: Show the plan
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_preflight
+        tasks_from: show
 
-        - name: Carry the plan out, or say why that failed
-          block:
-            - name: Carry the plan out
-              ansible.builtin.include_role:
-                name: gfxlab.rocm.{{ __rocm_role }}
-              loop: "{{ ansible_facts.rocm_plan.roles }}"
-              loop_control:
-                loop_var: __rocm_role
-          rescue:
-            - name: Name the cause
-              ansible.builtin.include_role:
-                name: gfxlab.rocm.rocm_doctor
-                tasks_from: failure
+    - name: Choose the canaries # noqa: run-once[task]
+      gfxlab.rocm.rocm_rollout:
+      run_once: true
+      register: __rocm_setup_order
 
-        - name: Sum up
-          ansible.builtin.include_role:
-            name: gfxlab.rocm.rocm_report
-            tasks_from: summary
-          when: ansible_facts.rocm_plan.verdict == 'ready'
-      always:
-        - name: Save the report
-          ansible.builtin.import_role:
-            name: gfxlab.rocm.rocm_report
+- name: Set up and validate the canaries
+  hosts: *hosts
+  gather_facts: false
+  tasks:
+    - name: Set the host up
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_setup
+      when: inventory_hostname in __rocm_setup_order.canaries
+
+- name: Set up and validate the other hosts, in batches
+  hosts: *hosts
+  gather_facts: false
+  serial: "{{ rocm_batch | default(10) }}"
+  tasks:
+    - name: Set the host up, if its canaries have passed
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_setup
+        tasks_from: after_canaries
+      when: inventory_hostname not in __rocm_setup_order.canaries and ansible_facts.rocm_plan.verdict == 'ready'
+
+- name: Report how it ended
+  hosts: *hosts
+  gather_facts: false
+  tasks:
+    - name: Save the report, and fail the hosts that were not set up
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_setup
+        tasks_from: finish

@@ -100,7 +100,7 @@ class Patient:
         status = "".join("Package: {}\nStatus: install ok {}\nVersion: {}\n\n".format(*each) for each in stanzas)
         self.write("/var/lib/dpkg/status", status)
         host = Host(self.root, {"PATH": "/usr/local/bin:/usr/bin:/bin", **self.environ})
-        with mock.patch.object(access, "user", lambda host, name: dict(self.user)):
+        with mock.patch.object(access, "user", return_value=dict(self.user)):
             facts, seen = inspect(host, load(), Query(), search=True)
         fresh = worlds.as_fresh(facts)
         facts |= {name: fresh[name] for name in ("machine", "glibc", "devices")}

@@ -51,7 +51,7 @@ def as_fresh(facts):
         "env": {**facts["env"], "path": "/home/student/.conda/envs/rocm-pytorch"},
         "system_python": {"path": "/usr/bin/python3", "version": "3.12", "can_make_venv": False},
         "disks": {name: dict(disk) for name in ("system", "home", "env")},
-        "apt": {"packages": {}, "unfinished": [], "keyrings": {}},
+        "apt": {"packages": {}, "unfinished": [], "keyrings": {}, "mirrors": {}},
         "glibc": "2.39",
         "devices": [{**device, "group": "render", "gid": 992} for device in facts["devices"]],
     }

@@ -17,3 +17,4 @@
       delegate_to: localhost
       throttle: 1
       changed_when: true
+      when: lab_machine is defined

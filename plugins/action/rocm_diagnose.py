@@ -21,6 +21,9 @@ class ActionModule(RocmAction):
             mutually_exclusive=[("failure", "repaired")],
         )
         given, failure, repaired = self.given(task_vars), options["failure"], options["repaired"]
+        plan = task_vars.get("ansible_facts", {}).get("rocm_plan")
+        if failure and plan and plan["env"]["build_path"] != plan["env"]["path"]:
+            given["rocm_env_path"] = plan["env"]["build_path"]
         told = evidence.of_failure(failure) if failure else None if repaired else evidence.of_log(given)
         learnt: dict[str, Any]
         if saved := self.replay(given, may_change_host=options["for_repair"]):
@@ -28,12 +31,12 @@ class ActionModule(RocmAction):
             told, learnt = told or saved.evidence, {"rocm": facts}
         else:
             search = not (failure or given.get("rocm_env_path") or given.get("rocm_env_type") == "container")
-            observed = self.observe("rocm_inspect", {**facts_query(given), "search": search}, task_vars)
+            observed = self.call("rocm_inspect", {**facts_query(given), "search": search}, task_vars)
             learnt = observed["ansible_facts"]
             facts, inspection = learnt["rocm"], observed["inspection"]
 
         found = diagnose(facts, inspection, given, told, repaired["step"]["lapsed"] if repaired else ())
-        if not (failure and "rocm_plan" in task_vars.get("ansible_facts", {})):
+        if not (failure and plan):
             learnt["rocm_plan"] = found.decision.plan
-        step = {**found.step, **self.manner(found.decision.patience)}
+        step = {**found.step, **self.manner(given, found.decision.patience)}
         return {"ansible_facts": learnt, "diagnosis": found.public, "step": step}

@@ -12,31 +12,35 @@ from ..module_utils._errors import UserError, explain
 from ..module_utils._findings import describe
 from ..plugin_utils._action import RocmAction
 from ..plugin_utils._anonymous import anonymous
+from ..plugin_utils._fleet.row import row
 from ..plugin_utils._plan import settings as settings_module
 from ..plugin_utils._report import report
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, options = self.validate_argument_spec({"validation": {"type": "dict"}, "doctor": {"type": "dict"}})
-        own = ("rocm_report_dir", "rocm_report_public", "rocm_replay")
+        _, options = self.validate_argument_spec({name: {"type": "dict"} for name in ("validation", "doctor", "run")})
+        own = ("rocm_report_dir", "rocm_report_public", "rocm_report_strict", "rocm_replay")
         settings, problems = settings_module.read({k: v for k, v in self.given(task_vars).items() if k in own})
         if problems:
             raise UserError(describe(problems))
-        if "rocm_plan" not in task_vars.get("ansible_facts", {}):
+        facts = task_vars.get("ansible_facts", {})
+        if "rocm_plan" not in facts and not options["run"]:
             raise UserError("There is nothing to report yet. Run gfxlab.rocm.rocm_plan first.")
 
-        data = report(task_vars["ansible_facts"], options["validation"], options["doctor"])
+        data = report(facts, **options)
         host, folder = task_vars["inventory_hostname"], Path(settings.report_dir or os.getcwd())
         paths: dict[str, str | None] = {"path": None, "public_path": None}
         if settings.report_dir:
             paths["path"] = _save(folder / f"{host.replace('/', '_')}.json", data, settings.replay)
-        if settings.report_public:
+        if settings.report_public and data["facts"]:
             names = [host, str(self._templar.template(task_vars.get("ansible_host", "")))]
             number = task_vars["ansible_play_hosts_all"].index(host) + 1
             path = folder / f"public-report-{number}.json"
             paths["public_path"] = _save(path, anonymous(data, names), settings.replay)
-        return paths
+        line = row(host, data) if data["drift"] is not None else None
+        is_refused = bool(settings.report_strict and line and line["status"] not in ("ok", "no_gpu"))
+        return {**paths, "row": line, "unfit": is_refused}
 
 
 def _save(path: Path, data: Any, replayed: str | None) -> str:

@@ -50,14 +50,21 @@ class CallbackModule(CallbackBase):
                 result, f"{'would change' if task.check_mode else 'changed'}: {task.name}", constants.COLOR_CHANGED
             )
         elif task.action in ("ansible.builtin.debug", "debug") and "msg" in values:
-            self._say(result, f"\n{_text(values['msg'])}\n")
+            self._say(result, f"\n{_text(values['msg'])}\n", named=not task.run_once)
 
     def v2_runner_on_async_poll(self, result: Any) -> None:
+        self._give_sign(result, f"working: {self._task_name}")
+
+    def v2_runner_retry(self, result: Any) -> None:
+        reasons = [finding["evidence"] for finding in _parts(result)[2].get("findings", [])]
+        self._give_sign(result, f"waiting: {' '.join(reasons) or self._task_name}")
+
+    def _give_sign(self, result: Any, text: str) -> None:
         now = time.monotonic()
         if now - self._last_sign >= _QUIET_SECONDS:
             self._last_sign = now
             minutes, seconds = divmod(int(now - self._started), 60)
-            self._say(result, f"working: {self._task_name} ({minutes}:{seconds:02})")
+            self._say(result, f"{text} ({minutes}:{seconds:02})")
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         _, task, values = _parts(result)
@@ -81,13 +88,14 @@ class CallbackModule(CallbackBase):
                 self._display.display(self._get_diff(each["diff"]))
 
     def v2_playbook_on_stats(self, stats: Any) -> None:
-        for host in sorted(stats.processed) if len(stats.processed) > 1 else []:
+        is_eventful = len(stats.processed) > 1 and (stats.changed or stats.failures or stats.dark)
+        for host in sorted(stats.processed) if is_eventful else []:
             counts = stats.summarize(host)
             state = "unreachable" if counts["unreachable"] else "failed" if counts["failures"] else "ok"
             self._display.display(f"{host}: {state}, {counts['changed']} changed")
 
-    def _say(self, result: Any, text: str, color: str | None = None) -> None:
-        prefix = f"{_parts(result)[0]} | " if len(self._hosts) > 1 else ""
+    def _say(self, result: Any, text: str, color: str | None = None, *, named: bool = True) -> None:
+        prefix = f"{_parts(result)[0]} | " if named and len(self._hosts) > 1 else ""
         self._display.display("\n".join(prefix + line for line in text.split("\n")) + "\n", color=color)
 
 

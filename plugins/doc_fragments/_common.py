@@ -49,6 +49,45 @@ options:
     default: 14400
 """
 
+    NETWORK = r"""
+options:
+  network:
+    description: How to reach servers, for this task only. By default the host's own settings apply.
+    type: dict
+    suboptions:
+      proxy:
+        description: The URL of an HTTP proxy. It may hold a password, and is not logged.
+        type: str
+      no_proxy:
+        description: Hosts and domains to reach directly.
+        type: list
+        elements: str
+        default: []
+      ca_certificate:
+        description: Certificates to trust beside the system's, as PEM text.
+        type: str
+"""
+
+    BUNDLE = r"""
+options:
+  bundle:
+    description: Take the files from what the playbook C(collect) has gathered, and from no other server.
+    type: dict
+    suboptions:
+      source:
+        description: The bundle's URL, or its folder on the host.
+        type: str
+        required: true
+      sha256:
+        description: The checksum of its manifest.
+        type: str
+        default: ""
+      set:
+        description: The name of the set of files in the manifest.
+        type: str
+        required: true
+"""
+
     QUERY = r"""
 options:
   user:
@@ -64,6 +103,10 @@ options:
     type: str
   kernel_packages:
     description: Ask apt whether it offers the headers of the installed kernels. This takes about a second.
+    type: bool
+    default: false
+  shared:
+    description: The environment is for all users, so a conda in the home of O(user) does not count.
     type: bool
     default: false
   env_path:

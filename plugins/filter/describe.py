@@ -20,9 +20,15 @@ options:
     type: dict
     required: true
   part:
-    description: What setup will do, how it ended, what doctor found, or what a repair or a failure has left.
+    description: Which text.
     type: str
-    choices: [plan, outcome, diagnosis, aftermath]
+    choices:
+      plan: What setup will do.
+      outcome: How it ended.
+      diagnosis: What doctor found.
+      aftermath: What a repair, a rollback or a failure has left.
+      skip: Why a host was left alone. The input is C(rocm_run_result).
+      uninstall: What was undone and kept. The input is private to that role.
     default: plan
   restart:
     description: For the outcome, whether WSL's configuration has just changed.

@@ -13,7 +13,7 @@ short_description: Assemble a host's report
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers
 description: Gives the data that is saved as C(<inventory_hostname>.json), with no password in any URL.
-positional: validation, doctor
+positional: validation, doctor, run
 options:
   _input:
     description: C(ansible_facts), after M(gfxlab.rocm.rocm_plan) has run.
@@ -25,6 +25,9 @@ options:
   doctor:
     description: The result of M(gfxlab.rocm.rocm_diagnose).
     type: dict
+  run:
+    description: The variable C(rocm_run_result).
+    type: dict
 """
 
 EXAMPLES = r"""
@@ -33,7 +36,7 @@ findings: "{{ (ansible_facts | gfxlab.rocm.report).findings }}"
 
 RETURN = r"""
 _value:
-  description: C(schema), C(facts), C(plan), C(validation), C(diagnosis) and C(findings).
+  description: C(schema), C(outcome), C(drift), C(facts), C(plan), C(validation), C(diagnosis) and C(findings).
   type: dict
 """
 

@@ -8,18 +8,21 @@ import os
 import stat
 import time
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def replace(path: Path, content: bytes) -> None:
+def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Write a file whole or not at all, keeping its mode and owner, and any link that leads to it.
+
+    ``mode`` is for a new file, less the umask.
 
     ``AnsibleModule.atomic_move`` fails on drvfs, where chmod and chown are refused for most users.
     """
     path = Path(os.path.realpath(path))
     draft = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
-        _create(draft, content, like=path)
+        _create(draft, content, like=path, mode=mode)
         try:
             os.replace(draft, path)
         except PermissionError:  # Windows refuses to rename over a file that an editor holds open
@@ -37,8 +40,14 @@ def back_up(path: Path) -> Path:
     return backup
 
 
-def _create(path: Path, content: bytes, *, like: Path) -> None:
-    with open(path, "xb") as stream:
+def remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in sorted(folders, reverse=True):  # the innermost first
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+
+def _create(path: Path, content: bytes, *, like: Path, mode: int = 0o666) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
         with contextlib.suppress(OSError):  # there is no old file, or the file system has no modes and owners
             old = like.stat()
             os.fchmod(stream.fileno(), stat.S_IMODE(old.st_mode))

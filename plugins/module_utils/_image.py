@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _process
-from ._users import workspace
+from ._workspace import workspace
 
 _ASK_LIMIT = 60
 
@@ -17,13 +17,17 @@ def ensure_image(engine: str, name: str, *, timeout: float, check_mode: bool) ->
         return _result(name, changed=True)
     reachable = _process.run([engine, "version"], timeout=_ASK_LIMIT)
     _process.require(reachable, f"{engine} version", "Start the engine, and check that this user may use it.")
-    changed = not _process.run([engine, "image", "inspect", "--", name], timeout=_ASK_LIMIT).ok
+    changed = is_absent(engine, name)
     if changed and not check_mode:
         with workspace() as scratch:
             env = {**os.environ, "TMPDIR": str(scratch)}
             pulled = _process.run([engine, "pull", "--quiet", "--", name], timeout=timeout, env=env)
         _process.require(pulled, f"{engine} pull {name}", "Check the name, the network and the free space.")
     return _result(name, changed=changed)
+
+
+def is_absent(engine: str, name: str) -> bool:
+    return not _process.run([engine, "image", "inspect", "--", name], timeout=_ASK_LIMIT).ok
 
 
 def _is_unused_podman(engine: str) -> bool:

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+from . import _network
 from ._errors import UserError, explain
 from ._users import run_as
 
 
 def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None:
     """Do the work, as the module's ``user`` if it has one, and exit with the result or the reason for failing."""
+
+    def prepared() -> Mapping[str, Any]:
+        if os.geteuid() == 0:  # what root installs is for all users, whatever sudo's umask
+            os.umask(0o022)
+        with _network.applied(module.params.get("network")):
+            return work()
+
     try:
-        result = dict(run_as(module.params.get("user"), work))
+        result = dict(run_as(module.params.get("user"), prepared))
     except (UserError, OSError) as error:
         module.fail_json(msg=explain(error))
     for text in result.pop("warnings", []):

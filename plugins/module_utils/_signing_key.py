@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import io
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,10 @@ def keys_in(data: bytes) -> list[str]:
 
 def fetch_key(url: str, fingerprint: str) -> bytes:
     """The key at a URL in binary form, provided that it is the expected one and no other comes with it."""
-    received = io.BytesIO()
-    download(url, received)
+    with tempfile.TemporaryDirectory() as folder:
+        received = download(url, Path(folder, "key")).read_bytes()
     try:
-        key = _openpgp.dearmour(received.getvalue())
+        key = _openpgp.dearmour(received)
     except ValueError:
         key = b""
     found = keys_in(key)

@@ -7,16 +7,12 @@ as root and gives that up here.
 
 from __future__ import annotations
 
-import contextlib
-import fcntl
 import json
 import os
 import pwd
-import shutil
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from typing import TypeVar, cast
 
 from ._errors import UserError, explain
@@ -76,23 +72,3 @@ def _attempt(account: pwd.struct_passwd, work: Callable[[], T]) -> tuple[str, T 
         return explain(error), None
     except Exception:
         return traceback.format_exc(), None
-
-
-@contextlib.contextmanager
-def workspace() -> Iterator[Path]:
-    """An empty folder on disk for one download, held by one run at a time.
-
-    /tmp is often a RAM disk that a ROCm wheel overflows. The lock matters because a download outlives Ctrl-C:
-    the next run waits for it.
-    """
-    cache = Path.home() / ".cache" / "gfxlab-rocm"
-    cache.mkdir(parents=True, exist_ok=True)
-    with open(cache / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        folder = cache / "tmp"
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(mode=0o700)
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)

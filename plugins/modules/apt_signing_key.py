@@ -15,6 +15,7 @@ description:
   - A keyring that is replaced is backed up.
 extends_documentation_fragment:
   - gfxlab.rocm._common
+  - gfxlab.rocm._common.network
 options:
   url:
     description: The key, in binary form or ASCII-armoured.
@@ -53,6 +54,7 @@ from pathlib import Path
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
 from ..module_utils._signing_key import ensure_key
 
 
@@ -63,6 +65,7 @@ def main() -> None:
             "fingerprint": {"type": "str", "required": True},
             "path": {"type": "path", "required": True},
             "refresh": {"type": "bool", "default": False},
+            "network": NETWORK_OPTION,
         },
         supports_check_mode=True,
     )

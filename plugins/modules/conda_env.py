@@ -17,6 +17,8 @@ extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
+  - gfxlab.rocm._common.bundle
 options:
   path:
     description: The environment's folder.
@@ -67,8 +69,10 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._bundle import BUNDLE_OPTION, Bundle
 from ..module_utils._env.conda import CondaEnv
 from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
 
 
 def main() -> None:
@@ -82,10 +86,13 @@ def main() -> None:
             "accept_terms": {"type": "bool", "default": False},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "network": NETWORK_OPTION,
+            "bundle": BUNDLE_OPTION,
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name not in ("path", "user")}
+    options = {name: value for name, value in module.params.items() if name not in ("path", "user", "network")}
+    options["bundle"] = Bundle.from_option(options["bundle"])
     environment = CondaEnv(path=Path(module.params["path"]).absolute(), **options)
     finish(module, partial(environment.ensure, check_mode=module.check_mode))
 

@@ -16,6 +16,8 @@ extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
+  - gfxlab.rocm._common.bundle
 options:
   prefix:
     description: The folder to install into.
@@ -51,8 +53,10 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._bundle import BUNDLE_OPTION, Bundle
 from ..module_utils._env.installer import ensure_conda
 from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
 
 
 def main() -> None:
@@ -63,11 +67,14 @@ def main() -> None:
             "sha256": {"type": "str", "required": True},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "network": NETWORK_OPTION,
+            "bundle": BUNDLE_OPTION,
         },
         supports_check_mode=True,
     )
     params = module.params
-    install = partial(ensure_conda, Path(params["prefix"]).absolute(), params["url"], params["sha256"])
+    bundle = Bundle.from_option(params["bundle"])
+    install = partial(ensure_conda, Path(params["prefix"]).absolute(), params["url"], params["sha256"], bundle)
     finish(module, partial(install, timeout=params["timeout"], check_mode=module.check_mode))
 
 

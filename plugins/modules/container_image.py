@@ -14,6 +14,7 @@ extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
 options:
   engine:
     description: The docker or podman program.
@@ -40,6 +41,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._image import ensure_image
 from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
 
 
 def main() -> None:
@@ -49,6 +51,7 @@ def main() -> None:
             "name": {"type": "str", "required": True},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "network": NETWORK_OPTION,
         },
         supports_check_mode=True,
     )

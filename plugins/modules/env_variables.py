@@ -25,6 +25,11 @@ options:
     description: All variables to manage. A null value unsets one. If there are none, the scripts are removed.
     type: dict
     required: true
+  miopen_cache:
+    description:
+      - A folder on a local disk that all may write to, such as V(/var/tmp). Each user gets a MIOpen cache there.
+      - An empty text turns that off. If the option is left out, it stays as it is.
+    type: str
 """
 
 EXAMPLES = r"""
@@ -52,13 +57,17 @@ def main() -> None:
         argument_spec={
             "path": {"type": "path", "required": True},
             "variables": {"type": "dict", "required": True},
+            "miopen_cache": {"type": "str"},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
     variables = {name: None if value is None else str(value) for name, value in module.params["variables"].items()}
     prefix = Path(module.params["path"]).absolute()
-    finish(module, partial(ensure_variables, prefix, variables, check_mode=module.check_mode))
+    finish(
+        module,
+        partial(ensure_variables, prefix, variables, module.params["miopen_cache"], check_mode=module.check_mode),
+    )
 
 
 if __name__ == "__main__":

@@ -22,6 +22,9 @@ options:
   doctor:
     description: The result of M(gfxlab.rocm.rocm_diagnose).
     type: dict
+  run:
+    description: The variable C(rocm_run_result), or the C(run) of M(gfxlab.rocm.rocm_audit).
+    type: dict
 """
 
 EXAMPLES = r"""
@@ -39,6 +42,14 @@ path:
   description: The report's file, or null.
   returned: success
   type: str
+row:
+  description: After an audit, the host's row for M(gfxlab.rocm.rocm_fleet); else null.
+  returned: success
+  type: dict
+unfit:
+  description: Whether C(rocm_report_strict) is true and that row's status is to fail the run.
+  returned: success
+  type: bool
 public_path:
   description: The file that can be posted, or null.
   returned: success

@@ -20,6 +20,8 @@ extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
+  - gfxlab.rocm._common.bundle
 options:
   python:
     description: The interpreter of a conda environment or a venv.
@@ -34,6 +36,9 @@ options:
     description:
       - The only index to use.
       - May be left out when torch is given by URL. Dependencies then come from the user's usual index.
+    type: str
+  general_index_url:
+    description: A mirror of the general index, for the dependencies of wheels that are given by URL.
     type: str
   nightly_tag:
     description:
@@ -84,9 +89,11 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._bundle import BUNDLE_OPTION, Bundle
 from ..module_utils._env.fixups import FIXUPS
 from ..module_utils._env.wheels import TorchWheels
 from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
 
 
 def main() -> None:
@@ -95,16 +102,20 @@ def main() -> None:
             "python": {"type": "path", "required": True},
             "requirements": {"type": "list", "elements": "str", "required": True},
             "index_url": {"type": "str"},
+            "general_index_url": {"type": "str"},
             "nightly_tag": {"type": "str"},
             "fixups": {"type": "list", "elements": "str", "default": [], "choices": list(FIXUPS)},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "network": NETWORK_OPTION,
+            "bundle": BUNDLE_OPTION,
         },
         supports_check_mode=True,
     )
     params = module.params
-    options = {name: params[name] for name in ("requirements", "index_url", "nightly_tag", "fixups", "timeout")}
+    options = {name: value for name, value in params.items() if name not in ("python", "state", "user", "network")}
+    options["bundle"] = Bundle.from_option(options["bundle"])
     wheels = TorchWheels(python=Path(params["python"]).absolute(), present=params["state"] == "present", **options)
     finish(module, partial(wheels.ensure, check_mode=module.check_mode))
 

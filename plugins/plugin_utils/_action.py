@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import socket
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._errors import UserError
 from . import _replay
-from ._plan.settings import NAMES, PATHS
+from ._plan.settings import NAMES, PATHS, read
 
 _IMPLIED = "__rocm_implied"  # set by the role rocm_doctor, so that a repair keeps to what is installed
 
@@ -24,7 +26,7 @@ class RocmAction(ActionBase):
             return {**result, "changed": False, **self.act(task_vars or {})}
         except UserError as error:
             raise AnsibleActionFail(str(error)) from None
-        except _ModuleFailed as failure:
+        except ModuleFailed as failure:
             return {**result, **failure.args[0], "failed": True}
 
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -49,22 +51,42 @@ class RocmAction(ActionBase):
             raise UserError("rocm_replay describes another machine, so it serves only plan and doctor. Leave it out.")
         return _replay.read(Path(str(given["rocm_replay"])))
 
-    def observe(self, module: str, options: Mapping[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+    def call(self, module: str, options: Mapping[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         arguments = {name: value for name, value in options.items() if value is not None}
-        observed: dict[str, Any] = self._execute_module(f"gfxlab.rocm.{module}", arguments, task_vars=task_vars)
+        result: dict[str, Any] = self._execute_module(f"gfxlab.rocm.{module}", arguments, task_vars=task_vars)
         self._remove_tmp_path(self._connection._shell.tmpdir)
-        if observed.get("failed") or "ansible_facts" not in observed:
-            raise _ModuleFailed(observed)
-        return observed
+        if result.get("failed"):
+            raise ModuleFailed(result)
+        return result
 
-    def manner(self, patience: int) -> dict[str, Any]:
+    def manner(self, given: Mapping[str, Any], patience: int) -> dict[str, Any]:
         """Long tasks run with async, for its sign of life, and check mode forbids that.
 
         ansible_check_mode would not tell: it ignores the keyword check_mode.
         """
         dry_run, is_controller = bool(self._task.check_mode), self._connection.transport == "local"
-        return {"dry_run": dry_run, "async": 0 if dry_run else patience, "is_controller": is_controller}
+        how = {"dry_run": dry_run, "async": 0 if dry_run else patience, "is_controller": is_controller}
+        return {**how, "network": network(given)}
+
+    @staticmethod
+    def run_identity() -> dict[str, Any]:
+        """Tasks run in children of ansible-playbook. Its number means something only in its own namespace."""
+        namespace = os.readlink("/proc/self/ns/pid") if os.path.exists("/proc/self/ns/pid") else ""
+        return {"controller": f"{socket.gethostname()} {namespace}", "pid": os.getppid()}
 
 
-class _ModuleFailed(Exception):
+def network(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The modules' option, less the proxy: a step is registered, and so may be logged."""
+    settings, _ = read(given)
+    try:
+        text = Path(settings.ca_file).read_text("utf-8-sig", "replace") if settings.ca_file else ""
+    except OSError as error:
+        raise UserError(f"rocm_ca_file cannot be read: {error}. Name a file on the controller.") from None
+    certificates = re.findall(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", text, re.DOTALL)
+    if settings.ca_file and not certificates:
+        raise UserError(f"{settings.ca_file} holds no PEM certificate. Convert it with openssl x509 -inform der.")
+    return {"no_proxy": list(settings.no_proxy), "ca_certificate": "".join(f"{each}\n" for each in certificates)}
+
+
+class ModuleFailed(Exception):
     """Carries the module's result."""

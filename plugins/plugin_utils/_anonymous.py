@@ -19,7 +19,7 @@ _ORDINARY = frozenset(
 # These hold only words of the catalog, of the code or of a vendor.
 _VERBATIM = frozenset(
     "apt basis blas_targets build conda_packages distribution gfx gfx_targets gpus id kind other_adapters packages "
-    "platform problem roles route scope severity status type verdict version".split()
+    "platform problem roles route scope severity status type uses verdict version".split()
 )
 _PUBLIC_HOST = re.compile(
     r"(.*\.)?((amd|radeon|github|githubusercontent|anaconda|ubuntu)\.com|(pytorch|debian)\.org|docker\.io)",
@@ -31,15 +31,17 @@ _DOMAINS = (
 )
 _HOMES = re.compile(r"(?:/home/|/media/)([^/\s'\",:;)]+)|[/\\]Users[/\\]+([^/\\\n'\"]+(?=[/\\])|[^/\\\s'\"]+)")
 _LOGIN = re.compile(r"(?<![\w.*-])(\w[\w.+-]*)@(\w[\w-]*(?:\.[\w-]+)*)")
+# .in, .pl and .pt also end the names of files, and so count only after two labels.
 _HOSTS = re.compile(
     r"(?:://(?:\*+@)?|host='|resolving '|resolve host: |connect to (?=[\w-]+:[0-9]))([a-z][\w-]*(?:\.[\w-]+)*)"
     rf"|(?<![\w./-])((?:[a-z0-9][\w-]*\.)+(?:{'|'.join(_DOMAINS.split())})"
-    r"|(?:[\w-]+\.){2,}(?:in|pl|pt))(?![\w(-]|\.\w)",  # these three also end the names of files
+    r"|(?:[\w-]+\.){2,}(?:in|pl|pt))(?![\w(-]|\.\w)",
     re.IGNORECASE,
 )
 _SECRETS = re.compile(
     r"(?P<label>\b(?:bearer|basic) (?=\S{16})|/t/(?=[\w-]{8})|\bGPU-(?=[0-9a-f]{8})|://[^\s?]+\?"
-    r"|(?:password|passwd|secret|token|(?:api|access)[_-]?key|serial(?: number)?|unique[ _]id|uuid)['\"]? ?[:=] *['\"]?)"
+    r"|(?:password|passwd|secret|token|(?:api|access)[_-]?key|serial(?: number)?|unique[ _]id|uuid)"
+    r"['\"]? ?[:=] *['\"]?)"
     r"(?:(?<=/)[\w-]+|[^\s'\",]+)"
     r"|\b(?:hf_|gh[a-z]_|github_pat_|glpat-|pypi-|sk-|AKIA|eyJ)[\w.-]{16,}"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])",
@@ -62,6 +64,8 @@ def anonymous(report: Mapping[str, Any], host_names: Iterable[str] = ()) -> Any:
     for user in users:
         names.add("user", user["name"])
         names.add_home(user["home"], user["name"])
+    for job in facts["jobs"]:
+        names.add("user", job["user"])
     for name in groups:
         names.add("group", name)
     for name in (*host_names, inspection.get("host_name", "")):

@@ -86,6 +86,8 @@ def _load(path: Path) -> _Report:
         raise UserError("It is not a report. Name a JSON file that was written with rocm_report_dir.")
     if report["schema"] > SCHEMA:
         raise UserError(f"Its format is {report['schema']}, and this release reads {SCHEMA}. Update the collection.")
+    if report.get("outcome") == "unreachable":
+        raise UserError("Its host was not reached, so it has no facts. Get a report from when it is.")
     if where := _misfit(report, _Report, ""):
         raise UserError(f"{where.lstrip('.')} is missing or of the wrong type. Get the file as it was written.")
     return typing.cast(_Report, report)

@@ -16,8 +16,15 @@ def report(
     ansible_facts: Mapping[str, Any],
     validation: Mapping[str, Any] | None = None,
     doctor: Mapping[str, Any] | None = None,
+    run: Mapping[str, Any] | None = None,
 ) -> Any:
     """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis."""
+    run = run or {}
+    outcome = None if run.get("outcome") == "claimed" else run.get("outcome")  # that only says that it began
+    frame = {"schema": SCHEMA, "outcome": outcome, "drift": run.get("drift")}
+    if outcome == "unreachable":  # any facts are from a cache
+        parts = dict.fromkeys(("facts", "plan", "validation", "diagnosis"))
+        return _without_passwords({**frame, **parts, "findings": run["findings"]})
     plan = dict(ansible_facts["rocm_plan"])
     result = {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
     diagnosis = dict(doctor["diagnosis"]) if doctor and "diagnosis" in doctor else None
@@ -27,8 +34,10 @@ def report(
         findings += [each for each in validated if each["id"] not in {other["id"] for other in findings}]
     else:
         findings = ranked([*planned, *validated])
-    parts = {"plan": plan, "validation": result, "diagnosis": diagnosis, "findings": findings}
-    return _without_passwords({"schema": SCHEMA, "facts": ansible_facts["rocm"], **parts})
+    if own := run.get("findings"):
+        findings = ranked([*own, *(each for each in findings if each["id"] not in {other["id"] for other in own})])
+    parts = {"facts": ansible_facts["rocm"], "plan": plan, "validation": result, "diagnosis": diagnosis}
+    return _without_passwords({**frame, **parts, "findings": findings})
 
 
 def _without_passwords(value: Any) -> Any:

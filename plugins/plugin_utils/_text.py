@@ -18,6 +18,8 @@ def describe(report: Report, part: str = "plan", restart: bool = False) -> list[
         "outcome": _outcome(report, restart),
         "diagnosis": _diagnosis(report),
         "aftermath": _aftermath(report),
+        "skip": _skip(report),
+        "uninstall": _uninstall(report),
     }
     if part not in parts:
         raise ValueError(f"part must be one of {', '.join(parts)}, not {part!r}")
@@ -115,6 +117,10 @@ def _diagnosis(report: Report) -> Iterator[str]:
 
 
 def _aftermath(report: Report) -> Iterator[str]:
+    if report["diagnosis"]["failed"] and report["plan"]["is_upgrade"]:
+        yield from _row(
+            "Environment", f"{report['plan']['env']['path']} is unchanged: the upgrade was not made current"
+        )
     if report["validation"]:
         yield from _validation(report["validation"])
     elif not report["diagnosis"]["failed"]:
@@ -122,6 +128,19 @@ def _aftermath(report: Report) -> Iterator[str]:
     if all(finding["severity"] == "info" for finding in report["findings"]) and not report["diagnosis"]["failed"]:
         yield from _row("Result", "no fault found")
     yield from _causes(report)
+
+
+def _skip(run: Report) -> Iterator[str]:
+    yield from _row("Skipped", "nothing was changed on this host")
+    yield from _findings(run["findings"])
+
+
+def _uninstall(results: Report) -> Iterator[str]:
+    undone, kept = ([text for part in results["parts"] for text in part.get(name, [])] for name in ("undone", "kept"))
+    yield from _rows("To undo", undone) if results["dry_run"] else _rows("Undone", undone)
+    yield from _rows("Kept", kept)
+    if not (undone or kept):
+        yield "Nothing of ours is recorded for this user or for the system."
 
 
 def _causes(report: Report) -> Iterator[str]:

@@ -41,4 +41,4 @@ def test_a_failed_setup_ends_with_the_cause(lab):
     assert faults(json.loads((reports / "offline.json").read_text()))[0] == "server_unreachable"
 
     replayed = lab.run("ansible-playbook", "gfxlab.rocm.doctor", "-e", f"rocm_replay={reports}/offline.json").stdout
-    assert all(text in replayed for text in ("RX 7900 XTX", "[server_unreachable]"))
+    assert all(text in replayed for text in ("gfx1100", "[server_unreachable]"))

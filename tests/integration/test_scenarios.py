@@ -9,13 +9,19 @@ from tests.lab.supplies import HOST_PYTHON
 from tools.launcher.workspace import CHECKOUT
 
 SCENARIOS = sorted(path.parent.name for path in CHECKOUT.glob("molecule/*/molecule.yml"))
+LONG = ("fleet", "offline", "proxy")
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize(
+    "scenario", [pytest.param(name, marks=[pytest.mark.long] * (name in LONG)) for name in SCENARIOS]
+)
 def test_scenario(scenario):
     with open_lab(["3.12", HOST_PYTHON]) as lab:
-        output = lab.run("molecule", "test", "--scenario-name", scenario, env={"NO_COLOR": "1"}).stdout
-    print(output)
+        done = lab.run("molecule", "test", "--scenario-name", scenario, env={"NO_COLOR": "1"}, check=False)
+        for path in sorted(lab.scratch.glob("reports/*.log"), key=lambda path: path.stat().st_mtime):
+            print(f"--- {path.stem}\n{path.read_text()[-8000:]}")
+    print(output := done.stdout)
+    assert done.returncode == 0
     sequence = re.search("scenario test matrix: (.*)", output)[1]
     folders = [word for step in sequence.split(", ") if step.startswith("verify") for word in step.split()[1:]]
     files = [[path.name for path in (CHECKOUT / "molecule" / scenario / name).glob("test_*.py")] for name in folders]

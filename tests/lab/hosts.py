@@ -74,7 +74,7 @@ def _start_host(name, address, machine):
     else:
         write(folder / "version", f"Linux version {machine.kernel} (lab@lab) #1 SMP\n")
     write(folder / "prepare", machine.prepare)
-    write(folder / "ca.pem", (site / "ca.pem").read_bytes())
+    write(folder / "ca.pem", b"" if machine.offline else (site / "ca.pem").read_bytes())
 
     # The general servers are mirrors that the host is configured for. The vendors' keep their real names.
     write(files / "etc/apt/sources.list", f"deb https://{DISTRIBUTION} stable main\n")
@@ -90,7 +90,7 @@ def _start_host(name, address, machine):
         "--security-opt=apparmor=unconfined",
         f"--volume={folder}:/opt/lab/machine:ro",
         *(f"--volume={path.resolve()}:/opt/lab/{path.name}:ro" for path in STATE.glob("torch-*")),
-        *(f"--add-host={host}:{SERVER}" for host in os.listdir(site / "www")),
+        *(f"--add-host={host}:{SERVER}" for host in os.listdir(site / "www") if not machine.offline),
         f"--volume={(STATE / 'rocm').resolve()}:/opt/lab/rocm:ro",
         *own_options,
         *([f"--volume={(STATE / 'micromamba').resolve()}:/usr/local/bin/micromamba:ro"] if machine.micromamba else []),

@@ -49,6 +49,11 @@ def site(folder):
     wheels.general_index(www / GENERAL_INDEX / "simple")
 
     shutil.copytree(supplies.conda_channel(), www / CONDA / "conda-forge", copy_function=os.link)
+    for path, target in zip(
+        vendor.TUNA, (DISTRIBUTION, f"{CONDA}/conda-forge", f"{GENERAL_INDEX}/simple"), strict=True
+    ):
+        (www / path).parent.mkdir(parents=True, exist_ok=True)
+        (www / path).symlink_to(os.path.relpath(www / target, (www / path).parent))
     (www / vendor.MINIFORGE).parent.mkdir(parents=True)
     os.link(supplies.conda_installer() / "installer.sh", www / vendor.MINIFORGE)
     write(www / vendor.MINICONDA, "exit 1 # a stand-in that is only ever checksummed\n")

@@ -22,7 +22,7 @@ SYSTEM_PACKAGES = (
 HOST_PACKAGES = "python3,python3-apt,sudo,openssh-server,ca-certificates,procps"
 MIRRORED_PACKAGES = (
     "libatomic1 libquadmath0 python3-venv python3-pip-whl python3-setuptools python3-wheel sudo-rs rocminfo "
-    "udev libnss-extrausers podman podman-compose crun uidmap libcap2-bin"
+    "udev libnss-extrausers podman podman-compose crun uidmap libcap2-bin tinyproxy-bin"
 )
 
 

@@ -18,6 +18,7 @@ CORE_SDK = {
 BRIDGE = "github.com/ROCm/librocdxg/releases/download/v1.2.2/rocdxg-roct_1.2.2_amd64.deb"
 MINIFORGE = "github.com/conda-forge/miniforge/releases/download/26.7.2-0/Miniforge3-26.7.2-0-Linux-x86_64.sh"
 MINICONDA = "repo.anaconda.com/miniconda/Miniconda3-py313_26.5.3-2-Linux-x86_64.sh"
+TUNA = [f"mirrors.tuna.tsinghua.edu.cn/{path}" for path in ("ubuntu", "anaconda/cloud/conda-forge", "pypi/web/simple")]
 
 # The versions of amdgpu-install, by its folder. Up to 7.2.4 that is also the folder of the release.
 INSTALLERS = dict(

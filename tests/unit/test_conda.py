@@ -76,7 +76,7 @@ WORKS = 'test ! -e "$3" && mkdir -p "$3/bin" && touch "$3/bin/conda"'
 
 
 def test_an_installer_with_another_checksum_is_not_run(install, tmp_path):
-    assert "was not run" in install(WORKS, "0" * 64)["msg"]
+    assert "was refused" in install(WORKS, "0" * 64)["msg"]
     assert install(WORKS, check=True)["changed"]
     assert not (tmp_path / "forge").exists()
 

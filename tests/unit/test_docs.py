@@ -56,10 +56,13 @@ def test_a_modules_documentation_matches_its_options(name, monkeypatch):
     for fragment in documentation["extends_documentation_fragment"]:
         part = fragment.removeprefix("gfxlab.rocm._common").lstrip(".") or "documentation"
         documentation["options"] |= yaml.safe_load(getattr(fragments, part.upper()))["options"]
-    documented = {
-        option: {
-            key: list(value) if key == "choices" else value for key, value in fields.items() if key != "description"
-        }
-        for option, fields in documentation["options"].items()
-    }
-    assert documented == caught.value.args[0]
+    assert comparable(documentation["options"]) == comparable(caught.value.args[0])
+
+
+def comparable(options):
+    def plain(fields):
+        inner = comparable(fields.get("suboptions") or fields.get("options") or {})
+        rest = {key: fields.get(key) for key in ("type", "elements", "default", "required")}
+        return {**rest, "choices": list(fields.get("choices", ())), "options": inner}
+
+    return {name: plain(fields) for name, fields in options.items()}

@@ -59,6 +59,7 @@ MESSAGES = {
     "miopen_cache_shared": "MIOpen Error: Internal error while accessing SQLite database: locking protocol",
     "conda_terms_not_accepted": "CondaToSRejectedError: Terms of Service has been rejected",
     "certificate_untrusted": "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: unable to get local issuer",
+    "proxy_refused": "Invalid response from proxy: HTTP/1.1 407 Proxy Authentication Required",
     "server_unreachable": "Err:1 https://repo.radeon.com/rocm Temporary failure resolving 'repo.radeon.com'",
     "wheel_not_found": "ERROR: No matching distribution found for torch==2.9.1+rocm6.4",
     "python_externally_managed": "error: externally-managed-environment",

@@ -19,6 +19,11 @@ ROLES = {
         "main": "Show the plan, and fail on a blocked host before anything is changed",
         "show": "Show the plan, whatever its verdict",
     },
+    "guard": {
+        "main": "Claim the host unless a job or another run has it, and set rocm_run_result",
+        "release": "Release it",
+    },
+    "mirror": {"main": "Point the distribution's apt sources at a mirror"},
     "repo": {"main": "Add AMD's apt repository, with its key checked by fingerprint and its pin"},
     "driver": {"main": "Check the kernel driver of a native host, and install AMD's DKMS driver on request"},
     "runtime": {"main": "Install the system packages of the planned route, with their repository"},
@@ -33,6 +38,11 @@ ROLES = {
         "repair": "Do the same, mend what is safe to mend, and validate",
         "failure": "In a rescue section, name the cause of the failure and fail",
     },
+    "setup": {"main": "Claim the host, run the planned roles, and leave the outcome in rocm_run_result"},
+    "rollback": {"main": "Make the environment's previous version the current one, and validate it"},
+    "uninstall": {"main": "Remove what the roles have installed, and restore what they have changed"},
+    "collect": {"main": "Download what the hosts' plans need into rocm_bundle_dir"},
+    "audit": {"main": "Compare the hosts with the settings, and write fleet.csv and fleet.html"},
     "report": {"main": "Save the host's report in rocm_report_dir", "summary": "Show how the set-up ended"},
 }
 
@@ -115,6 +125,7 @@ def _page() -> str:
         "A value that cannot be used blocks the host, and so does a `rocm_*` "
         "variable whose name is a letter or two away from a setting's.\n\n"
         "The playbooks target the pattern in `rocm_hosts`. By default that is the inventory group of that name, "
-        "else every inventory host, or this machine when there is no inventory.\n"
+        "else every inventory host, or this machine when there is no inventory. "
+        "Setup takes `rocm_batch` hosts at a time: 10, or another number or a percentage. Give both with `-e`.\n"
         + "".join(f"\n## {title}\n\n{table(['Name', 'Default', 'Meaning'], rows)}" for title, rows in sections.items())
     )

@@ -16,19 +16,23 @@ Usage: ./run <command> [arguments]
   plan           Say what setup would do, and change nothing
   doctor         Name what is wrong with a set-up or an error, and change nothing
   repair         Mend what doctor finds, where that is safe, and validate
+  report         Audit many hosts, and write a page and a spreadsheet
+  collect        Download what the hosts need, once, for an install without internet
+  rollback       Go back to the environment from before the last upgrade
+  uninstall      Remove what setup has installed, and restore what it has changed
   demo           Watch setup on a throwaway, simulated WSL workstation
-  test           Run all tests; arguments go to pytest
+  test           Run the tests; arguments go to pytest, and -m long chooses the long ones
   lint           Run ruff, mypy, shellcheck and ansible-lint
   generate       Rewrite the files that are generated from the settings, the catalog and the rules
   check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
 
-Arguments of the first four go to ansible-playbook, and docs/settings.md lists the settings:
+Arguments of the first eight go to ansible-playbook, and docs/settings.md lists the settings:
 
   ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
   ./run setup -e rocm_torch_build=cpu
   ./run doctor -e rocm_error_log=error.txt
   ./run repair --check --diff
-  ./run plan -i inventory.yml"""
+  ./run report -i inventory.yml -e rocm_report_dir=reports"""
 
 _INTERRUPTED = 130
 

@@ -7,16 +7,23 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from . import sudo
 from .workspace import CHECKOUT, collection_path, ensure_venv
 
 # With any of these the user has taken charge of hosts or passwords, or wants no run at all.
 _HANDS_OFF = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
-# For each playbook that may need root: the one that tells, and the part of its report that does.
-_PREVIEWS = {"setup": ("plan", "plan"), "repair": ("doctor", "diagnosis")}
+_HIDE_PLAN = ("--skip-tags", "rocm_show_plan")
+# For each playbook that may need root: the one whose report tells, whether that is worth showing, and how it tells.
+_PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], bool]]] = {
+    "setup": ("plan", True, lambda report: report["plan"]["needs_root"]),
+    "repair": ("doctor", True, lambda report: report["diagnosis"]["needs_root"]),
+    "rollback": ("plan", False, lambda report: not report["facts"]["user"]["is_current"]),
+    "uninstall": ("plan", False, lambda r: r["facts"]["record"]["system"] or not r["facts"]["user"]["is_current"]),
+}
 
 
 def names() -> list[str]:
@@ -45,14 +52,15 @@ def run(name: str, arguments: Sequence[str]) -> int:
         return subprocess.run(command, env=env).returncode
 
     # Show the plan first, and ask for the password only if it has a step that needs root.
-    preview, part = _PREVIEWS[name]
+    preview, is_shown, needs_root = _PREVIEWS[name]
     with tempfile.TemporaryDirectory() as folder:
         aside = ["-e", json.dumps({"rocm_report_dir": folder, "rocm_report_public": False})]
+        aside += () if is_shown else _HIDE_PLAN
         if status := subprocess.run([program, f"gfxlab.rocm.{preview}", *arguments, *aside], env=env).returncode:
             return status
         reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
-    command += ["--skip-tags", "rocm_show_plan"]
-    if not any(report[part]["needs_root"] for report in reports):
+    command += _HIDE_PLAN
+    if not any(map(needs_root, reports)):
         return subprocess.run(command, env=env).returncode
     password = sudo.ask()
     env.setdefault("ANSIBLE_BECOME_EXE", str(sudo.program()))

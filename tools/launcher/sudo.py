@@ -26,14 +26,14 @@ def is_free() -> bool:
 def ask() -> str:
     sudo = program()
     if sudo is None:
-        raise LauncherError("The steps above need root, and there is no sudo. Run as root with -e rocm_user=<name>.")
+        raise LauncherError("This needs root, and there is no sudo. Run as root with -e rocm_user=<name>.")
     if not os.isatty(0):
         raise LauncherError(
-            "The steps above need root, and there is no terminal to ask for the sudo password. "
+            "This needs root, and there is no terminal to ask for the sudo password. "
             "Run this in a terminal, or add --become-password-file <file>."
         )
     for _ in range(_ATTEMPTS):
-        password = getpass.getpass(f"The steps above need root. sudo password for {getpass.getuser()}: ")
+        password = getpass.getpass(f"This needs root. sudo password for {getpass.getuser()}: ")
         if _succeeds([sudo, "-k", "-S", "true"], f"{password}\n"):
             return password
         say("sudo did not accept that.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from .._signing_key import keys_in
 from .files import rocm_files
@@ -12,6 +13,12 @@ from .model import AptFacts
 _RELEVANT = re.compile(
     r"amdrocm|amdgpu|rocm|rocdxg|hsa-|libhsa|hip|libamdhip|lib(atomic1|quadmath0)$|python3-(venv|setuptools|wheel)$"
 )
+# In either format, outside comments: the distribution's own servers, and those of our presets.
+PUBLIC_SOURCE = (
+    r"(?m)^(?P<start>[^#\n]*?[ \t:])"
+    r"(?P<server>https?://(?:(?:[\w-]+\.)*(?:archive|security)\.ubuntu\.com|(?:deb|security|ftp[\w.]*)\.debian\.org"
+    r"|mirrors\.tuna\.tsinghua\.edu\.cn|mirrors\.aliyun\.com))(?=/(?:ubuntu|debian|debian-security)/?(?:\s|$))"
+)
 _KEYRINGS = "/etc/apt/keyrings"
 
 
@@ -20,15 +27,32 @@ def observe(host: Host) -> AptFacts | None:
     if not status:
         return None
     packages, unfinished = {}, []
-    for stanza in status.split("\n\n"):
-        fields = dict(re.findall(r"^(Package|Status|Version): (.*)$", stanza, re.MULTILINE))
-        name, state = fields.get("Package", ""), fields.get("Status", "").rpartition(" ")[2]
+    for name, state, version in states(status):
         if state in ("half-installed", "unpacked", "half-configured"):
             unfinished.append(name)
         elif state not in ("not-installed", "config-files") and _RELEVANT.match(name):
-            packages[name] = fields.get("Version", "")
+            packages[name] = version
     keyrings = {path: keys_in(host.read_bytes(path)) for path in rocm_files(host, _KEYRINGS)}
-    return AptFacts(packages=packages, unfinished=unfinished, keyrings=keyrings)
+    return AptFacts(packages=packages, unfinished=unfinished, keyrings=keyrings, mirrors=_mirrors(host))
+
+
+def states(status: str) -> Iterator[tuple[str, str, str]]:
+    """The name, state and version of each package in dpkg's status file."""
+    for stanza in status.split("\n\n"):
+        if fields := dict(re.findall(r"^(Package|Status|Version): (.*)$", stanza, re.MULTILINE)):
+            yield fields.get("Package", ""), fields.get("Status", "").rpartition(" ")[2], fields.get("Version", "")
+
+
+def source_files(host: Host) -> list[str]:
+    patterns = ("sources.list", "sources.list.d/*.list", "sources.list.d/*.sources")
+    return [path for pattern in patterns for path in host.glob("/etc/apt", pattern)]
+
+
+def _mirrors(host: Host) -> dict[str, list[str]]:
+    found = {
+        path: sorted({m["server"] for m in re.finditer(PUBLIC_SOURCE, host.read(path))}) for path in source_files(host)
+    }
+    return {path: servers for path, servers in found.items() if servers}
 
 
 def installable(host: Host, names: list[str]) -> list[str]:

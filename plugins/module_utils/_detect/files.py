@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 
+from .._record.file import SYSTEM_RECORD, USER_RECORD
 from .host import Host
+from .model import RecordFacts
 
 _FOLDERS = (
     "/etc/apt/preferences.d",
@@ -21,6 +24,14 @@ def digests(host: Host, env_path: str) -> dict[str, str]:
     """Not the texts, because an apt source may hold a mirror's password."""
     paths = [*rocm_files(host, *_FOLDERS), *filter(host.is_program, [f"{env_path}/run"])]  # a container's launcher
     return {path: hashlib.sha256(host.read_bytes(path)).hexdigest() for path in paths}
+
+
+def records(host: Host, home: str) -> RecordFacts:
+    try:
+        prefixes = list(json.loads(host.read(f"{home}/{USER_RECORD}"))["environments"])
+    except (ValueError, LookupError, TypeError):
+        prefixes = []
+    return RecordFacts(system=host.exists(SYSTEM_RECORD), prefixes=prefixes)
 
 
 def rocm_files(host: Host, *folders: str) -> list[str]:

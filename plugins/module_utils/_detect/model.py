@@ -88,6 +88,26 @@ class EnvFacts(TypedDict):
     conda_packages: list[str]  # those of them that conda installed, and pip
 
 
+class VersionFacts(TypedDict):
+    """Of an environment that is a link to one of its versions, or that does not exist yet."""
+
+    current: str | None
+    previous: str | None
+    envs: dict[str, EnvFacts]  # by number
+
+
+class JobFacts(TypedDict):
+    pid: int
+    user: str
+    command: str
+    uses: list[str]  # gpu, env
+
+
+class RecordFacts(TypedDict):
+    system: bool  # whether there is a record of changes to the system
+    prefixes: list[str]  # the environments in the user's record
+
+
 class PythonFacts(TypedDict):
     path: str
     version: str
@@ -104,6 +124,7 @@ class AptFacts(TypedDict):
     packages: dict[str, str]  # ROCm's, and those that it needs
     unfinished: list[str]  # packages that dpkg left half installed
     keyrings: dict[str, list[str]]
+    mirrors: dict[str, list[str]]  # the URLs of the distribution's public servers, by file
 
 
 class Facts(TypedDict):
@@ -124,6 +145,9 @@ class Facts(TypedDict):
     container_engines: dict[str, str]  # the paths of docker and podman
     conda: CondaFacts | None
     env: EnvFacts
+    versions: VersionFacts | None
+    jobs: list[JobFacts]
+    record: RecordFacts
     system_python: PythonFacts | None
     disks: dict[str, DiskFacts]  # for "system", "home" and "env"
     apt: AptFacts | None

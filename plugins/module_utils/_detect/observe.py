@@ -10,7 +10,7 @@ from platform import libc_ver
 from typing import Any
 
 from .._catalog.catalog import Catalog
-from . import access, apt, driver, files, native, platform, python, rocminfo, wsl
+from . import access, apt, driver, files, jobs, native, platform, python, rocminfo, wsl
 from .host import Host
 from .model import DiskFacts, Facts
 
@@ -28,6 +28,7 @@ class Query:
     env_path: str = DEFAULT_ENV_PATH
     conda_executable: str | None = None
     kernel_packages: bool = False
+    shared: bool = False
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Query:
@@ -39,6 +40,7 @@ QUERY_OPTIONS = {
     "other_users": {"type": "list", "elements": "str", "default": []},
     "group": {"type": "str"},
     "kernel_packages": {"type": "bool", "default": False},
+    "shared": {"type": "bool", "default": False},
     "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
     "conda_executable": {"type": "str"},
     "timeout": {"type": "int", "default": 20},
@@ -61,7 +63,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     account = access.user(host, query.user)
     prefix = in_home(query.env_path, account["home"])
     if query.conda_executable is None:
-        conda = python.conda(host, account["home"])
+        conda = python.conda(host, account["home"], shared=query.shared)
     else:
         named = in_home(query.conda_executable, account["home"])
         conda = python.describe_conda(host, named) if host.is_program(named) else None
@@ -84,6 +86,9 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         container_engines={name: path for name in ("docker", "podman") if (path := host.which(name))},
         conda=conda,
         env=python.environment(host, prefix),
+        versions=python.env_versions(host, prefix),
+        jobs=jobs.observe(host, [prefix]),
+        record=files.records(host, account["home"]),
         system_python=python.system_python(host),
         disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
         apt=apt.observe(host),

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import re
 
+from .._env import versions
 from .._env.contents import INCOMPLETE_MARK, conda_packages, distributions, python_version, site_packages
 from .host import Host
-from .model import CondaFacts, EnvFacts, PythonFacts
+from .model import CondaFacts, EnvFacts, PythonFacts, VersionFacts
 
 _BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
 _TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|numpy$|pip$")
 
 
-def conda(host: Host, home: str) -> CondaFacts | None:
+def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
     """The user's own comes before the machine's. A non-interactive PATH seldom has either."""
     recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
     folders = [
@@ -23,7 +24,7 @@ def conda(host: Host, home: str) -> CondaFacts | None:
         *host.search_path(),
         *(f"/opt/{base}/bin" for base in ("conda", *_BASES)),
     ]
-    for folder in folders:
+    for folder in (each for each in folders if not (shared and each.startswith(f"{home}/"))):  # closed to others
         base = os.path.dirname(folder)
         for name in ("mamba", "conda", "micromamba"):
             if host.is_program(f"{folder}/{name}") and not host.exists(f"{base}{INCOMPLETE_MARK}"):
@@ -54,6 +55,15 @@ def environment(host: Host, path: str) -> EnvFacts:
         packages={name: found.version for name, found in installed.items() if _TORCH_FAMILY.match(name)},
         conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
     )
+
+
+def env_versions(host: Host, path: str) -> VersionFacts | None:
+    link = host.path(path)
+    if os.path.lexists(link) and versions.current(link) is None:
+        return None
+    envs = {name: environment(host, f"{path}{versions.SUFFIX}/{name}") for name in versions.numbers(link)}
+    current = versions.current(link)
+    return VersionFacts(current=current if current in envs else None, previous=versions.previous(link), envs=envs)
 
 
 def system_python(host: Host) -> PythonFacts | None:

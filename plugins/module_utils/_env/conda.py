@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import _process
+from .._bundle import Bundle
 from .._errors import UserError
 from .._module import listing_diff
-from .._users import workspace
 from .._versions import numbers, starts_with
+from .._workspace import downloads, workspace
 from .contents import conda_packages
 
 _CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
@@ -65,6 +66,7 @@ class CondaEnv:
     channels: Sequence[str]
     accept_terms: bool
     timeout: float
+    bundle: Bundle | None = None
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         before = conda_packages(self.path)
@@ -99,7 +101,8 @@ class CondaEnv:
             exists = (self.path / "conda-meta").is_dir()
             if not exists and self.path.exists():
                 self.path.rmdir()  # micromamba refuses even an empty folder
-            channels = [f"--channel={channel}" for channel in self.channels]
+            staged = self.bundle and [self.bundle.stage(scratch / "bundle", downloads(scratch)).as_uri()]
+            channels = [f"--channel={channel}" for channel in staged or self.channels]
             specs = [Spec.parse(text).text for text in self.packages]
             self._conda(scratch, "install" if exists else "create", "--override-channels", *channels, *specs)
         missing, unwanted = self._differences()
@@ -109,7 +112,7 @@ class CondaEnv:
     def _conda(self, scratch: Path, action: str, *arguments: str) -> None:
         # With CI set, conda accepts Anaconda's terms by itself. That is for the user to do.
         env = {name: value for name, value in os.environ.items() if name != "CI"}
-        env["TMPDIR"] = str(scratch)
+        env |= {"TMPDIR": str(scratch), "CONDA_NUMBER_CHANNEL_NOTICES": "0"}
         if self.accept_terms:
             env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
         # Not --quiet: with it, micromamba does not say why it failed.

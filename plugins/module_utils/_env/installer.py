@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import shutil
 from pathlib import Path
 from typing import Any
 
 from .. import _process
+from .._bundle import Bundle
 from .._download import download
 from .._errors import UserError
-from .._users import workspace
+from .._workspace import downloads, workspace
 from .contents import INCOMPLETE_MARK
 
+INSTALLER = "installer.sh"  # it refuses to run under another suffix
 
-def ensure_conda(prefix: Path, url: str, sha256: str, *, timeout: float, check_mode: bool) -> dict[str, Any]:
+
+def ensure_conda(
+    prefix: Path, url: str, sha256: str, bundle: Bundle | None = None, *, timeout: float, check_mode: bool
+) -> dict[str, Any]:
     changed = _needed(prefix)
     if changed and not check_mode:
         with workspace() as scratch:
             if _needed(prefix):
-                _install(prefix, _fetch(url, sha256, scratch), timeout)
+                _install(prefix, _fetch(url, sha256, bundle, scratch), scratch, timeout)
     diff = {"before": "" if changed else f"{prefix}\n", "after": f"{prefix}\n"}
     return {"changed": changed, "executable": str(prefix / "bin" / "conda"), "diff": diff}
 
@@ -37,26 +41,19 @@ def _needed(prefix: Path) -> bool:
     return False
 
 
-def _fetch(url: str, sha256: str, scratch: Path) -> Path:
-    installer = scratch / "installer.sh"  # it refuses to run under another suffix
-    with open(installer, "wb") as stream:
-        download(url, stream)
-    found = hashlib.sha256(installer.read_bytes()).hexdigest()
-    if found != sha256.lower():
-        raise UserError(
-            f"{url} was not run: its SHA-256 is {found}, not {sha256}. The download was cut short or altered. "
-            "Run again; if it stays so, check the proxy."
-        )
-    return installer
+def _fetch(url: str, sha256: str, bundle: Bundle | None, scratch: Path) -> Path:
+    if bundle:
+        url = (bundle.stage(scratch / "bundle", downloads(scratch)) / INSTALLER).as_uri()
+    return download(url, downloads(scratch) / INSTALLER, sha256)
 
 
-def _install(prefix: Path, installer: Path, timeout: float) -> None:
+def _install(prefix: Path, installer: Path, scratch: Path, timeout: float) -> None:
     """The mark tells an interrupted install of ours, which may be deleted, from a folder of the user's."""
     if _mark(prefix).exists() and prefix.exists():
         shutil.rmtree(prefix)
     prefix.parent.mkdir(parents=True, exist_ok=True)
     _mark(prefix).touch()
-    env = {**os.environ, "TMPDIR": str(installer.parent)}
+    env = {**os.environ, "TMPDIR": str(scratch)}
     outcome = _process.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
     _process.require(outcome, "The conda installer", "Mend what it reports below, then run again.")
     _mark(prefix).unlink()

@@ -37,6 +37,11 @@ class Pin:
     def is_url(self) -> bool:
         return "://" in self.text
 
+    @property
+    def file_name(self) -> str:
+        """Of a wheel that is given by URL."""
+        return unquote(self.text.partition("#")[0].rpartition("/")[2])
+
     def shortfall(self, installed: Mapping[str, str]) -> list[str]:
         """What is missing. pip only warns about an extra that does not exist, so device packs are looked for too."""
         found = installed.get(self.name)

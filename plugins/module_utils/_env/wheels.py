@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import ast
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _process
+from .._bundle import Bundle
 from .._errors import UserError
 from .._module import listing_diff
-from .._users import workspace
+from .._workspace import downloads, workspace
 from . import fixups
 from .contents import distributions, normalise, site_packages
 from .pins import Pin
+from .pip import Pip
 
 _COMPANIONS = ("torchvision", "torchaudio")
 _TRITONS = ("triton", "triton-rocm", "pytorch-triton", "pytorch-triton-rocm")  # all of them own the folder triton/
-# The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
-_TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
-_ADVICE = {
-    r"Errno 28": "A disk is full. Free some space, then run again.",
-    r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in pip's cert setting.",
-    r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
-    r"No matching distribution|HTTP error 404": "The server has no such wheel for this Python. Try another release.",
-}
 
 
 @dataclass(frozen=True)
@@ -39,6 +30,8 @@ class TorchWheels:
     fixups: Sequence[str]
     present: bool
     timeout: float
+    general_index_url: str | None = None
+    bundle: Bundle | None = None
 
     @property
     def prefix(self) -> Path:
@@ -91,19 +84,25 @@ class TorchWheels:
             seen.add(item)
         return {name for name, _ in seen}
 
+    def _pip(self, scratch: Path) -> Pip:
+        """With wheels given by URL, a general index may supply their dependencies: it cannot displace a URL."""
+        return Pip(self.python, scratch, self.timeout, self.index_url or self.general_index_url)
+
     def _install(self, pins: Sequence[Pin], scratch: Path) -> None:
-        before = self._installed()
+        before, pip = self._installed(), self._pip(scratch)
         if "pip" not in before:
-            self._python(scratch, os.environ, "ensurepip")
-        env = self._pip_environment(scratch)
-        source = ["--index-url", self.index_url] if self.index_url else []
+            pip.bootstrap()
+        wanted, source = {pin.name: pin.text for pin in pins}, []
+        if self.bundle:
+            folder = self.bundle.stage(scratch / "bundle", downloads(scratch))
+            wanted |= {pin.name: str(folder / pin.file_name) for pin in pins if pin.is_url}
+            source = ["--no-index", "--find-links", str(folder)]
         # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
         nightly = ["--pre", "--force-reinstall"] if self.nightly_tag else []
-        self._python(scratch, env, "pip", "install", *source, *nightly, *self.requirements)
+        pip("install", *source, *nightly, *wanted.values())
 
-        installed = self._installed()
-        if installed.get("torch") != before.get("torch"):
-            self._clear_leftovers(pins, before, scratch, env, source)
+        if self._installed().get("torch") != before.get("torch"):
+            self._clear_leftovers(wanted, before, pip, source)
         if missing := [item for pin in pins for item in pin.shortfall(self._installed())]:
             raise UserError(
                 f"pip reported success, but did not install {', '.join(missing)}. "
@@ -111,47 +110,22 @@ class TorchWheels:
             )
 
     def _clear_leftovers(
-        self, pins: Sequence[Pin], before: Mapping[str, str], scratch: Path, env: Mapping[str, str], source: list[str]
+        self, wanted: Mapping[str, str], before: Mapping[str, str], pip: Pip, source: list[str]
     ) -> None:
         """Companions of the torch that was replaced do not work with the new one."""
-        installed, wanted = self._installed(), {pin.name: pin.text for pin in pins}
+        installed = self._installed()
         stale = [name for name in _COMPANIONS if name in before and name not in wanted]
         tritons = [name for name in _TRITONS if name in installed]
         fresh = [name for name in tritons if installed[name] != before.get(name)]
         clashing = [name for name in tritons if name not in fresh] if fresh else []
         if stale or clashing:
-            self._python(scratch, env, "pip", "uninstall", "--yes", *stale, *clashing)
+            pip("uninstall", "--yes", *stale, *clashing)
         if clashing:
             again = [wanted.get(name, f"{name}=={installed[name]}") for name in fresh]
-            self._python(scratch, env, "pip", "install", *source, "--force-reinstall", "--no-deps", *again)
+            pip("install", *source, "--force-reinstall", "--no-deps", *again)
 
     def _remove(self, pins: Sequence[Pin], scratch: Path) -> None:
-        self._python(scratch, self._pip_environment(scratch), "pip", "uninstall", "--yes", *(pin.name for pin in pins))
-
-    def _pip_environment(self, scratch: Path) -> dict[str, str]:
-        """With wheels given by URL, the user's index may supply their dependencies: it cannot displace a URL."""
-        kept = _TRANSPORT if self.index_url else (*_TRANSPORT, "index-url")
-        listing = self._python(scratch, os.environ, "pip", "config", "list").stdout
-        settings = re.findall(r"^(global|install|:env:)\.([\w-]+)=(['\"].*['\"])$", listing, re.MULTILINE)
-        env = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))}
-        for _, name, value in sorted(settings, key=lambda setting: ("global", "install", ":env:").index(setting[0])):
-            if name in kept:
-                env[f"PIP_{name.upper().replace('-', '_')}"] = ast.literal_eval(value)
-        return {
-            **env,
-            "PIP_CONFIG_FILE": os.devnull,
-            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-            "PIP_NO_CACHE_DIR": "1",
-            "PIP_NO_INPUT": "1",
-            "PIP_PROGRESS_BAR": "off",
-            "PYTHONNOUSERSITE": "1",  # or a package in ~/.local would count as installed
-        }
-
-    def _python(self, scratch: Path, env: Mapping[str, str], *arguments: str) -> _process.Outcome:
-        argv = [str(self.python), "-m", *arguments]
-        outcome = _process.run(argv, timeout=self.timeout, env={**env, "TMPDIR": str(scratch)}, cwd=scratch)
-        advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
-        return _process.require(outcome, " ".join(arguments[:2]), next(advice, "Mend what it reports; run again."))
+        self._pip(scratch)("uninstall", "--yes", *(pin.name for pin in pins))
 
 
 def _needs(requirements: Iterable[str], extras: Sequence[str]) -> list[tuple[str, tuple[str, ...]]]:

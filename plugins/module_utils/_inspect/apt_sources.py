@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from .._detect.apt import source_files
 from .._detect.host import Host
 from .._errors import redact
 from .model import AptSource
@@ -16,12 +17,11 @@ _ONE_LINE = re.compile(r"\s*deb\s+(?:\[[^]]*\]\s*)?(\S+)\s+(\S+)")
 
 def observe(host: Host) -> list[AptSource]:
     found = []
-    for pattern in ("sources.list", "sources.list.d/*.list", "sources.list.d/*.sources"):
-        for path in host.glob("/etc/apt", pattern):
-            lines = list(enumerate(host.read(path).split("\n"), 1))
-            for numbers, url, suite in _stanzas(lines) if path.endswith(".sources") else _one_liners(lines):
-                if _AMD.match(url):
-                    found.append(AptSource(path=path, lines=numbers, url=redact(url).rstrip("/"), suite=suite))
+    for path in source_files(host):
+        lines = list(enumerate(host.read(path).split("\n"), 1))
+        for numbers, url, suite in _stanzas(lines) if path.endswith(".sources") else _one_liners(lines):
+            if _AMD.match(url):
+                found.append(AptSource(path=path, lines=numbers, url=redact(url).rstrip("/"), suite=suite))
     return found
 
 

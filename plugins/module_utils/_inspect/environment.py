@@ -11,6 +11,7 @@ from pathlib import Path
 from .._detect.host import Host
 from .._env.contents import distributions, site_packages
 from .._env.fixups import NEEDED_SYMBOL_VERSION, SYSTEM_HSA_RUNTIME
+from .._env.versions import SUFFIX
 from .model import Torch
 
 _USUAL_PLACES = (
@@ -24,6 +25,7 @@ def with_torch(host: Host, home: str, default: str) -> list[str]:
     """The user's environments that have a torch: the active one, then ours, then the most recently changed."""
     active = [host.environ.get(name, "") for name in ("VIRTUAL_ENV", "CONDA_PREFIX")]
     recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
+    recorded = [prefix.rpartition(f"{SUFFIX}/")[0] or prefix for prefix in recorded]  # a version stands for its link
     usual = [path for pattern in _USUAL_PLACES.split() for path in host.glob(home, pattern)]
     changed = {}
     for prefix in (*active, default, *recorded, *usual):

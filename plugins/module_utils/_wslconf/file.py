@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from .. import _files
 from .._errors import UserError
 from .editor import edit, effective
 from .grammar import parse
-from .keys import WSL_CONF, WSLCONFIG, requests
+from .keys import TEXT, WSL_CONF, WSLCONFIG, Request, requests
 
 SIZE_LIMIT = 1024 * 1024
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
@@ -72,6 +72,19 @@ def merge(
     return before, Document(text, before.mark), warnings
 
 
+def put_back(data: bytes, keys: Iterable[Mapping[str, Any]]) -> bytes:
+    """Give each ``key`` of a ``section`` its ``old`` value, unchecked: it is the user's own."""
+    document = Document.decode(data)
+    text, newline = document.text, "\r\n" if "\r\n" in document.text else "\n"
+    for each in keys:
+        text = edit(text, Request(each["section"], each["key"], each["old"], TEXT, known=True), newline)
+    return Document(text, document.mark).encode()
+
+
+def is_wsl_conf(path: Path) -> bool:
+    return path.name.lower().endswith("wsl.conf")
+
+
 def _syntax_errors(text: str) -> list[str]:
     errors, number = [], 1
     for line in parse(text):
@@ -88,7 +101,7 @@ def printable(text: str) -> str:
 def apply(
     path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, backup: bool, check_mode: bool
 ) -> dict[str, Any]:
-    wsl_conf = path.name.lower().endswith("wsl.conf")
+    wsl_conf = is_wsl_conf(path)
     requests(settings, WSL_CONF if wsl_conf else WSLCONFIG)
     requests(defaults, WSL_CONF if wsl_conf else WSLCONFIG)
     if not path.parent.is_dir():

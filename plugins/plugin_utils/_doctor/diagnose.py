@@ -21,14 +21,17 @@ from .weigh import weigh
 
 # The planner's findings that would stop an installation, and say nothing against one that is there.
 _ABOUT_SETUP = frozenset(
-    "conda_unavailable disk_too_small env_path_taken env_python_mismatch home_unreadable override_needed override_set rocm_conflict "
-    "system_libraries_unchecked validation_impossible venv_python_mismatch visible_devices_set "
-    "wheel_targets_unconfirmed wheels_too_old_for_glibc windows_disk_low".split()
+    "bundle_unpinned bundle_unsupported conda_unavailable disk_too_small env_path_taken env_python_mismatch "
+    "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
+    "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
+    "wheels_too_old_for_glibc windows_disk_low".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
     "wheels_unavailable".split()
 )
+_HOW = ("path", "python", "user", "become", "timeout", "general_index_url")
+_NEW_GROUPS = ("login_stale", "host")
 _ADVISORY = frozenset(("wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
 
 
@@ -63,7 +66,7 @@ def diagnose(
     causes = weigh(case, {finding["id"]: finding for finding in findings}, excerpts, is_own_log=failed)
     if failed:  # setup stopped halfway, so that much is expected
         needless = {"torch_not_installed", *(["error_unknown"] if blockers(list(known)) else [])}
-        causes = [cause for cause in causes if cause.finding["id"] not in needless]
+        causes = [c for c in causes if c.finding["id"] not in needless and (c.finding["id"], c.basis) != _NEW_GROUPS]
 
     is_invalid = any(cause.finding["id"].startswith("setting_") for cause in causes)
     todo = [] if is_invalid else list({mend.text: mend for cause in causes for mend in cause.mends}.values())
@@ -77,7 +80,7 @@ def diagnose(
         "needs_root": needs_root,
         "findings": [cause.as_dict() for cause in causes],
     }
-    env = {name: decision.steps["pytorch"][name] for name in ("path", "python", "user", "become", "timeout")}
+    env = {name: decision.steps["pytorch"][name] for name in _HOW}
     # A login is not ours to end, and a log stays as it is, whatever has been mended.
     left = [each.finding for each in causes if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
     step = {**mends.step(case, todo), **env, "implied": implied, "validation": validation, "blockers": blockers(left)}

@@ -91,7 +91,14 @@ def plan(ctx: Context, stack: Stack | None, devices: list[DeviceFacts]) -> tuple
     """The step of rocm_container, and the plan's env and torch. ``devices`` are those that need a group."""
     folder, settings = ctx.facts["env"]["path"], ctx.settings
     launcher, owner = f"{folder}/run", ctx.facts["user"]["name"]
-    env = {"path": folder, "type": "container", "python": "python", "user": owner, "activate": shlex.quote(launcher)}
+    env = {
+        "path": folder,
+        "build_path": folder,
+        "type": "container",
+        "python": "python",
+        "user": owner,
+        "activate": shlex.quote(launcher),
+    }
     env["python_version"] = stack.wheels.pythons[0] if stack else ""
     step: Step = {**ctx.as_user, **NOTHING, "path": folder, "wrapper": [launcher]}
     if stack is None:

@@ -55,6 +55,7 @@ class Action:
     download_gb: float = 0.0
     disk_gb: float = 0.0
     disk: str = "system"  # a key of the facts' disks
+    certain: bool = True  # false where only the module can tell whether anything is to be done
 
 
 @dataclass

@@ -8,17 +8,21 @@ from ...module_utils._detect.model import CondaFacts
 from ...module_utils._detect.observe import DEFAULT_ENV_PATH
 from ...module_utils._findings import blocker, warning
 from ...module_utils._versions import numbers, series
+from . import versions
 from .context import Action, Context, Stack, Step
 from .settings import Settings
 
 _ROLES = ("conda", "pytorch")
 _DEFAULT_PYTHON = "3.12"
 NOTHING: Step = {"installer": None, "conda": None, "venv": None, "apt": []}
+_FOR_ALL = ("sh", "-c", 'umask 022 && exec "$@"', "sh")
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
 
 
 def requested_path(settings: Settings) -> str:
     defaults = {"venv": "~/.venvs/rocm-pytorch", "container": "~/rocm-pytorch"}
+    if settings.env_shared and not settings.env_path:
+        return "/opt/rocm-pytorch"
     return settings.env_path or defaults.get(settings.env_type, DEFAULT_ENV_PATH)
 
 
@@ -35,32 +39,41 @@ def fixed_python(ctx: Context) -> tuple[str | None, str]:
         return None, ""
     if ctx.settings.python_version:
         return ctx.settings.python_version, f"rocm_python_version is {ctx.settings.python_version}."
-    if env["python_version"]:
+    if env["python_version"] and not versions.are_kept(ctx):
         return env["python_version"], f"{env['path']} has Python {env['python_version']}."
     if kind(ctx) == "venv" and system:
         return system["version"], f"A venv takes the system's Python, {system['version']}."
     return None, ""
 
 
-def plan(ctx: Context, stack: Stack | None) -> tuple[Step, Step]:
-    """The step of the role rocm_conda, and the environment as the plan describes it to others."""
+def python_for(ctx: Context, stack: Stack | None) -> str:
+    liked = list(filter(None, (ctx.facts["env"]["python_version"], _DEFAULT_PYTHON)))
+    allowed = stack.wheels.pythons if stack else liked
+    return fixed_python(ctx)[0] or next((each for each in liked if each in allowed), max(allowed, key=numbers))
+
+
+def channels(settings: Settings) -> list[str]:
+    return ["defaults" if settings.conda_distribution == "miniconda" else settings.mirror_conda or "conda-forge"]
+
+
+def plan(ctx: Context, version: str, path: str) -> tuple[Step, Step]:
+    """The step of the role rocm_conda, and the environment as others know it: by ``path``, which may be a link."""
     env, is_conda = ctx.facts["env"], kind(ctx) == "conda"
-    allowed = stack.wheels.pythons if stack else (_DEFAULT_PYTHON,)
-    version = fixed_python(ctx)[0] or (_DEFAULT_PYTHON if _DEFAULT_PYTHON in allowed else max(allowed, key=numbers))
     _check_folder(ctx, version)
 
     step: Step = {**ctx.as_user, **NOTHING, "path": env["path"]}
-    activate = f"source {shlex.quote(env['path'] + '/bin/activate')}"
+    activate = f"source {shlex.quote(path + '/bin/activate')}"
     if is_conda:
         conda, step["installer"] = _conda(ctx)
         step["conda"] = _conda_env(ctx, conda, version)
-        activate = _conda_activation(conda, env["path"])
+        activate = _conda_activation(conda, path)
     elif env["python_version"] is None or "pip" not in env["packages"]:
         step.update(_venv(ctx, version))
     return step, {
-        "path": env["path"],
+        "path": path,
+        "build_path": env["path"],
         "type": kind(ctx),
-        "python": f"{env['path']}/bin/python",
+        "python": f"{path}/bin/python",
         "python_version": version,
         "user": step["user"],
         "activate": activate,
@@ -102,7 +115,7 @@ def _conda(ctx: Context) -> tuple[CondaFacts, Step | None]:
         ctx.find(finding, _ROLES)
     if found := ctx.facts["conda"]:
         return found, None
-    prefix = f"{ctx.facts['user']['home'].rstrip('/')}/{name}3"
+    prefix = f"{'/opt' if settings.env_shared else ctx.facts['user']['home'].rstrip('/')}/{name}3"
     if settings.conda_executable or " " in prefix or ctx.facts["machine"] != "x86_64":
         finding = blocker(
             "conda_unavailable",
@@ -130,7 +143,7 @@ def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Step:
         "pending": pending,
         "executable": conda["executable"],
         "packages": [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
-        "channels": ["defaults" if ctx.settings.conda_distribution == "miniconda" else "conda-forge"],
+        "channels": channels(ctx.settings),
         "accept_terms": ctx.settings.conda_accept_terms,
     }
 
@@ -158,5 +171,12 @@ def _venv(ctx: Context, version: str) -> Step:
     if env["python_version"] is None:
         ctx.actions.append(Action("create the venv"))
         switch = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
-        step["venv"] = [*switch, system["path"], "-m", "venv", env["path"]]
+        step["venv"] = [
+            *switch,
+            *(_FOR_ALL if ctx.settings.env_shared else ()),
+            system["path"],
+            "-m",
+            "venv",
+            env["path"],
+        ]
     return step

@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from ...module_utils._catalog.catalog import load
+from ...module_utils._detect.jobs import busy
 from ...module_utils._detect.model import Facts
 from ...module_utils._detect.observe import Query
 from ...module_utils._errors import UserError
 from ...module_utils._findings import Finding, blockers, info, ranked, warning
-from . import access, container, driver, environment, pytorch, repository, runtime, space, wsl_files
+from . import (
+    access,
+    bundle,
+    container,
+    driver,
+    environment,
+    mirrors,
+    pytorch,
+    record,
+    repository,
+    runtime,
+    space,
+    versions,
+    wsl_files,
+)
 from . import settings as settings_module
-from .context import GPU_ROLES, Blocked, Context, Stack, Step
+from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step
 from .stack import choose
+
+_PAUSE = 5  # seconds between looks at a busy host
 
 
 @dataclass(frozen=True)
@@ -22,6 +39,7 @@ class Decision:
     plan: dict[str, Any]  # public: see docs/report.md
     steps: dict[str, Step]  # private: what each role is to do
     findings: list[tuple[Finding, Iterable[str]]]
+    changes: list[str]  # the actions that are sure to change something
     patience: int  # seconds for a long task; more than the modules allow themselves, so that their message comes first
 
     def blockers_for(self, role: str) -> list[Finding]:
@@ -32,7 +50,8 @@ def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
     """The options for rocm_facts that these settings call for."""
     settings, _ = settings_module.read(given)
     query = Query(
-        user=settings.user,
+        user=settings.user or ("root" if settings.env_shared else None),
+        shared=settings.env_shared,
         other_users=list(settings.access_users),
         group=settings.access_udev_group,
         env_path=environment.requested_path(settings),
@@ -56,6 +75,9 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     env, torch = _environment_steps(ctx, stack, steps)
     needs_login = access.owner_needs_login(ctx, steps["access"], uses_gpu=stack is not None)
     steps["validate"] = _validation(ctx, stack, steps, skipped=skipped, needs_login=needs_login)
+    steps["collect"] = bundle.plan(ctx, stack, steps, env["python_version"])
+    steps |= _upkeep(ctx, env)
+    record.plan(ctx, steps)
     space.check(ctx)
 
     findings = [finding for finding, _ in ctx.findings]
@@ -72,28 +94,33 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "torch": torch,
         "environment": stack.variables if stack else {},
         "env": env,
-        "roles": _roles(ctx) if verdict == "ready" else [],
+        "roles": _roles(ctx, steps) if verdict == "ready" else [],
         "actions": [action.text for action in actions],
         "download_gb": round(sum(action.download_gb for action in actions), 1),
         "disk_gb": round(sum(action.disk_gb for action in actions), 1),
         "needs_root": verdict == "ready" and (acts_as_other or any(action.root for action in actions)),
+        "is_upgrade": steps["pytorch"]["is_upgrade"],
         "needs_login": needs_login,
         "needs_reboot": steps["driver"]["needs_reboot"],
         "settings": settings_module.to_store(given),
         "findings": ranked(findings),
     }
-    return Decision(plan, steps, ctx.findings, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60)
+    changes = [action.text for action in actions if action.certain]
+    return Decision(
+        plan, steps, ctx.findings, changes, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60
+    )
 
 
-def _roles(ctx: Context) -> list[str]:
-    """What setup runs, in order."""
+def _roles(ctx: Context, steps: Mapping[str, Step]) -> list[str]:
+    """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
+    mirror = ("mirror",) if steps["mirror"]["edits"] else ()
     system = ("runtime", "access", "wsl") if ctx.in_wsl else ("driver", "runtime", "access")
-    own = ("container",) if ctx.settings.env_type == "container" else ("conda", "pytorch", "validate")
-    return [f"rocm_{role}" for role in (*system, *own)]
+    own = ("pytorch",) if steps["pytorch"]["is_upgrade"] else ("conda", "pytorch", "validate")
+    return [f"rocm_{role}" for role in (*mirror, *system, *(("container",) if steps["container"]["image"] else own))]
 
 
 def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:
-    steps: dict[str, Step] = {"driver": driver.plan(ctx, stack)}
+    steps: dict[str, Step] = {"mirror": mirrors.plan(ctx), "driver": driver.plan(ctx, stack)}
     steps["runtime"], installs = runtime.plan(ctx, stack)
     steps["repo"] = repository.for_rocm(ctx, stack, installing=steps["runtime"]["pending"])
     ctx.actions += installs
@@ -101,27 +128,80 @@ def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[
         runtime.check_dpkg(ctx)
     steps["access"] = access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=steps["driver"]["gpu_waits"])
     steps["wsl"] = wsl_files.plan(ctx)
+    for role in ("driver", "runtime"):
+        steps[role]["timeout"] = ctx.settings.download_timeout
     return steps
 
 
 def _environment_steps(ctx: Context, stack: Stack | None, steps: dict[str, Step]) -> tuple[Step, Step | None]:
-    """Adds the steps of rocm_conda, rocm_pytorch and rocm_container. Returns the plan's env and torch."""
-    step, on_cpu = pytorch.NOTHING, ctx.settings.torch_build == "cpu"
+    """Adds the steps of rocm_conda, rocm_pytorch and rocm_container. Returns the plan's env and torch.
+
+    From here on, the facts' environment is the version that is being built.
+    """
+    step, settings, link = pytorch.NOTHING, ctx.settings, ctx.facts["env"]["path"]
+    python = environment.python_for(ctx, stack)
+    target = versions.choose(ctx, stack, python)
+    ctx.facts = {**ctx.facts, "env": target.env}
     torch: Step | None = None
-    if ctx.settings.env_type == "container":
+    if settings.env_type == "container":
         steps["conda"] = {**ctx.as_user, **environment.NOTHING}
         steps["container"], env, torch = container.plan(ctx, stack, steps["access"]["guarded"])
-        if on_cpu:
+        if settings.torch_build == "cpu":
             pytorch.for_cpu(ctx, None)
     else:
         steps["container"] = {**ctx.as_user, **container.NOTHING}
-        steps["conda"], env = environment.plan(ctx, stack)
+        steps["conda"], env = environment.plan(ctx, python, link)
         if stack:
             step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
-        elif on_cpu:
+        elif settings.torch_build == "cpu":
             step, torch = pytorch.for_cpu(ctx, steps["conda"]["conda"])
-    steps["pytorch"] = {**step, **ctx.as_user, "path": env["path"], "python": env["python"]}
+    if target.is_upgrade:
+        ctx.actions.append(Action(f"validate {target.env['path']}, and only then make it current"))
+        _check_way_back(ctx, steps["runtime"]["remove"])
+    switch = {"link": link, "version": target.version, "is_upgrade": target.is_upgrade}
+    steps["conda"] |= switch
+    steps["pytorch"] = {
+        **step,
+        **ctx.as_user,
+        **switch,
+        "may_switch": not steps["driver"]["gpu_waits"],
+        "path": env["build_path"],
+        "python": env["python"] if settings.env_type == "container" else f"{env['build_path']}/bin/python",
+        "channels": [settings.mirror_conda or "conda-forge"],
+        "general_index_url": settings.mirror_pip,
+        "miopen_cache": settings.miopen_cache_dir or ("/var/tmp" if settings.env_shared else ""),
+    }
     return env, torch
+
+
+def _check_way_back(ctx: Context, removed: Sequence[str]) -> None:
+    if removed:
+        finding = warning(
+            "rollback_incomplete",
+            "The system's ROCm is replaced, and a rollback will not bring it back. The old environment may need it.",
+            evidence=f"To be removed: {', '.join(removed)}",
+            remedy="To go back, run setup with the old rocm_version and rocm_remove_conflicts=true.",
+        )
+        ctx.find(finding)
+
+
+def _upkeep(ctx: Context, env: Step) -> dict[str, Step]:
+    """The steps of rocm_guard, rocm_rollback and rocm_uninstall."""
+    settings = ctx.settings
+    if ctx.facts["jobs"]:
+        ctx.find(busy(ctx.facts["jobs"]))
+    guard = {
+        "env_path": env["path"],
+        "beside_jobs": settings.when_busy == "proceed",
+        "attempts": 1 + settings.busy_timeout // _PAUSE if settings.when_busy == "wait" else 1,
+        "pause": _PAUSE,
+        "ended": "any" if settings.break_lock else None,
+    }
+    return {
+        "guard": guard,
+        "rollback": {**ctx.as_user, "path": env["path"]},
+        "uninstall": {**ctx.as_user, "system": ctx.facts["record"]["system"]},
+    }
 
 
 def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
@@ -131,7 +211,7 @@ def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
     except UserError as error:
         catalog = load()
         problems.append(settings_module.invalid("rocm_catalog_extra", str(error), "Correct it; see docs/catalog.md."))
-    ctx = Context(facts, settings, catalog)
+    ctx = Context(facts, mirrors.with_preset(settings), mirrors.redirect(catalog, settings))
     for problem in problems:
         ctx.find(problem, settings_module.ROLES)
     return ctx

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from ...module_utils._catalog.rows import Distribution, Driver, Release, Repository
@@ -29,6 +30,15 @@ def driver_source(repository: Repository, driver: Driver, suite: str) -> Source:
 
 def for_rocm(ctx: Context, stack: Stack | None, *, installing: bool) -> Step:
     """``installing`` refreshes the key, which may have been extended since it was stored."""
+    return {"pending": False} if ctx.settings.bundle else _for_rocm(ctx, stack, installing=installing)
+
+
+def to_collect(ctx: Context, stack: Stack | None) -> Step:
+    """The same source for the machine that fills a bundle. The host itself gets none."""
+    return _for_rocm(replace(ctx, actions=[]), stack, installing=True)
+
+
+def _for_rocm(ctx: Context, stack: Stack | None, *, installing: bool) -> Step:
     if stack is None or stack.route not in ROUTES_WITH_SOURCE or not ctx.distribution:
         return {"pending": False}
     repository = ctx.catalog.repositories[stack.release.repository]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from ...module_utils._catalog.rows import Distribution, Release
 from ...module_utils._findings import blocker, info
@@ -17,7 +16,6 @@ from .settings import invalid
 _CORE_SDK_NEEDS = ("libatomic1", "libquadmath0")  # the wheels too
 _LEGACY_NEEDS = ("python3-setuptools", "python3-wheel")
 _LEGACY_METAS = ("rocm", "rocm-hip-libraries", "rocm-hip-sdk")
-_CACHE = "/var/cache/gfxlab-rocm"
 # Which packages a use case brings is the installer's secret, so its last finished command is noted here.
 _RECEIPT = "/var/lib/gfxlab-rocm/amdgpu-install"
 # Not dkms, which is rocm_driver's to check first; nor workstation and amf, which come with a licence to accept.
@@ -51,7 +49,7 @@ def plan(ctx: Context, stack: Stack | None) -> tuple[Step, list[Action]]:
     bridge = ctx.catalog.downloads["rocdxg"]
     has_bridge = conflicts.BRIDGE in present and numbers(ctx.installed[conflicts.BRIDGE]) >= numbers(bridge.version)
     if stack.route == "rocdxg" and not has_bridge:
-        step["deb"] = _package_file(bridge.url, bridge.sha256)
+        step["deb"] = {"url": bridge.url, "sha256": bridge.sha256}
         actions.append(Action(f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}", root=True))
 
     step["pending"] = bool(actions or step["remove"])
@@ -114,7 +112,7 @@ def _plan_installer(ctx: Context, stack: Stack, step: Step, present: set[str]) -
         return []
     if ctx.distribution:
         url = installer_url(ctx.catalog.repositories["legacy"].url, stack.release, ctx.distribution)
-        step["deb"] = _package_file(url, "")  # AMD publishes no checksum of it
+        step["deb"] = {"url": url, "sha256": ""}  # AMD publishes no checksum of it
     step["installer"], step["receipt"] = argv, {"path": _RECEIPT, "content": receipt}
     return [_sized(ctx, stack, f"run {' '.join(argv)}", 1)]
 
@@ -135,11 +133,6 @@ def _usecases(ctx: Context, stack: Stack) -> list[str]:
 def installer_url(base: str, release: Release, distribution: Distribution) -> str:
     name = f"amdgpu-install_{release.installer}_all.deb"
     return f"{base.rstrip('/')}/amdgpu-install/{release.directory}/ubuntu/{distribution.suite}/{name}"
-
-
-def _package_file(url: str, sha256: str) -> Step:
-    name = urlsplit(url).path.rpartition("/")[2]
-    return {"name": name, "url": url, "checksum": f"sha256:{sha256}" if sha256 else "", "path": f"{_CACHE}/{name}"}
 
 
 def check_dpkg(ctx: Context) -> None:

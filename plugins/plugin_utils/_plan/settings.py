@@ -8,6 +8,7 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,9 +18,14 @@ from ...module_utils._findings import Finding, blocker
 from .values import (
     BOOLEAN,
     COUNT,
+    FOLDER,
     MAPPING,
+    PROXY,
     PYTHON_VERSION,
     RAW,
+    SERVER,
+    SHA256,
+    SOURCE,
     TARGETS,
     TEXT,
     TEXTS,
@@ -30,9 +36,10 @@ from .values import (
     one_of,
 )
 
-ROLES = ("repo", "driver", "runtime", "access", "wsl", "conda", "pytorch", "validate", "container")
+ROLES = tuple("guard mirror repo driver runtime access wsl conda pytorch validate container rollback uninstall".split())
 _STACK = "repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch validate"
+_DOWNLOADING = "repo driver runtime conda pytorch container collect"
 
 
 def setting(default: Any, kind: Kind, roles: str, description: str) -> Any:
@@ -59,15 +66,24 @@ class Settings:
         one_of("auto", "wheels", "core_sdk", "legacy_apt", "amdgpu_install", "distro"), _STACK,
         "How to install a system ROCm on native Linux. auto installs none, unless the wheels or the development tools "
         "need one. WSL ignores it.")
-    user: str | None = setting(None, TEXT, f"access container {_ENV}",
+    user: str | None = setting(None, TEXT, f"access container rollback uninstall {_ENV}",
         "Owns the environment; validation runs as this user. By default the connecting user, or the one who called "
         "sudo.")
     env_type: str = setting("conda", one_of("conda", "venv", "existing", "container"), _ENV,
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
         "rocm_env_path and creates none. container uses AMD's PyTorch image.")
-    env_path: str | None = setting(None, TEXT, f"{_ENV} container",
+    env_path: str | None = setting(None, TEXT, f"{_ENV} container guard rollback",
         "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch; "
         "~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.")
+    env_shared: bool = setting(False, BOOLEAN, f"{_ENV} rollback uninstall",
+        "One environment that all users can read and none can change. It belongs to root and lies in "
+        "/opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.")
+    miopen_cache_dir: str | None = setting(None, FOLDER, "pytorch",
+        "A folder on a local disk that all may write to, in which activation gives each user a MIOpen cache. "
+        "/var/tmp for a shared environment; otherwise the cache stays in the home.")
+    upgrade: str = setting("beside", one_of("beside", "in_place"), _ENV,
+        "beside builds another torch or Python as a new version, and switches a link once it has passed validation. "
+        "in_place needs less disk and keeps added packages, but cannot be rolled back.")
     python_version: str | None = setting(None, PYTHON_VERSION, _ENV,
         'The Python version, in quotes. By default the one that the environment has, else "3.12" where the wheels '
         "allow.")
@@ -89,6 +105,43 @@ class Settings:
         "For doctor and repair: a text file on the controller with an error to explain, of up to 256 MiB.")
     replay: str | None = setting(None, TEXT, "doctor",
         "For plan and doctor: a saved report on the controller, which is read in place of the host.")
+    report_validate: bool = setting(False, BOOLEAN, "audit",
+        "For the playbook report: also validate each host that is not in use, and compare the cards' speed.")
+    report_strict: bool = setting(False, BOOLEAN, "audit",
+        "For the playbook report: fail hosts that are unreachable, blocked or faulty, or that have drifted.")
+    when_busy: str = setting("skip", one_of("skip", "wait", "proceed"), "guard",
+        "What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded past.")
+    busy_timeout: int = setting(14400, COUNT, "guard", "Seconds to wait for such a host, before it is skipped.")
+    break_lock: bool = setting(False, BOOLEAN, "guard", "Take a host over from a run that has died elsewhere.")
+    guard_as_root: bool = setting(False, BOOLEAN, "guard",
+        "Look for jobs as root, which shows all that other users run. Setup does so whenever it needs root anyway.")
+    canary: bool | None = setting(None, BOOLEAN, "setup",
+        "For a host: true sets it up first, and the others only once it has passed validation; false for all turns "
+        "that off. By default the first host of each kind that has changes to make is a canary for its kind.")
+
+    proxy: str | None = setting(None, PROXY, _DOWNLOADING,
+        "An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged nor stored.")
+    no_proxy: tuple[str, ...] = setting((), WORDS, _DOWNLOADING, "Hosts and domains to reach without it.")
+    ca_file: str | None = setting(None, TEXT, _DOWNLOADING,
+        "A PEM file on the controller with certificates to trust for those downloads, beside the system's.")
+    bundle: str | None = setting(None, SOURCE, "runtime conda pytorch",
+        "Install from what collect has gathered, and from no other server: its URL, or its folder on the host.")
+    bundle_sha256: str | None = setting(None, SHA256, "runtime conda pytorch",
+        "The checksum of that bundle's manifest, as collect shows it.")
+    bundle_dir: str | None = setting(None, TEXT, "collect",
+        "The folder on the controller that collect fills. By default rocm-bundle in the current folder.")
+
+    mirror_preset: str = setting("none", one_of("none", "tuna", "aliyun"), "mirror conda pytorch",
+        "Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.")
+    mirror_apt: str | None = setting(None, SERVER, "mirror",
+        "A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.")
+    mirror_conda: str | None = setting(None, SERVER, "conda pytorch", "The URL of a mirror of the channel conda-forge.")
+    mirror_pip: str | None = setting(None, SERVER, "pytorch",
+        "A general Python index. It supplies only the dependencies of AMD's legacy wheels, and never torch.")
+    mirror_rocm: str | None = setting(None, SERVER, "repo driver runtime",
+        "Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.")
+    mirror_torch: str | None = setting(None, SERVER, "pytorch", "The same for the ROCm wheels.")
+    mirror_github: str | None = setting(None, SERVER, "runtime conda", "The same for Miniforge and the WSL bridge.")
 
     driver_dkms: bool = setting(False, BOOLEAN, "driver",
         "Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.")
@@ -149,7 +202,7 @@ class Settings:
 
 
 NAMES = {f"rocm_{field.name}": field for field in dataclasses.fields(Settings)}
-PATHS = ("rocm_report_dir", "rocm_error_log", "rocm_replay")  # on the controller
+PATHS = ("rocm_report_dir", "rocm_error_log", "rocm_replay", "rocm_ca_file", "rocm_bundle_dir")  # on the controller
 _PLAY_NAMES = ("rocm_hosts", "rocm_batch")  # read by a play's keywords
 _OTHER_NAMES = (
     *_PLAY_NAMES,
@@ -174,15 +227,21 @@ def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
             try:
                 values[NAMES[name].name] = NAMES[name].metadata["kind"].read(value)
             except UserError as error:
-                findings.append(invalid(name, redact(f"{name} is {value!r}"), str(error)))
+                findings.append(invalid(name, redact(f"{name} is {_masked(value)!r}"), str(error)))
     return Settings(**values), findings
+
+
+def _masked(value: Any) -> Any:
+    """A refused URL may be malformed in ways that hide its password from ``redact``."""
+    return re.sub(r"^(\w+://)?.*@", r"\1****@", value, flags=re.DOTALL) if isinstance(value, str) else value
 
 
 def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
     stored = {}
-    for name in (name for name in NAMES if name not in (*PATHS, "rocm_report_public")):
-        text, default = (json.dumps(each, default=str) for each in (given.get(name), NAMES[name].metadata["default"]))
+    for name in (name for name in NAMES if name not in (*PATHS, "rocm_report_public", "rocm_proxy", "rocm_no_proxy")):
+        value = _masked(given.get(name)) if name.startswith(("rocm_mirror", "rocm_bundle")) else given.get(name)
+        text, default = (json.dumps(each, default=str) for each in (value, NAMES[name].metadata["default"]))
         if text not in ("null", default):
             stored[name] = json.loads(redact(text))
     return stored

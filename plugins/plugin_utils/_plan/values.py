@@ -86,6 +86,15 @@ def _mapping(value: Any) -> Mapping[str, Any]:
     return mapping
 
 
+def _matching(pattern: str, advice: str) -> Kind:
+    def read(value: Any) -> str:
+        if not re.fullmatch(pattern, text := _text(value)):
+            raise UserError(advice)
+        return text.rstrip("/") or "/"
+
+    return Kind("str", read)
+
+
 def one_of(*choices: str) -> Kind:
     def read(value: Any) -> str:
         word = str(value)
@@ -109,4 +118,13 @@ WORDS = Kind("list", _words)
 TEXTS = Kind("list", _texts)
 TARGETS = Kind("list", _targets)
 MAPPING = Kind("dict", _mapping)
+_URL = r"https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?"  # no password: it would be written into apt's sources
+SERVER = _matching(_URL, "Give an http or https URL. A password belongs in ~/.netrc and /etc/apt/auth.conf.d.")
+SOURCE = _matching(f"{_URL}|/.*", "Give an http or https URL without a password, or an absolute path on the host.")
+PROXY = _matching(
+    r"https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?",
+    "Give an URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
+)
+FOLDER = _matching("/.*", "Give an absolute path.")
+SHA256 = _matching("[0-9a-fA-F]{64}", "Give the 64 hexadecimal digits that collect has shown.")
 RAW = Kind("raw", lambda value: value)

@@ -30,14 +30,14 @@ def plan(ctx: Context) -> Step:
             wanted = _checked(ctx, f"rocm_wsl_{name}", merged, WSLCONFIG) or wanted
     distro = _checked(ctx, "rocm_wsl_distro_config", settings.wsl_distro_config, WSL_CONF)
     if wsl is None or ctx.facts["platform"] == "container":
-        return {"files": []}
+        return {"files": [], **ctx.as_user}
 
     files = []
     defaults = _automatic(ctx, wsl) if settings.wsl_auto_size else {}
     path = settings.wsl_config_path or wsl["config_path"]
     if wanted or defaults:
-        files.append({"path": path, "settings": wanted, "defaults": defaults, "become": False})
-        ctx.actions.append(Action(f"keep {_keys(wanted, defaults)} set in {path}"))
+        files.append({"path": path, "settings": wanted, "defaults": defaults, "system": False})
+        ctx.actions.append(Action(f"keep {_keys(wanted, defaults)} set in {path}", certain=False))
         if path is None:
             finding = blocker(
                 "wsl_profile_unknown",
@@ -47,13 +47,13 @@ def plan(ctx: Context) -> Step:
             )
             ctx.find(finding, ("wsl",))
     if distro:
-        files.append({"path": "/etc/wsl.conf", "settings": distro, "defaults": {}, "become": True})
-        ctx.actions.append(Action(f"keep {_keys(distro)} set in /etc/wsl.conf", root=True))
+        files.append({"path": "/etc/wsl.conf", "settings": distro, "defaults": {}, "system": True})
+        ctx.actions.append(Action(f"keep {_keys(distro)} set in /etc/wsl.conf", root=True, certain=False))
     if wsl["config_newer_than_boot"]:
         summary = ".wslconfig has changed since WSL started."
         remedy = "Run wsl --shutdown in Windows when it suits you. It ends every distro, Docker Desktop's too."
         ctx.find(info("wsl_restart_pending", summary, evidence=str(wsl["config_path"]), remedy=remedy))
-    return {"files": files}
+    return {"files": files, **ctx.as_user}
 
 
 def _checked(ctx: Context, name: str, sections: Mapping[str, Any], table: Mapping[str, Kind]) -> Mapping[str, Any]:

@@ -4,6 +4,14 @@
     role: access
   register: __rocm_access_plan
 
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_access_step.record }}"
+    system: true
+  become: true
+  changed_when: false
+  when: __rocm_access_step.record | length > 0
+
 - name: Give users the GPU's groups
   when: __rocm_access_step.members | length > 0
   become: true

@@ -67,6 +67,19 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: bool
+        default: false
+      rocm_upgrade:
+        description: beside builds another torch or Python as a new version, and switches a link once it has passed
+          validation. in_place needs less disk and keeps added packages, but cannot be rolled back.
+        type: str
+        choices:
+          - beside
+          - in_place
+        default: beside
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
           the wheels allow.
@@ -84,6 +97,39 @@ argument_specs:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_bundle:
+        description: 'Install from what collect has gathered, and from no other server: its URL, or its folder on
+          the host.'
+        type: str
+      rocm_bundle_sha256:
+        description: The checksum of that bundle's manifest, as collect shows it.
+        type: str
+      rocm_mirror_preset:
+        description: Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
+        type: str
+        choices:
+          - none
+          - tuna
+          - aliyun
+        default: none
+      rocm_mirror_conda:
+        description: The URL of a mirror of the channel conda-forge.
+        type: str
+      rocm_mirror_github:
+        description: The same for Miniforge and the WSL bridge.
+        type: str
       rocm_conda_executable:
         description: The conda, mamba or micromamba to use. By default one that is already there, else a new one.
         type: str

@@ -10,11 +10,21 @@
     role: conda
   register: __rocm_conda_plan
 
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_conda_step.record }}"
+    user: "{{ __rocm_conda_step.user }}"
+  become: "{{ __rocm_conda_step.become }}"
+  changed_when: false
+  when: __rocm_conda_step.record | length > 0
+
 - name: Install conda
   gfxlab.rocm.conda_install:
     prefix: "{{ __rocm_conda_step.installer.prefix }}"
     url: "{{ __rocm_conda_step.installer.url }}"
     sha256: "{{ __rocm_conda_step.installer.sha256 }}"
+    bundle: "{{ __rocm_conda_step.bundles.installer or omit }}"
+    network: "{{ __rocm_conda_network }}"
     user: "{{ __rocm_conda_step.user }}"
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
@@ -29,6 +39,8 @@
     packages: "{{ __rocm_conda_step.conda.packages }}"
     channels: "{{ __rocm_conda_step.conda.channels }}"
     accept_terms: "{{ __rocm_conda_step.conda.accept_terms }}"
+    bundle: "{{ __rocm_conda_step.bundles.conda or omit }}"
+    network: "{{ __rocm_conda_network }}"
     user: "{{ __rocm_conda_step.user }}"
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
@@ -37,11 +49,12 @@
   when: __rocm_conda_step.conda is not none
 
 - name: Install venv support
-  ansible.builtin.apt:
+  gfxlab.rocm.system_packages:
     name: "{{ __rocm_conda_step.apt }}"
-    update_cache: true
+    bundle: "{{ __rocm_conda_step.bundles.debs or omit }}"
+    network: "{{ __rocm_conda_network }}"
   become: true
-  when: __rocm_conda_step.apt | length > 0 and not __rocm_conda_step.dry_run
+  when: __rocm_conda_step.apt | length > 0
 
 - name: Create the venv
   ansible.builtin.command:
@@ -50,3 +63,12 @@
     expand_argument_vars: false
   become: "{{ __rocm_conda_step.become }}"
   when: __rocm_conda_step.venv is not none
+
+- name: Link to the first version
+  gfxlab.rocm.env_switch:
+    path: "{{ __rocm_conda_step.link }}"
+    version: "{{ __rocm_conda_step.version }}"
+    replace: false
+    user: "{{ __rocm_conda_step.user }}"
+  become: "{{ __rocm_conda_step.become }}"
+  when: __rocm_conda_step.version is not none and not __rocm_conda_step.is_upgrade

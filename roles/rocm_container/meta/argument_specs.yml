@@ -70,6 +70,18 @@ argument_specs:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
       rocm_container_engine:
         description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
         type: str

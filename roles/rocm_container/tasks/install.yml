@@ -1,8 +1,17 @@
 ---
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_container_step.record }}"
+    user: "{{ __rocm_container_step.user }}"
+  become: "{{ __rocm_container_step.become }}"
+  changed_when: false
+  when: __rocm_container_step.record | length > 0
+
 - name: Pull the image
   gfxlab.rocm.container_image:
     engine: "{{ __rocm_container_step.engine }}"
     name: "{{ __rocm_container_step.image }}"
+    network: "{{ __rocm_container_network }}"
     user: "{{ __rocm_container_step.user }}"
     timeout: "{{ __rocm_container_step.timeout }}"
   become: "{{ __rocm_container_step.become }}"

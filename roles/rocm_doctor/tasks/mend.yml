@@ -23,29 +23,13 @@
   loop_control:
     label: "{{ item.path }}"
 
-- name: Remove packages
-  ansible.builtin.apt:
-    name: "{{ __rocm_doctor_step.remove }}"
-    state: absent
-    purge: true
-    lock_timeout: 600
-  become: true
-  when: __rocm_doctor_step.remove | length > 0
-
-# apt cannot simulate an install without package lists, and check mode may not fetch them.
-- name: Install packages
-  ansible.builtin.debug:
-    msg: "{{ __rocm_doctor_step.install }}"
-  changed_when: true
-  when: __rocm_doctor_step.install | length > 0 and __rocm_doctor_step.dry_run
-
-- name: Install packages
-  ansible.builtin.apt:
+- name: Remove and install system packages
+  gfxlab.rocm.system_packages:
+    absent: "{{ __rocm_doctor_step.remove }}"
     name: "{{ __rocm_doctor_step.install }}"
-    update_cache: true
-    lock_timeout: 600
+    network: "{{ __rocm_doctor_network }}"
   become: true
-  when: __rocm_doctor_step.install | length > 0 and not __rocm_doctor_step.dry_run
+  when: (__rocm_doctor_step.remove + __rocm_doctor_step.install) | length > 0
 
 - name: Set up again what is broken
   ansible.builtin.include_role:
@@ -59,6 +43,8 @@
     python: "{{ __rocm_doctor_step.python }}"
     requirements: "{{ __rocm_doctor_step.requirements }}"
     fixups: "{{ __rocm_doctor_step.fixups }}"
+    general_index_url: "{{ __rocm_doctor_step.general_index_url or omit }}"
+    network: "{{ __rocm_doctor_network }}"
     user: "{{ __rocm_doctor_step.user }}"
     timeout: "{{ __rocm_doctor_step.timeout }}"
   become: "{{ __rocm_doctor_step.become }}"

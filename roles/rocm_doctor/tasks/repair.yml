@@ -13,40 +13,31 @@
   vars:
     __rocm_implied: "{{ __rocm_doctor_step.implied }}" # noqa: var-naming[no-role-prefix] (other roles read it)
   block:
+    - name: Keep other runs off, and stay off a busy host
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_guard
+      vars:
+        __rocm_guard_has_root: "{{ __rocm_doctor_before.diagnosis.needs_root }}"
+
     - name: Mend what is safe to mend
       ansible.builtin.include_tasks: mend.yml
-      when: __rocm_doctor_before.diagnosis.repairs | length > 0
+      when: rocm_run_result.outcome == 'claimed' and __rocm_doctor_before.diagnosis.repairs | length > 0
 
-    - name: Look again
-      gfxlab.rocm.rocm_diagnose:
-        repaired: "{{ __rocm_doctor_before }}"
-      register: rocm_doctor_result
-
-    - name: Validate PyTorch
-      gfxlab.rocm.hip_validate:
-        python: "{{ rocm_doctor_result.step.validation.python }}"
-        wrapper: "{{ rocm_doctor_result.step.validation.wrapper }}"
-        device: "{{ rocm_doctor_result.step.validation.device }}"
-        variables: "{{ rocm_doctor_result.step.validation.variables }}"
-        timeout: "{{ rocm_doctor_result.step.validation.timeout }}"
-        user: "{{ rocm_doctor_result.step.validation.user }}"
-      become: "{{ rocm_doctor_result.step.validation.become }}"
-      async: "{{ __rocm_doctor_step.async }}"
-      poll: 5
-      register: rocm_validate_result # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
-      when: rocm_doctor_result.step.validation.enabled and not __rocm_doctor_step.dry_run
+    - name: See what is left
+      ansible.builtin.include_tasks: recheck.yml
+      when: rocm_run_result.outcome == 'claimed'
   rescue:
     - name: Explain the failure
       ansible.builtin.include_tasks: failure.yml
+  always:
+    - name: Let other runs in
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_guard
+        tasks_from: release
 
-- name: Sum up
-  when: not __rocm_doctor_step.dry_run
-  block:
-    - name: Show what is left
-      ansible.builtin.debug:
-        msg: "{{ __rocm_doctor_report | gfxlab.rocm.describe('aftermath') }}"
-
-    - name: Stop at what only the user can mend
-      ansible.builtin.fail:
-        msg: "{{ rocm_doctor_result.step.blockers | map(attribute='summary') | join(' ') }} See above."
-      when: rocm_doctor_result.step.blockers | length > 0
+- name: Stop at what only the user can mend
+  ansible.builtin.fail:
+    msg: "{{ rocm_doctor_result.step.blockers | map(attribute='summary') | join(' ') }} See above."
+  when:
+    - rocm_run_result.outcome == 'claimed' and not __rocm_doctor_step.dry_run
+    - rocm_doctor_result.step.blockers | length > 0

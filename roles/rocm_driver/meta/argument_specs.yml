@@ -57,6 +57,21 @@ argument_specs:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_mirror_rocm:
+        description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+        type: str
       rocm_driver_dkms:
         description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
         type: bool

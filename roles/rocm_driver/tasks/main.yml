@@ -12,23 +12,16 @@
         name: gfxlab.rocm.rocm_repo
         tasks_from: source
       vars:
-        __rocm_repo_source: "{{ __rocm_driver_step.source | combine({'dry_run': __rocm_driver_step.dry_run}) }}"
-
-    # apt cannot simulate an install from a repository that check mode has not added.
-    - name: Install and build the driver
-      ansible.builtin.debug:
-        msg: "{{ __rocm_driver_step.packages }}"
-      changed_when: true
-      when: __rocm_driver_step.dry_run
+        __rocm_repo_source: "{{ __rocm_driver_step.source | combine({'network': __rocm_driver_step.network}) }}"
 
     - name: Install and build the driver
-      ansible.builtin.apt:
+      gfxlab.rocm.system_packages:
         name: "{{ __rocm_driver_step.packages }}"
-        lock_timeout: 600
+        network: "{{ __rocm_driver_network }}"
+        timeout: "{{ __rocm_driver_step.timeout }}"
       become: true
       async: "{{ __rocm_driver_step.async }}"
       poll: 5
-      when: not __rocm_driver_step.dry_run
 
 - name: Start the new driver
   when:

@@ -39,6 +39,18 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: raw
+      rocm_miopen_cache_dir:
+        description: A folder on a local disk that all may write to, in which activation gives each user a MIOpen
+          cache. /var/tmp for a shared environment; otherwise the cache stays in the home.
+        type: raw
+      rocm_upgrade:
+        description: beside builds another torch or Python as a new version, and switches a link once it has passed
+          validation. in_place needs less disk and keeps added packages, but cannot be rolled back.
+        type: raw
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
           the wheels allow.
@@ -71,6 +83,75 @@ argument_specs:
         type: raw
       rocm_replay:
         description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
+      rocm_report_validate:
+        description: 'For the playbook report: also validate each host that is not in use, and compare the cards''
+          speed.'
+        type: raw
+      rocm_report_strict:
+        description: 'For the playbook report: fail hosts that are unreachable, blocked or faulty, or that have
+          drifted.'
+        type: raw
+      rocm_when_busy:
+        description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded
+          past.
+        type: raw
+      rocm_busy_timeout:
+        description: Seconds to wait for such a host, before it is skipped.
+        type: raw
+      rocm_break_lock:
+        description: Take a host over from a run that has died elsewhere.
+        type: raw
+      rocm_guard_as_root:
+        description: Look for jobs as root, which shows all that other users run. Setup does so whenever it needs
+          root anyway.
+        type: raw
+      rocm_canary:
+        description: 'For a host: true sets it up first, and the others only once it has passed validation; false
+          for all turns that off. By default the first host of each kind that has changes to make is a canary for
+          its kind.'
+        type: raw
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: raw
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: raw
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: raw
+      rocm_bundle:
+        description: 'Install from what collect has gathered, and from no other server: its URL, or its folder on
+          the host.'
+        type: raw
+      rocm_bundle_sha256:
+        description: The checksum of that bundle's manifest, as collect shows it.
+        type: raw
+      rocm_bundle_dir:
+        description: The folder on the controller that collect fills. By default rocm-bundle in the current folder.
+        type: raw
+      rocm_mirror_preset:
+        description: Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
+        type: raw
+      rocm_mirror_apt:
+        description: A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.
+        type: raw
+      rocm_mirror_conda:
+        description: The URL of a mirror of the channel conda-forge.
+        type: raw
+      rocm_mirror_pip:
+        description: A general Python index. It supplies only the dependencies of AMD's legacy wheels, and never
+          torch.
+        type: raw
+      rocm_mirror_rocm:
+        description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+        type: raw
+      rocm_mirror_torch:
+        description: The same for the ROCm wheels.
+        type: raw
+      rocm_mirror_github:
+        description: The same for Miniforge and the WSL bridge.
         type: raw
       rocm_driver_dkms:
         description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
@@ -199,6 +280,18 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: raw
+      rocm_miopen_cache_dir:
+        description: A folder on a local disk that all may write to, in which activation gives each user a MIOpen
+          cache. /var/tmp for a shared environment; otherwise the cache stays in the home.
+        type: raw
+      rocm_upgrade:
+        description: beside builds another torch or Python as a new version, and switches a link once it has passed
+          validation. in_place needs less disk and keeps added packages, but cannot be rolled back.
+        type: raw
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
           the wheels allow.
@@ -231,6 +324,75 @@ argument_specs:
         type: raw
       rocm_replay:
         description: 'For plan and doctor: a saved report on the controller, which is read in place of the host.'
+        type: raw
+      rocm_report_validate:
+        description: 'For the playbook report: also validate each host that is not in use, and compare the cards''
+          speed.'
+        type: raw
+      rocm_report_strict:
+        description: 'For the playbook report: fail hosts that are unreachable, blocked or faulty, or that have
+          drifted.'
+        type: raw
+      rocm_when_busy:
+        description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded
+          past.
+        type: raw
+      rocm_busy_timeout:
+        description: Seconds to wait for such a host, before it is skipped.
+        type: raw
+      rocm_break_lock:
+        description: Take a host over from a run that has died elsewhere.
+        type: raw
+      rocm_guard_as_root:
+        description: Look for jobs as root, which shows all that other users run. Setup does so whenever it needs
+          root anyway.
+        type: raw
+      rocm_canary:
+        description: 'For a host: true sets it up first, and the others only once it has passed validation; false
+          for all turns that off. By default the first host of each kind that has changes to make is a canary for
+          its kind.'
+        type: raw
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: raw
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: raw
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: raw
+      rocm_bundle:
+        description: 'Install from what collect has gathered, and from no other server: its URL, or its folder on
+          the host.'
+        type: raw
+      rocm_bundle_sha256:
+        description: The checksum of that bundle's manifest, as collect shows it.
+        type: raw
+      rocm_bundle_dir:
+        description: The folder on the controller that collect fills. By default rocm-bundle in the current folder.
+        type: raw
+      rocm_mirror_preset:
+        description: Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
+        type: raw
+      rocm_mirror_apt:
+        description: A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.
+        type: raw
+      rocm_mirror_conda:
+        description: The URL of a mirror of the channel conda-forge.
+        type: raw
+      rocm_mirror_pip:
+        description: A general Python index. It supplies only the dependencies of AMD's legacy wheels, and never
+          torch.
+        type: raw
+      rocm_mirror_rocm:
+        description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+        type: raw
+      rocm_mirror_torch:
+        description: The same for the ROCm wheels.
+        type: raw
+      rocm_mirror_github:
+        description: The same for Miniforge and the WSL bridge.
         type: raw
       rocm_driver_dkms:
         description: Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.

@@ -10,6 +10,19 @@
     role: pytorch
   register: __rocm_pytorch_plan
 
+- name: Make the new version beside the current one
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_conda
+  when: __rocm_pytorch_step.is_upgrade
+
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_pytorch_step.record }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+  become: "{{ __rocm_pytorch_step.become }}"
+  changed_when: false
+  when: __rocm_pytorch_step.record | length > 0
+
 - name: Remove pip's PyTorch
   gfxlab.rocm.torch_wheels:
     python: "{{ __rocm_pytorch_step.python }}"
@@ -24,6 +37,9 @@
     path: "{{ __rocm_pytorch_step.path }}"
     executable: "{{ __rocm_pytorch_step.conda }}"
     packages: "{{ __rocm_pytorch_step.conda_present }}"
+    channels: "{{ __rocm_pytorch_step.channels }}"
+    bundle: "{{ __rocm_pytorch_step.bundles.cpu or omit }}"
+    network: "{{ __rocm_pytorch_network }}"
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
@@ -47,6 +63,9 @@
     index_url: "{{ __rocm_pytorch_step.wheels.index_url or omit }}"
     nightly_tag: "{{ __rocm_pytorch_step.wheels.nightly_tag or omit }}"
     fixups: "{{ __rocm_pytorch_step.wheels.fixups }}"
+    general_index_url: "{{ __rocm_pytorch_step.general_index_url or omit }}"
+    bundle: "{{ __rocm_pytorch_step.bundles.wheels or omit }}"
+    network: "{{ __rocm_pytorch_network }}"
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
@@ -58,6 +77,11 @@
   gfxlab.rocm.env_variables:
     path: "{{ __rocm_pytorch_step.path }}"
     variables: "{{ __rocm_pytorch_step.variables }}"
+    miopen_cache: "{{ __rocm_pytorch_step.miopen_cache }}"
     user: "{{ __rocm_pytorch_step.user }}"
   become: "{{ __rocm_pytorch_step.become }}"
   when: __rocm_pytorch_step.variables is not none
+
+- name: Finish the upgrade
+  ansible.builtin.include_tasks: switch.yml
+  when: __rocm_pytorch_step.is_upgrade and __rocm_pytorch_step.may_switch

@@ -53,6 +53,21 @@ argument_specs:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_mirror_rocm:
+        description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+        type: str
       rocm_runtime_dev_tools:
         description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
         type: bool

@@ -5,7 +5,15 @@
   register: __rocm_repo_plan
 
 - name: Add the repository
-  ansible.builtin.include_tasks: source.yml
+  when: __rocm_repo_step.pending
   vars:
     __rocm_repo_source: "{{ __rocm_repo_step }}"
-  when: __rocm_repo_step.pending
+  block:
+    - name: Add the source
+      ansible.builtin.include_tasks: source.yml
+
+    # Not a handler: the caller's next task needs the lists, and flushing would run the caller's handlers too.
+    - name: Fetch the package lists
+      gfxlab.rocm.system_packages:
+        network: "{{ __rocm_repo_network }}"
+      become: true

@@ -3,12 +3,19 @@
 - name: Add a signed source
   become: true
   block:
+    - name: Record what is about to change
+      gfxlab.rocm.rocm_record:
+        changes: "{{ __rocm_repo_source.record }}"
+        system: true
+      changed_when: false
+
     - name: Install AMD's signing key
       gfxlab.rocm.apt_signing_key:
         url: "{{ __rocm_repo_source.key.url }}"
         fingerprint: "{{ __rocm_repo_source.key.fingerprint }}"
         path: "{{ __rocm_repo_source.key.path }}"
         refresh: true
+        network: "{{ __rocm_repo_network }}"
 
     - name: Write AMD's apt source
       ansible.builtin.copy:
@@ -21,10 +28,3 @@
       loop: "{{ __rocm_repo_source.files }}"
       loop_control:
         label: "{{ item.path }}"
-
-    # Not a handler: the next task needs the lists, and flushing would run the caller's handlers too.
-    - name: Fetch the package lists
-      ansible.builtin.apt:
-        update_cache: true
-      changed_when: false
-      when: not __rocm_repo_source.dry_run

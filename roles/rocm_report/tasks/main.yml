@@ -1,12 +1,13 @@
 ---
 - name: Make the plan
   gfxlab.rocm.rocm_plan:
-  when: ansible_facts.rocm_plan is not defined
+  when: ansible_facts.rocm_plan is not defined and rocm_run_result.outcome is not defined
 
 - name: Save the report on the controller
   gfxlab.rocm.rocm_report:
     validation: "{{ rocm_validate_result | default({}) }}"
     doctor: "{{ rocm_doctor_result | default({}) }}"
+    run: "{{ rocm_run_result | default({}) }}"
   register: __rocm_report_saved
 
 - name: Name the report to post

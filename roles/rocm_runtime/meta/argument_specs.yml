@@ -67,6 +67,31 @@ argument_specs:
         description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
         type: dict
         default: {}
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_bundle:
+        description: 'Install from what collect has gathered, and from no other server: its URL, or its folder on
+          the host.'
+        type: str
+      rocm_bundle_sha256:
+        description: The checksum of that bundle's manifest, as collect shows it.
+        type: str
+      rocm_mirror_rocm:
+        description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+        type: str
+      rocm_mirror_github:
+        description: The same for Miniforge and the WSL bridge.
+        type: str
       rocm_runtime_dev_tools:
         description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
         type: bool

@@ -6,27 +6,44 @@
 
 # First, because purging amdgpu-install deletes the apt source that comes next.
 - name: Remove the conflicting ROCm
-  ansible.builtin.apt:
-    name: "{{ __rocm_runtime_step.remove }}"
-    state: absent
-    purge: true
+  gfxlab.rocm.system_packages:
+    absent: "{{ __rocm_runtime_step.remove }}"
   become: true
   when: __rocm_runtime_step.remove | length > 0
+
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_runtime_step.record }}"
+    system: true
+  become: true
+  changed_when: false
+  when: __rocm_runtime_step.record | length > 0
 
 - name: Add AMD's repository
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_repo
 
-# apt cannot simulate an install from a repository that check mode has not added.
 - name: Install the system packages
-  ansible.builtin.debug:
-    msg: "{{ __rocm_runtime_step.actions }}"
-  changed_when: true
-  when: __rocm_runtime_step.dry_run and __rocm_runtime_step.actions | length > 0
+  gfxlab.rocm.system_packages:
+    name: "{{ __rocm_runtime_step.packages }}"
+    deb: "{{ __rocm_runtime_step.deb or omit }}"
+    installer: "{{ __rocm_runtime_step.installer or omit }}"
+    update_cache: "{{ __rocm_runtime_step.update_lists }}"
+    bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"
+    network: "{{ __rocm_runtime_network }}"
+    timeout: "{{ __rocm_runtime_step.timeout }}"
+  become: true
+  async: "{{ __rocm_runtime_step.async }}"
+  poll: 5
+  when: __rocm_runtime_step.actions | length > 0
 
-- name: Install what is missing
-  ansible.builtin.include_tasks: install.yml
-  when: not __rocm_runtime_step.dry_run and __rocm_runtime_step.actions | length > 0
+- name: Note that amdgpu-install has finished
+  ansible.builtin.copy:
+    dest: "{{ __rocm_runtime_step.receipt.path }}"
+    content: "{{ __rocm_runtime_step.receipt.content }}"
+    mode: "0644"
+  become: true
+  when: __rocm_runtime_step.installer is not none and not __rocm_runtime_step.dry_run
 
 - name: Set ROCm's paths
   when: __rocm_runtime_step.files | length > 0

@@ -1,4 +1,3 @@
 ---
 __rocm_runtime_step: "{{ __rocm_runtime_plan.step }}"
-# A fresh Ubuntu runs its own updates in the background.
-__rocm_runtime_lock_timeout: 600
+__rocm_runtime_network: "{{ __rocm_runtime_step.network | combine({'proxy': rocm_proxy | default(none)}) }}"

@@ -67,6 +67,19 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: bool
+        default: false
+      rocm_upgrade:
+        description: beside builds another torch or Python as a new version, and switches a link once it has passed
+          validation. in_place needs less disk and keeps added packages, but cannot be rolled back.
+        type: str
+        choices:
+          - beside
+          - in_place
+        default: beside
       rocm_python_version:
         description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
           the wheels allow.

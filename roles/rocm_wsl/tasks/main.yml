@@ -4,12 +4,23 @@
     role: wsl
   register: __rocm_wsl_plan
 
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ item.record }}"
+    system: "{{ item.system }}"
+    user: "{{ omit if item.system else __rocm_wsl_step.user }}"
+  become: "{{ item.system or __rocm_wsl_step.become }}"
+  loop: "{{ __rocm_wsl_step.files }}"
+  loop_control:
+    label: "{{ item.path }}"
+  changed_when: false
+
 - name: Edit WSL's configuration
   gfxlab.rocm.wsl_config:
     path: "{{ item.path }}"
     settings: "{{ item.settings }}"
     defaults: "{{ item.defaults }}"
-  become: "{{ item.become }}"
+  become: "{{ item.system }}"
   loop: "{{ __rocm_wsl_step.files }}"
   loop_control:
     label: "{{ item.path }}"

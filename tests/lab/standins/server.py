@@ -35,8 +35,11 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         self.send_error(404)
 
     def log_request(self, code="-", size="-"):
+        path = Path(self.translate_path(self.path))
+        path = path / "index.html" if path.is_dir() else path
+        size = path.stat().st_size if code == 200 and self.command == "GET" else 0
         with open(LOG, "a") as log:
-            log.write(f"{self.client_address[0]} {int(code)} {self.headers['Host']}{self.path}\n")
+            log.write(f"{self.client_address[0]} {int(code)} {self.headers['Host']}{self.path} {size}\n")
 
     def log_message(self, *arguments):
         pass

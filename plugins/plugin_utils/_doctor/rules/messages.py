@@ -19,16 +19,23 @@ RULES = (
     Rule(
         id="certificate_untrusted",
         summary="A server's certificate is not trusted, usually because a proxy replaces it.",
-        remedy="Add your network's CA with update-ca-certificates, and name it in pip's cert and conda's ssl_verify.",
+        remedy="Name your network's CA in rocm_ca_file. Outside setup, pip has the setting cert and conda ssl_verify.",
         confirm="curl -I with the same URL reports the certificate too.",
         signs=(
             "certificate verify failed", "Certificate verification failed", "CondaSSLError", "SSL certificate problem",
         ),
     ),
     Rule(
+        id="proxy_refused",
+        summary="The proxy does not accept the name and the password, or was given none.",
+        remedy="Correct them in rocm_proxy. In the password, write @ as %40.",
+        confirm="curl -I --proxy with the same proxy and URL is refused too.",
+        signs=("Proxy Authentication Required", "Tunnel connection failed: 40*", "CONNECT tunnel failed, response 40*"),
+    ),
+    Rule(
         id="server_unreachable",
         summary="A download failed because the server could not be reached.",
-        remedy="Check the network, DNS and the proxy, and run again. What is already installed is kept.",
+        remedy="Check the network, DNS and rocm_proxy, and run again. What is already installed is kept.",
         confirm="curl -I with the same URL fails too.",
         signs=(
             "Temporary failure resolving", "Temporary failure in name resolution", "Name or service not known",

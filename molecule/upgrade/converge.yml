@@ -1,0 +1,35 @@
+---
+- name: Take the steps
+  ansible.builtin.import_playbook: ../shared/steps.yml
+  vars:
+    lab_steps:
+      - {stage: first, run: "setup -e rocm_version=10.0"}
+      - stage: own_package
+        hosts: upgraded
+        shell: >-
+          runuser -u student -- sh -c 'cd ~/.conda/envs/rocm-pytorch/lib/python3.12/site-packages &&
+          mkdir mine-1.0.dist-info && echo Name: mine > mine-1.0.dist-info/METADATA'
+      # A second run meets the first, which is then killed while it builds.
+      - stage: interrupted
+        shell: |
+          set -m
+          play setup -e rocm_version=10.1 > killed.log &
+          until podman exec upgraded test -e /home/student/.conda/envs/rocm-pytorch.versions/2; do kill -0 $!; sleep 0.3; done
+          kill -STOP -- -$!
+          play setup -e rocm_version=10.1
+          kill -KILL -- -$!
+      - &works
+        stage: after_interruption
+        hosts: upgraded
+        shell: >-
+          runuser -u student -- /home/student/.conda/envs/rocm-pytorch/bin/python
+          -c 'import torch; print(torch.__version__, torch.ones(8).to("cuda").sum().item())'
+      - {stage: failed, run: "setup -e rocm_version=10.1 -e rocm_validate_timeout=1", status: 2}
+      - {<<: *works, stage: after_failure}
+      - {stage: new, run: setup}
+      - {<<: *works, stage: after_upgrade}
+      - {stage: requests, shell: wc -l < /run/lab/log/requests}
+      - {stage: back, run: rollback}
+      - {<<: *works, stage: after_rollback}
+      - {stage: back_again, run: rollback}
+      - {stage: forward, run: setup}

@@ -1,0 +1,13 @@
+---
+- name: Audit the fleet, and change nothing
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Begin the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: begin
+
+    - name: Audit the host, and sum up
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_audit

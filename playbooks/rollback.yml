@@ -1,0 +1,13 @@
+---
+- name: Go back to the environment's previous version
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Begin the report
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: begin
+
+    - name: Switch back, and validate
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_rollback

@@ -1,0 +1,28 @@
+"""The controller side of the module rocm_rollout."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils._action import RocmAction
+from ..plugin_utils._fleet.rollout import Member, held_back, order
+from ..plugin_utils._plan import settings
+
+
+class ActionModule(RocmAction):
+    def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
+        _, options = self.validate_argument_spec({"after": {"type": "list", "elements": "str"}})
+        hostvars = task_vars["hostvars"]
+        if options["after"] is not None:
+            outcomes = {name: hostvars[name].get("rocm_run_result", {}).get("outcome") for name in options["after"]}
+            return {"run": held_back(outcomes)}
+        members = {}
+        for name in task_vars["ansible_play_hosts"]:
+            facts = hostvars[name]["ansible_facts"]
+            canary = settings.read(facts["rocm_plan"]["settings"])[0].canary
+            members[name] = Member(facts["rocm"], facts["rocm_plan"], canary)
+        # A canary that could not even be looked at has not passed.
+        for name in set(task_vars["ansible_play_hosts_all"]) - set(members):
+            canary = settings.read({"rocm_canary": hostvars[name].get("rocm_canary")})[0].canary
+            members[name] = Member({}, {"verdict": "unreachable"}, canary)
+        return order(members)

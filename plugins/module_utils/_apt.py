@@ -1,0 +1,67 @@
+"""apt-get, without questions and in English."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import _process
+from ._detect.apt import states
+
+_LOCK_SECONDS = 600  # a fresh Ubuntu runs its own updates in the background
+_OPTIONS = (
+    f"DPkg::Lock::Timeout={_LOCK_SECONDS}",
+    "Acquire::Retries=3",
+    "DPkg::Options::=--force-confdef",
+    "DPkg::Options::=--force-confold",
+)
+_EXTENDED_STATES = Path("/var/lib/apt/extended_states")
+
+
+def installed() -> dict[str, str]:
+    status = Path("/var/lib/dpkg/status")
+    found = states(status.read_text("utf-8", "replace") if status.exists() else "")
+    return {name: version for name, state, version in found if state not in ("not-installed", "config-files")}
+
+
+@dataclass(frozen=True)
+class Apt:
+    timeout: float
+    options: Sequence[str] = _OPTIONS
+
+    def run(self, *argv: str) -> _process.Outcome:
+        return _process.run(
+            argv, timeout=self.timeout, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C"}
+        )
+
+    def attempt(self, *arguments: str) -> _process.Outcome:
+        return self.run("apt-get", "--yes", "--quiet", *(f"--option={each}" for each in self.options), *arguments)
+
+    def get(self, *arguments: str, context: str = "") -> str:
+        remedy = f"Mend what it reports below, then run again.\n{context}".strip()
+        return _process.require(self.attempt(*arguments), f"apt-get {arguments[0]}", remedy).stdout
+
+    def update(self) -> str:
+        """Returns its complaints. A dead source of somebody else's is no reason to stop."""
+        deadline = time.monotonic() + _LOCK_SECONDS
+        while "Could not get lock" in (outcome := self.attempt("update")).stderr and time.monotonic() < deadline:
+            time.sleep(2)
+        return _process.Outcome(0, stderr=outcome.stderr).tail(6)
+
+    def unneeded(self, names: Sequence[str]) -> list[str]:
+        """Those of the packages that no other depends on. apt is asked with a copy of its marks, which stay."""
+        with tempfile.TemporaryDirectory() as folder:
+            if _EXTENDED_STATES.exists():
+                shutil.copy(_EXTENDED_STATES, folder)
+            aside = (f"--option=Dir::State::extended_states={folder}/extended_states", f"--option=Dir::Cache={folder}")
+            _process.require(self.run("apt-mark", *aside, "auto", *names), "apt-mark", "Mend what it reports.")
+            weak = (f"--option=APT::AutoRemove::{kind}Important=false" for kind in ("Recommends", "Suggests"))
+            output = self.get("autoremove", "--simulate", "--option=Dir::Log=" + folder, *aside, *weak)
+        orphans = re.findall(r"^Remv ([^\s:]+)", output, re.MULTILINE)
+        return [name for name in names if name in orphans]

@@ -1,0 +1,66 @@
+"""Run an environment's pip so that the user's settings cannot bring in another build."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .. import _process
+
+# The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
+_TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
+_ADVICE = {
+    r"Errno 28": "A disk is full. Free some space, then run again.",
+    r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
+    r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
+    r"No matching distribution|HTTP error 404": "The server has no such wheel for this Python. Try another release.",
+}
+
+
+@dataclass(frozen=True)
+class Pip:
+    python: Path
+    scratch: Path
+    timeout: float
+    index_url: str | None = None  # None leaves the user's own
+
+    def __call__(self, *arguments: str) -> str:
+        return self._python(self._environment, "pip", *arguments)
+
+    def bootstrap(self) -> None:
+        self._python(os.environ, "ensurepip")
+
+    @cached_property
+    def _settings(self) -> dict[str, str]:
+        listing = self._python(os.environ, "pip", "config", "list")
+        found = re.findall(r"^(global|install|:env:)\.([\w-]+)=(['\"].*['\"])$", listing, re.MULTILINE)
+        ordered = sorted(found, key=lambda setting: ("global", "install", ":env:").index(setting[0]))
+        return {name: ast.literal_eval(value) for _, name, value in ordered}
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        kept = {name: value for name, value in self._settings.items() if name in _TRANSPORT}
+        kept |= {"index-url": url} if (url := self.index_url or self._settings.get("index-url")) else {}
+        return {
+            **{name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))},
+            **{f"PIP_{name.upper().replace('-', '_')}": value for name, value in kept.items()},
+            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "PIP_NO_CACHE_DIR": "1",
+            "PIP_NO_INPUT": "1",
+            "PIP_PROGRESS_BAR": "off",
+            "PIP_RESUME_RETRIES": "20",  # from pip 25.1
+            "PYTHONNOUSERSITE": "1",  # or a package in ~/.local would count as installed
+        }
+
+    def _python(self, env: Mapping[str, str], *arguments: str) -> str:
+        argv, env = [str(self.python), "-m", *arguments], {**env, "TMPDIR": str(self.scratch)}
+        outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=self.scratch)
+        advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
+        remedy = next(advice, "Mend what it reports; run again.")
+        return _process.require(outcome, " ".join(arguments[:2]), remedy).stdout

@@ -1,0 +1,32 @@
+"""An environment as a link to one of its versions. A conda environment cannot be moved, but a link can be switched.
+
+``<path>`` leads to ``<path>.versions/<number>``, and ``<path>.versions/previous`` to the one before.
+"""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+SUFFIX = ".versions"
+
+
+def store(link: Path) -> Path:
+    return Path(f"{link}{SUFFIX}")
+
+
+def numbers(link: Path) -> list[str]:
+    names = os.listdir(store(link)) if os.access(store(link), os.R_OK) else []
+    return sorted((name for name in names if name.isdecimal()), key=int)
+
+
+def current(link: Path) -> str | None:
+    """Also where that version has been deleted."""
+    target = Path(os.readlink(link)) if os.path.islink(link) else Path()
+    return target.name if target.parent == Path(store(link).name) else None
+
+
+def previous(link: Path) -> str | None:
+    mark = store(link) / "previous"
+    name = os.readlink(mark) if os.path.islink(mark) else None
+    return name if name in numbers(link) and name != current(link) else None

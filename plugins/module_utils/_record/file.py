@@ -1,0 +1,72 @@
+"""The record of what the collection has changed on a host: one for the system, and one for each user.
+
+It is written before each change, so that an interrupted run can be undone too. docs/uninstall.md gives the format.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import fcntl
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .. import _files
+from .._errors import UserError
+
+SCHEMA = 1
+SYSTEM_RECORD = "/var/lib/gfxlab-rocm/record.json"
+USER_RECORD = ".local/state/gfxlab-rocm/record.json"
+Record = dict[str, Any]
+_EMPTY: Record = {
+    "schema": SCHEMA,
+    **{name: {} for name in ("files", "environments")},
+    **{name: [] for name in ("folders", "links", "condas", "images", "members", "groups", "packages", "removed")},
+}
+
+
+def location(*, system: bool) -> Path:
+    return Path(SYSTEM_RECORD) if system else Path.home() / USER_RECORD
+
+
+def read(path: Path) -> Record:
+    try:
+        stored = json.loads(path.read_bytes()) if path.exists() else _EMPTY
+        is_newer = stored["schema"] > SCHEMA
+    except (ValueError, LookupError, TypeError):
+        raise UserError(f"{path} is damaged. Restore it; or move it away, and what it lists stays for good.") from None
+    if is_newer:
+        raise UserError(f"{path} was written by a later release of the collection. Use that one.")
+    return copy.deepcopy({**_EMPTY, **stored})
+
+
+def missing_folders(path: Path) -> list[str]:
+    """Those that will be made on the way to a path."""
+    return [str(folder) for folder in path.parents if not os.path.lexists(folder)]
+
+
+def add(items: list[Any], *more: Any) -> None:
+    for item in more:
+        if item not in items:
+            items.append(item)
+
+
+@contextlib.contextmanager
+def editing(path: Path) -> Iterator[Record]:
+    """Only its owner may read it, since it keeps the old text of files such as apt's sources."""
+    made = missing_folders(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = os.open(path.parent, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        record = read(path)
+        before = copy.deepcopy(record)
+        add(record["folders"], *made)
+        yield record
+        if record != before:
+            _files.replace(path, json.dumps(record, indent=1).encode() + b"\n", mode=0o600)
+    finally:
+        os.close(lock)

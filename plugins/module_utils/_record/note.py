@@ -1,0 +1,85 @@
+"""Write down how things are, before they are changed."""
+
+from __future__ import annotations
+
+import copy
+import grp
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._env import versions
+from .._env.contents import INCOMPLETE_MARK, distributions, site_packages
+from .._image import is_absent
+from .._workspace import USER_CACHE
+from . import file, files
+from .file import Record, add, missing_folders
+
+Change = Mapping[str, Any]
+
+
+def note(changes: Sequence[Change], *, system: bool, check_mode: bool) -> dict[str, Any]:
+    if check_mode:  # asking a container engine would make folders
+        changes = [change for change in changes if change["kind"] != "image"]
+    path = file.location(system=system)
+    before = file.read(path)
+    planned = copy.deepcopy(before)
+    for change in changes:
+        KINDS[change["kind"]](planned, change)
+    if planned != before and not check_mode:
+        with file.editing(path) as record:
+            for change in changes:
+                KINDS[change["kind"]](record, change)
+    return {"changed": planned != before}
+
+
+def _environment(record: Record, change: Change) -> None:
+    """One that is about to be made is ours. Of any other, only what we add is."""
+    prefix = Path(change["path"])
+    site = site_packages(prefix)
+    known = {name: each.version for name, each in distributions(site).items()} if site else {}
+    entry = {"made": not (prefix.is_dir() and os.listdir(prefix)), "before": known}
+    record["environments"].setdefault(os.path.realpath(prefix), entry)
+    _folders(record, prefix, prefix / "etc/conda/activate.d/-", prefix / "etc/conda/deactivate.d/-")
+    if change.get("link"):
+        add(record["links"], change["link"])
+        add(record["folders"], str(versions.store(Path(change["link"]))))
+
+
+def _conda(record: Record, change: Change) -> None:
+    prefix = Path(change["path"])
+    if not os.path.lexists(prefix) or os.path.exists(f"{prefix}{INCOMPLETE_MARK}"):
+        add(record["condas"], str(prefix))
+        _folders(record, prefix)
+
+
+def _image(record: Record, change: Change) -> None:
+    _folders(record)
+    if is_absent(change["engine"], change["name"]):
+        add(record["images"], [change["engine"], change["name"]])
+
+
+def _member(record: Record, change: Change) -> None:
+    try:
+        members = grp.getgrnam(change["group"]).gr_mem
+    except KeyError:
+        members = []
+        add(record["groups"], change["group"])
+    if change["user"] not in members:
+        add(record["members"], [change["user"], change["group"]])
+
+
+def _folders(record: Record, *paths: Path) -> None:
+    """With those that any install makes in the home."""
+    for path in (*paths, Path.home() / USER_CACHE, Path.home() / ".conda/environments.txt"):
+        add(record["folders"], *missing_folders(path))
+
+
+KINDS: dict[str, Callable[[Record, Change], None]] = {
+    "file": files.note,
+    "environment": _environment,
+    "conda": _conda,
+    "image": _image,
+    "member": _member,
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: apt_state
+short_description: Read what is needed to resolve a host's packages elsewhere
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Returns apt's sources, their keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
+  - A source may hold a password, so use C(no_log).
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options: {}
+"""
+
+EXAMPLES = r"""
+- name: Read apt's state
+  gfxlab.rocm.apt_state:
+  register: apt
+  no_log: true
+"""
+
+RETURN = r"""
+files:
+  description: The content of each file in base64, by its path.
+  returned: always
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._detect import apt_state
+from ..module_utils._detect.host import Host
+
+
+def main() -> None:
+    module = AnsibleModule(argument_spec={}, supports_check_mode=True)
+    module.exit_json(changed=False, files=apt_state.observe(Host()))
+
+
+if __name__ == "__main__":
+    main()

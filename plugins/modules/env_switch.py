@@ -1,0 +1,81 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: env_switch
+short_description: Make one version of an environment the current one
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Points the link O(path) at C(<path>.versions/<number>), atomically, and remembers the version before.
+  - Versions older than that one are removed, unless they are in use or hold packages that the user has added.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  path:
+    description: The link.
+    type: path
+    required: true
+  version:
+    description: A number, or V(previous). If there is no previous version, nothing changes.
+    type: str
+    required: true
+  replace:
+    description: Whether to switch if there already is a current version.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: Go back
+  gfxlab.rocm.env_switch:
+    path: ~/.conda/envs/rocm-pytorch
+    version: previous
+"""
+
+RETURN = r"""
+version:
+  description: The number of the version that is current now, or null.
+  returned: success
+  type: str
+left_behind:
+  description: Packages that the user had added to the old version, and that the new one lacks.
+  returned: success
+  type: list
+  elements: str
+kept:
+  description: Older versions that were not removed, each with the reason.
+  returned: success
+  type: list
+  elements: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.switch import ensure_current
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "path": {"type": "path", "required": True},
+            "version": {"type": "str", "required": True},
+            "replace": {"type": "bool", "default": True},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    switch = partial(ensure_current, Path(module.params["path"]).absolute(), module.params["version"])
+    finish(module, partial(switch, replace=module.params["replace"], check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

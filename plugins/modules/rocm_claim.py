@@ -1,0 +1,98 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_claim
+short_description: Keep other runs off a host, and stay off one that is in use
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Claims the host for this run of Ansible, unless another run has, or a program uses the GPU or the environment.
+  - A claim ends with O(state=released), with its lease, with a reboot, or when a later run on the same controller
+    finds that its process is gone. It never counts as a change.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options:
+  state:
+    description: Whether to claim or to release.
+    type: str
+    choices: [claimed, released]
+    default: claimed
+  env_path:
+    description: The environment that must not be in use.
+    type: path
+    default: ~/.conda/envs/rocm-pytorch
+  beside_jobs:
+    description: Claim the host even if it is in use.
+    type: bool
+    default: false
+  lease:
+    description: Seconds after which the claim lapses.
+    type: int
+    default: 86400
+  ended:
+    description: The id of a run whose claim is to be taken over, or V(any).
+    type: str
+  run:
+    description: Who claims. It is filled in on the controller.
+    type: dict
+"""
+
+EXAMPLES = r"""
+- name: Wait until the host is free
+  gfxlab.rocm.rocm_claim:
+  register: claim
+  until: claim.claimed
+  retries: 60
+  delay: 10
+"""
+
+RETURN = r"""
+claimed:
+  description: Whether this run has the host.
+  returned: when O(state=claimed)
+  type: bool
+findings:
+  description: If not, the job or the run that has.
+  returned: when O(state=claimed)
+  type: list
+  elements: dict
+holder:
+  description: The other run, or null.
+  returned: when O(state=claimed)
+  type: dict
+"""
+
+from functools import partial
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._claim import claim, release
+from ..module_utils._module import finish
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "state": {"type": "str", "choices": ["claimed", "released"], "default": "claimed"},
+            "env_path": {"type": "path", "default": "~/.conda/envs/rocm-pytorch"},
+            "beside_jobs": {"type": "bool", "default": False},
+            "lease": {"type": "int", "default": 86400},
+            "ended": {"type": "str"},
+            "run": {"type": "dict"},
+        },
+        supports_check_mode=True,
+    )
+    params = dict(module.params)
+    is_release = params.pop("state") == "released"
+    finish(
+        module,
+        partial(release, params["run"]) if is_release else partial(claim, **params, check_mode=module.check_mode),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_fleet
+short_description: Put the audited hosts into one table
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Runs on the controller, and writes C(fleet.csv) and C(fleet.html) into the folder in the variable
+    C(rocm_report_dir), which M(gfxlab.rocm.rocm_report) has made. Use it with C(run_once).
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options:
+  rows:
+    description: Each host's C(row) from M(gfxlab.rocm.rocm_report).
+    type: list
+    elements: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Sum up
+  gfxlab.rocm.rocm_fleet:
+    rows: "{{ ansible_play_hosts | map('extract', hostvars, ['saved', 'row']) | list }}"
+  run_once: true
+"""
+
+RETURN = r"""
+table:
+  description: The lines of a table for the terminal.
+  returned: success
+  type: list
+  elements: str
+"""

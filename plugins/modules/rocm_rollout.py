@@ -1,0 +1,46 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_rollout
+short_description: Choose the canaries of a rollout, and hold hosts back until they have passed
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Runs on the controller, after M(gfxlab.rocm.rocm_plan) has run for every host of the play. Use it with C(run_once).
+  - The hosts whose variable C(rocm_canary) is true are canaries for all. If there is none, the first idle host of
+    each kind that has changes to make is the canary for its kind.
+extends_documentation_fragment:
+  - gfxlab.rocm._common.read_only
+options:
+  after:
+    description: In place of choosing, judge these canaries by their C(rocm_run_result).
+    type: list
+    elements: str
+"""
+
+EXAMPLES = r"""
+- name: Choose the canaries
+  gfxlab.rocm.rocm_rollout:
+  run_once: true
+  register: rollout
+"""
+
+RETURN = r"""
+canaries:
+  description: The hosts that go first.
+  returned: without O(after)
+  type: list
+  elements: str
+gates:
+  description: For each host that has to wait, its canaries.
+  returned: without O(after)
+  type: dict
+run:
+  description: Empty if all have passed; else the C(outcome) and the C(findings) for the host that is held back.
+  returned: with O(after)
+  type: dict
+"""

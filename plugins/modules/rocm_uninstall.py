@@ -1,0 +1,71 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rocm_uninstall
+short_description: Undo what the collection's roles have recorded
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Removes what was installed and restores what was changed, for one user or for the system, and then the record.
+  - Packages and files of the user's own stay, and so does whatever they need or the user has edited since.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  system:
+    description: Undo the system's record, which needs root. Nothing is done while another user has a record.
+    type: bool
+    default: false
+  leaving:
+    description: With O(system), the user whose own record is being undone too, and so does not count.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Remove a user's environments
+  gfxlab.rocm.rocm_uninstall:
+    user: student
+  become: true
+"""
+
+RETURN = r"""
+undone:
+  description: What was removed or restored, in words.
+  returned: success
+  type: list
+  elements: str
+kept:
+  description: What was left, each with the reason.
+  returned: success
+  type: list
+  elements: str
+"""
+
+from functools import partial
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._module import finish
+from ..module_utils._record.undo_system import undo_system
+from ..module_utils._record.undo_user import undo_user
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "system": {"type": "bool", "default": False},
+            "leaving": {"type": "str"},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    undo = partial(undo_system, module.params["leaving"]) if module.params["system"] else partial(undo_user)
+    finish(module, partial(undo, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

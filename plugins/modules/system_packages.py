@@ -1,0 +1,92 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: system_packages
+short_description: Install system packages, and record them for uninstall
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Runs apt-get. Unlike M(ansible.builtin.apt) it can install from a bundle, takes a proxy without showing its
+    password, and notes each package that it adds or removes in the host's record.
+  - Packages that are installed are not upgraded. Check mode lists the named packages without their dependencies.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
+  - gfxlab.rocm._common.bundle
+options:
+  name:
+    description: Packages to install.
+    type: list
+    elements: str
+    default: []
+  absent:
+    description: Packages to purge first, with all that depend on them.
+    type: list
+    elements: str
+    default: []
+  deb:
+    description: A package that is in no repository, installed after O(name).
+    type: dict
+    suboptions:
+      url:
+        description: Where it is. The file is named C(<package>_<version>_<architecture>.deb).
+        type: str
+        required: true
+      sha256:
+        description: Its checksum, if one is published.
+        type: str
+        default: ""
+  installer:
+    description: A command that installs packages with apt, run last. It runs every time.
+    type: list
+    elements: str
+    default: []
+  update_cache:
+    description: Fetch the package lists before installing anything. With no package named, only that is done.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: Install what the wheels need
+  gfxlab.rocm.system_packages:
+    name: [libatomic1, libquadmath0]
+  become: true
+"""
+
+RETURN = ""
+
+from functools import partial
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
+from ..module_utils._system_packages import SystemPackages
+
+
+def main() -> None:
+    words = {"type": "list", "elements": "str", "default": []}
+    deb = {"url": {"type": "str", "required": True}, "sha256": {"type": "str", "default": ""}}
+    options = {
+        **dict.fromkeys(("name", "absent", "installer"), words),
+        "deb": {"type": "dict", "options": deb},
+        "update_cache": {"type": "bool", "default": True},
+        "timeout": {"type": "int", "default": 14400},
+    }
+    module = AnsibleModule(
+        argument_spec={**options, "network": NETWORK_OPTION, "bundle": BUNDLE_OPTION}, supports_check_mode=True
+    )
+    bundle = Bundle.from_option(module.params["bundle"])
+    packages = SystemPackages(bundle=bundle, **{name: module.params[name] for name in options})
+    finish(module, partial(packages.ensure, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

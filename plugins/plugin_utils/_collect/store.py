@@ -1,0 +1,79 @@
+"""A bundle's folder on the controller, while it is being filled."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...module_utils import _files
+from ...module_utils._bundle import MANIFEST, SCHEMA, read_manifest
+from ...module_utils._download import sha256_of
+from ...module_utils._errors import UserError
+from ...module_utils._workspace import USER_CACHE
+
+
+def short(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+class Store:
+    def __init__(self, folder: Path, work: Path, run: str) -> None:
+        self.folder, self.work, self._run = folder, work, run
+        self.damaged: list[str] = []
+        empty: dict[str, Any] = {"schema": SCHEMA, "files": {}, "sets": {}}
+        self.manifest = read_manifest(folder / MANIFEST) if (folder / MANIFEST).exists() else empty
+
+    @contextlib.contextmanager
+    def once(self, *what: object) -> Iterator[bool]:
+        """Whether this run of Ansible has yet to do something that every host asks for."""
+        stamp = self.work / f"done-{short(self.folder, *what)}"
+        yield not (stamp.exists() and stamp.read_text() == self._run)
+        stamp.write_text(self._run)
+
+    def drop_damaged(self) -> None:
+        for name, known in list(self.manifest["files"].items()):
+            path = self.folder / name
+            if not path.is_file() or sha256_of(path) != known["sha256"]:
+                path.unlink(missing_ok=True)
+                self.damaged.append(name)
+                del self.manifest["files"][name]
+        sets = self.manifest["sets"].items()
+        self.manifest["sets"] = {name: files for name, files in sets if not set(files.values()) & set(self.damaged)}
+        self.save()
+
+    def add(self, name: str, files: Mapping[str, Path]) -> None:
+        """Like hosts may lack different packages, so a set only grows."""
+        stored = {staged: str(path.relative_to(self.folder)) for staged, path in files.items()}
+        for each in set(stored.values()) - set(self.manifest["files"]):
+            path = self.folder / each
+            path.chmod(0o644)
+            self.manifest["files"][each] = {"sha256": sha256_of(path), "size": path.stat().st_size}
+        self.manifest["sets"].setdefault(name, {}).update(stored)
+        self.save()
+
+    def save(self) -> None:
+        sums = "".join(f"{each['sha256']}  {name}\n" for name, each in sorted(self.manifest["files"].items()))
+        _files.replace(self.folder / "SHA256SUMS", sums.encode())
+        _files.replace(self.folder / MANIFEST, json.dumps(self.manifest, indent=1, sort_keys=True).encode() + b"\n")
+
+
+@contextlib.contextmanager
+def opened(folder: Path, run: str) -> Iterator[Store]:
+    """One host at a time, so that what one has fetched is there for the next."""
+    work = Path.home() / USER_CACHE / "collect"
+    work.mkdir(parents=True, exist_ok=True)
+    with open(work / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if folder.is_dir() and any(folder.iterdir()) and not (folder / "SHA256SUMS").exists():
+            raise UserError(f"{folder} holds other files. Choose an empty or a new rocm_bundle_dir.")
+        folder.mkdir(parents=True, exist_ok=True)
+        store = Store(folder, work, run)
+        with store.once("check") as is_due:
+            if is_due:
+                store.drop_damaged()
+        yield store

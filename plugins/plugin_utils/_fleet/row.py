@@ -1,0 +1,110 @@
+"""One host's line in the fleet's table."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from ...module_utils._catalog.catalog import load
+from ...module_utils._findings import Finding
+from .._doctor.installed import system_release
+
+# Worst first, with the words for people.
+STATUSES = {
+    "unreachable": "unreachable",
+    "faulty": "faulty",
+    "blocked": "blocked",
+    "drifted": "drifted",
+    "ok": "ok",
+    "no_gpu": "no AMD GPU",
+}
+
+
+class Speed(TypedDict):
+    model: str
+    gflops: float
+
+
+class Row(TypedDict):
+    host: str
+    status: str
+    reason: str
+    verdict: str
+    gpus: str
+    platform: str
+    driver: str
+    rocm: str
+    torch: str
+    validation: str
+    speeds: list[Speed]
+    drift: list[str]
+    findings: list[Finding]
+
+
+def row(host: str, report: Mapping[str, Any]) -> Row:
+    facts, validation, findings = report["facts"], report["validation"], report["findings"]
+    status, reason = _status(report)
+    texts = dict.fromkeys(("gpus", "platform", "driver", "rocm", "torch"), "") if facts is None else _describe(facts)
+    return Row(
+        host=host,
+        status=status,
+        reason=reason,
+        verdict=report["plan"]["verdict"] if facts else "",
+        gpus=texts["gpus"],
+        platform=texts["platform"],
+        driver=texts["driver"],
+        rocm=texts["rocm"],
+        torch=texts["torch"],
+        validation=validation["status"].replace("_", " ") if validation else "",
+        speeds=_speeds(validation) if validation else [],
+        drift=list(report["drift"]),
+        findings=[each for each in findings if each["severity"] != "info"],
+    )
+
+
+def _status(report: Mapping[str, Any]) -> tuple[str, str]:
+    facts, findings, drift = report["facts"], report["findings"], report["drift"]
+    if facts is None:
+        return "unreachable", findings[0]["evidence"]
+    causes = [each["summary"] for each in findings if each["severity"] == "blocker"]
+    if report["plan"]["verdict"] == "skipped":
+        return "no_gpu", f"It has only: {', '.join(facts['other_adapters'])}." if facts[
+            "other_adapters"
+        ] else "It has no GPU."
+    if report["plan"]["verdict"] == "blocked":
+        return "blocked", causes[0]
+    if causes and "torch" in facts["env"]["packages"]:
+        return "faulty", causes[0]
+    busy = [each["evidence"] for each in findings if each["id"] == "host_busy"]
+    if drift:
+        return "drifted", " ".join(
+            [f"Setup would {drift[0]}{f' (and {len(drift) - 1} more)' * (len(drift) > 1)}.", *busy]
+        )
+    notes = [*busy, *(each["summary"] for each in findings if each["severity"] != "info")]
+    return "faulty" if causes else "ok", next(iter([*causes, *notes]), "")
+
+
+def _describe(facts: Any) -> dict[str, str]:
+    cards = Counter(f"{gpu['name']} ({gpu['gfx'] or 'unknown'})" for gpu in facts["gpus"])
+    torch, driver = facts["env"]["packages"].get("torch", ""), facts["driver"]
+    tag, release = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", torch), system_release(facts, load())
+    windows = sorted({f"Windows {gpu['driver_version']}" for gpu in facts["gpus"] if gpu["driver_version"]})
+    linux = ""
+    if driver and facts["gpus"]:
+        own = f"amdgpu-dkms {driver['dkms_version']}" if driver["dkms_version"] else f"Linux {facts['kernel']}"
+        linux = own if driver["loaded"] else "not loaded"
+    return {
+        "gpus": ", ".join(f"{count} x {card}" if count > 1 else card for card, count in cards.items()),
+        "platform": f"{facts['platform']}, {facts['distribution']['name']}",
+        "driver": ", ".join(windows) or linux,
+        "rocm": tag[1] if tag else release.name if release else "",
+        "torch": torch,
+    }
+
+
+def _speeds(validation: Mapping[str, Any]) -> list[Speed]:
+    """A chip such as gfx1100 is in several models, so the card's own name counts too."""
+    models = {each["device"]: f"{each['name']} ({each['gfx']})" for each in validation["devices"] if each["gfx"]}
+    return [Speed(model=models[s["device"]], gflops=s["gflops"]) for s in validation["speed"] if s["device"] in models]

@@ -1,0 +1,59 @@
+"""Other servers for the same files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from ...module_utils._catalog.catalog import Catalog
+from ...module_utils._catalog.rows import Download, Key, Repository, WheelSet
+from ...module_utils._detect.apt import PUBLIC_SOURCE
+from .context import Action, Context, Step, listed
+from .settings import Settings
+
+R = TypeVar("R", Download, Key, Repository, WheelSet)
+_TUNA, _ALIYUN = "https://mirrors.tuna.tsinghua.edu.cn", "https://mirrors.aliyun.com"
+_CONDA_FORGE = f"{_TUNA}/anaconda/cloud/conda-forge"  # for both: users report 404 from Aliyun's
+_PRESETS = {
+    "none": (None, None, None),
+    "tuna": (_TUNA, _CONDA_FORGE, f"{_TUNA}/pypi/web/simple"),
+    "aliyun": (_ALIYUN, _CONDA_FORGE, f"{_ALIYUN}/pypi/simple"),
+}
+
+
+def with_preset(settings: Settings) -> Settings:
+    apt, conda, pip = _PRESETS[settings.mirror_preset]
+    return replace(
+        settings,
+        mirror_apt=settings.mirror_apt or apt,
+        mirror_conda=settings.mirror_conda or conda,
+        mirror_pip=settings.mirror_pip or pip,
+    )
+
+
+def redirect(catalog: Catalog, settings: Settings) -> Catalog:
+    """Fingerprints and checksums stay, so a mirror is trusted no more than the network is."""
+    return replace(
+        catalog,
+        repositories=_moved(catalog.repositories, settings.mirror_rocm),
+        keys=_moved(catalog.keys, settings.mirror_rocm),
+        wheels=_moved(catalog.wheels, settings.mirror_torch),
+        downloads=_moved(catalog.downloads, settings.mirror_github, r"github\.com"),
+    )
+
+
+def _moved(rows: Mapping[str, R], mirror: str | None, server: str = "[^/]+") -> dict[str, R]:
+    if mirror is None:
+        return dict(rows)
+    return {name: replace(row, url=re.sub(f"^https://{server}", mirror, row.url)) for name, row in rows.items()}
+
+
+def plan(ctx: Context) -> Step:
+    """A private mirror that the host already has is left alone."""
+    mirror, found = ctx.settings.mirror_apt, ctx.facts["apt"]["mirrors"] if ctx.facts["apt"] else {}
+    paths = [path for path, servers in found.items() if mirror and servers != [mirror]]
+    if paths:
+        ctx.actions.append(Action(f"point {listed(paths)} at {mirror}, with a backup", root=True))
+    return {"edits": [{"path": path, "regexp": PUBLIC_SOURCE, "replace": rf"\g<start>{mirror}"} for path in paths]}

@@ -1,0 +1,21 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Download what the hosts' plans need into rocm_bundle_dir
+    options:
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_bundle_dir:
+        description: The folder on the controller that collect fills. By default rocm-bundle in the current folder.
+        type: str

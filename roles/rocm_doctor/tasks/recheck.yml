@@ -1,0 +1,15 @@
+---
+- name: Look again
+  gfxlab.rocm.rocm_diagnose:
+    repaired: "{{ __rocm_doctor_before | default({'step': {'lapsed': []}}) }}"
+  register: rocm_doctor_result
+
+- name: Validate, and sum up
+  when: not rocm_doctor_result.step.dry_run
+  block:
+    - name: Validate
+      ansible.builtin.import_tasks: validate.yml
+
+    - name: Show what is left
+      ansible.builtin.debug:
+        msg: "{{ __rocm_doctor_report | gfxlab.rocm.describe('aftermath') }}"

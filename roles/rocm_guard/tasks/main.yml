@@ -1,0 +1,33 @@
+---
+- name: Read the plan
+  gfxlab.rocm.rocm_plan:
+    role: guard
+  register: __rocm_guard_plan
+
+- name: Claim the host
+  gfxlab.rocm.rocm_claim:
+    env_path: "{{ __rocm_guard_step.env_path }}"
+    beside_jobs: "{{ __rocm_guard_step.beside_jobs }}"
+    ended: "{{ __rocm_guard_step.ended or omit }}"
+  become: "{{ __rocm_guard_become | bool }}"
+  register: __rocm_guard_claim
+  until: __rocm_guard_claim.claimed | default(true) or __rocm_guard_claim.attempts >= __rocm_guard_step.attempts
+  retries: "{{ __rocm_guard_step.attempts }}"
+  delay: "{{ __rocm_guard_step.pause }}"
+
+- name: Tell the caller whether it may go ahead
+  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
+    rocm_run_result:
+      outcome: "{{ __rocm_guard_claim.claimed | ternary('claimed', 'busy') }}"
+      findings: "{{ __rocm_guard_claim.findings }}"
+
+- name: Say who has the host
+  ansible.builtin.debug:
+    msg: "{{ rocm_run_result | gfxlab.rocm.describe('skip') }}"
+  when: not __rocm_guard_claim.claimed
+
+- name: Look at the host again, after the wait
+  gfxlab.rocm.rocm_plan:
+    refresh: true
+  become: "{{ __rocm_guard_become | bool and not ansible_facts.rocm.user.is_current }}"
+  when: __rocm_guard_claim.claimed and __rocm_guard_claim.attempts | default(1) > 1

@@ -1,0 +1,23 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+
+# Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
+rocm_mirror_preset: none
+
+# A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.
+rocm_mirror_apt:
+
+# The URL of a mirror of the channel conda-forge.
+rocm_mirror_conda:
+
+# A general Python index. It supplies only the dependencies of AMD's legacy wheels, and never torch.
+rocm_mirror_pip:
+
+# Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
+rocm_mirror_rocm:
+
+# The same for the ROCm wheels.
+rocm_mirror_torch:
+
+# The same for Miniforge and the WSL bridge.
+rocm_mirror_github:

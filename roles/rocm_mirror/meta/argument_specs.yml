@@ -1,0 +1,17 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Point the distribution's apt sources at a mirror
+    options:
+      rocm_mirror_preset:
+        description: Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
+        type: str
+        choices:
+          - none
+          - tuna
+          - aliyun
+        default: none
+      rocm_mirror_apt:
+        description: A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.
+        type: str

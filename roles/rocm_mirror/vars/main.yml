@@ -1,0 +1,2 @@
+---
+__rocm_mirror_step: "{{ __rocm_mirror_plan.step }}"

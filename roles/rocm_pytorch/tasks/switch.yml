@@ -1,0 +1,22 @@
+---
+- name: Validate the new version
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_validate
+
+- name: Make it the current one
+  gfxlab.rocm.env_switch:
+    path: "{{ __rocm_pytorch_step.link }}"
+    version: "{{ __rocm_pytorch_step.version }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+  become: "{{ __rocm_pytorch_step.become }}"
+  register: __rocm_pytorch_switched
+
+- name: Name the packages that did not come along
+  ansible.builtin.debug:
+    msg: The new version lacks what was added to the old one. Install again {{ __rocm_pytorch_switched.left_behind | join(', ') }}
+  when: __rocm_pytorch_switched.left_behind | length > 0
+
+- name: Name the older versions that stay
+  ansible.builtin.debug:
+    msg: Not removed are {{ __rocm_pytorch_switched.kept | join('; ') }}
+  when: __rocm_pytorch_switched.kept | length > 0

@@ -1,0 +1,19 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Make the environment's previous version the current one, and validate it
+    options:
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: str
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: str
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: bool
+        default: false

@@ -1,0 +1,26 @@
+---
+- name: Make the previous version the current one
+  gfxlab.rocm.env_switch:
+    path: "{{ __rocm_rollback_step.path }}"
+    version: previous
+    user: "{{ __rocm_rollback_step.user }}"
+  become: "{{ __rocm_rollback_step.become }}"
+  register: __rocm_rollback_switched
+
+- name: Say that there is none
+  ansible.builtin.debug:
+    msg: "{{ __rocm_rollback_step.path }} has no previous version to go back to."
+  when: __rocm_rollback_switched is not changed
+
+- name: Validate it # noqa: no-handler (the play's result depends on it)
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_doctor
+    tasks_from: recheck
+  vars:
+    __rocm_implied: # noqa: var-naming[no-role-prefix] (doctor is to judge this environment by what it holds)
+      rocm_env_path: "{{ __rocm_rollback_step.path }}"
+      rocm_version: auto
+      rocm_torch_source: auto
+      rocm_torch_version:
+      rocm_python_version:
+  when: __rocm_rollback_switched is changed

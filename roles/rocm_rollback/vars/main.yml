@@ -1,0 +1,2 @@
+---
+__rocm_rollback_step: "{{ __rocm_rollback_plan.step }}"

@@ -1,0 +1,2 @@
+---
+__rocm_setup_causes: "{{ rocm_run_result.findings | default([]) + rocm_doctor_result.diagnosis.findings | default([]) }}"

@@ -1,0 +1,23 @@
+---
+- name: Read the plan
+  gfxlab.rocm.rocm_plan:
+    role: uninstall
+    refresh: true
+  register: __rocm_uninstall_plan
+
+- name: Uninstall
+  block:
+    - name: Keep other runs off, and stay off a busy host
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_guard
+      vars:
+        __rocm_guard_has_root: "{{ __rocm_uninstall_step.become or __rocm_uninstall_step.system }}"
+
+    - name: Undo the records
+      ansible.builtin.include_tasks: undo.yml
+      when: rocm_run_result.outcome == 'claimed'
+  always:
+    - name: Let other runs in
+      ansible.builtin.include_role:
+        name: gfxlab.rocm.rocm_guard
+        tasks_from: release

@@ -1,0 +1,18 @@
+---
+- name: Undo the changes in the user's files
+  gfxlab.rocm.rocm_uninstall:
+    user: "{{ __rocm_uninstall_step.user }}"
+  become: "{{ __rocm_uninstall_step.become }}"
+  register: __rocm_uninstall_user
+
+- name: Undo the changes to the system
+  gfxlab.rocm.rocm_uninstall:
+    system: true
+    leaving: "{{ __rocm_uninstall_step.user }}"
+  become: true
+  register: __rocm_uninstall_system
+  when: __rocm_uninstall_step.system
+
+- name: Sum up
+  ansible.builtin.debug:
+    msg: "{{ __rocm_uninstall_results | gfxlab.rocm.describe('uninstall') }}"
