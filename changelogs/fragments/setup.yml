@@ -3,5 +3,8 @@ major_changes:
   - The playbooks ``plan`` and ``setup`` take Ubuntu in WSL2 to a validated PyTorch environment, by any of AMD's three routes.
   - They do the same on native Linux, with three sources of wheels, an optional system ROCm and driver, or a container.
   - The playbooks ``doctor`` and ``repair`` name and mend the causes of a broken set-up. Reports have a form to post, and can be replayed.
+  - For fleets, ``report`` audits, ``setup`` rolls out with canaries and leaves busy hosts alone, and ``collect`` downloads once.
+  - An upgrade is built beside the current environment. ``rollback`` goes back, and ``uninstall`` undoes what was recorded.
+  - Proxies, private CAs, mirrors and shared environments have settings.
 known_issues:
   - Nothing has been run on an AMD GPU or on Windows.

@@ -26,13 +26,13 @@ MIRRORED_PACKAGES = (
 )
 
 
-def system_packages():
+def system_packages(*more):
     """Install the programs that the lab is made with, if any is missing."""
     FOLDER.mkdir(parents=True, exist_ok=True)
     with open(FOLDER / "apt.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         states = sh("dpkg-query", "--show", "--showformat=${Package} ${db:Status-Status}\n").splitlines()
-        if missing := [name for name in SYSTEM_PACKAGES.split() if f"{name} installed" not in states]:
+        if missing := [name for name in (*SYSTEM_PACKAGES.split(), *more) if f"{name} installed" not in states]:
             print(f"lab: installing {', '.join(missing)}", file=sys.stderr)
             env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
             sh("sh", "-c", "apt-get update || true")  # a dead third-party source is no reason to stop

@@ -19,7 +19,7 @@ def test_generated_files_are_current():
 
 
 def test_every_finding_is_listed():
-    source = "".join(path.read_text() for path in CHECKOUT.glob("plugins/*_utils/**/*.py"))
+    source = "".join(path.read_text() for path in CHECKOUT.glob("plugins/**/*.py"))
     raised = set(re.findall(r'(?:blocker\)?|warning\)?|info|make|Misfit)\(\s*"(\w+)"', source))
     cells = re.findall(r"^\| (`.*?`) \|", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"\w+", " ".join(cells)))

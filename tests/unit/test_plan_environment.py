@@ -6,7 +6,7 @@ from tests.worlds import decision, ids, plan, wsl
 def with_env(kind="conda", python="3.12", packages=None, conda_packages=()):
     facts = wsl()
     facts["env"].update(kind=kind, python_version=python, packages=packages or {}, conda_packages=list(conda_packages))
-    return facts
+    return {**facts, "versions": None}  # a plain folder
 
 
 def test_miniforge_is_installed_only_where_there_is_no_conda():
@@ -95,7 +95,6 @@ def test_groups(group, mode, choice, groups, findings):
 
 
 def test_wheels_that_were_installed_over_condas_torch_are_installed_again():
-    facts = wsl()
-    facts["env"].update(kind="conda", packages={"torch": "2.14.0+rocm10.1.0"}, conda_packages=["pytorch"])
+    facts = with_env(packages={"torch": "2.14.0+rocm10.1.0"}, conda_packages=["pytorch"])
     step = decision(facts).steps["pytorch"]
     assert (step["pip_absent"], step["conda_absent"], step["pending"]) == (["torch"], ["pytorch"], True)

@@ -76,13 +76,14 @@ def _note_keys(entry: Entry, now: bytes, coming: bytes) -> None:
         name = identity(line.section, line.key)
         if old.get(name) != new.get(name):
             key = entry["keys"].setdefault(name, {"section": line.section, "key": line.key, "old": old.get(name)})
-            key["new"] = new.get(name)
+            add(key.setdefault("written", []), new.get(name))
 
 
 def _with_old_keys(data: bytes, keys: Mapping[str, Any]) -> bytes:
     """Users edit these files too, so each key that still has our value goes back by itself."""
     values = effective(wsl.Document.decode(data).text)
-    return wsl.put_back(data, (key for name, key in keys.items() if values.get(name) == key["new"] != key["old"]))
+    ours = (key for name, key in keys.items() if values.get(name) in key["written"] and values.get(name) != key["old"])
+    return wsl.put_back(data, ours)
 
 
 def _is_ours(entry: Entry, data: bytes) -> bool:

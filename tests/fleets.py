@@ -1,0 +1,45 @@
+"""Made-up fleets, put through the real planner and report. The speeds are invented."""
+
+import random
+
+from plugins.plugin_utils._doctor.diagnose import diagnose
+from plugins.plugin_utils._fleet import render, speed
+from plugins.plugin_utils._fleet.row import row
+from plugins.plugin_utils._report import report
+from tests import worlds
+
+_KINDS = (
+    lambda: worlds.native(),
+    lambda: worlds.wsl(),
+    lambda: worlds.native("AMD Radeon(TM) Graphics", "AMD Radeon RX 9070 XT", system="Debian 13"),
+    lambda: worlds.native(system="Ubuntu 22.04"),
+    lambda: worlds.wsl("AMD Radeon RX 6600 XT"),
+    lambda: worlds.native("NVIDIA GeForce RTX 4070"),
+)
+
+
+def audited(name, facts, gflops=None):
+    """With ``gflops``, the host has been set up and validated."""
+    validation = None
+    if gflops and (plan := worlds.plan(facts))["verdict"] == "ready":
+        gpu, torch = facts["gpus"][-1], plan["torch"]["version"]
+        facts["env"] |= {"kind": "conda", "python_version": "3.12"}
+        facts["env"]["packages"] = {"torch": torch, f"amd-torch-device-{gpu['gfx']}": torch, "rocm-sdk-core": "10.1"}
+        facts["apt"]["packages"] = {"libatomic1": "14", "libquadmath0": "14"}
+        facts["user"]["groups"].append("render")
+        validation = {"status": "passed", "torch": None, "checks": [], "findings": [], "output": "", "seconds": 1}
+        validation["devices"] = [{"device": "cuda:0", "name": gpu["name"], "gfx": gpu["gfx"]}]
+        validation["speed"] = [{"device": "cuda:0", "gflops": gflops}]
+    declared = worlds.decision(facts)
+    blockers = [each for each in declared.plan["findings"] if each["severity"] == "blocker"]
+    run = {"outcome": "audited", "drift": [] if validation else declared.changes, "findings": blockers}
+    doctor = {"diagnosis": diagnose(facts, None, {}).public}
+    return row(name, report({"rocm": facts, "rocm_plan": declared.plan}, validation, doctor, run))
+
+
+def fleet(size):
+    chance, rows = random.Random(size), []
+    for number in range(1, size + 1):
+        gflops = chance.gauss(20_000, 600) * (0.55 if number % 97 == 7 else 1)
+        rows.append(audited(f"lab-{number}", _KINDS[(number - 1) % len(_KINDS)](), gflops if number % 9 else None))
+    return render.worst_first(speed.with_slow_cards(rows))

@@ -1,0 +1,150 @@
+"""A user's record, and the versions of an environment, with real venvs. The system's record has a scenario."""
+
+import json
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from plugins.module_utils._env.contents import distributions, site_packages
+from tests.lab.cache import write
+from tests.worlds import module
+
+
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def run(home):
+    return lambda name, check=False, **options: module(name, check, {"HOME": str(home)}, **options)
+
+
+def install(prefix, name, version="1", requires=()):
+    site, stem = site_packages(prefix), f"{name.replace('-', '_')}-{version}.dist-info"
+    write(site / name / "__init__.py", "")
+    write(site / name / "__pycache__/__init__.cpython-3.pyc", "")
+    write(site / stem / "METADATA", "".join(f"Requires-Dist: {each}\n" for each in requires))
+    write(site / stem / "RECORD", f"{name}/__init__.py,,\n{stem}/METADATA,,\n{stem}/RECORD,,\n")
+
+
+def with_torch(prefix):
+    venv.create(prefix, symlinks=True)
+    install(prefix, "torch", "2.14.0+rocm10.1.0", ["sympy>=1; python_version > '3'", "jinja2", "rich; extra == 'x'"])
+    for name in ("sympy", "jinja2", "rocm-sdk-core"):
+        install(prefix, name)
+    return prefix
+
+
+def listing(folder):
+    return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_our_environment_goes_and_a_stray_file_stays(run, home):
+    prefix = home / "a/b/env"
+    run("rocm_record", changes=[{"kind": "environment", "path": prefix}])
+    with_torch(prefix)
+    run("env_variables", path=prefix, variables={"A": "1"}, miopen_cache="/var/tmp")
+    write(prefix / "thesis.ipynb", "mine")
+    before = listing(home)
+    preview = run("rocm_uninstall", check=True)
+    assert listing(home) == before
+    result = run("rocm_uninstall")
+    assert (result["undone"], result["kept"]) == (preview["undone"], preview["kept"])
+    assert listing(home) == {"a": False, "a/b": False, "a/b/env": False, "a/b/env/thesis.ipynb": b"mine"}
+    assert not run("rocm_uninstall")["changed"]
+
+
+def test_the_users_own_environment_loses_only_what_we_added(run, home):
+    venv.create(home / "env", symlinks=True)
+    install(home / "env", "jinja2")
+    before = listing(home)
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    with_torch(home / "env")
+    run("env_variables", path=home / "env", variables={"A": "1"})
+    run("rocm_uninstall")
+    assert listing(home) == before
+
+
+def test_what_the_users_later_package_needs_stays(run, home):
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    install(with_torch(home / "env"), "mine", requires=["torch", "sympy"])
+    assert "for your mine" in run("rocm_uninstall")["kept"][0]
+    assert sorted(distributions(site_packages(home / "env"))) == ["mine", "sympy"]
+
+
+def test_an_environment_in_use_is_refused(run, home):
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    python = with_torch(home / "env") / "bin/python"
+    before = listing(home)
+    with subprocess.Popen([python, "-c", "input()", "job.py"], stdin=subprocess.PIPE) as job:
+        refused = run("rocm_uninstall")
+        facts = run("rocm_facts", env_path=home / "env")["ansible_facts"]["rocm"]
+        job.communicate(b"\n")
+    assert ("is running in" in refused["msg"], listing(home)) == (True, before)
+    assert [(each["pid"], each["command"]) for each in facts["jobs"]] == [(job.pid, "python job.py")]
+
+
+@pytest.mark.parametrize("original", [None, b"\xffold"])
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_file_goes_back_unless_it_was_edited_since(run, home, original, is_edited):
+    path = write(home / "file", original) if original else home / "file"
+    for content in ("first", "second"):
+        run("rocm_record", changes=[{"kind": "file", "path": path, "content": content}])
+        write(path, content + "!" * (is_edited and content == "second"))
+    assert bool(run("rocm_uninstall")["kept"]) == is_edited
+    assert listing(home) == ({"file": b"second!"} if is_edited else {"file": original} if original else {})
+
+
+def test_wsl_keys_go_back_one_by_one_around_the_users_edits(run, home):
+    path = write(home / ".wslconfig", "[wsl2]\r\nmemory=lots # typo\r\nswap=1GB\r\n")
+
+    def set_up(**keys):
+        run("rocm_record", changes=[{"kind": "file", "path": path, "settings": {"wsl2": keys}, "defaults": {}}])
+        run("wsl_config", path=path, settings={"wsl2": keys})
+
+    set_up(memory="8GB", swap="2GB", processors=4)
+    write(path, path.read_bytes().replace(b"swap=2GB", b"swap=3GB") + b"# mine\r\n")
+    set_up(memory="9GB")
+    run("rocm_uninstall")
+    assert path.read_bytes() == b"[wsl2]\r\nmemory=lots # typo\r\nswap=3GB\r\n# mine\r\n"
+
+
+@pytest.mark.parametrize(("text", "message"), [("{", "is damaged"), ('{"schema": 2}', "later release")])
+def test_a_record_that_cannot_be_read_is_left_alone(run, home, text, message):
+    path = write(home / ".local/state/gfxlab-rocm/record.json", text)
+    assert message in run("rocm_uninstall")["msg"]
+    assert message in run("rocm_record", changes=[{"kind": "conda", "path": home / "c"}])["msg"]
+    assert path.read_text() == text
+
+
+def test_only_its_owner_may_read_the_record(run, home):
+    run("rocm_record", changes=[{"kind": "conda", "path": home / "c"}])
+    path = home / ".local/state/gfxlab-rocm/record.json"
+    assert (path.stat().st_mode & 0o777, json.loads(path.read_text())["schema"]) == (0o600, 1)
+
+
+def test_switching_keeps_two_versions_and_any_with_the_users_packages(run, home):
+    link, store = home / "env", home / "env.versions"
+
+    def switch(version, **options):
+        result = run("env_switch", path=link, version=version, **options)
+        return result["changed"], link.resolve().name, sorted(path.name for path in store.iterdir())
+
+    install(with_torch(store / "1"), "mine")
+    assert switch("1", replace=False) == (True, "1", ["1"])
+    with_torch(store / "2")
+    assert switch("2", replace=False) == (False, "1", ["1", "2"])
+    assert switch("2", check=True) == (True, "1", ["1", "2"])
+    assert run("env_switch", path=link, version="2")["left_behind"] == ["mine"]
+    for number in "34":
+        with_torch(store / number)
+        assert switch(number)[0]
+    assert switch("previous") == (True, "3", ["1", "3", "4"])
+    assert switch("previous")[:2] == (False, "3")
+    assert "has no Python" in run("env_switch", path=link, version="9")["msg"]
+    assert "not a link" in run("env_switch", path=store / "1", version="2")["msg"]
+    assert subprocess.check_output([link / "bin/python", "-V"]) == subprocess.check_output([sys.executable, "-V"])
