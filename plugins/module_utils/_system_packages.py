@@ -28,7 +28,6 @@ class SystemPackages:
     absent: Sequence[str]
     deb: Mapping[str, str] | None
     installer: Sequence[str]
-    update_cache: bool
     bundle: Bundle | None
     timeout: float
 
@@ -47,7 +46,7 @@ class SystemPackages:
             if missing or unwanted or needs_deb or self.installer:
                 with workspace(SYSTEM_CACHE) as scratch:
                     self._apply(missing, unwanted, needs_deb, scratch)
-            elif self.update_cache and not (self.name or self.absent or self.deb or self.bundle):
+            elif not (self.name or self.absent or self.deb or self.bundle):
                 warnings = Apt(self.timeout).update().splitlines()
             after = installed()
         different = {name for name in (*before, *after) if before.get(name) != after.get(name)}
@@ -55,7 +54,7 @@ class SystemPackages:
         return {"changed": bool(different), "warnings": warnings, "diff": listing_diff("system packages", old, new)}
 
     def _apply(self, missing: Sequence[str], unwanted: Sequence[str], needs_deb: bool, scratch: Path) -> None:
-        apt, complaints = Apt(self.timeout), ""
+        apt = Apt(self.timeout)
         if unwanted:
             _recorded(apt, "purge", *unwanted)
         if not (missing or needs_deb or self.installer):
@@ -63,8 +62,7 @@ class SystemPackages:
         scratch.chmod(0o755)  # apt reads as the user _apt
         if self.bundle:
             apt = _only_from(apt, self.bundle.stage(scratch / "bundle", downloads(scratch)))
-        if self.update_cache or self.bundle:
-            complaints = apt.update()
+        complaints = apt.update()
         if missing:
             _recorded(apt, "install", *missing, context=complaints)
         # The bridge comes after ROCm, or it would make a folder of /opt/rocm, where ROCm wants its link.

@@ -12,6 +12,7 @@ author: The gfxlab.rocm maintainers
 description:
   - Runs apt-get. Unlike M(ansible.builtin.apt) it can install from a bundle, takes a proxy without showing its
     password, and notes each package that it adds or removes in the host's record.
+  - It fetches the package lists before it installs anything. With no package named, it does only that.
   - Packages that are installed are not upgraded. Check mode lists the named packages without their dependencies.
 extends_documentation_fragment:
   - gfxlab.rocm._common
@@ -46,10 +47,6 @@ options:
     type: list
     elements: str
     default: []
-  update_cache:
-    description: Fetch the package lists before installing anything. With no package named, only that is done.
-    type: bool
-    default: true
 """
 
 EXAMPLES = r"""
@@ -77,7 +74,6 @@ def main() -> None:
     options = {
         **dict.fromkeys(("name", "absent", "installer"), words),
         "deb": {"type": "dict", "options": deb},
-        "update_cache": {"type": "bool", "default": True},
         "timeout": {"type": "int", "default": 14400},
     }
     module = AnsibleModule(

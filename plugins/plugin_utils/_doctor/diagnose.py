@@ -31,7 +31,6 @@ _ABOUT_OTHER_WHEELS = frozenset(
     "wheels_unavailable".split()
 )
 _HOW = ("path", "python", "user", "become", "timeout", "general_index_url")
-_NEW_GROUPS = ("login_stale", "host")
 _ADVISORY = frozenset(("wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
 
 
@@ -64,9 +63,10 @@ def diagnose(
     case = Case(facts, inspection or _from_facts(facts, decision), settings, catalog, decision)
     findings = [*known, *_planned(case, has_log=bool(excerpts)), *_limits(case, inspection), *_old_terminal(inherited)]
     causes = weigh(case, {finding["id"]: finding for finding in findings}, excerpts, is_own_log=failed)
-    if failed:  # setup stopped halfway, so that much is expected
-        needless = {"torch_not_installed", *(["error_unknown"] if blockers(list(known)) else [])}
-        causes = [c for c in causes if c.finding["id"] not in needless and (c.finding["id"], c.basis) != _NEW_GROUPS]
+    if failed and blockers(list(known)):  # validation has said what went wrong, and had fresh groups
+        causes = [cause for cause in causes if cause.finding["id"] not in ("error_unknown", "login_stale")]
+    elif failed:  # of a host that is half set up, only what fits the error is of interest
+        causes = [cause for cause in causes if cause.basis != "host"]
 
     is_invalid = any(cause.finding["id"].startswith("setting_") for cause in causes)
     todo = [] if is_invalid else list({mend.text: mend for cause in causes for mend in cause.mends}.values())

@@ -54,7 +54,6 @@ def plan(ctx: Context, stack: Stack | None) -> tuple[Step, list[Action]]:
 
     step["pending"] = bool(actions or step["remove"])
     step["actions"] = [action.text for action in actions]
-    step["update_lists"] = stack.route not in ROUTES_WITH_SOURCE  # there, rocm_repo has just done it
     step["files"], writes = system_paths.plan(ctx, stack)
     return step, [*actions, *writes]
 

@@ -31,12 +31,20 @@
   become: true
   when: (__rocm_doctor_step.remove + __rocm_doctor_step.install) | length > 0
 
-- name: Set up again what is broken
+- name: Install the system's ROCm again
   ansible.builtin.include_role:
-    name: gfxlab.rocm.{{ __rocm_doctor_role }}
-  loop: "{{ __rocm_doctor_step.roles }}"
-  loop_control:
-    loop_var: __rocm_doctor_role
+    name: gfxlab.rocm.rocm_runtime
+  when: "'rocm_runtime' in __rocm_doctor_step.roles"
+
+- name: Open the GPU to its users
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_access
+  when: "'rocm_access' in __rocm_doctor_step.roles"
+
+- name: Install PyTorch again
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_pytorch
+  when: "'rocm_pytorch' in __rocm_doctor_step.roles"
 
 - name: Mend the environment's packages
   gfxlab.rocm.torch_wheels:

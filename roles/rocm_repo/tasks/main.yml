@@ -17,3 +17,4 @@
       gfxlab.rocm.system_packages:
         network: "{{ __rocm_repo_network }}"
       become: true
+      when: __rocm_repo_caller_updates is not defined

@@ -22,13 +22,14 @@
 - name: Add AMD's repository
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_repo
+  vars:
+    __rocm_repo_caller_updates: true
 
 - name: Install the system packages
   gfxlab.rocm.system_packages:
     name: "{{ __rocm_runtime_step.packages }}"
     deb: "{{ __rocm_runtime_step.deb or omit }}"
     installer: "{{ __rocm_runtime_step.installer or omit }}"
-    update_cache: "{{ __rocm_runtime_step.update_lists }}"
     bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"
     network: "{{ __rocm_runtime_network }}"
     timeout: "{{ __rocm_runtime_step.timeout }}"

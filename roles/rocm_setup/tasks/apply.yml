@@ -4,12 +4,51 @@
     name: gfxlab.rocm.rocm_preflight
   when: ansible_facts.rocm_plan.verdict == 'blocked'
 
-- name: Run the roles
+# Not a loop: where hosts have different lists, Ansible runs the includes in the order in which it first meets them.
+- name: Use the mirror
   ansible.builtin.include_role:
-    name: gfxlab.rocm.{{ __rocm_setup_role }}
-  loop: "{{ ansible_facts.rocm_plan.roles }}"
-  loop_control:
-    loop_var: __rocm_setup_role
+    name: gfxlab.rocm.rocm_mirror
+  when: "'rocm_mirror' in __rocm_setup_roles"
+
+- name: See to the kernel driver
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_driver
+  when: "'rocm_driver' in __rocm_setup_roles"
+
+- name: Install the system packages
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_runtime
+  when: "'rocm_runtime' in __rocm_setup_roles"
+
+- name: Open the GPU to its users
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_access
+  when: "'rocm_access' in __rocm_setup_roles"
+
+- name: Configure WSL
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_wsl
+  when: "'rocm_wsl' in __rocm_setup_roles"
+
+- name: Set up the container
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_container
+  when: "'rocm_container' in __rocm_setup_roles"
+
+- name: Make the environment
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_conda
+  when: "'rocm_conda' in __rocm_setup_roles"
+
+- name: Install PyTorch
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_pytorch
+  when: "'rocm_pytorch' in __rocm_setup_roles"
+
+- name: Validate it
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_validate
+  when: "'rocm_validate' in __rocm_setup_roles"
 
 - name: Sum up
   ansible.builtin.include_role:
