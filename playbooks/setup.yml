@@ -25,6 +25,14 @@
         name: gfxlab.rocm.rocm_preflight
         tasks_from: show
 
+    - name: See whether the host is free to be a canary
+      gfxlab.rocm.rocm_claim:
+        env_path: "{{ ansible_facts.rocm_plan.env.path }}"
+      check_mode: true
+      become: "{{ ansible_facts.rocm_plan.needs_root }}"
+      register: __rocm_setup_free
+      when: ansible_facts.rocm_plan.actions | length > 0 and ansible_play_hosts | length > 1
+
     - name: Choose the canaries # noqa: run-once[task]
       gfxlab.rocm.rocm_rollout:
       run_once: true

@@ -14,7 +14,7 @@
       - {stage: spared, hosts: busy, shell: "pgrep -f ^python3.-e; /opt/lab/standins/snapshot.sh | diff /run/first-snapshot -"}
       - stage: waited
         shell: |
-          play setup --limit busy -e 'rocm_when_busy=wait rocm_validate_enabled=false' &
+          play setup --limit busy -e 'rocm_when_busy=wait rocm_busy_timeout=90 rocm_validate_enabled=false' &
           until grep -q 'waiting: ' waited.log; do kill -0 $!; sleep 1; done
           podman exec busy sh -c "kill $(head -1 spared.log)"
           wait $!

@@ -11,11 +11,12 @@ def test_everything_came_through_the_proxy(requests, report_of, variables):
         assert (requests, report_of("first")["outcome"]) == ([], "done")
 
 
-def test_a_missing_ca_and_a_wrong_password_are_named(report_of, variables):
+def test_a_missing_ca_and_a_wrong_password_are_named(report_of, output_of, variables):
     if variables["inventory_hostname"] == "behind":
         found = [faults(report_of(stage))[0] for stage in ("no_ca", "wrong", "malformed")]
         assert found == ["certificate_untrusted", "proxy_refused", "setting_invalid"]
         assert report_of("first")["validation"]["status"] == "passed"
+        assert "/home/guest cannot be read" in output_of("audit")
 
 
 def test_the_password_is_in_no_log_no_report_and_no_file_of_a_host(host, variables):

@@ -20,7 +20,8 @@ class ActionModule(RocmAction):
         for name in task_vars["ansible_play_hosts"]:
             facts = hostvars[name]["ansible_facts"]
             canary = settings.read(facts["rocm_plan"]["settings"])[0].canary
-            members[name] = Member(facts["rocm"], facts["rocm_plan"], canary)
+            is_free = hostvars[name].get("__rocm_setup_free", {}).get("claimed", not facts["rocm"]["jobs"])
+            members[name] = Member(facts["rocm"], facts["rocm_plan"], canary, is_free)
         # A canary that could not even be looked at has not passed.
         for name in set(task_vars["ansible_play_hosts_all"]) - set(members):
             canary = settings.read({"rocm_canary": hostvars[name].get("rocm_canary")})[0].canary

@@ -13,6 +13,7 @@ description:
   - Lines name their host unless the play has only one.
 """
 
+import sys
 import time
 from typing import Any
 
@@ -65,6 +66,7 @@ class CallbackModule(CallbackBase):
             self._last_sign = now
             minutes, seconds = divmod(int(now - self._started), 60)
             self._say(result, f"{text} ({minutes}:{seconds:02})")
+            sys.stdout.flush()  # or a pipe would hold it back until the task ends
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         _, task, values = _parts(result)

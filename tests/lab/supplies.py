@@ -100,10 +100,11 @@ def powershell(folder):
 
 @cached()
 def conda_channel(folder):
-    """A channel with conda-forge's real Python 3.12 and pip."""
+    """A channel with conda-forge's real Python and pip."""
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        conda_create(Path(scratch, "env"), "python=3.12", "pip")
-        records = [json.loads(path.read_text()) for path in Path(scratch).glob("env/conda-meta/*.json")]
+        for python in ("3.12", HOST_PYTHON):
+            conda_create(Path(scratch, python), f"python={python}", "pip")
+        records = [json.loads(path.read_text()) for path in Path(scratch).glob("*/conda-meta/*.json")]
     fields = "name version build build_number depends constrains license md5 sha256 size subdir noarch timestamp"
     for subdir in ("linux-64", "noarch"):
         index = {"info": {"subdir": subdir}, "packages": {}, "packages.conda": {}}

@@ -57,6 +57,7 @@ MESSAGES = {
     "miopen_cache_damaged": "MIOpen Error: Internal error while accessing SQLite database: file is not a database",
     "miopen_cache_unwritable": "Internal error while accessing SQLite database: attempt to write a readonly database",
     "miopen_cache_shared": "MIOpen Error: Internal error while accessing SQLite database: locking protocol",
+    "folder_not_writable": "EnvironmentNotWritableError: The current user does not have write permissions",
     "conda_terms_not_accepted": "CondaToSRejectedError: Terms of Service has been rejected",
     "certificate_untrusted": "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: unable to get local issuer",
     "proxy_refused": "Invalid response from proxy: HTTP/1.1 407 Proxy Authentication Required",

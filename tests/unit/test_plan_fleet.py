@@ -142,10 +142,9 @@ def member(facts, canary=None, **changes):
 
 
 def test_each_kind_gets_an_idle_canary():
-    job = {"pid": 1, "user": "a", "command": "b", "uses": ["gpu"]}
     members = {
         "done": member(native(), actions=[]),
-        "busy": member({**native(), "jobs": [job]}),
+        "busy": Member(native(), plan(native()), None, is_free=False),
         "precious": member(native(), canary=False),
         "idle": member(native()),
         "laptop": member(wsl()),

@@ -15,6 +15,7 @@ class Member:
     facts: Mapping[str, Any]
     plan: Mapping[str, Any]
     canary: bool | None
+    is_free: bool = True
 
     @property
     def kind(self) -> tuple[str, ...]:
@@ -32,7 +33,7 @@ def order(members: Mapping[str, Member]) -> dict[str, Any]:
         gates = {name: chosen for name in changing if name not in chosen}
         return {"canaries": [name for name in chosen if name in ready], "gates": gates}
     first: dict[tuple[str, ...], str] = {}
-    for name, each in sorted(changing.items(), key=lambda item: bool(item[1].facts["jobs"])):  # idle ones first
+    for name, each in sorted(changing.items(), key=lambda item: not item[1].is_free):
         if each.canary is None:
             first.setdefault(each.kind, name)
     gates = {name: [first[each.kind]] for name, each in changing.items() if first.get(each.kind, name) != name}

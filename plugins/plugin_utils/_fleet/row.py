@@ -16,6 +16,7 @@ STATUSES = {
     "unreachable": "unreachable",
     "faulty": "faulty",
     "blocked": "blocked",
+    "unreadable": "unreadable",
     "drifted": "drifted",
     "ok": "ok",
     "no_gpu": "no AMD GPU",
@@ -75,6 +76,8 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
         ] else "It has no GPU."
     if report["plan"]["verdict"] == "blocked":
         return "blocked", causes[0]
+    if not facts["user"]["home_readable"]:
+        return "unreadable", f"{facts['user']['home']} cannot be read. Add --become."
     if causes and "torch" in facts["env"]["packages"]:
         return "faulty", causes[0]
     busy = [each["evidence"] for each in findings if each["id"] == "host_busy"]

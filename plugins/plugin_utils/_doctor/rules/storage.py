@@ -86,4 +86,11 @@ RULES = (
         traces=partial(_caches, "shared"), signs=(f"{_SQLITE}*lock*", f"{_SQLITE}*disk I/O error"),
         symptoms=(f"{_SQLITE}*malformed", *_MIOPEN_FAILED),
     ),
+    Rule(
+        id="folder_not_writable",
+        summary="The user may not write where the install goes, often because an earlier one was run with sudo.",
+        remedy="Give the folder that the message names back to its user with chown, or choose another rocm_env_path.",
+        confirm="ls -ld on that folder and those above it shows another owner.",
+        signs=("cannot create directories: Permission denied", "[Errno 13] Permission denied", "NotWritableError"),
+    ),
 )
