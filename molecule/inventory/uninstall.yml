@@ -11,6 +11,7 @@ uninstall:
         wslconfig: "# mine\r\n[wsl2]\r\nmemory = 12GB\r\n"
         prepare: |
           chgrp video /dev/dxg && chmod 660 /dev/dxg
+          chown student: /mnt/c/Users/*/.wslconfig # as drvfs shows it, whoever wrote it
           echo '# my notes' > /etc/apt/sources.list.d/rocm.list
           echo 'deb http://cn.archive.ubuntu.com/ubuntu/ stable main' > /etc/apt/sources.list
           printf 'Types: deb\nURIs: http://security.ubuntu.com/ubuntu\nSuites: stable\nComponents: main\n' \
