@@ -1,7 +1,5 @@
 ---
 fleet:
-  vars:
-    rocm_validate_enabled: true
   hosts:
     wsl_laptop:
       ansible_host: 10.89.7.10

@@ -9,7 +9,7 @@ offline:
       vars:
         lab_machine: {offline: true}
         rocm_env_type: venv
-        rocm_validate_enabled: "{{ inventory_hostname == 'like01' }}"
+        lab_validate: "{{ inventory_hostname == 'like01' }}"
         rocm_bundle: http://10.89.7.1:8000
       hosts:
         like01: {ansible_host: 10.89.7.11}

@@ -1,7 +1,7 @@
 ---
 uninstall:
   vars:
-    rocm_validate_enabled: false
+    lab_validate: false
   hosts:
     # Miniforge, a source of the user's that is replaced, groups, WSL's files, and the mirrors in China.
     in_china:

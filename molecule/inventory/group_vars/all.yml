@@ -6,4 +6,4 @@ rocm_catalog_extra: "{{ (lookup('ansible.builtin.file', '/run/lab/site/settings.
 rocm_report_dir: "{{ lookup('ansible.builtin.env', 'LAB_REPORTS') }}/{{ lab_stage | default(lab_run) }}"
 lab_run: "{{ 'second' if 'molecule-idempotence-notest' in ansible_skip_tags else 'first' }}"
 # Validation is the slowest step when the GPU is a CPU. Only single_roles repeats it.
-rocm_validate_enabled: "{{ lab_run == 'first' }}"
+rocm_validate_enabled: "{{ lab_validate | default(lab_run == 'first') }}"

@@ -77,6 +77,7 @@ if "+rocm" not in INSTALLED.get("torchvision", ""):
     sys.modules["torchvision"] = None
 sys.modules["triton"] = None  # the stand-in for it is no use to real PyTorch
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the hosts share few cores, on which more threads only spin
 python = "{}.{}".format(*sys.version_info)
 for library in ("libtorch_global_deps.so", "libtorch.so"):  # conda's own interpreter would find these by itself
     ctypes.CDLL(f"/opt/lab/torch-{python}/lib/{library}", ctypes.RTLD_GLOBAL)
