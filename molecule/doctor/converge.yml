@@ -5,13 +5,6 @@
   vars:
     rocm_version: "{{ lab_version }}"
 
-- name: Log in again, for the new groups
-  hosts: doctor
-  gather_facts: false
-  tasks:
-    - name: Close the connection
-      ansible.builtin.meta: reset_connection
-
 - name: Look at them
   ansible.builtin.import_playbook: gfxlab.rocm.doctor
   vars:

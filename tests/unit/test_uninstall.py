@@ -121,6 +121,22 @@ def test_a_record_that_cannot_be_read_is_left_alone(run, home, text, message):
     assert path.read_text() == text
 
 
+def test_a_record_of_format_1_is_undone(run, home):
+    """Hosts keep these. Leave the text as it is when the format changes."""
+    stored = """{"schema": 1, "folders": ["HOME/.local", "HOME/.local/state",
+    "HOME/.local/state/gfxlab-rocm", "HOME/e.versions"],
+    "files": {"HOME/f": {"backups_before": [], "keys": {}, "original": "b2xk",
+                         "written": ["11507a0e2f5e69d5dfa40a62a1bd7b6ee57e6bcd85c67c9b8431b36fff21c437"]}},
+    "environments": {"HOME/e.versions/1": {"made": true, "before": {}}}, "links": ["HOME/e"], "condas": ["HOME/c"],
+    "images": [], "members": [], "groups": [], "packages": [], "removed": []}"""
+    write(home / ".local/state/gfxlab-rocm/record.json", stored.replace("HOME", str(home)))
+    write(home / "f", "new")
+    write(home / "c/bin/conda", "")
+    (home / "e").symlink_to(with_torch(home / "e.versions/1").relative_to(home))
+    run("rocm_uninstall")
+    assert listing(home) == {"f": b"old"}
+
+
 def test_only_its_owner_may_read_the_record(run, home):
     run("rocm_record", changes=[{"kind": "conda", "path": home / "c"}])
     path = home / ".local/state/gfxlab-rocm/record.json"

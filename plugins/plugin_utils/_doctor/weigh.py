@@ -57,7 +57,11 @@ def weigh(case: Case, known: Mapping[str, Finding], excerpts: Sequence[Excerpt],
         elif is_vague and (signs := _fitting(rule, log, rule.symptoms)):
             causes[rule.id] = _from_log(rule, log.signs[signs[0]], "possible")
 
-    rest = [Cause(finding, "host", "Once it is mended, the same command no longer reports it.") for id, finding in known.items() if id not in causes]
+    rest = [
+        Cause(finding, "host", "Once it is mended, the same command no longer reports it.")
+        for id, finding in known.items()
+        if id not in causes
+    ]
     return sorted([*_unknown(log, causes.values()), *causes.values(), *_harmless(log, causes), *rest], key=_rank)
 
 

@@ -33,6 +33,10 @@
       loop: "{{ __rocm_access_step.members }}"
       when: not (__rocm_access_step.dry_run and __rocm_access_created is changed)
 
+- name: Log in again, or a persistent SSH connection would keep its old groups
+  ansible.builtin.include_tasks: reconnect.yml
+  when: __rocm_access_step.members | length > 0 and not (__rocm_access_step.is_controller or __rocm_access_step.dry_run)
+
 - name: Open the GPU with udev
   when: __rocm_access_step.rule is not none
   become: true

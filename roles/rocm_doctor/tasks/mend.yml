@@ -65,7 +65,3 @@
     user: "{{ __rocm_doctor_step.user }}"
   become: "{{ __rocm_doctor_step.become }}"
   when: __rocm_doctor_step.variables is not none
-
-- name: Log in again, for the new groups
-  ansible.builtin.include_tasks: reconnect.yml
-  when: "'rocm_access' in __rocm_doctor_step.roles and not __rocm_doctor_step.is_controller"

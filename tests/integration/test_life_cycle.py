@@ -1,0 +1,42 @@
+"""Every playbook in turn on one host, with the oldest ansible-core that is supported."""
+
+import json
+
+import pytest
+
+from tools.launcher.workspace import ensure_venv
+
+
+def live(lab, program):
+    inventory, reports = lab.start("oldest", wslconfig="[wsl2]\n"), lab.scratch / "reports"
+    (lab.scratch / "error.txt").write_text("{{ 6 * 7 }} HIP out of memory")
+
+    def run(playbook, *arguments, status=0, **settings):
+        given = {f"rocm_{name}": value for name, value in {"report_dir": str(reports), **settings}.items()}
+        command = (program, f"gfxlab.rocm.{playbook}", "-i", inventory, "-e", json.dumps(given), *arguments)
+        done = lab.run(*command, cwd=lab.scratch, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"}, check=False)
+        print(done.stdout)
+        assert (done.returncode, "WARNING]" in done.stdout) == (status, False)
+        return done.stdout
+
+    quick = {"validate_enabled": False, "wsl_memory": "8GB", "ca_file": "/run/lab/site/ca.pem"}
+    assert "would change" in run("setup", "--check", **quick)
+    assert "changed: Install the ROCm wheels" in run("setup", version="10.0", **quick)
+    assert "changed" not in run("setup", version="10.0", **quick)
+    assert "would change: Make it the current one" in run("setup", "--check", "--diff", **quick)
+    assert "not made current" in run("setup", validate_timeout=1, status=2)
+    assert "passed: 35 of 35" in run("setup")
+    assert "1 ok" in run("report", report_strict=True, wsl_memory="8GB")
+    assert "would edit" in run("report", report_strict=True, wsl_memory="9GB", status=2)
+    assert "{{ 6 * 7 }} HIP out" in run("doctor", error_log="error.txt", report_public=True)
+    assert "{{ 6 * 7 }} HIP out" in run("doctor", replay=str(reports / "public-report-1.json"))
+    lab.run(*lab.ssh("echo export HSA_OVERRIDE_GFX_VERSION=11.0.0 >> ~/.profile"))
+    assert "no fault found" in run("repair", validate_enabled=False)
+    assert "changed: Make the previous version" in run("rollback", validate_enabled=False)
+    assert "rocdxg-roct" in run("uninstall")
+    assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/lib 2> /dev/null"), check=False).stdout == ""
+
+
+@pytest.mark.long
+def test_with_ansible_core_2_16(lab):
+    live(lab, ensure_venv("ansible-2.16", ["ansible-core>=2.16,<2.17"]) / "ansible-playbook")
