@@ -10,7 +10,7 @@
     ANSIBLE_FORKS: "10"
   tasks:
     - name: Take a step
-      ansible.builtin.include_tasks: step.yml
+      ansible.builtin.include_tasks: tasks/step.yml
       loop: "{{ lab_steps }}"
       loop_control:
         label: "{{ item.stage }}"

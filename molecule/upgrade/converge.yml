@@ -18,18 +18,17 @@
           kill -STOP -- -$!
           play setup -e rocm_version=10.1
           kill -KILL -- -$!
-      - &works
-        stage: after_interruption
+      - stage: after_interruption
         hosts: upgraded
-        shell: >-
+        shell: &works >-
           runuser -u student -- /home/student/.conda/envs/rocm-pytorch/bin/python
           -c 'import torch; print(torch.__version__, torch.ones(8).to("cuda").sum().item())'
       - {stage: failed, run: "setup -e rocm_version=10.1 -e rocm_validate_timeout=1", status: 2}
-      - {<<: *works, stage: after_failure}
+      - {stage: after_failure, hosts: upgraded, shell: *works}
       - {stage: new, run: setup}
-      - {<<: *works, stage: after_upgrade}
+      - {stage: after_upgrade, hosts: upgraded, shell: *works}
       - {stage: requests, shell: wc -l < /run/lab/log/requests}
       - {stage: back, run: rollback}
-      - {<<: *works, stage: after_rollback}
+      - {stage: after_rollback, hosts: upgraded, shell: *works}
       - {stage: back_again, run: rollback}
       - {stage: forward, run: setup}

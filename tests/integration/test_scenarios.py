@@ -9,7 +9,7 @@ from tests.lab.supplies import HOST_PYTHON
 from tools.launcher.workspace import CHECKOUT
 
 SCENARIOS = sorted(path.parent.name for path in CHECKOUT.glob("molecule/*/molecule.yml"))
-LONG = ("fleet", "offline", "proxy")
+LONG = ("fleet", "offline", "proxy", "uninstall_routes")
 
 
 @pytest.mark.parametrize(

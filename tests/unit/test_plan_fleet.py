@@ -86,7 +86,8 @@ def test_each_source_has_its_own_mirror():
 def test_only_the_distributions_public_sources_are_rewritten(tmp_path):
     kept = (
         "# deb http://archive.ubuntu.com/ubuntu noble main\ndeb http://mirror.campus.example/ubuntu noble main\n"
-        "deb http://ports.ubuntu.com/ubuntu-ports noble main\ndeb https://mirrors.aliyun.com/docker-ce/linux/ubuntu a b\n"
+        "deb http://ports.ubuntu.com/ubuntu-ports noble main\n"
+        "deb https://mirrors.aliyun.com/docker-ce/linux/ubuntu a b\n"
     )
     text = "deb [arch=amd64] {}/ubuntu/ noble main\r\nURIs: {}/debian-security\n" + kept
     before = text.format("http://de.archive.ubuntu.com", "http://security.debian.org")

@@ -1,0 +1,10 @@
+---
+ansible:
+  playbooks:
+    converge: converge.yml
+scenario:
+  test_sequence:
+    - create
+    - converge
+    - verify .
+    - destroy
