@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import tempfile
 import time
 from collections.abc import Sequence
@@ -21,7 +20,8 @@ _OPTIONS = (
     "DPkg::Options::=--force-confdef",
     "DPkg::Options::=--force-confold",
 )
-_EXTENDED_STATES = Path("/var/lib/apt/extended_states")
+# Ubuntu's needrestart would restart the services that use an updated library.
+_VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C", "NEEDRESTART_SUSPEND": "1"}
 
 
 def installed() -> dict[str, str]:
@@ -36,9 +36,7 @@ class Apt:
     options: Sequence[str] = _OPTIONS
 
     def run(self, *argv: str) -> _process.Outcome:
-        return _process.run(
-            argv, timeout=self.timeout, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C"}
-        )
+        return _process.run(argv, timeout=self.timeout, env={**os.environ, **_VARIABLES})
 
     def attempt(self, *arguments: str) -> _process.Outcome:
         return self.run("apt-get", "--yes", "--quiet", *(f"--option={each}" for each in self.options), *arguments)
@@ -55,10 +53,8 @@ class Apt:
         return _process.Outcome(0, stderr=outcome.stderr).tail(6)
 
     def unneeded(self, names: Sequence[str]) -> list[str]:
-        """Those of the packages that no other depends on. apt is asked with a copy of its marks, which stay."""
+        """Those of the packages that no other depends on. apt is asked as if only these were automatic."""
         with tempfile.TemporaryDirectory() as folder:
-            if _EXTENDED_STATES.exists():
-                shutil.copy(_EXTENDED_STATES, folder)
             aside = (f"--option=Dir::State::extended_states={folder}/extended_states", f"--option=Dir::Cache={folder}")
             _process.require(self.run("apt-mark", *aside, "auto", *names), "apt-mark", "Mend what it reports.")
             weak = (f"--option=APT::AutoRemove::{kind}Important=false" for kind in ("Recommends", "Suggests"))

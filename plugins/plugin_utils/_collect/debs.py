@@ -33,7 +33,10 @@ def collect(store: Store, need: Mapping[str, Any], state: Mapping[str, str], tim
     outer = os.environ.get("APT_CONFIG")
     try:
         os.environ["APT_CONFIG"] = str(_lay_out(root, files, status, outer))
-        apt = Apt(timeout, ("Acquire::Retries=3", "Acquire::Languages=none", f"APT::Sandbox::User={_user()}"))
+        apt = Apt(
+            timeout,
+            ("Acquire::Retries=3", "Acquire::Languages=none", "Debug::NoLocking=true", f"APT::Sandbox::User={_user()}"),
+        )
         with store.once(root) as is_due:
             complaints = _update(apt, root, source) if is_due else ""
         deb = need["deb"] and download(
