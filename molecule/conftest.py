@@ -63,4 +63,4 @@ def python(activated):
 @pytest.fixture
 def site_packages(report):
     env = report["plan"]["env"]
-    return f"{env['path']}/lib/python{env['python_version']}/site-packages"
+    return f"{env['build_path']}/lib/python{env['python_version']}/site-packages"

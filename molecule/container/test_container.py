@@ -32,7 +32,7 @@ def test_the_compose_file_does_the_same(as_owner):
 
 def test_the_host_got_no_rocm_no_conda_and_no_loosened_container(host, report, as_owner):
     assert not host.file("/opt/rocm").exists
-    assert not host.package("libatomic1").is_installed
+    assert host.file("/var/lib/dpkg/status").mtime <= host.file("/run/first-snapshot").mtime
     files = as_owner("cat", "run", "compose.yaml").lower()
     assert [word for word in ("privileged", "ptrace", "unconfined", "ipc") if word in files] == []
     assert as_owner("podman", "ps", "--all", "--quiet") == ""

@@ -1,4 +1,4 @@
-"""Every playbook in turn on one host, with the oldest ansible-core that is supported."""
+"""The playbooks in turn on one host, from setup to uninstall."""
 
 import json
 
@@ -8,7 +8,7 @@ from tools.launcher.workspace import ensure_venv
 
 
 def live(lab, program):
-    inventory, reports = lab.start("oldest", wslconfig="[wsl2]\n"), lab.scratch / "reports"
+    inventory, reports = lab.start("student", wslconfig="[wsl2]\n"), lab.scratch / "reports"
     (lab.scratch / "error.txt").write_text("{{ 6 * 7 }} HIP out of memory")
 
     def run(playbook, *arguments, status=0, **settings):
@@ -35,6 +35,10 @@ def live(lab, program):
     assert "changed: Make the previous version" in run("rollback", validate_enabled=False)
     assert "rocdxg-roct" in run("uninstall")
     assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/lib 2> /dev/null"), check=False).stdout == ""
+
+
+def test_with_the_test_tools_ansible_core(lab):
+    live(lab, "ansible-playbook")
 
 
 @pytest.mark.long

@@ -9,7 +9,9 @@ from tests.lab.supplies import HOST_PYTHON
 from tools.launcher.workspace import CHECKOUT
 
 SCENARIOS = sorted(path.parent.name for path in CHECKOUT.glob("molecule/*/molecule.yml"))
-LONG = ("fleet", "offline", "proxy", "uninstall_routes")
+LONG = """
+container fleet native_distro native_dkms native_legacy offline proxy uninstall uninstall_routes upgrade
+""".split()
 
 
 @pytest.mark.parametrize(
