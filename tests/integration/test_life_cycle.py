@@ -43,4 +43,5 @@ def test_with_the_test_tools_ansible_core(lab):
 
 @pytest.mark.long
 def test_with_ansible_core_2_16(lab):
-    live(lab, ensure_venv("ansible-2.16", ["ansible-core>=2.16,<2.17"]) / "ansible-playbook")
+    """Ubuntu 24.04's. 2.16.20 prints a deprecation of its own for every role that has argument specs."""
+    live(lab, ensure_venv("ansible-2.16", ["ansible-core==2.16.3"]) / "ansible-playbook")

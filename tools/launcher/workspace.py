@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -51,7 +52,7 @@ def collection_path() -> Path:
     root = CACHE / "checkouts" / digest(CHECKOUT)
     link = root / "ansible_collections" / "gfxlab" / "rocm"
     link.parent.mkdir(parents=True, exist_ok=True)
-    if not link.is_symlink():
+    with contextlib.suppress(FileExistsError):
         link.symlink_to(CHECKOUT)
     return root
 
