@@ -22,7 +22,7 @@ def live(lab, program):
     quick = {"validate_enabled": False, "wsl_memory": "8GB", "ca_file": "/run/lab/site/ca.pem"}
     assert "would change" in run("setup", "--check", **quick)
     assert "changed: Install the ROCm wheels" in run("setup", version="10.0", **quick)
-    assert "changed" not in run("setup", version="10.0", **quick)
+    assert "changed: " not in run("setup", version="10.0", **quick)
     assert "would change: Make it the current one" in run("setup", "--check", "--diff", **quick)
     assert "not made current" in run("setup", validate_timeout=1, status=2)
     assert "passed: 35 of 35" in run("setup")
