@@ -12,7 +12,9 @@ def live(lab, program):
     (lab.scratch / "error.txt").write_text("{{ 6 * 7 }} HIP out of memory")
 
     def run(playbook, *arguments, status=0, **settings):
-        given = {f"rocm_{name}": value for name, value in {"report_dir": str(reports), **settings}.items()}
+        given = {
+            f"rocm_{name}": value for name, value in {"report_dir": str(reports), "version": "10.2", **settings}.items()
+        }
         command = (program, f"gfxlab.rocm.{playbook}", "-i", inventory, "-e", json.dumps(given), *arguments)
         done = lab.run(*command, cwd=lab.scratch, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"}, check=False)
         print(done.stdout)
@@ -21,8 +23,8 @@ def live(lab, program):
 
     quick = {"validate_enabled": False, "wsl_memory": "8GB", "ca_file": "/run/lab/site/ca.pem"}
     assert "would change" in run("setup", "--check", **quick)
-    assert "changed: Install the ROCm wheels" in run("setup", version="10.0", **quick)
-    assert "changed: " not in run("setup", version="10.0", **quick)
+    assert "changed: Install the ROCm wheels" in run("setup", version="10.1", **quick)
+    assert "changed: " not in run("setup", version="10.1", **quick)
     assert "would change: Make it the current one" in run("setup", "--check", "--diff", **quick)
     assert "not made current" in run("setup", validate_timeout=1, status=2)
     assert "passed: 35 of 35" in run("setup")
@@ -33,8 +35,8 @@ def live(lab, program):
     lab.run(*lab.ssh("echo export HSA_OVERRIDE_GFX_VERSION=11.0.0 >> ~/.profile"))
     assert "no fault found" in run("repair", validate_enabled=False)
     assert "changed: Make the previous version" in run("rollback", validate_enabled=False)
-    assert "rocdxg-roct" in run("uninstall")
-    assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/lib 2> /dev/null"), check=False).stdout == ""
+    assert "amdrocm10.1-gfx1100" in run("uninstall")
+    assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/core-* 2> /dev/null"), check=False).stdout == ""
 
 
 def test_with_the_test_tools_ansible_core(lab):
