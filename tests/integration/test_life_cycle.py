@@ -33,7 +33,7 @@ def live(lab, program):
     assert "{{ 6 * 7 }} HIP out" in run("doctor", error_log="error.txt", report_public=True)
     assert "{{ 6 * 7 }} HIP out" in run("doctor", replay=str(reports / "public-report-1.json"))
     lab.run(*lab.ssh("echo export HSA_OVERRIDE_GFX_VERSION=11.0.0 >> ~/.profile"))
-    assert "no fault found" in run("repair", validate_enabled=False)
+    assert "changed: Comment out harmful lines" in run("repair", validate_enabled=False)
     assert "changed: Make the previous version" in run("rollback", validate_enabled=False)
     assert "amdrocm10.1-gfx1100" in run("uninstall")
     assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/core-* 2> /dev/null"), check=False).stdout == ""
