@@ -97,7 +97,7 @@ def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_running():
     with subprocess.Popen([sys.executable, CHECKOUT / "run", "demo"], stdout=subprocess.PIPE, text=True) as demo:
         first = demo.stdout.readline()
         next(line for line in demo.stdout if line.startswith("Verdict"))
-        playbook = sh("pgrep", "--newest", "--full", "gfxlab.rocm.setup -i .*/workstation.json").strip()
+        playbook = sh("pgrep", "--oldest", "--full", "gfxlab.rocm.setup -i .*/workstation.json").strip()
         namespace = os.readlink(f"/proc/{playbook}/ns/net")
         inventory = next(word for word in sh("ps", "-wwo", "args=", playbook).split() if word.endswith(".json"))
         output = demo.stdout.read()
