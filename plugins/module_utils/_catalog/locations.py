@@ -112,3 +112,12 @@ DOWNLOADS = (
         source="reports",
     ),
 )
+
+_TUNA, _ALIYUN = "https://mirrors.tuna.tsinghua.edu.cn", "https://mirrors.aliyun.com"
+_CONDA_FORGE = f"{_TUNA}/anaconda/cloud/conda-forge"  # for both: users report 404 from Aliyun's
+# For the distribution's apt sources, conda-forge and the general Python index.
+MIRROR_PRESETS = {
+    "none": (None, None, None),
+    "tuna": (_TUNA, _CONDA_FORGE, f"{_TUNA}/pypi/web/simple"),
+    "aliyun": (_ALIYUN, _CONDA_FORGE, f"{_ALIYUN}/pypi/simple"),
+}

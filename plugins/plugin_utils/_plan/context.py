@@ -76,6 +76,10 @@ class Context:
         return self.facts["wsl_kernel"]
 
     @property
+    def env_is_on_windows_drive(self) -> bool:
+        return self.facts["disks"]["env"]["type"] in ("9p", "drvfs", "virtiofs")
+
+    @property
     def distribution(self) -> Distribution | None:
         """The distribution whose packages this host takes, which for a derivative is its base."""
         codename = self.facts["distribution"]["base_codename"]

@@ -96,7 +96,7 @@ def _check_folder(ctx: Context, version: str) -> None:
         remedy = "Choose another rocm_env_path, or leave rocm_python_version out."
         evidence = f"{env['path']}; rocm_python_version is {version}"
         ctx.find(blocker("env_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
-    if ctx.in_wsl and ctx.facts["disks"]["env"]["type"] in ("9p", "drvfs", "virtiofs"):
+    if ctx.in_wsl and ctx.env_is_on_windows_drive:
         summary = "The environment is on a Windows drive, where installing and importing are very slow."
         remedy = "Leave rocm_env_path out, or choose a folder in the Linux file system."
         ctx.find(warning("env_on_windows_drive", summary, evidence=env["path"], remedy=remedy))

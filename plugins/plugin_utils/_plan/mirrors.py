@@ -8,23 +8,17 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ...module_utils._catalog.catalog import Catalog
+from ...module_utils._catalog.locations import MIRROR_PRESETS
 from ...module_utils._catalog.rows import Download, Key, Repository, WheelSet
 from ...module_utils._detect.apt import PUBLIC_SOURCE
 from .context import Action, Context, Step, listed
 from .settings import Settings
 
 R = TypeVar("R", Download, Key, Repository, WheelSet)
-_TUNA, _ALIYUN = "https://mirrors.tuna.tsinghua.edu.cn", "https://mirrors.aliyun.com"
-_CONDA_FORGE = f"{_TUNA}/anaconda/cloud/conda-forge"  # for both: users report 404 from Aliyun's
-_PRESETS = {
-    "none": (None, None, None),
-    "tuna": (_TUNA, _CONDA_FORGE, f"{_TUNA}/pypi/web/simple"),
-    "aliyun": (_ALIYUN, _CONDA_FORGE, f"{_ALIYUN}/pypi/simple"),
-}
 
 
 def with_preset(settings: Settings) -> Settings:
-    apt, conda, pip = _PRESETS[settings.mirror_preset]
+    apt, conda, pip = MIRROR_PRESETS[settings.mirror_preset]
     return replace(
         settings,
         mirror_apt=settings.mirror_apt or apt,

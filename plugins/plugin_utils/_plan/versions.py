@@ -20,9 +20,9 @@ class Target:
 
 def are_kept(ctx: Context) -> bool:
     """A folder that is already there cannot be moved, and a Windows drive has no dependable links."""
-    settings, on_windows = ctx.settings, ctx.facts["disks"]["env"]["type"] in ("9p", "drvfs", "virtiofs")
+    settings = ctx.settings
     is_ours = settings.env_type in ("conda", "venv") and ctx.facts["versions"] is not None
-    return is_ours and settings.upgrade == "beside" and not on_windows
+    return is_ours and settings.upgrade == "beside" and not ctx.env_is_on_windows_drive
 
 
 def choose(ctx: Context, stack: Stack | None, python: str) -> Target:
