@@ -6,5 +6,7 @@ major_changes:
   - For fleets, ``report`` audits, ``setup`` rolls out with canaries and leaves busy hosts alone, and ``collect`` downloads once.
   - An upgrade is built beside the current environment. ``rollback`` goes back, and ``uninstall`` undoes what was recorded.
   - Proxies, private CAs, mirrors and shared environments have settings.
+  - An environment guards its ROCm build against pip and uv, sets its variables in every process, and has the command ``rocm-check``.
+  - Further packages, Jupyter, VS Code, several environments, clones, lock files (``freeze``), TensorFlow and ONNX Runtime have settings.
 known_issues:
   - Nothing has been run on an AMD GPU or on Windows.

@@ -8,7 +8,7 @@ doctor:
       lab_version: 6.4.2.1
       lab_faults:
         wsl_wheel_runtime: echo kfd > $SITE/torch/lib/libhsa-runtime64.so
-        numpy_too_new: $ENV/bin/python -m pip install --quiet --upgrade numpy
+        numpy_too_new: GFXLAB_ROCM_GUARD=off $ENV/bin/python -m pip install --quiet --upgrade numpy
         override_harmful: printf 'if true; then\n  export HSA_OVERRIDE_GFX_VERSION=11.0.0\nfi\n' >> ~/.bashrc
         libstdcxx_old: rm -f $ENV/lib/libstdc++.so.6; echo GLIBCXX_3.4.29 > $ENV/lib/libstdc++.so.6
         miopen_cache_damaged: mkdir -p ~/.cache/miopen/3.4; yes | head -c 9000 > ~/.cache/miopen/3.4/gfx1100.ukdb
@@ -18,7 +18,7 @@ doctor:
       rocm_validate_enabled: "{{ lab_stage is defined }}"
       lab_version: "10.1"
       lab_faults:
-        torch_cuda_build: $ENV/bin/python -m pip install --quiet torch==2.16.0
+        torch_cuda_build: GFXLAB_ROCM_GUARD=off $ENV/bin/python -m pip install --quiet torch==2.16.0
         gpu_hidden: echo 'export HIP_VISIBLE_DEVICES=3' >> $ENV/etc/conda/activate.d/mine.sh
         override_malformed: echo 'export HSA_OVERRIDE_GFX_VERSION=gfx1100' | sudo tee /etc/profile.d/gpu.sh
         miopen_cache_unwritable: mkdir -p ~/.config; sudo mkdir ~/.config/miopen

@@ -9,6 +9,8 @@ from ..plugin_utils._doctor import evidence
 from ..plugin_utils._doctor.diagnose import diagnose
 from ..plugin_utils._plan.planner import facts_query
 
+_NAMING = ("rocm_env_path", "rocm_env_name", "rocm_framework")  # with none of them, doctor looks for the environment
+
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +24,7 @@ class ActionModule(RocmAction):
         )
         given, failure, repaired = self.given(task_vars), options["failure"], options["repaired"]
         plan = task_vars.get("ansible_facts", {}).get("rocm_plan")
-        if failure and plan and plan["env"]["build_path"] != plan["env"]["path"]:
+        if failure and plan:
             given["rocm_env_path"] = plan["env"]["build_path"]
         told = evidence.of_failure(failure) if failure else None if repaired else evidence.of_log(given)
         learnt: dict[str, Any]
@@ -30,7 +32,7 @@ class ActionModule(RocmAction):
             given, facts, inspection = saved.under(given), saved.facts, saved.inspection
             told, learnt = told or saved.evidence, {"rocm": facts}
         else:
-            search = not (failure or given.get("rocm_env_path") or given.get("rocm_env_type") == "container")
+            search = not (failure or any(map(given.get, _NAMING)) or given.get("rocm_env_type") == "container")
             observed = self.call("rocm_inspect", {**facts_query(given), "search": search}, task_vars)
             learnt = observed["ansible_facts"]
             facts, inspection = learnt["rocm"], observed["inspection"]

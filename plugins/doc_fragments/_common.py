@@ -113,6 +113,16 @@ options:
     description: The Python environment to describe. C(~) and relative paths start from the home of O(user).
     type: str
     default: ~/.conda/envs/rocm-pytorch
+  other_env_paths:
+    description: Further environments to describe, in C(other_envs).
+    type: list
+    elements: str
+    default: []
+  lock_paths:
+    description: Environments of which to list every package, in C(locks).
+    type: list
+    elements: str
+    default: []
   conda_executable:
     description: The conda, mamba or micromamba to describe. By default the usual places are searched.
     type: str

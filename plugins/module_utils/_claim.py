@@ -10,7 +10,7 @@ import fcntl
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, Any
 
 from ._detect import jobs
@@ -21,7 +21,14 @@ _NAME = "gfxlab-rocm.lock"
 
 
 def claim(
-    run: Mapping[str, Any], env_path: str, *, beside_jobs: bool, lease: int, ended: str | None, check_mode: bool
+    run: Mapping[str, Any],
+    env_path: str,
+    other_env_paths: Sequence[str] = (),
+    *,
+    beside_jobs: bool,
+    lease: int,
+    ended: str | None,
+    check_mode: bool,
 ) -> dict[str, Any]:
     """``ended`` is the id of a run that is known to be over, or "any"."""
     with _locked(create=not check_mode) as stream:
@@ -35,7 +42,7 @@ def claim(
                 remedy="Let it finish, or use rocm_when_busy=wait. If it has died, add -e rocm_break_lock=true.",
             )
             return {"changed": False, "claimed": False, "holder": holder, "findings": [finding]}
-        if running := [] if beside_jobs else jobs.observe(Host(), [env_path]):
+        if running := [] if beside_jobs else jobs.observe(Host(), [env_path, *other_env_paths]):
             return {"changed": False, "claimed": False, "holder": None, "findings": [jobs.busy(running)]}
         if stream and not check_mode:
             _write(stream, json.dumps({**run, "since": time.time(), "until": time.time() + lease}))

@@ -8,8 +8,9 @@ import os
 import stat
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 
 def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
@@ -29,6 +30,24 @@ def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
             path.write_bytes(content)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def ensure_texts(wanted: Mapping[Path, str], *, check_mode: bool) -> dict[str, Any]:
+    """Files that are ours alone. An empty text removes one, and one that begins with ``#!`` is made a program."""
+    diffs = []
+    for path, text in wanted.items():
+        old = path.read_text("utf-8", "replace") if path.exists() else ""
+        if text == old:
+            continue
+        diffs.append({"before_header": str(path), "after_header": str(path), "before": old, "after": text})
+        if check_mode:
+            continue
+        if text:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            replace(path, text.encode(), 0o777 if text.startswith("#!") else 0o666)
+        else:
+            path.unlink()
+    return {"changed": bool(diffs), "diff": diffs}
 
 
 def back_up(path: Path) -> Path:

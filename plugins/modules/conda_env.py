@@ -29,7 +29,7 @@ options:
     type: path
     required: true
   packages:
-    description: Packages that must be there, like V(pip), V(python=3.12) or V(numpy>=1.26,<2).
+    description: Packages that must be there, like V(python=3.12), V(numpy>=1.26,<2) or V(name=version=build).
     type: list
     elements: str
     default: []
@@ -38,6 +38,12 @@ options:
     type: list
     elements: str
     default: []
+  extra:
+    description:
+      - Marks O(packages) as additions to a PyTorch environment. They may then not bring conda's PyTorch in place of a
+        ROCm build, and uninstall removes them with the environment.
+    type: bool
+    default: false
   channels:
     description: The channels to install from.
     type: list
@@ -82,6 +88,7 @@ def main() -> None:
             "executable": {"type": "path", "required": True},
             "packages": {"type": "list", "elements": "str", "default": []},
             "absent": {"type": "list", "elements": "str", "default": []},
+            "extra": {"type": "bool", "default": False},
             "channels": {"type": "list", "elements": "str", "default": ["conda-forge"]},
             "accept_terms": {"type": "bool", "default": False},
             "timeout": {"type": "int", "default": 14400},

@@ -6,13 +6,16 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: env_variables
-short_description: Set variables whenever a Python environment is activated
+short_description: Set variables for every process of a Python environment
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers
 description:
   - Writes an activation and a deactivation script into a conda environment or a venv. Leaving the environment
     puts the old values back.
   - The scripts are for bash, zsh and other POSIX shells.
+  - A C(.pth) file sets them in an interpreter that an IDE, Jupyter or systemd starts without activation. There a value
+    that the caller has set wins, except for C(HSA_*).
+  - E(LD_LIBRARY_PATH) is put before the value that it has.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -25,6 +28,10 @@ options:
     description: All variables to manage. A null value unsets one. If there are none, the scripts are removed.
     type: dict
     required: true
+  exclusive:
+    description: Whether to drop the variables of earlier runs that O(variables) does not name.
+    type: bool
+    default: true
   miopen_cache:
     description:
       - A folder on a local disk that all may write to, such as V(/var/tmp). Each user gets a MIOpen cache there.
@@ -57,6 +64,7 @@ def main() -> None:
         argument_spec={
             "path": {"type": "path", "required": True},
             "variables": {"type": "dict", "required": True},
+            "exclusive": {"type": "bool", "default": True},
             "miopen_cache": {"type": "str"},
             "user": {"type": "str"},
         },
@@ -64,10 +72,8 @@ def main() -> None:
     )
     variables = {name: None if value is None else str(value) for name, value in module.params["variables"].items()}
     prefix = Path(module.params["path"]).absolute()
-    finish(
-        module,
-        partial(ensure_variables, prefix, variables, module.params["miopen_cache"], check_mode=module.check_mode),
-    )
+    options = {name: module.params[name] for name in ("miopen_cache", "exclusive")}
+    finish(module, partial(ensure_variables, prefix, variables, **options, check_mode=module.check_mode))
 
 
 if __name__ == "__main__":

@@ -33,9 +33,18 @@ options:
     type: int
     default: 900
   variables:
-    description: Environment variables for the probe. A null value unsets one.
+    description: Variables for the probe, in place of the environment's own. A null value unsets one.
     type: dict
     default: {}
+  framework:
+    description: What to check. The other two get a product and a convolution in fp32, and are described in RV(torch).
+    type: str
+    choices: [pytorch, tensorflow, onnxruntime]
+    default: pytorch
+  deep:
+    description: For PyTorch, also train a small network with mixed precision and DataLoader workers.
+    type: bool
+    default: false
   wrapper:
     description:
       - A command to put before O(python), such as a container's launcher.
@@ -95,15 +104,15 @@ seconds:
   type: float
 """
 
-import inspect
+import os
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._env.startup_variables import SETTLED
 from ..module_utils._findings import blockers, describe
 from ..module_utils._module import finish
-from ..module_utils._probe import program
-from ..module_utils._probe.runner import validate
+from ..module_utils._probe.runner import FRAMEWORKS, validate
 
 
 def main() -> None:
@@ -113,17 +122,21 @@ def main() -> None:
             "device": {"type": "str", "choices": ["gpu", "cpu"], "default": "gpu"},
             "timeout": {"type": "int", "default": 900},
             "variables": {"type": "dict", "default": {}},
+            "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
+            "deep": {"type": "bool", "default": False},
             "wrapper": {"type": "list", "elements": "str", "default": []},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
-    source = inspect.getsource(program)  # now: after the change of user, the module's files are out of reach
 
     def work() -> dict[str, Any]:
         params = module.params
         python = [*params["wrapper"], params["python"]]
-        result = validate(source, python, params["device"], params["variables"], params["timeout"])
+        prefix = os.path.realpath(os.path.dirname(os.path.dirname(params["python"])))
+        variables = params["variables"] and {**params["variables"], SETTLED: prefix}
+        kind = {name: params[name] for name in ("framework", "deep")}
+        result = validate(python, params["device"], variables, params["timeout"], **kind)
         causes = blockers(result["findings"])
         message = describe(causes) if causes else f"{len(result['checks'])} checks passed."
         return {**result, "changed": False, "failed": bool(causes), "msg": message}

@@ -25,6 +25,11 @@ options:
     description: The environment that must not be in use.
     type: path
     default: ~/.conda/envs/rocm-pytorch
+  other_env_paths:
+    description: Further environments in which no job may run.
+    type: list
+    elements: path
+    default: []
   beside_jobs:
     description: Claim the host even if it is in use.
     type: bool
@@ -79,6 +84,7 @@ def main() -> None:
         argument_spec={
             "state": {"type": "str", "choices": ["claimed", "released"], "default": "claimed"},
             "env_path": {"type": "path", "default": "~/.conda/envs/rocm-pytorch"},
+            "other_env_paths": {"type": "list", "elements": "path", "default": []},
             "beside_jobs": {"type": "bool", "default": False},
             "lease": {"type": "int", "default": 86400},
             "ended": {"type": "str"},

@@ -55,6 +55,7 @@ options:
       remove_hsa_runtime: Remove the wheel's C(libhsa-runtime64), once the system's has been found.
       link_hsa_runtime: The same, and link to the system's in its place.
       system_libstdcxx: Replace a conda environment's C(libstdc++) with a link to the system's, if it is too old.
+      onnxruntime_link: Link C(libonnxruntime.so.1) to the wheel's library, for AMD's plugin.
   state:
     description: V(absent) uninstalls the named packages.
     type: str

@@ -14,9 +14,12 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._errors import UserError
 from . import _replay
+from ._inputs import with_files
+from ._plan import envs
 from ._plan.settings import NAMES, PATHS, read
 
 _IMPLIED = "__rocm_implied"  # set by the role rocm_doctor, so that a repair keeps to what is installed
+_TURN = "__rocm_setup_env"  # the one of rocm_envs that setup is working on
 
 
 class RocmAction(ActionBase):
@@ -42,6 +45,10 @@ class RocmAction(ActionBase):
         for name in PATHS:
             if isinstance(path := given.get(name), str) and path:
                 given[name] = os.path.abspath(os.path.expanduser(path))
+        if _TURN in task_vars:
+            given["rocm_env_name"] = self._templar.template(task_vars[_TURN])
+        given = with_files(envs.expand(given))
+        given[envs.FURTHER] = [with_files(each) for each in given.get(envs.FURTHER, ())]
         return {**given, **self._templar.template(task_vars.get(_IMPLIED, {}))}
 
     def replay(self, given: Mapping[str, Any], *, may_change_host: bool) -> _replay.Saved | None:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import types
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ..module_utils._detect.model import Facts
+from ..module_utils._detect.model import Facts, completed
 from ..module_utils._errors import UserError
 from ..module_utils._findings import Finding
 from ..module_utils._inspect.model import Inspection
@@ -18,6 +17,7 @@ from ._doctor.evidence import Evidence
 from ._doctor.log import Excerpt
 from ._plan.settings import PATHS
 from ._report import SCHEMA
+from ._shape import misfit
 
 _SIZE_LIMIT = 8 * 2**20
 
@@ -37,7 +37,7 @@ class _Diagnosis(TypedDict):
 
 
 class _Report(TypedDict):
-    """The part that is read back. A key that a later release adds to these types needs a default here."""
+    """The part that is read back. A key that a later release adds to these types needs a default."""
 
     facts: Facts
     plan: _Plan
@@ -88,23 +88,8 @@ def _load(path: Path) -> _Report:
         raise UserError(f"Its format is {report['schema']}, and this release reads {SCHEMA}. Update the collection.")
     if report.get("outcome") == "unreachable":
         raise UserError("Its host was not reached, so it has no facts. Get a report from when it is.")
-    if where := _misfit(report, _Report, ""):
+    if isinstance(report.get("facts"), dict):
+        report["facts"] = completed(report["facts"])
+    if where := misfit(report, _Report):
         raise UserError(f"{where.lstrip('.')} is missing or of the wrong type. Get the file as it was written.")
     return typing.cast(_Report, report)
-
-
-def _misfit(value: Any, kind: Any, where: str) -> str | None:
-    """The first place at which JSON is not of the declared type. Further keys do no harm."""
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):  # always "X | None"
-        return None if value is None else _misfit(value, arguments[0], where)
-    if typing.is_typeddict(kind) and isinstance(value, dict):
-        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in typing.get_type_hints(kind).items()]
-    elif origin is dict and isinstance(value, dict):
-        parts = [(item, arguments[1], f"{where}.{key}") for key, item in value.items()]
-    elif origin is list and isinstance(value, list):
-        parts = [(item, arguments[0], f"{where}[{index}]") for index, item in enumerate(value)]
-    else:
-        plain = kind is type(value) or (kind is float and type(value) is int)
-        return None if kind is Any or plain or (origin is typing.Literal and value in arguments) else where
-    return next(filter(None, (_misfit(*part) for part in parts)), None)

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ..module_utils._probe.runner import FRAMEWORKS
+
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
 _PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
@@ -48,13 +50,23 @@ def _plan(report: Report) -> Iterator[str]:
             yield from _row(
                 "ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}"
             )
-            yield from _row("PyTorch", torch.get("image") or torch["version"])
+            yield from _row(_title(plan), torch.get("image") or torch["version"])
         yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
         yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])
+        yield from _rows("Further", [_further(each) for each in plan.get("further_envs", ())])
         yield from _rows("Steps", plan["actions"] or ["nothing to install"])
         size = f"about {plan['download_gb']:g} GB, taking about {plan['disk_gb']:g} GB of disk (estimates)"
         yield from _row("Download", size if plan["download_gb"] else "nothing large")
     yield from _findings(report["findings"])
+
+
+def _title(plan: Mapping[str, Any]) -> str:
+    return FRAMEWORKS[plan.get("framework", "pytorch")][0]
+
+
+def _further(plan: Mapping[str, Any]) -> str:
+    env, build = plan["env"], plan["torch"]["version"] or "for the CPU"
+    return f"{env['path']} ({env['type']}, Python {env['python_version']}, {_title(plan)} {build})"
 
 
 def _gpu(gpu: Mapping[str, Any]) -> str:
@@ -72,8 +84,10 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
     if validation is None:
         yield from _row("Validation", "not run, so nothing shows yet that this environment computes correctly")
     else:
-        yield from _validation(validation)
+        yield from _validation(validation, plan)
     yield f"{'Activate':{_LABEL}}{plan['env']['activate']}"  # on one line, to be copied
+    if plan["env"]["type"] != "container":
+        yield from _row("Check again", "rocm-check, in the activated environment")
     wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
     pending = [
         *(["pending: reboot for the new kernel driver, then run setup again."] if plan["needs_reboot"] else []),
@@ -84,12 +98,12 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
     yield from _findings(validation["findings"] if validation else [])
 
 
-def _validation(validation: Mapping[str, Any]) -> Iterator[str]:
+def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Iterator[str]:
     checks = validation["checks"]
     count = f"{sum(check['passed'] for check in checks)} of {len(checks)} checks agree with the fp64 reference"
     yield from _row("Validation", validation["status"].replace("_", " ") + (f": {count}" if checks else ""))
     if validation["torch"]:
-        yield from _row("PyTorch", validation["torch"]["version"])
+        yield from _row(_title(plan), validation["torch"]["version"])
     speeds = {speed["device"]: speed for speed in validation["speed"]}
     for device in validation["devices"]:
         text = f"{device['name']} ({device['gfx']})" if device["gfx"] else device["name"]
@@ -122,7 +136,7 @@ def _aftermath(report: Report) -> Iterator[str]:
             "Environment", f"{report['plan']['env']['path']} is unchanged: the upgrade was not made current"
         )
     if report["validation"]:
-        yield from _validation(report["validation"])
+        yield from _validation(report["validation"], report["plan"])
     elif not report["diagnosis"]["failed"]:
         yield from _row("Validation", "not run")
     if all(finding["severity"] == "info" for finding in report["findings"]) and not report["diagnosis"]["failed"]:

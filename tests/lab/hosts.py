@@ -73,6 +73,9 @@ def _start_host(name, address, machine):
         write(files / "etc/containers/containers.conf", (STANDINS / "containers.conf").read_text())
     else:
         write(folder / "version", f"Linux version {machine.kernel} (lab@lab) #1 SMP\n")
+    if machine.systemd:
+        own_options.append("--systemd=always")
+        write(folder / "systemd", "")
     write(folder / "prepare", machine.prepare)
     write(folder / "ca.pem", b"" if machine.offline else (site / "ca.pem").read_bytes())
 

@@ -52,6 +52,7 @@ class Machine:
     micromamba: bool = True
     sudo_password: bool = False
     runs_containers: bool = False
+    systemd: bool = False  # as the first process
     offline: bool = False  # no server's name resolves, and the lab's CA is unknown
     prepare: str = ""  # shell commands for root, run at boot
 

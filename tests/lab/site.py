@@ -5,16 +5,16 @@ import json
 import os
 import shutil
 
-from . import debs, images, supplies, vendor, wheels
+from . import conda_packages, debs, images, supplies, vendor, wheels
 from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
 
 
 def _inputs():
-    sources = [HERE / name for name in ("debs.py", "images.py", "site.py", "vendor.py", "wheels.py")] + sorted(
-        STANDINS.glob("*.*")
-    )
+    sources = [
+        HERE / name for name in ("conda_packages.py", "debs.py", "images.py", "site.py", "vendor.py", "wheels.py")
+    ] + sorted(STANDINS.glob("*.*"))
     parts = (supplies.debian(), supplies.conda_channel(), supplies.conda_installer(), supplies.ansible_wheels())
     return [path.read_bytes() for path in sources], parts
 
@@ -44,11 +44,14 @@ def site(folder):
         pythons = " ".join(f"3{minor}" for minor in range(first, last + 1))
         for path, targets in indexes.items():
             wheels.whole_builds(www / "download.pytorch.org/whl" / path, path.split("/")[-1], trio, pythons, targets)
+    for path, releases in vendor.FRAMEWORKS.items():
+        wheels.frameworks(www / path, releases)
     images.publish(www, supplies.debian())
     shutil.copytree(supplies.ansible_wheels(), www / GENERAL_INDEX / "simple", copy_function=os.link)
     wheels.general_index(www / GENERAL_INDEX / "simple")
 
     shutil.copytree(supplies.conda_channel(), www / CONDA / "conda-forge", copy_function=os.link)
+    conda_packages.add_to(www / CONDA / "conda-forge")
     for path, target in zip(
         vendor.TUNA, (DISTRIBUTION, f"{CONDA}/conda-forge", f"{GENERAL_INDEX}/simple"), strict=True
     ):

@@ -22,7 +22,8 @@ SYSTEM_PACKAGES = (
 HOST_PACKAGES = "python3,python3-apt,sudo,openssh-server,ca-certificates,procps"
 MIRRORED_PACKAGES = (
     "libatomic1 libquadmath0 python3-venv python3-pip-whl python3-setuptools python3-wheel sudo-rs rocminfo "
-    "udev libnss-extrausers podman podman-compose crun uidmap libcap2-bin tinyproxy-bin"
+    "udev libnss-extrausers podman podman-compose crun uidmap libcap2-bin tinyproxy-bin "
+    "build-essential cmake git python3-dev systemd"
 )
 
 
@@ -137,7 +138,15 @@ def conda_installer(folder):
 
 @cached()
 def ansible_wheels(folder):
-    """What ./run installs on a host, for the stand-in of the general package index."""
+    """What ./run and the tests install on a host, for the stand-in of the general package index."""
     platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
-    options = ("--only-binary=:all:", f"--python-version={HOST_PYTHON}", *platforms, "--dest", folder)
-    sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, "ansible-core")
+    for python, *names in ((HOST_PYTHON, "ansible-core", "uv"), ("3.12", "ipykernel")):
+        options = ("--only-binary=:all:", f"--python-version={python}", *platforms, "--dest", folder)
+        sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
+
+
+@cached()
+def cpu_frameworks(folder):
+    """Real TensorFlow and ONNX Runtime for the CPU, in ``env``."""
+    conda_create(folder / "env", "python=3.12", "pip")
+    sh(folder / "env/bin/python", "-m", "pip", "install", "--no-compile", "tensorflow-cpu", "onnxruntime")

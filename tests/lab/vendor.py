@@ -159,3 +159,17 @@ IMAGES = {
     "rocm7.2.4_ubuntu24.04_py3.12_pytorch_release_2.10.0": ("7.2.4", "2.10.0"),
     "rocm7.2_ubuntu24.04_py3.13_pytorch_release_2.10.0": ("7.2.0", "2.10.0"),
 }
+
+# index: (project, version before the local tag) for each release
+FRAMEWORKS = {
+    "rocm.frameworks.amd.com/whl-multi-arch": {
+        rocm: [("tensorflow-rocm", "2.21.0")] for rocm in ("10.0.0", "10.1.0", "10.2.0")
+    },
+    "stable.repo.amd.com/rocm/migraphx/whl-next": {
+        rocm: [("migraphx", version), ("migraphx-libs", version)]
+        for rocm, version in (("10.0.0", "2.17.0"), ("10.1.0", "2.18.0"), ("10.2.0", "2.19.0"))
+    },
+    "stable.repo.amd.com/rocm/onnxruntime/whl-next": {
+        rocm: [("onnxruntime-ep-migraphx", "1.0.0")] for rocm in ("10.0.0", "10.1.0", "10.2.0")
+    },
+}

@@ -56,6 +56,10 @@ def amd_index(folder, builds, targets=vendor.TARGETS):
         local = f"+rocm{rocm}"
         bridge = {"_rocm_sdk_core/lib/librocdxg.so.1": "stand-in"} if rocm.startswith("10.") else {}
         wheel(folder, "rocm-sdk-core", rocm, files=bridge)
+        wheel(folder, "rocm-sdk-libraries", rocm)
+        parts = [f"rocm-sdk-device-{target}=={rocm}; extra == 'device-{target}'" for target in targets]
+        parts += [f"rocm-sdk-core=={rocm}", f"rocm-sdk-libraries=={rocm}; extra == 'libraries'"]
+        wheel(folder, "rocm", rocm, requires=parts)
         wheel(folder, "triton", f"3.7.0{local}", files={"triton/__init__.py": "BUILD = 'rocm'"})
         for target in targets:
             wheel(folder, f"rocm-sdk-device-{target}", rocm)
@@ -96,6 +100,16 @@ def amd_folder(folder, pythons, names):
             wheel(folder, name, version, tag=tag, files=files, requires=["numpy"] if name == "torchvision" else [])
 
 
+def frameworks(folder, releases):
+    """They cannot compute. Like the real ones, they load only if the process began with ROCm on the loader's path."""
+    code = "assert b'_rocm_sdk_libraries/lib' in open('/proc/self/environ', 'rb').read(), 'libhipsparse.so.4'"
+    for rocm, projects in releases.items():
+        for name, version in projects:
+            module = name.removesuffix("-rocm").replace("-", "_")
+            wheel(folder, name, f"{version}+rocm{rocm}", files={f"{module}/__init__.py": code})
+    index(folder)
+
+
 def general_index(folder):
     """Like the real one: a newer torch that is built for CUDA, and placeholders under the device packs' names."""
     wheel(
@@ -105,6 +119,12 @@ def general_index(folder):
     wheel(folder, "torchvision", "0.31.0", requires=["torch==2.16.0"])
     wheel(folder, "torchaudio", "2.16.0", requires=["torch==2.16.0"])
     wheel(folder, "amd-torch-device-gfx1100", "0.0.1.dev0")
+    wheel(folder, "needs-torch", "1.0", requires=["torch>=2", "torchvision"])
+    wheel(folder, "needs-newest-torch", "1.0", requires=["torch>=2.16"])
+    wheel(folder, "tensorflow", "2.22.0", files={"tensorflow/__init__.py": "raise SystemExit('CUDA')"})
+    wheel(folder, "onnxruntime", "1.29.0", files={"onnxruntime/capi/libonnxruntime.so.1.29.0": "stand-in"})
+    for version in ("1.0", "2.0"):
+        wheel(folder, "plain", version, files={"plain.py": f"VERSION = {version!r}"})
     for version in ("1.26.4", "2.5.0"):
         wheel(folder, "numpy", version)
     index(folder)

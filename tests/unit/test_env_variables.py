@@ -35,3 +35,18 @@ def test_bad_input(tmp_path):
     assert "neither" in module("env_variables", path=tmp_path, variables={"A": "1"})["msg"]
     (tmp_path / "conda-meta").mkdir()
     assert "cannot be the name" in module("env_variables", path=tmp_path, variables={"A;B": "1"})["msg"]
+
+
+def test_a_bare_interpreter_gets_them_and_the_callers_choice_wins(tmp_path):
+    venv.create(path := tmp_path / "环境 it's")
+    variables = {"NEW": AWKWARD + "深", "HIP_VISIBLE_DEVICES": 0, "HSA_X": 1, "GONE": None, "LD_LIBRARY_PATH": "/ours"}
+    module("env_variables", path=path, variables=variables)
+    module("env_variables", path=path, variables={"LATER": 1}, exclusive=False)
+    show = f"import os; print(ascii([os.getenv(name) for name in {[*variables, 'LATER']}]))"
+    before = {"HIP_VISIBLE_DEVICES": "1", "HSA_X": "0", "GONE": "x", "LD_LIBRARY_PATH": "/theirs"}
+    seen = sh(path / "bin/python", "-I", "-c", show, env=before)
+    assert seen == f"{[AWKWARD + '深', '1', '1', None, '/ours:/theirs', '1']!a}\n"
+    at_start = sh(path / "bin/python", "-c", "print(open('/proc/self/environ', 'rb').read())", env={})
+    assert "LD_LIBRARY_PATH=/ours" in at_start
+    after_activation = sh("bash", "-c", '. "$0/bin/activate"; GONE=back python -c "$1"', path, show, env={})
+    assert "'back'" in after_activation

@@ -1,7 +1,6 @@
 """The probe on real CPU PyTorch: as it is, and presented as a HIP device with one fault at a time."""
 
 import functools
-import inspect
 import os
 import signal
 
@@ -13,8 +12,6 @@ from tests.lab import supplies
 from tests.lab.cache import STANDINS, write
 from tests.worlds import finding, ids, module
 
-# The full size for a GPU runs in the scenarios.
-SOURCE = inspect.getsource(program).replace('"gpu": 4096', '"gpu": 640')
 PRELUDE = f"""
 import atexit, os, runpy, sys, time, torch
 gpus, has_kernels = [("Stand-in", "gfx1100")], lambda gfx: True
@@ -30,11 +27,17 @@ def python():
     return str(supplies.cpu_torch("3.12") / "env/bin/python")
 
 
+@pytest.fixture(autouse=True)
+def _small_products(monkeypatch):
+    """The full size for a GPU runs in the scenarios."""
+    monkeypatch.setitem(runner._SOURCES, "program", runner._SOURCES["program"].replace('"gpu": 4096', '"gpu": 640'))
+
+
 @pytest.fixture
 def on_gpu(tmp_path):
-    def run(fault="", timeout=300):
+    def run(fault="", timeout=300, **options):
         write(tmp_path / "sitecustomize.py", PRELUDE.format(fault))
-        return runner.validate(SOURCE, [python()], "gpu", {"PYTHONPATH": str(tmp_path)}, timeout)
+        return runner.validate([python()], "gpu", {"PYTHONPATH": str(tmp_path)}, timeout, **options)
 
     return run
 
@@ -76,13 +79,13 @@ def test_the_module_fails_a_cpu_build_and_still_returns_its_result():
 
 def test_a_cuda_build(tmp_path):
     write(tmp_path / "sitecustomize.py", "import torch; torch.version.cuda = '13.0'")
-    assert ids(runner.validate(SOURCE, [python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 300)) == ["torch_cuda_build"]
+    assert ids(runner.validate([python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 300)) == ["torch_cuda_build"]
 
 
 @pytest.mark.parametrize(("interpreter", "id"), [("/no/python", "python_missing"), (None, "torch_import_failed")])
 def test_no_python_or_no_torch(tmp_path, interpreter, id):
     write(tmp_path / "torch.py", "raise ImportError('libamdhip64.so.7: cannot open shared object file')")
-    result = runner.validate(SOURCE, [interpreter or python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 300)
+    result = runner.validate([interpreter or python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 300)
     assert (result["status"], ids(result)) == ("failed", [id])
 
 
@@ -172,7 +175,7 @@ def test_stray_output_does_no_harm(on_gpu):
 
 def test_a_hang(tmp_path):
     write(tmp_path / "torch.py", "import time; print('rocSHMEM'); time.sleep(9999)")
-    result = runner.validate(SOURCE, [python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
+    result = runner.validate([python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
     assert (result["status"], ids(result), result["output"]) == ("timed_out", ["probe_timed_out"], "rocSHMEM")
     assert "import" in result["findings"][0]["summary"]
 
@@ -182,10 +185,16 @@ def test_a_child_that_cannot_be_killed_is_left_behind(tmp_path, monkeypatch):
     write(tmp_path / "torch.py", "import time; print('listing'); time.sleep(9999)")
     survivors = []
     monkeypatch.setattr(_process.os, "killpg", lambda pid, number: survivors.append(pid))
-    result = runner.validate(SOURCE, [python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
+    result = runner.validate([python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
     os.kill(survivors[0], signal.SIGKILL)
     assert (result["status"], ids(result), result["output"]) == (
         "timed_out",
         ["probe_timed_out", "probe_unkillable"],
         "listing",
     )
+
+
+def test_the_deep_level_notices_a_network_that_does_not_learn(on_gpu):
+    assert on_gpu(deep=True)["status"] == "passed"
+    stalled = on_gpu("torch.optim.SGD.step = lambda self: None", deep=True)
+    assert (ids(stalled, "blocker"), failed(stalled)) == (["training_stalled"], {("training", "fp16")})

@@ -93,7 +93,7 @@ def test_pip_keeps_its_proxy_and_stages_on_disk(env, install, tmp_path):
     ("requirement", "options", "message"),
     [
         ("torch[device-gfx803]==2.14.0+rocm10.1.0", {}, "did not install amd-torch-device-gfx803"),
-        ("torch==9.9+rocm10.1.0", {}, "no such wheel"),
+        ("torch==9.9+rocm10.1.0", {}, "no such package"),
         ("torch==2.14.0", {"index_url": None}, "only the CUDA build"),
         ("--pre", {}, "Cannot read the requirement"),
     ],

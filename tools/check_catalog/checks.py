@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from plugins.module_utils._catalog.catalog import Catalog
-from plugins.module_utils._catalog.rows import Download, Key, Release, WheelSet
+from plugins.module_utils._catalog.rows import Download, Framework, Key, Release, WheelSet
 from plugins.module_utils._catalog.wheels import CORE_SDK_TARGETS
 from plugins.module_utils._errors import UserError
 from plugins.plugin_utils._plan import pytorch, repository, runtime
@@ -32,6 +32,8 @@ def all_checks(catalog: Catalog) -> Checks:
     for wheels in catalog.wheels.values():
         check = partial(servers.image, wheels.url) if wheels.origin == "image" else partial(_wheels, wheels)
         yield f"wheels {wheels.name}", check
+    for framework in catalog.frameworks.values():
+        yield f"framework {framework.name}", partial(_framework, framework)
 
 
 def _download(download: Download) -> None:
@@ -73,6 +75,13 @@ def _wheels(wheels: WheelSet) -> None:
                 f"{pack} {version}" for pack in packs if not _is_listed(wheels, pack, version, wheels.pythons[0])
             ]
     _require(missing)
+
+
+def _framework(row: Framework) -> None:
+    """A pin without a local tag comes from the general index."""
+    pins = [pin.partition("==") for pin in row.pins if "+" in pin]
+    listed = {name: [file.version for file in servers.wheel_files(row.url, name)] for name, _, _ in pins}
+    _require([f"{name} {version}" for name, _, version in pins if version not in listed[name]])
 
 
 def _is_listed(wheels: WheelSet, project: str, version: str, python: str) -> bool:

@@ -30,7 +30,10 @@ ROLES = {
     "access": {"main": "Let users open the GPU's device files"},
     "wsl": {"main": "Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required"},
     "conda": {"main": "Create the Python environment, and install conda if there is none"},
-    "pytorch": {"main": "Install PyTorch into the environment, with its fix-ups and variables"},
+    "pytorch": {"main": "Install PyTorch into the environment, with its variables, its guard and rocm-check"},
+    "packages": {"main": "Add build tools, further packages and those of a lock, and keep the ROCm build"},
+    "tools": {"main": "Register a Jupyter kernel, point VS Code and shells at the environment, and create folders"},
+    "freeze": {"main": "Write a lock file of the environment on the controller"},
     "validate": {"main": "Show that PyTorch computes correctly, and set rocm_validate_result"},
     "container": {"main": "Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside"},
     "doctor": {

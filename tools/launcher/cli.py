@@ -18,6 +18,7 @@ Usage: ./run <command> [arguments]
   repair         Mend what doctor finds, where that is safe, and validate
   report         Audit many hosts, and write a page and a spreadsheet
   collect        Download what the hosts need, once, for an install without internet
+  freeze         Write a lock file, from which setup builds the same environment elsewhere
   rollback       Go back to the environment from before the last upgrade
   uninstall      Remove what setup has installed, and restore what it has changed
   demo           Watch setup on a throwaway, simulated WSL workstation
@@ -26,7 +27,7 @@ Usage: ./run <command> [arguments]
   generate       Rewrite the files that are generated from the settings, the catalog and the rules
   check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
 
-Arguments of the first eight go to ansible-playbook, and docs/settings.md lists the settings:
+Arguments of those down to uninstall go to ansible-playbook, and docs/settings.md lists the settings:
 
   ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
   ./run setup -e rocm_torch_build=cpu

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from .._errors import UserError
+from .frameworks import FRAMEWORKS
 from .gpus import GPUS
 from .locations import DISTRIBUTIONS, DOWNLOADS, KEYS, REPOSITORIES
 from .releases import DRIVERS, RELEASES
-from .rows import Distribution, Download, Driver, Gpu, Key, Release, Repository, Row, WheelSet
+from .rows import Distribution, Download, Driver, Framework, Gpu, Key, Release, Repository, Row, WheelSet
 from .wheels import WHEELS
 from .wheels_pytorch import PYTORCH_WHEELS
 
@@ -29,6 +30,7 @@ class Catalog:
     downloads: dict[str, Download]
     distributions: dict[str, Distribution]
     drivers: dict[str, Driver]
+    frameworks: dict[str, Framework]
 
     def gpu_by_id(self, device_id: str | None) -> Gpu | None:
         return next((gpu for gpu in self.gpus.values() if device_id in gpu.device_ids), None)
@@ -53,6 +55,7 @@ def load(extra: Mapping[str, Any] | None = None) -> Catalog:
         downloads=_table(Download, DOWNLOADS, "downloads", tables),
         distributions=_table(Distribution, DISTRIBUTIONS, "distributions", tables),
         drivers=_table(Driver, DRIVERS, "drivers", tables),
+        frameworks=_table(Framework, FRAMEWORKS, "frameworks", tables),
     )
     if tables:
         known = ", ".join(field.name for field in dataclasses.fields(catalog))
@@ -121,6 +124,10 @@ def _check_references(catalog: Catalog) -> None:
         check(f"gpus.{gpu.name}.runs_as", gpu.runs_as, ("", *family))
         if not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", gpu.name):
             raise UserError(f"gpus.{gpu.name} must be named for its target, like gfx1100.")
+    for row in catalog.frameworks.values():
+        check(f"frameworks.{row.name}.framework", row.framework, ("tensorflow", "onnxruntime"))
+        if not (row.pins and all("==" in pin for pin in row.pins)):
+            raise UserError(f"Each of frameworks.{row.name}.pins must have the form name==version.")
     for wheels in catalog.wheels.values():
         check(f"wheels.{wheels.name}.origin", wheels.origin, (*ORIGINS, "image"))
         form = r"[A-Za-z0-9][\w.-]*" + ("" if wheels.nightly_tag else r"==[\w.+!]+")

@@ -75,6 +75,21 @@ class WheelSet(Row):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Framework(Row):
+    """Wheels from one index that a framework other than PyTorch needs. Its rows are installed in order."""
+
+    framework: str  # a value of rocm_framework
+    rocm: str
+    url: str  # used beside the general index, which the pins' local tags keep from displacing them
+    pins: tuple[str, ...]
+    pythons: tuple[str, ...]
+    targets: tuple[str, ...]  # those that AMD lists
+    libraries: tuple[str, ...] = ()  # folders under site-packages that the loader must search
+    fixups: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()  # packages that would overwrite its files
+
+
+@dataclass(frozen=True, kw_only=True)
 class Repository(Row):
     """An apt repository of ROCm packages."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 SOURCES = {
     "rocm-docs": "AMD's ROCm installation guides and compatibility matrices, rocm.docs.amd.com",
     "amd-pytorch": "AMD's PyTorch installation guide, rocm.docs.amd.com/projects/ai-ecosystem",
+    "amd-frameworks": "AMD's guides for TensorFlow, MIGraphX and ONNX Runtime there, and public scripts",
     "therock": "github.com/ROCm/TheRock: RELEASES.md, SUPPORTED_GPUS.md and the packaging code",
     "rocm-cli": "github.com/ROCm/rocm-cli: docs/wsl.md and its pinned digests",
     "librocdxg": "github.com/ROCm/librocdxg: the README and the table of device ids",

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
+
+from .._env.lock import Lock
 
 
 class GpuFacts(TypedDict):
@@ -120,6 +122,18 @@ class DiskFacts(TypedDict):
     free_gb: float
 
 
+class OtherEnvFacts(TypedDict):
+    asked: str  # the path as the query gave it
+    env: EnvFacts
+    versions: VersionFacts | None
+    disk: DiskFacts
+
+
+class LockFacts(TypedDict):
+    asked: str
+    lock: Lock | None
+
+
 class AptFacts(TypedDict):
     packages: dict[str, str]  # ROCm's, and those that it needs
     unfinished: list[str]  # packages that dpkg left half installed
@@ -146,6 +160,8 @@ class Facts(TypedDict):
     conda: CondaFacts | None
     env: EnvFacts
     versions: VersionFacts | None
+    other_envs: list[OtherEnvFacts]
+    locks: list[LockFacts]
     jobs: list[JobFacts]
     record: RecordFacts
     system_python: PythonFacts | None
@@ -154,3 +170,9 @@ class Facts(TypedDict):
     variables: dict[str, str]
     files: dict[str, str]  # SHA-256 of the system files that the collection writes
     query: dict[str, Any]
+
+
+def completed(facts: Any) -> Facts:
+    """Facts that an earlier release has stored lack the keys that came later."""
+    later: dict[str, Any] = {"other_envs": [], "locks": []}
+    return cast(Facts, {**later, **facts})

@@ -10,9 +10,10 @@ from platform import libc_ver
 from typing import Any
 
 from .._catalog.catalog import Catalog
+from .._env.lock import Lock, freeze
 from . import access, apt, driver, files, jobs, native, platform, python, rocminfo, wsl
 from .host import Host
-from .model import DiskFacts, Facts
+from .model import DiskFacts, Facts, LockFacts, OtherEnvFacts
 
 DEFAULT_ENV_PATH = "~/.conda/envs/rocm-pytorch"
 _VARIABLES = ("HSA_", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
@@ -29,6 +30,8 @@ class Query:
     conda_executable: str | None = None
     kernel_packages: bool = False
     shared: bool = False
+    other_env_paths: list[str] = field(default_factory=list)
+    lock_paths: list[str] = field(default_factory=list)
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Query:
@@ -42,6 +45,8 @@ QUERY_OPTIONS = {
     "kernel_packages": {"type": "bool", "default": False},
     "shared": {"type": "bool", "default": False},
     "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
+    "other_env_paths": {"type": "list", "elements": "str", "default": []},
+    "lock_paths": {"type": "list", "elements": "str", "default": []},
     "conda_executable": {"type": "str"},
     "timeout": {"type": "int", "default": 20},
 }
@@ -68,6 +73,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         named = in_home(query.conda_executable, account["home"])
         conda = python.describe_conda(host, named) if host.is_program(named) else None
     kernel = platform.kernel_release(host)
+    other_envs = [_other_env(host, path, account["home"]) for path in query.other_env_paths]
     return Facts(
         platform=kind,
         wsl_kernel=wsl_kernel,
@@ -87,7 +93,9 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         conda=conda,
         env=python.environment(host, prefix),
         versions=python.env_versions(host, prefix),
-        jobs=jobs.observe(host, [prefix]),
+        other_envs=other_envs,
+        locks=[LockFacts(asked=path, lock=_lock(host, in_home(path, account["home"]))) for path in query.lock_paths],
+        jobs=jobs.observe(host, [prefix, *(each["env"]["path"] for each in other_envs)]),
         record=files.records(host, account["home"]),
         system_python=python.system_python(host),
         disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
@@ -96,6 +104,16 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         files=files.digests(host, prefix),
         query=asdict(query),
     )
+
+
+def _other_env(host: Host, asked: str, home: str) -> OtherEnvFacts:
+    path = in_home(asked, home)
+    env, versions = python.environment(host, path), python.env_versions(host, path)
+    return OtherEnvFacts(asked=asked, env=env, versions=versions, disk=disk(host, path))
+
+
+def _lock(host: Host, path: str) -> Lock | None:
+    return freeze(host.path(host.resolve(path)))
 
 
 def in_home(path: str, home: str) -> str:

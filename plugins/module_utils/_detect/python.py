@@ -11,7 +11,7 @@ from .host import Host
 from .model import CondaFacts, EnvFacts, PythonFacts, VersionFacts
 
 _BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
-_TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|numpy$|pip$")
+_TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|tensorflow-rocm|onnxruntime-ep-|numpy$|pip$")
 
 
 def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:

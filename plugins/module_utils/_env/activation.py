@@ -11,24 +11,36 @@ from typing import Any
 
 from .. import _files
 from .._errors import UserError
+from . import hooks
+from .startup_variables import LOADER_PATH, SETTLED
 
 _HEADER = "# Written by gfxlab.rocm. Changes are overwritten.\n"
 _ENTER = "etc/conda/activate.d"
 _LEAVE = "etc/conda/deactivate.d"
 OWN_SCRIPTS = "etc/conda/*activate.d/gfxlab-rocm*.sh"
 _HOOK_MARK = "  # gfxlab.rocm\n"
+NO_SCRIPTS = ("", "")
+VARIABLE_NAME = "[A-Za-z_][A-Za-z0-9_]*"
 
 
 def scripts(variables: Mapping[str, str | None]) -> tuple[str, str]:
     """POSIX shell for entering and for leaving. A value of None unsets the variable."""
+    words = {name: None if value is None else shlex.quote(value) for name, value in variables.items()}
+    if words.get(LOADER_PATH):
+        words[LOADER_PATH] = f'{words[LOADER_PATH]}"${{{LOADER_PATH}:+:${LOADER_PATH}}}"'
+    return scripts_of_words(words)
+
+
+def scripts_of_words(words: Mapping[str, str | None]) -> tuple[str, str]:
+    """The same, for values that are already written in the shell's syntax."""
     enter, leave = _HEADER, _HEADER
-    for name, value in sorted(variables.items()):
-        if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name):
+    for name, word in sorted(words.items()):
+        if not re.fullmatch(VARIABLE_NAME, name):
             raise UserError(f"{name!r} cannot be the name of a variable. Use letters, digits and underscores.")
         saved = f"_GFXLAB_ROCM_OLD_{name}"  # "=value" if it was set, "-" if it was not
         enter += f'[ -n "${{{saved}-}}" ] || {saved}="${{{name}+=${name}}}"\n'
         enter += f'export {saved}="${{{saved}:--}}"\n'
-        enter += f"unset {name}\n" if value is None else f"export {name}={shlex.quote(value)}\n"
+        enter += f"unset {name}\n" if word is None else f"export {name}={word}\n"
         leave += f'case "${{{saved}-}}" in -) unset {name} ;; "="*) export {name}="${{{saved}#=}}" ;; esac\n'
         leave += f"unset {saved}\n"
     return enter, leave
@@ -52,40 +64,46 @@ fi
 
 
 def ensure_variables(
-    prefix: Path, variables: Mapping[str, str | None], miopen_cache: str | None = None, *, check_mode: bool
+    prefix: Path,
+    variables: Mapping[str, str | None],
+    miopen_cache: str | None = None,
+    *,
+    exclusive: bool = True,
+    check_mode: bool,
 ) -> dict[str, Any]:
     """A ``miopen_cache`` of None leaves that part as it is, and an empty one removes it."""
-    prefix = Path(os.path.realpath(prefix))
-    is_venv = (prefix / "pyvenv.cfg").exists()
-    if not (is_venv or (prefix / "conda-meta").is_dir() or check_mode):
-        raise UserError(f"{prefix} is neither a conda environment nor a venv. Create it first, or correct the path.")
-    parts = {"gfxlab-rocm.sh": scripts(variables) if variables else ("", "")}
+    prefix = resolved(prefix, check_mode=check_mode)
+    if not exclusive and (stored := hooks.arguments_of(prefix, "variables")):
+        variables = {**stored[1], **variables}
+    parts = {"gfxlab-rocm.sh": scripts({**variables, SETTLED: str(prefix)}) if variables else NO_SCRIPTS}
     if miopen_cache is not None:
-        parts["gfxlab-rocm-cache.sh"] = cache_scripts(miopen_cache) if miopen_cache else ("", "")
+        parts["gfxlab-rocm-cache.sh"] = cache_scripts(miopen_cache) if miopen_cache else NO_SCRIPTS
+    arguments = (str(prefix), dict(sorted(variables.items()))) if variables else ()
+    wanted = {**script_files(prefix, parts), **hooks.files(prefix, "variables", *arguments)}
+    return _files.ensure_texts(wanted, check_mode=check_mode)
+
+
+def resolved(prefix: Path, *, check_mode: bool) -> Path:
+    """The folder behind the link. In check mode it may be yet to come."""
+    prefix = Path(os.path.realpath(prefix))
+    if not ((prefix / "pyvenv.cfg").exists() or (prefix / "conda-meta").is_dir() or check_mode):
+        raise UserError(f"{prefix} is neither a conda environment nor a venv. Create it first, or correct the path.")
+    return prefix
+
+
+def script_files(prefix: Path, parts: Mapping[str, tuple[str, str]]) -> dict[Path, str]:
+    """``parts`` are the scripts for entering and for leaving, by file name."""
     wanted = {
         prefix / folder / name: text
         for name, texts in parts.items()
         for folder, text in zip((_ENTER, _LEAVE), texts, strict=True)
     }
-    if is_venv:
+    if (prefix / "pyvenv.cfg").exists():
         activate = prefix / "bin" / "activate"
         in_use = {path.name for path in (*wanted, *prefix.glob(OWN_SCRIPTS)) if wanted.get(path, True)}
-        wanted[activate] = _hooked(activate.read_text("utf-8"), prefix, sorted(in_use))
-
-    diffs = []
-    for path, text in wanted.items():
-        old = path.read_text("utf-8") if path.exists() else ""
-        if text == old:
-            continue
-        diffs.append({"before_header": str(path), "after_header": str(path), "before": old, "after": text})
-        if check_mode:
-            continue
-        if text:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _files.replace(path, text.encode())
-        else:
-            path.unlink()
-    return {"changed": bool(diffs), "diff": diffs}
+        hooked = {activate: _hooked(activate.read_text("utf-8"), prefix, sorted(in_use))}
+        return {**wanted, **hooked} if all(wanted.values()) else {**hooked, **wanted}  # never a call of what is gone
+    return wanted
 
 
 def _hooked(activate: str, prefix: Path, names: Sequence[str]) -> str:

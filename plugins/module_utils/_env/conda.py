@@ -16,10 +16,13 @@ from .._errors import UserError
 from .._module import listing_diff
 from .._versions import numbers, starts_with
 from .._workspace import downloads, workspace
-from .contents import conda_packages
+from . import guard, removal
+from .contents import conda_builds, conda_packages
 
 _CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
-_SPEC = re.compile(rf"([a-z0-9_][a-z0-9_.-]*)((?:{_CONDITION})(?:,{_CONDITION})*)?")
+_NAME = "[a-z0-9_][a-z0-9_.-]*"
+_SPEC = re.compile(rf"({_NAME})((?:{_CONDITION})(?:,{_CONDITION})*)?")
+_EXACT_SPEC = re.compile(rf"({_NAME})=([\w.+!]+)=([\w.+]+)")
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     ">=": operator.ge,
@@ -33,18 +36,23 @@ _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
 class Spec:
     text: str
     name: str
+    exactly: tuple[str, str] | None = None  # the version and the build
 
     @classmethod
     def parse(cls, text: str) -> Spec:
+        if exact := _EXACT_SPEC.fullmatch(text):
+            return cls(text, exact[1], (exact[2], exact[3]))
         match = _SPEC.fullmatch(text.replace(" ", "").lower())
         if not match:
             raise UserError(f"Cannot read the package {text!r}. Write it like pip, python=3.12 or numpy>=1.26,<2.")
         return cls(match[0], match[1])
 
-    def met_by(self, installed: Mapping[str, str]) -> bool:
+    def met_by(self, installed: Mapping[str, str], builds: Mapping[str, str] | None = None) -> bool:
         if self.name not in installed:
             return False
         version = installed[self.name]
+        if self.exactly:
+            return (version, (builds or {}).get(self.name)) == self.exactly
         return all(
             starts_with(version, wanted)
             if sign == "=" or f"=={wanted}.*" in self.text
@@ -67,6 +75,7 @@ class CondaEnv:
     accept_terms: bool
     timeout: float
     bundle: Bundle | None = None
+    extra: bool = False
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         before = conda_packages(self.path)
@@ -79,8 +88,10 @@ class CondaEnv:
                 with workspace() as scratch:
                     self._apply(scratch)
             after = conda_packages(self.path)
+            if self.extra:
+                removal.note_requested(self.path, (Spec.parse(text).name for text in self.packages))
         return {
-            "changed": after != before,
+            "changed": bool(missing or unwanted),
             "python": str(self.path / "bin" / "python"),
             "diff": listing_diff(str(self.path), before, after),
         }
@@ -88,8 +99,8 @@ class CondaEnv:
     def _differences(self) -> tuple[list[Spec], list[str]]:
         if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
             raise UserError(f"{self.path} holds files and is not a conda environment. Choose another path.")
-        installed = conda_packages(self.path)
-        missing = [spec for spec in map(Spec.parse, self.packages) if not spec.met_by(installed)]
+        installed, builds = conda_packages(self.path), conda_builds(self.path)
+        missing = [spec for spec in map(Spec.parse, self.packages) if not spec.met_by(installed, builds)]
         return missing, [name for name in self.absent if name in installed]
 
     def _apply(self, scratch: Path) -> None:
@@ -113,6 +124,9 @@ class CondaEnv:
         # With CI set, conda accepts Anaconda's terms by itself. That is for the user to do.
         env = {name: value for name, value in os.environ.items() if name != "CI"}
         env |= {"TMPDIR": str(scratch), "CONDA_NUMBER_CHANNEL_NOTICES": "0"}
+        if self.extra and guard.constraints(self.path):
+            separator = "&" if self.executable.endswith("conda") else ","
+            env["CONDA_PINNED_PACKAGES"] = separator.join(f"{name}<0.0.1" for name in ("pytorch", "libtorch"))
         if self.accept_terms:
             env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
         # Not --quiet: with it, micromamba does not say why it failed.

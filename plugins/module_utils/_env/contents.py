@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 # Appended to a prefix, it names a file that exists while the collection is still installing conda there.
 INCOMPLETE_MARK = ".gfxlab-rocm-incomplete"
+OWN_FOLDER = "share/gfxlab-rocm"
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,26 @@ def site_packages(prefix: Path) -> Path | None:
 def distributions(site: Path) -> dict[str, Distribution]:
     matches = (re.fullmatch(r"([^~-][^-]*)-([^-]+).*\.(dist|egg)-info", name) for name in _names(site))
     return {normalise(match[1]): Distribution(match[2], site / match[0]) for match in matches if match}
+
+
+def installed(prefix: Path) -> dict[str, Distribution]:
+    site = site_packages(prefix)
+    return distributions(site) if site else {}
+
+
+def conda_builds(prefix: Path) -> dict[str, str]:
+    matches = (re.fullmatch(r"(.+)-[^-]+-([^-]+)\.json", name) for name in _names(prefix / "conda-meta"))
+    return {match[1]: match[2] for match in matches if match}
+
+
+def conda_records(prefix: Path) -> Iterator[dict[str, Any]]:
+    for path in sorted(prefix.glob("conda-meta/*.json")):
+        with contextlib.suppress(OSError, ValueError):
+            yield json.loads(path.read_bytes())
+
+
+def conda_files(prefix: Path) -> set[Path]:
+    return {prefix / name for record in conda_records(prefix) for name in record.get("files", ())}
 
 
 def conda_packages(prefix: Path) -> dict[str, str]:

@@ -52,11 +52,18 @@ def _system_libstdcxx(prefix: Path, site: Path) -> list[Change]:
     return [Change(own, SYSTEM_LIBSTDCXX, keep_as=own.with_name("libstdc++.so.6.gfxlab-rocm.bak"))]
 
 
+def _onnxruntime_link(prefix: Path, site: Path) -> list[Change]:
+    """AMD's plugin asks for the library by a name that the wheel does not ship."""
+    link, files = site / "onnxruntime/capi/libonnxruntime.so.1", site.glob("onnxruntime/capi/libonnxruntime.so.1.*")
+    return [] if link.exists() else [Change(link, Path(file.name)) for file in sorted(files)[-1:]]
+
+
 FIXUPS: dict[str, Callable[[Path, Path], list[Change]]] = {
     "bridge_link": _bridge_link,
     "remove_hsa_runtime": _remove_hsa_runtime,
     "link_hsa_runtime": _link_hsa_runtime,
     "system_libstdcxx": _system_libstdcxx,
+    "onnxruntime_link": _onnxruntime_link,
 }
 
 

@@ -11,14 +11,17 @@ from functools import cached_property
 from pathlib import Path
 
 from .. import _process
+from .startup_guard import SWITCH
 
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
 _TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
+_SOURCES = ("extra-index-url", "find-links", "no-index")
 _ADVICE = {
     r"Errno 28": "A disk is full. Free some space, then run again.",
     r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
     r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
-    r"No matching distribution|HTTP error 404": "The server has no such wheel for this Python. Try another release.",
+    r"\(constraint\)": "A package needs another build than the one for this GPU. Loosen that requirement.",
+    r"No matching distribution|HTTP error 404": "The server has no such package for this Python. Try another version.",
 }
 
 
@@ -28,6 +31,7 @@ class Pip:
     scratch: Path
     timeout: float
     index_url: str | None = None  # None leaves the user's own
+    with_own_sources: bool = False  # the user's further indexes too
 
     def __call__(self, *arguments: str) -> str:
         return self._python(self._environment, "pip", *arguments)
@@ -44,11 +48,13 @@ class Pip:
 
     @cached_property
     def _environment(self) -> dict[str, str]:
-        kept = {name: value for name, value in self._settings.items() if name in _TRANSPORT}
+        wanted = (*_TRANSPORT, *(_SOURCES if self.with_own_sources else ()))
+        kept = {name: value for name, value in self._settings.items() if name in wanted}
         kept |= {"index-url": url} if (url := self.index_url or self._settings.get("index-url")) else {}
         return {
             **{name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))},
             **{f"PIP_{name.upper().replace('-', '_')}": value for name, value in kept.items()},
+            SWITCH: "off",
             "PIP_CONFIG_FILE": os.devnull,
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
             "PIP_NO_CACHE_DIR": "1",

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,12 +12,15 @@ from .. import _files
 from .._detect import jobs
 from .._detect.host import Host
 from .activation import OWN_SCRIPTS
-from .contents import Distribution, distributions, normalise, site_packages
+from .contents import OWN_FOLDER, Distribution, conda_files, installed, normalise, site_packages
+from .hooks import OWN_HOOKS
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
 _BASE = {"python", "pip", "setuptools", "wheel", "numpy", "pytorch-cpu", "torchvision"}
 # What no list has: conda's and venv's own files, and our fix-ups.
 _UNLISTED = f"conda-meta/* pyvenv.cfg .gitignore lib64 bin/[aA]ctivate* bin/python* bin/?thon {OWN_SCRIPTS}".split()
+_UNLISTED += [OWN_HOOKS, f"{OWN_FOLDER}/**/*", "bin/rocm-check", "lib/*/site-packages/onnxruntime/capi/*.so.1"]
+_REQUESTED = f"{OWN_FOLDER}/requested.txt"
 _FIXUPS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "../../libstdc++.so.6.gfxlab-rocm.bak")
 
 
@@ -31,17 +32,28 @@ def added_packages(prefix: Path) -> set[str]:
     """What somebody else has installed into an environment that we made, without the dependencies."""
     history = _text(prefix / "conda-meta/history")
     asked = {name for line in re.findall(r"^# update specs: (.*)", history, re.MULTILINE) for name in _names(line)}
-    known, from_conda = _distributions(prefix), set(_conda_files(prefix))
-    ours = _closure(known, filter(_FAMILY.match, known))
+    known, from_conda = installed(prefix), conda_files(prefix)
+    requested = set(_text(prefix / _REQUESTED).split())
+    ours = _closure(known, filter(_FAMILY.match, known)) | requested
     theirs = {name for name, each in known.items() if name not in ours and each.folder / "METADATA" not in from_conda}
     needed = {name for each in theirs for name in _needs(known[each])}
-    return (asked | (theirs - needed or theirs)) - _BASE
+    return (asked | (theirs - needed or theirs)) - _BASE - requested
+
+
+def note_requested(prefix: Path, names: Iterable[str]) -> None:
+    """Packages that the settings ask for are ours to remove with the environment."""
+    known = {*_text(prefix / _REQUESTED).split(), *names}
+    _files.ensure_texts({prefix / _REQUESTED: "".join(f"{name}\n" for name in sorted(known))}, check_mode=False)
+
+
+def forget_requested(prefix: Path) -> None:
+    (prefix / _REQUESTED).unlink(missing_ok=True)
 
 
 def remove_environment(prefix: Path, *, check_mode: bool) -> list[Path]:
     """Returns the files that belong to no package. They stay."""
     site = site_packages(prefix)
-    ours = {*_conda_files(prefix), *(path for each in _distributions(prefix).values() for path in _pip_files(each))}
+    ours = {*conda_files(prefix), *(path for each in installed(prefix).values() for path in _pip_files(each))}
     ours |= {path for pattern in _UNLISTED for path in prefix.glob(pattern)}
     ours |= {_normal(site / name) for name in _FIXUPS} if site else set()
     if not check_mode:
@@ -51,7 +63,7 @@ def remove_environment(prefix: Path, *, check_mode: bool) -> list[Path]:
 
 def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
     """The ROCm build that has come since ``before``, with the dependencies that nothing else needs."""
-    known = _distributions(prefix)
+    known = installed(prefix)
     if "torch" not in known or "+rocm" not in known["torch"].version:
         return []
     family = {name for name in known if _FAMILY.match(name) and known[name].version != before.get(name)}
@@ -61,7 +73,7 @@ def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
 
 
 def remove_wheels(prefix: Path, names: Iterable[str]) -> None:
-    site, known = site_packages(prefix), _distributions(prefix)
+    site, known = site_packages(prefix), installed(prefix)
     files = {path for name in names for path in _pip_files(known[name]) if prefix in path.parents}
     files |= {site / name for name in _FIXUPS[:2] if (site / name).is_symlink()} if site and files else set()
     for path in files:
@@ -95,11 +107,6 @@ def forget(prefix: Path) -> None:
         _files.replace(listing, "".join(kept).encode("utf-8", "surrogateescape"))
 
 
-def _distributions(prefix: Path) -> dict[str, Distribution]:
-    site = site_packages(prefix)
-    return distributions(site) if site else {}
-
-
 def _closure(known: Mapping[str, Distribution], names: Iterable[str]) -> set[str]:
     found, queue = set(), list(names)
     while queue:
@@ -116,12 +123,6 @@ def _needs(distribution: Distribution) -> list[str]:
 
 def _names(specs: str) -> list[str]:
     return re.findall(r"(?:^\[|, *)['\"](?:[^'\"]*::)?([\w.-]+)", specs)
-
-
-def _conda_files(prefix: Path) -> Iterator[Path]:
-    for record in prefix.glob("conda-meta/*.json"):
-        with contextlib.suppress(ValueError, LookupError):
-            yield from (prefix / name for name in json.loads(_text(record))["files"])
 
 
 def _pip_files(distribution: Distribution) -> Iterator[Path]:

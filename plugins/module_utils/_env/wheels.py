@@ -13,7 +13,8 @@ from .._errors import UserError
 from .._module import listing_diff
 from .._workspace import downloads, workspace
 from . import fixups
-from .contents import distributions, normalise, site_packages
+from .contents import installed as distributions
+from .contents import normalise, site_packages
 from .pins import Pin
 from .pip import Pip
 
@@ -59,8 +60,7 @@ class TorchWheels:
         return {"changed": changed, "torch_version": after.get("torch"), "fixups": fixed, "diff": diff}
 
     def _installed(self) -> dict[str, str]:
-        site = site_packages(self.prefix)
-        return {name: found.version for name, found in distributions(site).items()} if site else {}
+        return {name: found.version for name, found in distributions(self.prefix).items()}
 
     def _predict(self, pins: Sequence[Pin]) -> dict[str, str]:
         if self.present:
@@ -74,8 +74,7 @@ class TorchWheels:
 
     def _dependencies(self, pins: Iterable[Pin]) -> set[str]:
         """All that the pins need whatever the platform, so that an interrupted pip is noticed."""
-        site = site_packages(self.prefix)
-        known = distributions(site) if site else {}
+        known = distributions(self.prefix)
         queue, seen = [(pin.name, pin.extras) for pin in pins], set()
         while queue:
             name, extras = item = queue.pop()

@@ -3,8 +3,6 @@
 This file is run by the environment's own Python, so it stands alone. It measures and does not judge: every event is
 appended at once to a file of JSON lines, which survives a crash, a hang and whatever the libraries print.
 The methods are described in docs/validation.md.
-
-Usage: python program.py gpu|cpu EVENTS_FILE
 """
 
 from __future__ import annotations
@@ -128,6 +126,31 @@ class Checks:
         result = roi_align(self.put(image), self.put(regions), TILE).cpu().double()
         return tile_score(result, roi_align(image.double(), regions.double(), TILE))
 
+    def training(self) -> float:
+        """The last epoch's loss over the first's, in learning which quarter of an image is bright."""
+        torch, nn, kind = self.torch, self.torch.nn, self.device.partition(":")[0]
+        torch.manual_seed(0)
+        labels, images = torch.arange(512) % 4, torch.randn(512, 1, 16, 16)
+        for image, label in zip(images, labels.tolist()):  # noqa: B905
+            image[0, label // 2 * 8 :][:8, label % 2 * 8 :][:, :8] += 1
+        data = torch.utils.data.TensorDataset(images, labels)
+        loader = torch.utils.data.DataLoader(data, batch_size=32, num_workers=2, persistent_workers=True)
+        layers = (nn.Conv2d(1, 8, 3, padding=1), nn.BatchNorm2d(8), nn.ReLU(), nn.MaxPool2d(4), nn.Flatten())
+        model = nn.Sequential(*layers, nn.Linear(128, 4)).to(self.device)
+        optimizer = torch.optim.SGD(model.parameters(), lr=0.02)
+        make_scaler = getattr(torch.amp, "GradScaler", None) or torch.cuda.amp.GradScaler  # from torch 2.3
+        scaler, losses = make_scaler(enabled=kind == "cuda", init_scale=256.0), [0.0] * 4
+        for epoch in range(len(losses)):
+            for batch, answers in loader:
+                optimizer.zero_grad()
+                with torch.autocast(kind, self.dtype):
+                    loss = self.functional.cross_entropy(model(batch.to(self.device)), answers.to(self.device))
+                scaler.scale(loss).backward()
+                scaler.step(optimizer)
+                scaler.update()
+                losses[epoch] += loss.item()
+        return losses[-1] / losses[0]
+
     def gflops(self, device: str) -> float:
         """The best of three products, after one that warms up."""
         size = min(self.size, 2048)
@@ -140,8 +163,8 @@ class Checks:
 
 
 class Probe:
-    def __init__(self, kind: str, events: str) -> None:
-        self.kind, self.events = kind, events
+    def __init__(self, kind: str, events: str, deep: bool = False) -> None:
+        self.kind, self.events, self.deep = kind, events, deep
 
     def emit(self, event: str, **fields: Any) -> None:
         with open(self.events, "a", encoding="utf-8") as stream:
@@ -159,11 +182,17 @@ class Probe:
         return value
 
     def run(self) -> None:
-        build = self.step("import", _describe_build)
+        build = self.step("import", self.describe_build)
         if build and (self.kind == "cpu" or build["hip"]):
-            for device in self.step("devices", partial(_list_devices, self.kind)) or []:
+            for device in self.step("devices", self.list_devices) or []:
                 self.check_device(device)
         self.emit("end")
+
+    def describe_build(self) -> dict[str, Any]:
+        return _describe_build()
+
+    def list_devices(self) -> list[dict[str, Any]]:
+        return _list_devices(self.kind)
 
     def check_device(self, device: dict[str, Any]) -> None:
         import torch
@@ -178,6 +207,8 @@ class Probe:
                 step("torchvision_nms", checks.torchvision_nms)
                 step("torchvision_roi_align", checks.torchvision_roi_align)
                 step("speed", partial(_speeds, checks))
+            if self.deep and label == ("bf16" if self.kind == "cpu" else "fp16"):  # what autocast uses there
+                step("training", checks.training)
 
 
 def _speeds(checks: Checks) -> dict[str, float]:
@@ -214,7 +245,3 @@ def _list_devices(kind: str) -> list[dict[str, Any]]:
         gfx = getattr(properties, "gcnArchName", "").partition(":")[0] or None
         devices.append({"device": f"cuda:{index}", "name": properties.name, "gfx": gfx, "dtypes": dtypes})
     return devices
-
-
-if __name__ == "__main__":
-    Probe(*sys.argv[1:]).run()

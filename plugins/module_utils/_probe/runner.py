@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import json
 import os
 import tempfile
@@ -12,28 +13,57 @@ from pathlib import Path
 from typing import Any
 
 from .. import _process
+from . import frameworks, program
 from .verdict import judge
 
 EXIT_GRACE = 20.0
+# The title, and the class that probes it.
+FRAMEWORKS = {
+    "pytorch": ("PyTorch", "program.Probe"),
+    "tensorflow": ("TensorFlow", "frameworks.TensorFlowProbe"),
+    "onnxruntime": ("ONNX Runtime", "frameworks.OnnxProbe"),
+}
+# Read on import: after a change of user, the module's own files are out of reach.
+_SOURCES = {"program": inspect.getsource(program), "frameworks": inspect.getsource(frameworks)}
+_MAIN = """\
+import os, sys
+HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path.insert(0, HERE)
+from gfxlab_rocm_probe import {module}
+if __name__ == "__main__":  # not in a DataLoader's worker
+    {probe}(sys.argv[1], os.path.join(HERE, "events"), {deep}).run()
+"""
 
 
 def validate(
-    source: str, python: Sequence[str], device: str, variables: Mapping[str, Any], timeout: float
+    python: Sequence[str],
+    device: str,
+    variables: Mapping[str, Any],
+    timeout: float,
+    *,
+    framework: str = "pytorch",
+    deep: bool = False,
+    scratch: Path | None = None,
 ) -> dict[str, Any]:
-    """``source`` is the text of program.py. A variable whose value is None is unset."""
+    """A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder."""
     env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
-    started = time.monotonic()
-    with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-") as folder:
-        program, log = Path(folder, "gfxlab_rocm_probe.py"), Path(folder, "events")
-        program.write_text(source, "utf-8")
+    (title, probe), started = FRAMEWORKS[framework], time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=scratch) as folder:
+        main, log = Path(folder, "gfxlab_rocm_main.py"), Path(folder, "events")
+        main.write_text(_MAIN.format(module=probe.partition(".")[0], probe=probe, deep=deep))
+        Path(folder, "gfxlab_rocm_probe").mkdir()
+        for name, source in _SOURCES.items():
+            Path(folder, "gfxlab_rocm_probe", f"{name}.py").write_text(source, "utf-8")
         log.touch()
 
         def stuck_at_exit() -> bool:
             return time.time() - log.stat().st_mtime > EXIT_GRACE and _events(log)[-1:] == [{"event": "end"}]
 
-        argv = [*python, "-u", str(program), device, str(log)]
+        argv = [*python, "-u", main.name, device]
         outcome = _process.run(argv, timeout=timeout, env=env, cwd=folder, give_up=stuck_at_exit)
         result = judge(_events(log), outcome, device)
+    for finding in result["findings"]:
+        finding["summary"] = finding["summary"].replace("PyTorch", title)
     return {**result, "seconds": round(time.monotonic() - started, 1)}
 
 

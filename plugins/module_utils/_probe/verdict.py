@@ -15,6 +15,7 @@ Event = Mapping[str, Any]
 # Set from what healthy CPU kernels score: see docs/validation.md.
 _TILE_LIMITS = {"fp32": 1e-4, "fp16": 1e-2, "bf16": 4e-2}
 _LARGE_LIMITS = {"fp32": 1e-4, "fp16": 5e-3, "bf16": 2e-2}
+_LOSS_RATIO = 0.5  # a network that does not learn stays near 1
 _EXACT = ("copy", "matmul_exact", "torchvision_nms")
 _NO_KERNELS = re.compile("invalid device function|hipErrorInvalidImage|kernel image|TensileLibrary|NoBinaryForGpu")
 _RUN_SETUP = "Run setup again: it installs the ROCm build, with the kernels for this GPU."
@@ -23,6 +24,8 @@ _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again.
 
 
 def limit(name: str, dtype: str) -> float:
+    if name == "training":
+        return _LOSS_RATIO
     return 0.0 if name in _EXACT else (_LARGE_LIMITS if name == "matmul_large" else _TILE_LIMITS)[dtype]
 
 
@@ -100,6 +103,7 @@ _FAILURES = {
     "torchvision_broken": ("torchvision is missing or was built for another PyTorch.", "Run setup again."),
     "operation_failed": ("An operation raised an error.", _DRIVER),
     "result_not_finite": ("A result holds NaN or infinity.", f"Do not train on this set-up. {_DRIVER}"),
+    "training_stalled": ("A small network does not learn.", f"Do not train on this set-up. {_DRIVER}"),
     "result_wrong": ("A result differs from the CPU's.", f"Do not train on this set-up. {_DRIVER}"),
 }
 
@@ -114,6 +118,8 @@ def _check_findings(checks: Sequence[Event]) -> Iterator[Finding]:
             kind, detail = "gpu_kernels_missing" if _NO_KERNELS.search(check["error"]) else other, check["error"]
         elif check["score"] is None:
             kind, detail = "result_not_finite", "not finite"
+        elif check["name"] == "training":
+            kind, detail = "training_stalled", f"the loss went to {check['score']:.0%} of its start"
         else:
             kind, detail = "result_wrong", f"score {check['score']:.2g}, limit {check['limit']:g}"
         kinds.setdefault(kind, []).append(f"{_place(check)}: {detail.splitlines()[0]}")

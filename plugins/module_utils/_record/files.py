@@ -11,6 +11,7 @@ from typing import Any
 
 from .. import _files
 from .._signing_key import keys_in
+from .._tools.shell_block import with_block
 from .._wslconf import file as wsl
 from .._wslconf.editor import effective
 from .._wslconf.grammar import parse
@@ -32,7 +33,7 @@ def note(record: Record, change: Mapping[str, Any]) -> None:
     entry = record["files"].setdefault(str(path), {"backups_before": _backups(path), "written": [], "keys": {}})
     if "original" not in entry or not (now is None or _is_ours(entry, now)):
         entry["original"] = None if now is None else base64.b64encode(now).decode()
-    entry |= {name: change[name] for name in ("fingerprint", "by_package") if name in change}
+    entry |= {name: change[name] for name in ("fingerprint", "by_package", "block") if name in change}
     if coming is not None:
         add(entry["written"], _digest(coming))
     if "settings" in change and coming is not None:
@@ -46,7 +47,10 @@ def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
     wanted = original if is_ours else now
     if entry["keys"] and wanted is not None:
         wanted = _with_old_keys(wanted, entry["keys"])
-    is_edited = not (is_ours or now in (None, original) or entry["keys"] or entry.get("by_package"))
+    if entry.get("block") and wanted is not None:
+        wanted = with_block(wanted.decode("utf-8", "surrogateescape"), "").encode("utf-8", "surrogateescape")
+    goes_by_parts = any(entry.get(name) for name in ("keys", "by_package", "block"))
+    is_edited = not (is_ours or now in (None, original) or goes_by_parts)
     if not check_mode:
         if wanted is None:
             path.unlink(missing_ok=True)
@@ -60,7 +64,7 @@ def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
 
 def _coming(path: Path, now: bytes, change: Mapping[str, Any]) -> bytes | None:
     if "content" in change:
-        return str(change["content"]).encode()
+        return str(change["content"]).encode("utf-8", "surrogateescape")
     if "regexp" in change:
         text = re.sub(change["regexp"], change["replace"], now.decode("utf-8", "surrogateescape"))
         return text.encode("utf-8", "surrogateescape")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .._env import versions
-from .._env.contents import INCOMPLETE_MARK, distributions, site_packages
+from .._env.contents import INCOMPLETE_MARK, installed
 from .._image import is_absent
 from .._workspace import USER_CACHE
 from . import file, files
@@ -37,8 +37,7 @@ def note(changes: Sequence[Change], *, system: bool, check_mode: bool) -> dict[s
 def _environment(record: Record, change: Change) -> None:
     """One that is about to be made is ours. Of any other, only what we add is."""
     prefix = Path(change["path"])
-    site = site_packages(prefix)
-    known = {name: each.version for name, each in distributions(site).items()} if site else {}
+    known = {name: each.version for name, each in installed(prefix).items()}
     entry = {"made": not (prefix.is_dir() and os.listdir(prefix)), "before": known}
     record["environments"].setdefault(os.path.realpath(prefix), entry)
     _folders(record, prefix, prefix / "etc/conda/activate.d/-", prefix / "etc/conda/deactivate.d/-")
@@ -52,6 +51,10 @@ def _conda(record: Record, change: Change) -> None:
     if not os.path.lexists(prefix) or os.path.exists(f"{prefix}{INCOMPLETE_MARK}"):
         add(record["condas"], str(prefix))
         _folders(record, prefix)
+
+
+def _folder(record: Record, change: Change) -> None:
+    add(record["folders"], *missing_folders(Path(change["path"], "-")))
 
 
 def _image(record: Record, change: Change) -> None:
@@ -80,6 +83,7 @@ KINDS: dict[str, Callable[[Record, Change], None]] = {
     "file": files.note,
     "environment": _environment,
     "conda": _conda,
+    "folder": _folder,
     "image": _image,
     "member": _member,
 }

@@ -13,6 +13,7 @@ from .._detect.host import Host
 from .._env import removal, versions
 from .._env.activation import ensure_variables
 from .._env.contents import INCOMPLETE_MARK, site_packages
+from .._env.kit import ensure_kit
 from .._errors import UserError
 from .._image import is_absent
 from .._workspace import USER_CACHE
@@ -35,11 +36,11 @@ def undo_user(*, check_mode: bool) -> dict[str, Any]:
     gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
     for link in map(Path, run.record["links"]):
         _link(run, link, gone)
+    run.restore_files()  # before conda, which stays if a start-up file names it
     for prefix in map(Path, run.record["condas"]):
         _conda(run, prefix, gone)
     for engine, name in run.record["images"]:
         _image(run, engine, name)
-    run.restore_files()
     listing = Path.home() / ".conda/environments.txt"
     if str(listing.parent) in run.record["folders"] and not check_mode and not _environments_listed():
         listing.unlink(missing_ok=True)
@@ -59,13 +60,23 @@ def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
         run.undone.append(f"{len(names)} wheels in {prefix}")
         if not run.check_mode:
             removal.remove_wheels(prefix, names)
-    if site_packages(prefix) and ensure_variables(prefix, {}, "", check_mode=run.check_mode)["changed"]:
+    if site_packages(prefix) and _remove_scripts(prefix, check_mode=run.check_mode):
         run.undone.append(f"our activation scripts in {prefix}")
     if added:
         run.kept.append(f"the environment {prefix}, for your {', '.join(sorted(added)[:_SHOWN])}")
     elif "torch" in names and "torch" in entry["before"]:
         run.kept.append(f"{prefix}, now without a torch: before setup it had {entry['before']['torch']}")
     return False
+
+
+def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
+    if not check_mode:
+        removal.forget_requested(prefix)
+    variables = ensure_variables(prefix, {}, "", check_mode=check_mode)
+    kit = ensure_kit(prefix, guarded=False, constraints=(), check=None, check_mode=check_mode)
+    for compiled in [] if check_mode else prefix.glob("lib/*/site-packages/__pycache__/_gfxlab_rocm_*"):
+        compiled.unlink()
+    return bool(variables["changed"] or kit["changed"])
 
 
 def _link(run: Undo, link: Path, gone: list[Path]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...module_utils._catalog.catalog import load
 from ...module_utils._detect.model import Facts
+from ...module_utils._env.startup_variables import LOADER_PATH
 from ...module_utils._errors import UserError
 from ...module_utils._findings import Finding, blockers, info, warning
 from ...module_utils._inspect.model import Assignment, Inspection
@@ -24,7 +25,8 @@ _ABOUT_SETUP = frozenset(
     "bundle_unpinned bundle_unsupported conda_unavailable disk_too_small env_path_taken env_python_mismatch "
     "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
-    "wheels_too_old_for_glibc windows_disk_low".split()
+    "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable "
+    "lock_incomplete lock_mismatch".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
@@ -159,8 +161,9 @@ def _validation(case: Case, inherited: Sequence[Assignment]) -> Step:
     """With the variables that the user really gets, which need not be the plan's."""
     step = case.decision.steps["validate"]
     variables: dict[str, str | None] = dict.fromkeys(each["name"] for each in inherited)
+    variables |= {name: value for name, value in step["variables"].items() if name == LOADER_PATH}
     variables |= {each["name"]: each["value"] for each in case.seen["assignments"] if is_literal(each)}
-    torch = case.seen["torch"]
+    has_build = case.seen["torch"] or step["wrapper"] or step["framework"] != "pytorch"
     device = "gpu" if case.has_gpu else "cpu"
-    enabled = case.settings.validate_enabled and (case.has_env or bool(step["wrapper"])) and (torch or step["wrapper"])
+    enabled = case.settings.validate_enabled and (case.has_env or bool(step["wrapper"])) and has_build
     return {**step, "enabled": bool(enabled), "device": device, "variables": variables}

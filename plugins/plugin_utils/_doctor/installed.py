@@ -12,6 +12,8 @@ from ...module_utils._detect.model import Facts
 from ...module_utils._env.pins import same_version
 from ...module_utils._versions import numbers, series, starts_with
 from .._plan.conflicts import WSL_RUNTIME
+from .._plan.envs import FURTHER
+from .._plan.locked import MARKS
 from .._plan.planner import Decision, decide
 
 _CHOICES = ("rocm_version", "rocm_torch_source", "rocm_torch_version")
@@ -20,7 +22,10 @@ _CHOICES = ("rocm_version", "rocm_torch_source", "rocm_torch_version")
 def plan(facts: Facts, catalog: Catalog, given: Mapping[str, Any]) -> tuple[dict[str, Any], Decision]:
     """The implied settings, and the plan under them. A release that the user names is not guessed at."""
     env = facts["env"]
-    where = {"rocm_env_path": env["path"]}
+    where: dict[str, Any] = {"rocm_env_path": env["path"], "rocm_env_clone": None, FURTHER: []}
+    for package, framework in MARKS.items():
+        if package in env["packages"] and "torch" not in env["packages"]:
+            where["rocm_framework"] = framework
     if env["kind"] in ("conda", "venv") and env["python_version"] and given.get("rocm_env_type") != "container":
         where["rocm_env_type"] = "existing"
     chosen = any(given.get(name) not in (None, "", "auto") for name in _CHOICES)

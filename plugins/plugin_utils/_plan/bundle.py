@@ -25,7 +25,7 @@ def plan(ctx: Context, stack: Stack | None, steps: Mapping[str, Step], python: s
         steps[role]["bundles"] = {**dict.fromkeys(_KINDS), **options}
     obstacle = _obstacle(steps)
     if settings.bundle and obstacle:
-        ctx.find(obstacle, ("driver", "runtime", "container"))
+        ctx.find(obstacle, ("driver", "runtime", "container", "packages"))
     if settings.bundle and settings.bundle.startswith("http:") and not settings.bundle_sha256:
         summary = "The bundle comes over plain HTTP, where anybody on the way could replace it."
         ctx.find(warning("bundle_unpinned", summary, evidence=settings.bundle, remedy="Set rocm_bundle_sha256."))
@@ -37,6 +37,8 @@ def _obstacle(steps: Mapping[str, Step]) -> Finding | None:
         "amdgpu-install, which chooses its own packages": steps["runtime"]["installer"],
         "the DKMS driver": steps["driver"]["packages"],
         "a container image": steps["container"]["pending"],
+        "further or locked packages": steps["packages"]["wanted"],
+        "another framework than PyTorch": steps["pytorch"]["installs"],
     }
     if not any(found.values()):
         return None
@@ -44,7 +46,7 @@ def _obstacle(steps: Mapping[str, Step]) -> Finding | None:
         "bundle_unsupported",
         "A bundle cannot hold all that this plan needs.",
         evidence=f"It needs {listed(name for name in found if found[name])}.",
-        remedy="Choose a release and a route without that, or give this host a proxy or mirrors instead.",
+        remedy="Choose settings without that, or give this host a proxy or mirrors instead.",
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.rows import Distribution, Release, WheelSet
 from ...module_utils._detect.model import Facts, GpuFacts
+from ...module_utils._env.lock import Lock
 from ...module_utils._findings import Finding
 from .settings import Settings
 
@@ -65,6 +66,7 @@ class Context:
     catalog: Catalog
     findings: list[tuple[Finding, Iterable[str]]] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
+    lock: Lock | None = None
 
     def find(self, finding: Finding, roles: Iterable[str] = ()) -> None:
         """Any blocker blocks the host. A role that is used alone is stopped only by those that name it."""

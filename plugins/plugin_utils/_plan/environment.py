@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 
 from ...module_utils._detect.model import CondaFacts
@@ -9,21 +10,24 @@ from ...module_utils._detect.observe import DEFAULT_ENV_PATH
 from ...module_utils._findings import blocker, warning
 from ...module_utils._versions import numbers, series
 from . import versions
-from .context import Action, Context, Stack, Step
+from .context import Action, Context, Stack, Step, listed
 from .settings import Settings
 
 _ROLES = ("conda", "pytorch")
 _DEFAULT_PYTHON = "3.12"
 NOTHING: Step = {"installer": None, "conda": None, "venv": None, "apt": []}
 _FOR_ALL = ("sh", "-c", 'umask 022 && exec "$@"', "sh")
+# Both paste the path into scripts as it is. Spaces and other alphabets do no harm.
+_REFUSED = {"conda": "'\"\\:", "venv": '"$`\\:'}
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
 
 
 def requested_path(settings: Settings) -> str:
-    defaults = {"venv": "~/.venvs/rocm-pytorch", "container": "~/rocm-pytorch"}
-    if settings.env_shared and not settings.env_path:
-        return "/opt/rocm-pytorch"
-    return settings.env_path or defaults.get(settings.env_type, DEFAULT_ENV_PATH)
+    """The name and the kind choose a folder, unless one is given."""
+    kind = settings.lock["type"] if settings.lock and settings.env_type == "conda" else settings.env_type
+    folders = {"venv": "~/.venvs", "container": "~"}
+    folder = "/opt" if settings.env_shared else folders.get(kind, os.path.dirname(DEFAULT_ENV_PATH))
+    return settings.env_path or f"{folder}/{settings.env_name or f'rocm-{settings.framework}'}"
 
 
 def kind(ctx: Context) -> str:
@@ -96,6 +100,10 @@ def _check_folder(ctx: Context, version: str) -> None:
         remedy = "Choose another rocm_env_path, or leave rocm_python_version out."
         evidence = f"{env['path']}; rocm_python_version is {version}"
         ctx.find(blocker("env_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
+    if env["kind"] == "absent" and (found := [each for each in _REFUSED[kind(ctx)] if each in env["path"]]):
+        summary = f"A {kind(ctx)} environment does not work in a path with {listed(found, 'or')} in it."
+        remedy = "Choose another rocm_env_name or rocm_env_path. Spaces and Chinese characters are fine."
+        ctx.find(blocker("env_path_unusable", summary, evidence=env["path"], remedy=remedy), _ROLES)
     if ctx.in_wsl and ctx.env_is_on_windows_drive:
         summary = "The environment is on a Windows drive, where installing and importing are very slow."
         remedy = "Leave rocm_env_path out, or choose a folder in the Linux file system."
@@ -139,11 +147,15 @@ def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Step:
     if pending:
         text = f"create the conda environment with {conda['executable'].rpartition('/')[2]}"
         ctx.actions.append(Action(text, download_gb=_DOWNLOAD_GB, disk_gb=_DISK_GB, disk="env"))
+    locked = ctx.lock["conda"] if ctx.lock else []
+    specs = [f"{entry['name']}={entry['version']}={entry['build']}" for entry in locked]
+    others = [entry["channel"] for entry in locked if entry["channel"] != "conda-forge"]
     return {
         "pending": pending,
+        "locked": bool(specs),
         "executable": conda["executable"],
-        "packages": [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
-        "channels": channels(ctx.settings),
+        "packages": specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
+        "channels": list(dict.fromkeys([*channels(ctx.settings), *others])),
         "accept_terms": ctx.settings.conda_accept_terms,
     }
 

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.locations import MIRROR_PRESETS
-from ...module_utils._catalog.rows import Download, Key, Repository, WheelSet
+from ...module_utils._catalog.rows import Download, Framework, Key, Repository, WheelSet
 from ...module_utils._detect.apt import PUBLIC_SOURCE
 from .context import Action, Context, Step, listed
 from .settings import Settings
 
-R = TypeVar("R", Download, Key, Repository, WheelSet)
+R = TypeVar("R", Download, Framework, Key, Repository, WheelSet)
 
 
 def with_preset(settings: Settings) -> Settings:
@@ -34,6 +34,7 @@ def redirect(catalog: Catalog, settings: Settings) -> Catalog:
         repositories=_moved(catalog.repositories, settings.mirror_rocm),
         keys=_moved(catalog.keys, settings.mirror_rocm),
         wheels=_moved(catalog.wheels, settings.mirror_torch),
+        frameworks=_moved(catalog.frameworks, settings.mirror_torch),
         downloads=_moved(catalog.downloads, settings.mirror_github, r"github\.com"),
     )
 

@@ -3,34 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ...module_utils._catalog.catalog import load
 from ...module_utils._detect.jobs import busy
-from ...module_utils._detect.model import Facts
+from ...module_utils._detect.model import Facts, completed
 from ...module_utils._detect.observe import Query
 from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding, blockers, info, ranked, warning
+from ...module_utils._findings import Finding, blocker, blockers, info, ranked, warning
 from . import (
     access,
     bundle,
     container,
     driver,
     environment,
+    envs,
+    extras,
+    frameworks,
+    locked,
     mirrors,
     pytorch,
     record,
     repository,
     runtime,
     space,
+    user_variables,
     versions,
     wsl_files,
 )
 from . import settings as settings_module
-from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step
+from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step, listed
 from .stack import choose
 
+_WITHOUT_SYSTEM = (None, "cpu", "wheels", "container")
 _PAUSE = 5  # seconds between looks at a busy host
 
 
@@ -39,8 +45,13 @@ class Decision:
     plan: dict[str, Any]  # public: see docs/report.md
     steps: dict[str, Step]  # private: what each role is to do
     findings: list[tuple[Finding, Iterable[str]]]
-    changes: list[str]  # the actions that are sure to change something
+    actions: list[Action]
     patience: int  # seconds for a long task; more than the modules allow themselves, so that their message comes first
+
+    @property
+    def changes(self) -> list[str]:
+        """The actions that are sure to change something."""
+        return [action.text for action in self.actions if action.certain]
 
     def blockers_for(self, role: str) -> list[Finding]:
         return blockers([finding for finding, roles in self.findings if role in roles])
@@ -48,8 +59,13 @@ class Decision:
 
 def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
     """The options for rocm_facts that these settings call for."""
+    given = envs.expand(given)
     settings, _ = settings_module.read(given)
+    further = [settings_module.read(each)[0] for each in given.get(envs.FURTHER, ())]
+    clones = [each for each in (settings, *further) if each.env_clone]
     query = Query(
+        other_env_paths=[environment.requested_path(each) for each in further],
+        lock_paths=[path for each in clones for path in (str(each.env_clone), environment.requested_path(each))],
         user=settings.user or ("root" if settings.env_shared else None),
         shared=settings.env_shared,
         other_users=list(settings.access_users),
@@ -62,7 +78,8 @@ def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
-    ctx = _context(facts, given)
+    given = envs.expand(given)
+    ctx = _context(completed(facts), given)
     on_cpu, stack, skipped = ctx.settings.torch_build == "cpu", None, False
     if not on_cpu:
         try:
@@ -71,11 +88,22 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         except Blocked as blocked:
             ctx.find(blocked.finding, GPU_ROLES)
     access.check_user(ctx)
+    own = user_variables.wanted(ctx, stack)
+    if stack:
+        stack = replace(stack, variables=_set_ones({**stack.variables, **own}))
     steps = _system_steps(ctx, stack, uses_gpu=not (on_cpu or skipped))
     env, torch = _environment_steps(ctx, stack, steps)
+    if steps["pytorch"]["variables"] is not None:
+        steps["pytorch"]["variables"] = {**own, **steps["pytorch"]["variables"]}
+    locked.check(ctx, env, torch)
+    steps["packages"] = extras.packages(ctx, env, steps["conda"]["conda"], steps["pytorch"])
+    steps["tools"] = extras.tools(ctx, env)
     needs_login = access.owner_needs_login(ctx, steps["access"], uses_gpu=stack is not None)
     steps["validate"] = _validation(ctx, stack, steps, skipped=skipped, needs_login=needs_login)
     steps["collect"] = bundle.plan(ctx, stack, steps, env["python_version"])
+    route = stack.route if stack else "cpu" if on_cpu else None
+    further = [_further(ctx, completed(facts), each) for each in given.get(envs.FURTHER, ())]
+    _check_together(ctx, [{"env": env, "route": route, "rocm_version": stack and stack.release.name}, *further])
     steps |= _upkeep(ctx, env)
     record.plan(ctx, steps)
     space.check(ctx)
@@ -89,11 +117,13 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     plan = {
         "verdict": verdict,
         "rocm_version": stack.release.name if stack else None,
-        "route": stack.route if stack else "cpu" if on_cpu else None,
+        "route": route,
+        "framework": ctx.settings.framework,
         "gfx_targets": stack.targets if stack else [],
         "torch": torch,
-        "environment": stack.variables if stack else {},
+        "environment": _set_ones(steps["pytorch"]["variables"] or (stack.variables if stack else {})),
         "env": env,
+        "further_envs": further,
         "roles": _roles(ctx, steps) if verdict == "ready" else [],
         "actions": [action.text for action in actions],
         "download_gb": round(sum(action.download_gb for action in actions), 1),
@@ -105,18 +135,55 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "settings": settings_module.to_store(given),
         "findings": ranked(findings),
     }
-    changes = [action.text for action in actions if action.certain]
-    return Decision(
-        plan, steps, ctx.findings, changes, max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60
-    )
+    patience = max(ctx.settings.download_timeout, ctx.settings.validate_timeout) + 60
+    return Decision(plan, steps, ctx.findings, actions, patience)
+
+
+def _set_ones(variables: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if value is not None}
+
+
+def _further(ctx: Context, facts: Facts, given: Mapping[str, Any]) -> Step:
+    """Plan another environment of rocm_envs, and count its findings and actions as the host's."""
+    name, asked = given["rocm_env_name"], facts_query(given)["env_path"]
+    seen = next((each for each in facts["other_envs"] if each["asked"] == asked), None)
+    if seen is None:
+        raise UserError(f"These facts do not describe {asked}. Gather them with the same rocm_envs.")
+    disks = {**facts["disks"], "env": seen["disk"]}
+    decision = decide({**facts, "env": seen["env"], "versions": seen["versions"], "disks": disks}, given)
+    for finding, _ in decision.findings:
+        if finding not in [known for known, _ in ctx.findings]:
+            ctx.find({**finding, "summary": f"{name}: {finding['summary']}"})
+    for action in decision.actions:
+        is_own = action.disk == "env" or not (action.root or action.disk == "home" or action in ctx.actions)
+        if is_own or action not in ctx.actions:
+            ctx.actions.append(replace(action, text=f"{name}: {action.text}") if is_own else action)
+    parts = ("env", "environment", "framework", "rocm_version", "route", "torch")
+    return {"name": name, **{part: decision.plan[part] for part in parts}}
+
+
+def _check_together(ctx: Context, plans: Sequence[Step]) -> None:
+    """Only AMD's Core SDK packages can lie side by side in the system."""
+    paths = [plan["env"]["path"] for plan in plans]
+    systems = {(plan["route"], plan["rocm_version"]) for plan in plans if plan["route"] not in _WITHOUT_SYSTEM}
+    if len(set(paths)) < len(paths):
+        evidence, remedy = f"Their folders are {listed(paths)}.", "Give each its own rocm_env_path."
+    elif len(systems) > 1 and any(route != "core_sdk" for route, _ in systems):
+        evidence = f"They need ROCm {listed(sorted(release for _, release in systems))} in the system."
+        remedy = "Give them one rocm_version, or releases from 10.1 on."
+    else:
+        return
+    ctx.find(blocker("envs_conflict", "These environments cannot share a host.", evidence=evidence, remedy=remedy))
 
 
 def _roles(ctx: Context, steps: Mapping[str, Step]) -> list[str]:
     """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
     mirror = ("mirror",) if steps["mirror"]["edits"] else ()
     system = ("runtime", "access", "wsl") if ctx.in_wsl else ("driver", "runtime", "access")
-    own = ("pytorch",) if steps["pytorch"]["is_upgrade"] else ("conda", "pytorch", "validate")
-    return [f"rocm_{role}" for role in (*mirror, *system, *(("container",) if steps["container"]["image"] else own))]
+    packages, tools = ([role] * steps[role]["wanted"] for role in ("packages", "tools"))
+    own = ("pytorch",) if steps["pytorch"]["is_upgrade"] else ("conda", "pytorch", *packages, "validate")
+    own = ("container",) if steps["container"]["image"] else own
+    return [f"rocm_{role}" for role in (*mirror, *system, *own, *tools)]
 
 
 def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:
@@ -146,12 +213,16 @@ def _environment_steps(ctx: Context, stack: Stack | None, steps: dict[str, Step]
     if settings.env_type == "container":
         steps["conda"] = {**ctx.as_user, **environment.NOTHING}
         steps["container"], env, torch = container.plan(ctx, stack, steps["access"]["guarded"])
-        if settings.torch_build == "cpu":
+        if settings.framework != "pytorch":
+            frameworks.plan(ctx, stack, env)
+        elif settings.torch_build == "cpu":
             pytorch.for_cpu(ctx, None)
     else:
         steps["container"] = {**ctx.as_user, **container.NOTHING}
         steps["conda"], env = environment.plan(ctx, python, link)
-        if stack:
+        if settings.framework != "pytorch":
+            step, torch = frameworks.plan(ctx, stack, env)
+        elif stack:
             step, torch = pytorch.for_gpu(ctx, stack, env, steps["conda"]["conda"])
         elif settings.torch_build == "cpu":
             step, torch = pytorch.for_cpu(ctx, steps["conda"]["conda"])
@@ -169,6 +240,9 @@ def _environment_steps(ctx: Context, stack: Stack | None, steps: dict[str, Step]
         "python": env["python"] if settings.env_type == "container" else f"{env['build_path']}/bin/python",
         "channels": [settings.mirror_conda or "conda-forge"],
         "general_index_url": settings.mirror_pip,
+        "guard": settings.env_guard,
+        "device": "cpu" if settings.torch_build == "cpu" else "gpu",
+        "framework": settings.framework,
         "miopen_cache": settings.miopen_cache_dir or ("/var/tmp" if settings.env_shared else ""),
     }
     return env, torch
@@ -192,6 +266,7 @@ def _upkeep(ctx: Context, env: Step) -> dict[str, Step]:
         ctx.find(busy(ctx.facts["jobs"]))
     guard = {
         "env_path": env["path"],
+        "other_env_paths": [each["env"]["path"] for each in ctx.facts["other_envs"]],
         "beside_jobs": settings.when_busy == "proceed",
         "attempts": 1 + settings.busy_timeout // _PAUSE if settings.when_busy == "wait" else 1,
         "pause": _PAUSE,
@@ -214,6 +289,7 @@ def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
     ctx = Context(facts, mirrors.with_preset(settings), mirrors.redirect(catalog, settings))
     for problem in problems:
         ctx.find(problem, settings_module.ROLES)
+    locked.adopt(ctx, {name for name, value in given.items() if value not in (None, "", "auto")})
     return ctx
 
 
@@ -241,7 +317,9 @@ def _validation(
         "complete": not (pending or needs_login or steps["access"]["rule"]),
         "python": step["python"],
         "wrapper": steps["container"]["wrapper"],
-        "device": "cpu" if ctx.settings.torch_build == "cpu" else "gpu",
+        "device": step["device"],
+        "framework": step["framework"],
+        "deep": ctx.settings.validate_deep,
         "variables": step["variables"] or {},
         "timeout": ctx.settings.validate_timeout,
         "user": step["user"],

@@ -9,6 +9,7 @@ from ...module_utils._catalog.wheels import CPU_DISK_GB, CPU_DOWNLOAD_GB, CPU_PA
 from ...module_utils._env.pins import Pin
 from ...module_utils._findings import blocker, warning
 from ...module_utils._versions import series
+from . import locked
 from .context import Action, Context, Stack, Step
 from .visibility import OVERRIDE
 
@@ -20,6 +21,9 @@ NOTHING: Step = {
     "pip_absent": [],
     "conda_present": [],
     "conda_absent": [],
+    "installs": [],
+    "fixups": [],
+    "constraints": [],
     "variables": None,
 }
 
@@ -27,7 +31,7 @@ NOTHING: Step = {
 def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[Step, Step]:
     """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
     wheels, facts = stack.wheels, ctx.facts["env"]
-    requirements = _requirements(stack, env["python_version"])
+    requirements = _requirements(ctx, stack, env["python_version"])
     pins = [Pin.parse(text, wheels.nightly_tag) for text in requirements]
     version = pins[0].version or f"nightly+{wheels.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
@@ -45,7 +49,8 @@ def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[
         "conda_absent": from_conda,
         # Where pip has installed over conda, removing conda's package takes files of pip's with it.
         "pip_absent": [name for name in _PIP_BUILDS if from_conda and "+rocm" in facts["packages"].get(name, "")],
-        "variables": _variables(ctx, stack),
+        "constraints": ["numpy<2"] if wheels.numpy else [],
+        "variables": gpu_variables(ctx, stack),
     }
     return step, {**torch, "build": "rocm", "version": version}
 
@@ -81,10 +86,10 @@ def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
     return step, torch
 
 
-def _requirements(stack: Stack, python: str) -> list[str]:
+def _requirements(ctx: Context, stack: Stack, python: str) -> list[str]:
     wheels, requirements = stack.wheels, []
     for name, _, version in (pin.partition("==") for pin in wheels.pins):
-        if not version:
+        if not (version := version or locked.version_of(ctx, name) or ""):
             requirements.append(name)
         elif not wheels.is_index:
             requirements.append(wheel_url(wheels, name, version, python))
@@ -109,7 +114,7 @@ def _fixups(ctx: Context, stack: Stack, env: Step) -> list[str]:
     return [runtime, *(["system_libstdcxx"] if env["type"] == "conda" else [])]
 
 
-def _variables(ctx: Context, stack: Stack) -> dict[str, str | None]:
+def gpu_variables(ctx: Context, stack: Stack) -> dict[str, str | None]:
     """None unsets a variable. Tutorials put an override into .bashrc, where detection cannot see it."""
     variables: dict[str, str | None] = {OVERRIDE: None, **stack.variables}
     if ctx.facts["variables"].get(OVERRIDE, variables[OVERRIDE]) != variables[OVERRIDE]:

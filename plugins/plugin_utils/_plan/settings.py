@@ -13,33 +13,44 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._catalog.catalog import ORIGINS
+from ...module_utils._env.lock import Lock
 from ...module_utils._errors import UserError, redact
 from ...module_utils._findings import Finding, blocker
+from .package_values import CONDA_SPECS, LOCK, PIP_LINES, REQUIREMENT_FILES
 from .values import (
     BOOLEAN,
     COUNT,
+    ENV_NAME,
     FOLDER,
+    INDEXES,
     MAPPING,
     PROXY,
     PYTHON_VERSION,
     RAW,
+    SECRET_NAME,
     SERVER,
     SHA256,
     SOURCE,
+    SPLIT_SIZE,
     TARGETS,
     TEXT,
     TEXTS,
     TORCH_VERSION,
+    VARIABLES,
     VERSION,
     WORDS,
     Kind,
+    Refused,
     one_of,
 )
 
-ROLES = tuple("guard mirror repo driver runtime access wsl conda pytorch validate container rollback uninstall".split())
+ROLES = tuple(
+    "guard mirror repo driver runtime access wsl conda pytorch packages validate tools container "
+    "rollback uninstall".split()
+)
 _STACK = "repo driver runtime conda pytorch validate container"
-_ENV = "conda pytorch validate"
-_DOWNLOADING = "repo driver runtime conda pytorch container collect"
+_ENV = "conda pytorch packages validate tools"
+_DOWNLOADING = "repo driver runtime conda pytorch packages container collect"
 
 
 def setting(default: Any, kind: Kind, roles: str, description: str) -> Any:
@@ -72,9 +83,34 @@ class Settings:
     env_type: str = setting("conda", one_of("conda", "venv", "existing", "container"), _ENV,
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
         "rocm_env_path and creates none. container uses AMD's PyTorch image.")
-    env_path: str | None = setting(None, TEXT, f"{_ENV} container guard rollback",
+    env_path: str | None = setting(None, TEXT, f"{_ENV} container guard rollback freeze",
         "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch; "
         "~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.")
+    env_name: str | None = setting(None, ENV_NAME, f"{_ENV} container guard rollback freeze",
+        "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook.")
+    envs: Mapping[str, Any] = setting({}, MAPPING, "setup",
+        "Several environments, each a name with its own settings. See docs/environments.md.")
+    env_clone: str | None = setting(None, TEXT, "conda pytorch packages",
+        "The folder of another environment on the host, whose packages a new one is to start with.")
+    lock: Lock | None = setting(None, LOCK, "conda pytorch packages",
+        "A file on the controller that freeze has written. The environment gets exactly those versions.")
+    env_guard: bool = setting(True, BOOLEAN, "pytorch", "Keep a later pip or uv from replacing the ROCm build.")
+    framework: str = setting("pytorch", one_of("pytorch", "tensorflow", "onnxruntime"), _ENV,
+        "The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.")
+    pip_packages: tuple[str, ...] = setting((), PIP_LINES, "packages", "Further packages from pip.")
+    pip_requirements: tuple[str, ...] = setting((), REQUIREMENT_FILES, "packages",
+        "Requirements files on the controller, of up to 4 MiB each.")
+    conda_packages: tuple[str, ...] = setting((), CONDA_SPECS, "packages", "Further packages from conda-forge.")
+    build_tools: bool = setting(False, BOOLEAN, "packages",
+        "Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages need.")
+    visible_devices: tuple[int, ...] = setting((), INDEXES, "pytorch validate container",
+        "The GPUs to use, by the numbers that torch gives them without this setting.")
+    max_split_size_mb: int | None = setting(None, SPLIT_SIZE, "pytorch validate container",
+        "Keeps torch's allocator from splitting larger blocks, against fragmentation.")
+    experimental_flash_attention: bool = setting(False, BOOLEAN, "pytorch validate container",
+        "Let torch use flash attention on GPUs where AMD calls it experimental.")
+    variables: Mapping[str, str | None] = setting({}, VARIABLES, "pytorch validate container",
+        "Any other variables for the environment's processes. A null value unsets one. Not for secrets.")
     env_shared: bool = setting(False, BOOLEAN, f"{_ENV} rollback uninstall",
         "One environment that all users can read and none can change. It belongs to root and lies in "
         "/opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.")
@@ -188,6 +224,15 @@ class Settings:
         "The Linux path of .wslconfig. By default Windows is asked for the profile folder.")
     wsl_distro_config: Mapping[str, Any] = setting({}, MAPPING, "wsl", "Keys of /etc/wsl.conf, by section.")
 
+    tools_jupyter: bool = setting(False, BOOLEAN, "packages tools",
+        "Install ipykernel, run a cell through it, and register the kernel under the environment's name.")
+    tools_vscode_folders: tuple[str, ...] = setting((), TEXTS, "tools",
+        "Project folders on the host whose .vscode/settings.json is to name the interpreter.")
+    tools_shell_files: tuple[str, ...] = setting((), TEXTS, "tools",
+        "Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.")
+    tools_folders: tuple[str, ...] = setting((), TEXTS, "tools", "Folders to create, such as ~/data and ~/models.")
+    freeze_file: str = setting("rocm-lock.json", TEXT, "freeze",
+        "The lock file to write on the controller. With several hosts, each one's name is added to it.")
     container_engine: str = setting("auto", one_of("auto", "docker", "podman"), "container",
         "The engine, which must be installed. auto takes Docker if the user may use it, else Podman.")
     container_image: str | None = setting(None, TEXT, "container",
@@ -197,6 +242,8 @@ class Settings:
         "Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.")
 
     validate_enabled: bool = setting(True, BOOLEAN, "validate container", "Whether to validate the environment.")
+    validate_deep: bool = setting(False, BOOLEAN, "validate container",
+        "Also train a small network with mixed precision and DataLoader workers.")
     validate_timeout: int = setting(900, COUNT, "validate container", "Seconds that validation may take.")
 # fmt: on
 
@@ -222,17 +269,21 @@ def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
     values, findings = {}, []
     for name, value in given.items():
         if name not in NAMES:
-            findings += _misspelt(name)
+            findings += _misspelt(name) if name.startswith("rocm_") else []
+        elif isinstance(value, Refused):
+            findings.append(invalid(name, redact(f"{name} is {_masked(str(value))!r}"), value.reason))
         elif value not in (None, "") or NAMES[name].metadata["default"] is not None:
             try:
                 values[NAMES[name].name] = NAMES[name].metadata["kind"].read(value)
             except UserError as error:
-                findings.append(invalid(name, redact(f"{name} is {_masked(value)!r}"), str(error)))
+                findings.append(invalid(name, redact(f"{name} is {_masked(value)!r}")[:300], str(error)))
     return Settings(**values), findings
 
 
 def _masked(value: Any) -> Any:
     """A refused URL may be malformed in ways that hide its password from ``redact``."""
+    if isinstance(value, Mapping):
+        return {name: "****" if SECRET_NAME.search(str(name)) else item for name, item in value.items()}
     return re.sub(r"^(\w+://)?.*@", r"\1****@", value, flags=re.DOTALL) if isinstance(value, str) else value
 
 
@@ -240,7 +291,11 @@ def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
     stored = {}
     for name in (name for name in NAMES if name not in (*PATHS, "rocm_report_public", "rocm_proxy", "rocm_no_proxy")):
-        value = _masked(given.get(name)) if name.startswith(("rocm_mirror", "rocm_bundle")) else given.get(name)
+        value = (
+            _masked(given.get(name))
+            if name.startswith(("rocm_mirror", "rocm_bundle", "rocm_variables"))
+            else given.get(name)
+        )
         text, default = (json.dumps(each, default=str) for each in (value, NAMES[name].metadata["default"]))
         if text not in ("null", default):
             stored[name] = json.loads(redact(text))

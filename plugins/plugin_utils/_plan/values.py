@@ -9,7 +9,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ...module_utils._env.activation import VARIABLE_NAME
 from ...module_utils._errors import UserError
+
+SECRET_NAME = re.compile("(TOKEN|SECRET|PASSWORD|_KEY)$", re.IGNORECASE)
+_SMALLEST_SPLIT = 20
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,18 @@ class Kind:
     type: str  # as an argument spec names it
     read: Callable[[Any], Any]
     choices: tuple[str, ...] = ()
+
+
+class Refused(str):
+    """Takes the place of a value that is already known to be unusable."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, value: Any, reason: str) -> Refused:
+        refused = cls(value)
+        refused.reason = reason
+        return refused
 
 
 def _text(value: Any) -> str:
@@ -86,6 +102,32 @@ def _mapping(value: Any) -> Mapping[str, Any]:
     return mapping
 
 
+def _indexes(value: Any) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,\[\]()'\"]+", str(value))
+    if not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+        raise UserError("Give the GPUs' numbers, such as 0 or [0, 2].")
+    return tuple(dict.fromkeys(map(int, words)))
+
+
+def _split_size(value: Any) -> int:
+    if not re.fullmatch("[0-9]{1,7}", str(value)) or int(value) <= _SMALLEST_SPLIT:
+        raise UserError(f"Give a whole number of MB above {_SMALLEST_SPLIT}; torch refuses others.")
+    return int(value)
+
+
+def _variables(value: Any) -> dict[str, str | None]:
+    variables: dict[str, str | None] = {}
+    for name, item in _mapping(value).items():
+        if not re.fullmatch(VARIABLE_NAME, str(name)):
+            raise UserError(f"{name!r} cannot be the name of a variable. Use letters, digits and underscores.")
+        if SECRET_NAME.search(name):
+            raise UserError(f"{name} would be stored where others can read it. Set it in your shell or service.")
+        if isinstance(item, bool) or not isinstance(item, (str, int, type(None))):
+            raise UserError(f"Put the value of {name} in quotes.")
+        variables[str(name)] = None if item is None else _text(str(item))
+    return variables
+
+
 def _matching(pattern: str, advice: str) -> Kind:
     def read(value: Any) -> str:
         if not re.fullmatch(pattern, text := _text(value)):
@@ -128,3 +170,7 @@ PROXY = _matching(
 FOLDER = _matching("/.*", "Give an absolute path.")
 SHA256 = _matching("[0-9a-fA-F]{64}", "Give the 64 hexadecimal digits that collect has shown.")
 RAW = Kind("raw", lambda value: value)
+INDEXES = Kind("raw", _indexes)
+SPLIT_SIZE = Kind("int", _split_size)
+VARIABLES = Kind("dict", _variables)
+ENV_NAME = _matching(r"[^/.~][^/]*", "Give a name without a slash. For a folder, use rocm_env_path.")

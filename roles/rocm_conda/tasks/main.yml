@@ -37,6 +37,7 @@
     path: "{{ __rocm_conda_step.path }}"
     executable: "{{ __rocm_conda_step.conda.executable }}"
     packages: "{{ __rocm_conda_step.conda.packages }}"
+    extra: "{{ __rocm_conda_step.conda.locked }}"
     channels: "{{ __rocm_conda_step.conda.channels }}"
     accept_terms: "{{ __rocm_conda_step.conda.accept_terms }}"
     bundle: "{{ __rocm_conda_step.bundles.conda or omit }}"

@@ -57,6 +57,25 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+        default: []
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: int
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: bool
+        default: false
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: dict
+        default: {}
       rocm_check_disk:
         description: Block a host with too little disk space. The sizes are estimates; false turns the blocker into
           a warning.
@@ -107,6 +126,10 @@ argument_specs:
         description: Whether to validate the environment.
         type: bool
         default: true
+      rocm_validate_deep:
+        description: Also train a small network with mixed precision and DataLoader workers.
+        type: bool
+        default: false
       rocm_validate_timeout:
         description: Seconds that validation may take.
         type: int

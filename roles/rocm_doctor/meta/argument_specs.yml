@@ -39,6 +39,50 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: raw
+      rocm_envs:
+        description: Several environments, each a name with its own settings. See docs/environments.md.
+        type: raw
+      rocm_env_clone:
+        description: The folder of another environment on the host, whose packages a new one is to start with.
+        type: raw
+      rocm_lock:
+        description: A file on the controller that freeze has written. The environment gets exactly those versions.
+        type: raw
+      rocm_env_guard:
+        description: Keep a later pip or uv from replacing the ROCm build.
+        type: raw
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: raw
+      rocm_pip_packages:
+        description: Further packages from pip.
+        type: raw
+      rocm_pip_requirements:
+        description: Requirements files on the controller, of up to 4 MiB each.
+        type: raw
+      rocm_conda_packages:
+        description: Further packages from conda-forge.
+        type: raw
+      rocm_build_tools:
+        description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
+          need.
+        type: raw
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: raw
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: raw
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: raw
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
@@ -224,6 +268,21 @@ argument_specs:
       rocm_wsl_distro_config:
         description: Keys of /etc/wsl.conf, by section.
         type: raw
+      rocm_tools_jupyter:
+        description: Install ipykernel, run a cell through it, and register the kernel under the environment's name.
+        type: raw
+      rocm_tools_vscode_folders:
+        description: Project folders on the host whose .vscode/settings.json is to name the interpreter.
+        type: raw
+      rocm_tools_shell_files:
+        description: Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.
+        type: raw
+      rocm_tools_folders:
+        description: Folders to create, such as ~/data and ~/models.
+        type: raw
+      rocm_freeze_file:
+        description: The lock file to write on the controller. With several hosts, each one's name is added to it.
+        type: raw
       rocm_container_engine:
         description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
         type: raw
@@ -238,6 +297,9 @@ argument_specs:
         type: raw
       rocm_validate_enabled:
         description: Whether to validate the environment.
+        type: raw
+      rocm_validate_deep:
+        description: Also train a small network with mixed precision and DataLoader workers.
         type: raw
       rocm_validate_timeout:
         description: Seconds that validation may take.
@@ -280,6 +342,50 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: raw
+      rocm_envs:
+        description: Several environments, each a name with its own settings. See docs/environments.md.
+        type: raw
+      rocm_env_clone:
+        description: The folder of another environment on the host, whose packages a new one is to start with.
+        type: raw
+      rocm_lock:
+        description: A file on the controller that freeze has written. The environment gets exactly those versions.
+        type: raw
+      rocm_env_guard:
+        description: Keep a later pip or uv from replacing the ROCm build.
+        type: raw
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: raw
+      rocm_pip_packages:
+        description: Further packages from pip.
+        type: raw
+      rocm_pip_requirements:
+        description: Requirements files on the controller, of up to 4 MiB each.
+        type: raw
+      rocm_conda_packages:
+        description: Further packages from conda-forge.
+        type: raw
+      rocm_build_tools:
+        description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
+          need.
+        type: raw
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: raw
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: raw
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: raw
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
@@ -465,6 +571,21 @@ argument_specs:
       rocm_wsl_distro_config:
         description: Keys of /etc/wsl.conf, by section.
         type: raw
+      rocm_tools_jupyter:
+        description: Install ipykernel, run a cell through it, and register the kernel under the environment's name.
+        type: raw
+      rocm_tools_vscode_folders:
+        description: Project folders on the host whose .vscode/settings.json is to name the interpreter.
+        type: raw
+      rocm_tools_shell_files:
+        description: Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.
+        type: raw
+      rocm_tools_folders:
+        description: Folders to create, such as ~/data and ~/models.
+        type: raw
+      rocm_freeze_file:
+        description: The lock file to write on the controller. With several hosts, each one's name is added to it.
+        type: raw
       rocm_container_engine:
         description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
         type: raw
@@ -479,6 +600,9 @@ argument_specs:
         type: raw
       rocm_validate_enabled:
         description: Whether to validate the environment.
+        type: raw
+      rocm_validate_deep:
+        description: Also train a small network with mixed precision and DataLoader workers.
         type: raw
       rocm_validate_timeout:
         description: Seconds that validation may take.
@@ -521,6 +645,50 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: raw
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: raw
+      rocm_envs:
+        description: Several environments, each a name with its own settings. See docs/environments.md.
+        type: raw
+      rocm_env_clone:
+        description: The folder of another environment on the host, whose packages a new one is to start with.
+        type: raw
+      rocm_lock:
+        description: A file on the controller that freeze has written. The environment gets exactly those versions.
+        type: raw
+      rocm_env_guard:
+        description: Keep a later pip or uv from replacing the ROCm build.
+        type: raw
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: raw
+      rocm_pip_packages:
+        description: Further packages from pip.
+        type: raw
+      rocm_pip_requirements:
+        description: Requirements files on the controller, of up to 4 MiB each.
+        type: raw
+      rocm_conda_packages:
+        description: Further packages from conda-forge.
+        type: raw
+      rocm_build_tools:
+        description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
+          need.
+        type: raw
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: raw
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: raw
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: raw
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
@@ -706,6 +874,21 @@ argument_specs:
       rocm_wsl_distro_config:
         description: Keys of /etc/wsl.conf, by section.
         type: raw
+      rocm_tools_jupyter:
+        description: Install ipykernel, run a cell through it, and register the kernel under the environment's name.
+        type: raw
+      rocm_tools_vscode_folders:
+        description: Project folders on the host whose .vscode/settings.json is to name the interpreter.
+        type: raw
+      rocm_tools_shell_files:
+        description: Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.
+        type: raw
+      rocm_tools_folders:
+        description: Folders to create, such as ~/data and ~/models.
+        type: raw
+      rocm_freeze_file:
+        description: The lock file to write on the controller. With several hosts, each one's name is added to it.
+        type: raw
       rocm_container_engine:
         description: The engine, which must be installed. auto takes Docker if the user may use it, else Podman.
         type: raw
@@ -720,6 +903,9 @@ argument_specs:
         type: raw
       rocm_validate_enabled:
         description: Whether to validate the environment.
+        type: raw
+      rocm_validate_deep:
+        description: Also train a small network with mixed precision and DataLoader workers.
         type: raw
       rocm_validate_timeout:
         description: Seconds that validation may take.

@@ -62,6 +62,7 @@
   gfxlab.rocm.env_variables:
     path: "{{ __rocm_doctor_step.path }}"
     variables: "{{ __rocm_doctor_step.variables }}"
+    exclusive: false
     user: "{{ __rocm_doctor_step.user }}"
   become: "{{ __rocm_doctor_step.become }}"
   when: __rocm_doctor_step.variables is not none

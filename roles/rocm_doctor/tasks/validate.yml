@@ -5,6 +5,8 @@
     python: "{{ rocm_doctor_result.step.validation.python }}"
     wrapper: "{{ rocm_doctor_result.step.validation.wrapper }}"
     device: "{{ rocm_doctor_result.step.validation.device }}"
+    framework: "{{ rocm_doctor_result.step.validation.framework }}"
+    deep: "{{ rocm_doctor_result.step.validation.deep }}"
     variables: "{{ rocm_doctor_result.step.validation.variables }}"
     timeout: "{{ rocm_doctor_result.step.validation.timeout }}"
     user: "{{ rocm_doctor_result.step.validation.user }}"

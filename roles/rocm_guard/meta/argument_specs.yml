@@ -8,6 +8,10 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
       rocm_when_busy:
         description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded
           past.
@@ -36,6 +40,10 @@ argument_specs:
       rocm_env_path:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
         type: str
       rocm_when_busy:
         description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded

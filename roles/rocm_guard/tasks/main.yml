@@ -7,6 +7,7 @@
 - name: Claim the host
   gfxlab.rocm.rocm_claim:
     env_path: "{{ __rocm_guard_step.env_path }}"
+    other_env_paths: "{{ __rocm_guard_step.other_env_paths }}"
     beside_jobs: "{{ __rocm_guard_step.beside_jobs }}"
     ended: "{{ __rocm_guard_step.ended or omit }}"
   become: "{{ __rocm_guard_become | bool }}"

@@ -2,7 +2,7 @@
 # Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
-    short_description: Install PyTorch into the environment, with its fix-ups and variables
+    short_description: Install PyTorch into the environment, with its variables, its guard and rocm-check
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
@@ -67,6 +67,43 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
+      rocm_env_clone:
+        description: The folder of another environment on the host, whose packages a new one is to start with.
+        type: str
+      rocm_lock:
+        description: A file on the controller that freeze has written. The environment gets exactly those versions.
+        type: raw
+      rocm_env_guard:
+        description: Keep a later pip or uv from replacing the ROCm build.
+        type: bool
+        default: true
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: str
+        choices:
+          - pytorch
+          - tensorflow
+          - onnxruntime
+        default: pytorch
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+        default: []
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: int
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: bool
+        default: false
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: dict
+        default: {}
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.

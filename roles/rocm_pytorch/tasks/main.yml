@@ -73,11 +73,26 @@
   poll: 5
   when: __rocm_pytorch_step.wheels is not none
 
-- name: Set the variables on activation
+- name: Install another framework
+  ansible.builtin.include_tasks: framework.yml
+  when: __rocm_pytorch_step.installs | length > 0
+
+- name: Set the environment's variables
   gfxlab.rocm.env_variables:
     path: "{{ __rocm_pytorch_step.path }}"
     variables: "{{ __rocm_pytorch_step.variables }}"
     miopen_cache: "{{ __rocm_pytorch_step.miopen_cache }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+  become: "{{ __rocm_pytorch_step.become }}"
+  when: __rocm_pytorch_step.variables is not none
+
+- name: Guard the build, and add rocm-check
+  gfxlab.rocm.env_kit:
+    path: "{{ __rocm_pytorch_step.path }}"
+    guard: "{{ __rocm_pytorch_step.guard }}"
+    constraints: "{{ __rocm_pytorch_step.constraints }}"
+    device: "{{ __rocm_pytorch_step.device }}"
+    framework: "{{ __rocm_pytorch_step.framework }}"
     user: "{{ __rocm_pytorch_step.user }}"
   become: "{{ __rocm_pytorch_step.become }}"
   when: __rocm_pytorch_step.variables is not none

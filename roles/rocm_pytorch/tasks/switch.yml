@@ -1,4 +1,8 @@
 ---
+- name: Give the new version the further packages
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_packages
+
 - name: Validate the new version
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_validate

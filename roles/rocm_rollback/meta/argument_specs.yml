@@ -12,6 +12,10 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.

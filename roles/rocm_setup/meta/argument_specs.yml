@@ -4,6 +4,10 @@ argument_specs:
   main:
     short_description: Claim the host, run the planned roles, and leave the outcome in rocm_run_result
     options:
+      rocm_envs:
+        description: Several environments, each a name with its own settings. See docs/environments.md.
+        type: dict
+        default: {}
       rocm_canary:
         description: 'For a host: true sets it up first, and the others only once it has passed validation; false
           for all turns that off. By default the first host of each kind that has changes to make is a canary for

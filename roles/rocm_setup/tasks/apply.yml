@@ -1,4 +1,9 @@
 ---
+- name: Turn to this environment
+  gfxlab.rocm.rocm_plan:
+  become: "{{ not ansible_facts.rocm.user.is_current }}"
+  when: rocm_envs | default({}) | length > 0
+
 - name: Stop if the host has changed for the worse meanwhile
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_preflight
@@ -45,17 +50,22 @@
     name: gfxlab.rocm.rocm_pytorch
   when: "'rocm_pytorch' in __rocm_setup_roles"
 
+- name: Add further packages
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_packages
+  when: "'rocm_packages' in __rocm_setup_roles"
+
 - name: Validate it
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_validate
   when: "'rocm_validate' in __rocm_setup_roles"
 
+- name: Point the tools at it
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_tools
+  when: "'rocm_tools' in __rocm_setup_roles"
+
 - name: Sum up
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_report
     tasks_from: summary
-
-- name: Note how it ended
-  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
-    rocm_run_result:
-      outcome: "{{ 'reboot' if ansible_facts.rocm_plan.needs_reboot and not ansible_check_mode else 'done' }}"

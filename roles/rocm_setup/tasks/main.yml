@@ -9,7 +9,7 @@
         __rocm_guard_has_root: "{{ ansible_facts.rocm_plan.needs_root }}"
 
     - name: Carry the plan out
-      ansible.builtin.include_tasks: apply.yml
+      ansible.builtin.include_tasks: each_env.yml
       when: rocm_run_result.outcome == 'claimed'
   rescue:
     - name: Note the failure

@@ -67,6 +67,33 @@ argument_specs:
         description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
           ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
         type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: str
+        choices:
+          - pytorch
+          - tensorflow
+          - onnxruntime
+        default: pytorch
+      rocm_visible_devices:
+        description: The GPUs to use, by the numbers that torch gives them without this setting.
+        type: raw
+        default: []
+      rocm_max_split_size_mb:
+        description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
+        type: int
+      rocm_experimental_flash_attention:
+        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        type: bool
+        default: false
+      rocm_variables:
+        description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
+        type: dict
+        default: {}
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
@@ -92,6 +119,10 @@ argument_specs:
         description: Whether to validate the environment.
         type: bool
         default: true
+      rocm_validate_deep:
+        description: Also train a small network with mixed precision and DataLoader workers.
+        type: bool
+        default: false
       rocm_validate_timeout:
         description: Seconds that validation may take.
         type: int

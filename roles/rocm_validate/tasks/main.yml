@@ -10,6 +10,8 @@
     python: "{{ __rocm_validate_step.python }}"
     wrapper: "{{ __rocm_validate_step.wrapper }}"
     device: "{{ __rocm_validate_step.device }}"
+    framework: "{{ __rocm_validate_step.framework }}"
+    deep: "{{ __rocm_validate_step.deep }}"
     variables: "{{ __rocm_validate_step.variables }}"
     timeout: "{{ __rocm_validate_step.timeout }}"
     user: "{{ __rocm_validate_step.user }}"

@@ -20,4 +20,9 @@ fi
 sh -eu /opt/lab/machine/prepare
 mkdir -p /run/sshd
 /opt/lab/standins/snapshot.sh > /run/first-snapshot
+if [ -e /opt/lab/machine/systemd ]; then
+    apt-get update -qq
+    apt-get install -qq --no-install-recommends systemd
+    exec /usr/lib/systemd/systemd
+fi
 exec /usr/sbin/sshd -D -e

@@ -21,7 +21,11 @@ _REINSTALL = "Run repair, or setup with rocm_env_type=existing and this rocm_env
 
 
 def _absent(case: Case) -> Iterator[Trace]:
-    if not case.seen["torch"] and case.settings.env_type != "container":
+    if (
+        not case.seen["torch"]
+        and case.settings.env_type != "container"
+        and case.decision.plan["framework"] == "pytorch"
+    ):
         yield Trace(f"There is none in {case.facts['env']['path']}.", mends.wheels(case))
 
 
@@ -121,6 +125,14 @@ RULES = (
         traces=partial(_other_build, "cpu"),
         signs=("Torch not compiled with CUDA enabled", "[torch_cpu_build]"),
         symptoms=("torch.cuda.is_available() is False", "Torch is not able to use GPU"),
+    ),
+    Rule(
+        id="torch_held",
+        summary="A package asks for another PyTorch, and the guard has kept the build for this GPU.",
+        remedy="Delete the line that pins torch from the requirements, or choose a version of the package that takes "
+        "this torch. Install with pip what conda would bring its own PyTorch for. For uv, activate the environment.",
+        confirm="The installer's message names the package.",
+        signs=("(constraint) torch*+rocm", "pin on pytorch <0.0.1", "gfxlab.rocm: uv could replace"),
     ),
     Rule(
         id="torch_not_installed",

@@ -1,0 +1,8 @@
+---
+- name: Write a lock file of the environment
+  hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
+  gather_facts: false
+  tasks:
+    - name: Freeze the environment
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_freeze

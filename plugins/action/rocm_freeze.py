@@ -1,0 +1,51 @@
+"""The controller side of the module rocm_freeze."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..module_utils import _files
+from ..module_utils._errors import UserError, explain
+from ..module_utils._findings import describe
+from ..plugin_utils._action import RocmAction
+from ..plugin_utils._plan.planner import facts_query
+from ..plugin_utils._plan.settings import read
+
+
+class ActionModule(RocmAction):
+    def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
+        self.validate_argument_spec({})
+        given = self.given(task_vars)
+        self.replay(given, may_change_host=True)
+        settings, problems = read({**given, "rocm_lock": None})  # that file may be the one to write
+        if problems:
+            raise UserError(describe(problems))
+        query = facts_query(given)
+        facts = self.call("rocm_facts", {**query, "lock_paths": [query["env_path"]]}, task_vars)["ansible_facts"][
+            "rocm"
+        ]
+        if (lock := facts["locks"][0]["lock"]) is None:
+            raise UserError(f"There is no environment at {facts['env']['path']}. Name one in rocm_env_path.")
+        path = Path(settings.freeze_file).expanduser().absolute()
+        if len(task_vars["ansible_play_hosts_all"]) > 1:
+            path = path.with_stem(f"{path.stem}-{task_vars['inventory_hostname'].replace('/', '_')}")
+        text = json.dumps(lock, indent=1) + "\n"
+        try:
+            if not self._task.check_mode and path.exists() and path.read_bytes() != text.encode():
+                _files.back_up(path)
+            result = _files.ensure_texts({path: text}, check_mode=self._task.check_mode)
+        except OSError as error:
+            raise UserError(f"The lock file was not saved. {explain(error)}") from None
+        lines = [f"{path} locks {len(lock['conda'])} conda and {len(lock['pip'])} pip packages."]
+        lines += [f"Left out, since they came from a folder or a file: {', '.join(lock['local'])}."] * bool(
+            lock["local"]
+        )
+        return {
+            **result,
+            "diff": result["diff"] if self._task.diff else [],
+            "path": str(path),
+            "lock": lock,
+            "lines": lines,
+        }

@@ -1,0 +1,57 @@
+"""AMD's builds of TensorFlow and ONNX Runtime. Both take ROCm from the package rocm, at the index of AMD's PyTorch."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .rows import Framework
+from .wheels import gfx_names
+
+SDK_LIBRARIES = ("_rocm_sdk_core/lib", "_rocm_sdk_core/lib/rocm_sysdeps/lib", "_rocm_sdk_libraries/lib")
+DOWNLOAD_GB, DISK_GB = 2.5, 6.8  # estimates
+
+
+def _tensorflow(rocm: str) -> Framework:
+    return Framework(
+        name=f"tensorflow-{rocm}",
+        framework="tensorflow",
+        rocm=rocm,
+        url="https://rocm.frameworks.amd.com/whl-multi-arch/",
+        pins=(f"tensorflow-rocm==2.21.0+rocm{rocm}",),
+        pythons=("3.12",),
+        targets=gfx_names("90a 942 950"),
+        rivals=("tensorflow", "tensorflow-cpu"),
+        source="amd-frameworks",
+        confidence="primary",
+    )
+
+
+def _onnxruntime(rocm: str, migraphx: str, targets: str) -> tuple[Framework, Framework]:
+    engine = Framework(
+        name=f"migraphx-{rocm}",
+        framework="onnxruntime",
+        rocm=rocm,
+        url="https://stable.repo.amd.com/rocm/migraphx/whl-next/",
+        pins=(f"migraphx=={migraphx}+rocm{rocm}", f"migraphx-libs=={migraphx}+rocm{rocm}"),
+        pythons=("3.12",),
+        targets=gfx_names(f"942 950 1100 1101 1102 1200 1201 {targets}"),
+        libraries=("migraphx_libs",),
+        source="amd-frameworks",
+    )
+    return engine, replace(
+        engine,
+        name=f"onnxruntime-{rocm}",
+        url="https://stable.repo.amd.com/rocm/onnxruntime/whl-next/",
+        pins=(f"onnxruntime-ep-migraphx==1.0.0+rocm{rocm}", "onnxruntime==1.29.0"),
+        libraries=("onnxruntime/capi",),
+        fixups=("onnxruntime_link",),
+        rivals=("onnxruntime-gpu",),
+    )
+
+
+FRAMEWORKS = (
+    *map(_tensorflow, ("10.2.0", "10.1.0", "10.0.0")),
+    *_onnxruntime("10.2.0", "2.19.0", "90a 1150 1151 1152 1153"),
+    *_onnxruntime("10.1.0", "2.18.0", "90a 1150 1151 1152 1153"),
+    *_onnxruntime("10.0.0", "2.17.0", ""),
+)

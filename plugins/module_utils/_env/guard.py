@@ -1,0 +1,43 @@
+"""The constraints that hold an environment's ROCm packages, and the files that hand them to pip and uv."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import activation, hooks
+from .contents import OWN_FOLDER, installed
+from .startup_guard import UV_CACHE
+
+CONSTRAINTS = f"{OWN_FOLDER}/constraints.txt"
+_ROCM_PART = re.compile(r"rocm($|-sdk)|amd-torch|migraphx")
+
+
+def constraints(prefix: Path, more: Sequence[str] = ()) -> list[str]:
+    """Nothing is held in an environment without a ROCm build."""
+    versions = {name: each.version for name, each in installed(prefix).items()}
+    builds = sorted((name for name in versions if "+rocm" in versions[name]), key=lambda name: (name != "torch", name))
+    held = dict.fromkeys([*builds, *filter(_ROCM_PART.match, versions)])
+    return [*(f"{name}=={versions[name]}" for name in held), *more] if builds else []
+
+
+def files(prefix: Path, lines: Sequence[str]) -> dict[Path, str]:
+    """Without lines, they are to go."""
+    path, script = prefix / CONSTRAINTS, "gfxlab-rocm-guard.sh"
+    if not lines:
+        return {
+            **hooks.files(prefix, "guard"),
+            **activation.script_files(prefix, {script: activation.NO_SCRIPTS}),
+            path: "",
+        }
+    for_uv = {
+        "UV_CONSTRAINT": shlex.quote(path.as_uri()) + '"${UV_CONSTRAINT:+ $UV_CONSTRAINT}"',
+        "UV_CACHE_DIR": f'"${{XDG_CACHE_HOME:-$HOME/.cache}}/{UV_CACHE}"',
+    }
+    return {
+        path: "".join(f"{line}\n" for line in lines),
+        **activation.script_files(prefix, {script: activation.scripts_of_words(for_uv)}),
+        **hooks.files(prefix, "guard", path.as_uri(), lines[0].replace("==", " ")),
+    }

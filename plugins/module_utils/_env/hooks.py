@@ -1,0 +1,34 @@
+"""Code of ours that an environment's Python runs as it starts."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from pathlib import Path
+from typing import Any
+
+from . import startup_guard, startup_variables
+from .contents import site_packages
+
+OWN_HOOKS = "lib/python3*/site-packages/_gfxlab_rocm_*"
+# Read on import: after a change of user, the module's own files are out of reach.
+_SOURCES = {"guard": inspect.getsource(startup_guard), "variables": inspect.getsource(startup_variables)}
+
+
+def files(prefix: Path, hook: str, *arguments: object) -> dict[Path, str]:
+    """Without arguments, the files are to go. A .pth file is read in the locale's encoding, so it is kept to ASCII."""
+    site, name = site_packages(prefix), f"_gfxlab_rocm_{hook}"
+    if site is None:
+        return {}
+    if not arguments:
+        return {site / f"{name}.pth": "", site / f"{name}.py": ""}
+    return {site / f"{name}.py": _SOURCES[hook], site / f"{name}.pth": f"import {name}; {name}.apply{arguments!a}\n"}
+
+
+def arguments_of(prefix: Path, hook: str) -> tuple[Any, ...]:
+    """Those with which it is called now."""
+    try:
+        call = next(iter(files(prefix, hook))).read_text("ascii").partition(".apply")[2]
+        return tuple(ast.literal_eval(call))
+    except (StopIteration, OSError, ValueError, SyntaxError):
+        return ()

@@ -1,0 +1,57 @@
+"""What the collection leaves in an environment for daily work: the guard, and the command rocm-check."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import _errors, _files, _findings, _process
+from .._probe import command, frameworks, program, runner, verdict
+from . import activation, guard
+from .contents import OWN_FOLDER
+
+COMMAND = "bin/rocm-check"
+_PROGRAM = f"{OWN_FOLDER}/check"
+# Read on import: after a change of user, the module's own files are out of reach.
+_SOURCES = {
+    f"gfxlab_rocm/{module.__name__.rpartition('module_utils.')[2].replace('.', '/')}.py": inspect.getsource(module)
+    for module in (_errors, _findings, _process, command, frameworks, program, runner, verdict)
+}
+_MAIN = "import sys\n\nfrom gfxlab_rocm._probe.command import main\n\nsys.exit(main())\n"
+
+
+def ensure_kit(
+    prefix: Path, *, guarded: bool, constraints: Sequence[str], check: Mapping[str, str] | None, check_mode: bool
+) -> dict[str, Any]:
+    """``check`` holds the device and the framework that the command tests. None removes it."""
+    prefix = activation.resolved(prefix, check_mode=check_mode)
+    held = guard.constraints(prefix, constraints) if guarded else []
+    is_new = bool(held) and not (prefix / guard.CONSTRAINTS).exists()
+    result = _files.ensure_texts({**guard.files(prefix, held), **_command(prefix, check)}, check_mode=check_mode)
+    if not check_mode:
+        _files.remove_if_empty([prefix / OWN_FOLDER, *(prefix / OWN_FOLDER).glob("**/"), prefix / "share"])
+        if is_new:
+            _make_uv_ask_again(prefix)
+    result["diff"] = [each for each in result["diff"] if not each["after_header"].endswith(".py")]  # too long to show
+    return {**result, "held": held}
+
+
+def _command(prefix: Path, check: Mapping[str, str] | None) -> dict[Path, str]:
+    options = [f"--{name}={value}" for name, value in (check or {}).items()]
+    call = shlex.join([str(prefix / "bin/python"), "-B", str(prefix / _PROGRAM), *options])
+    wanted = {prefix / _PROGRAM / name: text for name, text in {**_SOURCES, "__main__.py": _MAIN}.items()}
+    wanted[prefix / COMMAND] = f'#!/bin/sh\n# Written by gfxlab.rocm. Changes are overwritten.\nexec {call} "$@"\n'
+    return wanted if check else dict.fromkeys(wanted, "")
+
+
+def _make_uv_ask_again(prefix: Path) -> None:
+    """What uv has cached about an interpreter holds while these files keep their times."""
+    for path in (prefix / "pyvenv.cfg", Path(os.path.realpath(prefix / "bin/python"))):
+        with contextlib.suppress(OSError):
+            if prefix in path.parents:
+                os.utime(path)

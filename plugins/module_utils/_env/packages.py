@@ -1,0 +1,71 @@
+"""Install further packages with pip, without letting them displace the ROCm build."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import _process
+from .._errors import UserError, redact
+from .._module import listing_diff
+from .._workspace import workspace
+from . import guard, removal, unmet_program
+from .contents import installed, site_packages
+from .pip import Pip
+
+_UNMET = inspect.getsource(unmet_program)  # read on import: after a change of user, the module's files are out of reach
+_SECONDS_TO_LOOK = 120
+
+
+@dataclass(frozen=True)
+class PipPackages:
+    python: Path
+    requirements: Sequence[str]  # the lines of a requirements file
+    constraints: Sequence[str]
+    index_url: str | None
+    dependencies: bool
+    keep_build: bool
+    timeout: float
+
+    @property
+    def prefix(self) -> Path:
+        return self.python.parent.parent
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        if site_packages(self.prefix) is None and not check_mode:
+            raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
+        before, unmet = self._versions(), self._unmet()
+        if unmet and not check_mode:
+            with workspace() as scratch:
+                self._install(scratch)
+            removal.note_requested(self.prefix, set(self._versions()) - set(before))
+        diff = listing_diff(str(self.prefix), before, self._versions())
+        diff["after"] += "".join(f"{redact(line)}\n" for line in unmet if check_mode)
+        return {"changed": bool(unmet) if check_mode else self._versions() != before, "diff": diff}
+
+    def _versions(self) -> dict[str, str]:
+        return {name: each.version for name, each in installed(self.prefix).items()}
+
+    def _unmet(self) -> list[str]:
+        lines = [re.sub(r"\s+--.*", "", line) for line in self.requirements if not line.startswith("-")]
+        if "pip" not in installed(self.prefix):
+            return lines
+        argv = [str(self.python), "-I", "-B", "-c", _UNMET, "deep" if self.dependencies else "shallow", *lines]
+        outcome = _process.require(_process.run(argv, timeout=_SECONDS_TO_LOOK), str(self.python), "Run repair.")
+        return list(json.loads(outcome.stdout.splitlines()[-1]))
+
+    def _install(self, scratch: Path) -> None:
+        held = guard.constraints(self.prefix) if self.keep_build else []
+        files = {"requirement": self.requirements, "constraint": [*held, *self.constraints]}
+        for name, lines in files.items():
+            (scratch / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+        pip = Pip(self.python, scratch, self.timeout, self.index_url, with_own_sources=not self.index_url)
+        if "pip" not in installed(self.prefix):
+            pip.bootstrap()
+        options = [] if self.dependencies else ["--no-deps"]
+        pip("install", *options, *(f"--{name}={scratch / name}" for name in files))

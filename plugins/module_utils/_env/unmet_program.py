@@ -1,0 +1,64 @@
+"""Print, as JSON, those lines of a requirements file that this Python does not meet. It uses no network.
+
+This file is run by the environment's own Python, so it stands alone.
+Usage: python -c SOURCE deep|shallow LINE...
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from importlib import metadata
+from typing import Any
+
+_VCS = re.compile(r"^(git|hg|svn|bzr)\+")
+
+
+def _origins(distribution: metadata.Distribution) -> set[str]:
+    """The ways to write the URL that it was installed from."""
+    origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+    revisions = [origin.get("vcs_info", {}).get(name) for name in ("requested_revision", "commit_id")]
+    return {origin["url"], *(f"{origin['url']}@{each}" for each in revisions if each)} if origin else set()
+
+
+def _plain(url: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", _VCS.sub("", url.partition("#")[0]))
+
+
+def _is_met(requirement: Any, extra: str, seen: set[str] | None) -> bool:
+    """With ``seen``, its dependencies count too."""
+    if requirement.marker and not requirement.marker.evaluate({"extra": extra}):
+        return True
+    if seen is not None:
+        if str(requirement) in seen:
+            return True
+        seen.add(str(requirement))
+    try:
+        found = metadata.distribution(requirement.name)
+    except metadata.PackageNotFoundError:
+        return False
+    if requirement.url and _plain(requirement.url) not in _origins(found):
+        return False
+    needs = [type(requirement)(line) for line in found.requires or () if seen is not None]
+    return requirement.specifier.contains(found.version, prereleases=True) and all(
+        _is_met(need, each, seen) for need in needs for each in ("", *requirement.extras)
+    )
+
+
+def unmet(lines: list[str], *, with_dependencies: bool) -> list[str]:
+    from pip._vendor.packaging.requirements import Requirement
+
+    def is_met(line: str) -> bool:
+        if re.match(r"[\w+]+://", line):
+            return any(_plain(line) in _origins(each) for each in metadata.distributions())
+        try:
+            return _is_met(Requirement(line), "", set() if with_dependencies else None)
+        except ValueError:  # pip will say what is wrong with it
+            return False
+
+    return [line for line in lines if not is_met(line)]
+
+
+if __name__ == "__main__":
+    print(json.dumps(unmet(sys.argv[2:], with_dependencies=sys.argv[1] == "deep")))

@@ -1,0 +1,89 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: env_kit
+short_description: Guard an environment's ROCm build, and add the command rocm-check
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - The guard holds the ROCm packages that are installed now at their versions. pip then keeps them or fails, activated
+    or not. So does uv after activation; without it, uv is refused with the reason.
+  - C(rocm-check) runs the probe of M(gfxlab.rocm.hip_validate) without Ansible, and prints a table.
+  - All files lie in the environment.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  path:
+    description: The environment's folder.
+    type: path
+    required: true
+  guard:
+    description: Whether to guard the build.
+    type: bool
+    default: true
+  constraints:
+    description: Further constraints for the guard, such as V(numpy<2).
+    type: list
+    elements: str
+    default: []
+  device:
+    description: What C(rocm-check) checks by default.
+    type: str
+    choices: [gpu, cpu]
+    default: gpu
+  framework:
+    description: The same.
+    type: str
+    choices: [pytorch, tensorflow, onnxruntime]
+    default: pytorch
+"""
+
+EXAMPLES = r"""
+- name: Guard an environment that was made by hand
+  gfxlab.rocm.env_kit:
+    path: ~/course
+"""
+
+RETURN = r"""
+held:
+  description: The guard's constraints.
+  returned: success
+  type: list
+  elements: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.kit import ensure_kit
+from ..module_utils._module import finish
+from ..module_utils._probe.runner import FRAMEWORKS
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "path": {"type": "path", "required": True},
+            "guard": {"type": "bool", "default": True},
+            "constraints": {"type": "list", "elements": "str", "default": []},
+            "device": {"type": "str", "choices": ["gpu", "cpu"], "default": "gpu"},
+            "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    params = module.params
+    check = {name: params[name] for name in ("device", "framework")}
+    options = {"guarded": params["guard"], "constraints": params["constraints"], "check": check}
+    finish(module, partial(ensure_kit, Path(params["path"]).absolute(), **options, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

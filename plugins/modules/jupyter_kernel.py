@@ -1,0 +1,83 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: jupyter_kernel
+short_description: Register an environment as a Jupyter kernel that is shown to work
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Runs a cell through the kernel, and only then writes its C(kernel.json). The environment needs C(ipykernel).
+  - The file goes into the user's record, for uninstall.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  python:
+    description: The environment's interpreter.
+    type: path
+    required: true
+  name:
+    description: The kernel's name, of small letters, digits, dots, dashes and underscores.
+    type: str
+    required: true
+  title:
+    description: The name that Jupyter shows. By default O(name).
+    type: str
+  cell:
+    description: The code to try.
+    type: str
+    default: import sys; print(sys.executable)
+  for_all:
+    description: Register it under C(/usr/local), which needs root.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Register the kernel
+  gfxlab.rocm.jupyter_kernel:
+    python: "{{ ansible_facts.rocm_plan.env.python }}"
+    name: course
+"""
+
+RETURN = r"""
+path:
+  description: The kernel's file.
+  returned: success
+  type: str
+output:
+  description: What the cell printed, or null if the kernel was already registered.
+  returned: success
+  type: str
+"""
+
+from functools import partial
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._module import finish
+from ..module_utils._tools.kernel import ensure_kernel
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "python": {"type": "path", "required": True},
+            "name": {"type": "str", "required": True},
+            "title": {"type": "str"},
+            "cell": {"type": "str", "default": "import sys; print(sys.executable)"},
+            "for_all": {"type": "bool", "default": False},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    options = {name: value for name, value in module.params.items() if name != "user"}
+    finish(module, partial(ensure_kernel, **options, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

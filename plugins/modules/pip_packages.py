@@ -1,0 +1,89 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: pip_packages
+short_description: Add packages to an environment, and keep its ROCm build
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Installs with the environment's pip, under constraints that hold the ROCm packages. If a package needs another
+    torch, the task fails and nothing is changed.
+  - Unlike M(ansible.builtin.pip), it uses no network in check mode or when the requirements are met.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.timeout
+  - gfxlab.rocm._common.network
+options:
+  python:
+    description: The environment's interpreter.
+    type: path
+    required: true
+  requirements:
+    description: The lines of a requirements file. Options such as C(--extra-index-url) are allowed, but no paths.
+    type: list
+    elements: str
+    required: true
+  constraints:
+    description: Further constraints.
+    type: list
+    elements: str
+    default: []
+  index_url:
+    description: The index to use. By default those of the user's pip settings.
+    type: str
+  dependencies:
+    description: Whether to install dependencies. A lock file already lists them.
+    type: bool
+    default: true
+  keep_build:
+    description: Whether to hold the ROCm packages. Turn it off to install others.
+    type: bool
+    default: true
+"""
+
+EXAMPLES = r"""
+- name: Add two packages
+  gfxlab.rocm.pip_packages:
+    python: "{{ ansible_facts.rocm_plan.env.python }}"
+    requirements: [transformers, tensorboard>=2.16]
+"""
+
+RETURN = ""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._env.packages import PipPackages
+from ..module_utils._module import finish
+from ..module_utils._network import NETWORK_OPTION
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "python": {"type": "path", "required": True},
+            "requirements": {"type": "list", "elements": "str", "required": True},
+            "constraints": {"type": "list", "elements": "str", "default": []},
+            "index_url": {"type": "str"},
+            "dependencies": {"type": "bool", "default": True},
+            "keep_build": {"type": "bool", "default": True},
+            "timeout": {"type": "int", "default": 14400},
+            "user": {"type": "str"},
+            "network": NETWORK_OPTION,
+        },
+        supports_check_mode=True,
+    )
+    options = {name: value for name, value in module.params.items() if name not in ("python", "user", "network")}
+    packages = PipPackages(python=Path(module.params["python"]).absolute(), **options)
+    finish(module, partial(packages.ensure, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

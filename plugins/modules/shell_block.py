@@ -1,0 +1,67 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: shell_block
+short_description: Keep a marked block in a shell's start-up file
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Unlike M(ansible.builtin.blockinfile), it notes the block in the user's record, for uninstall.
+  - The file is backed up. All other text stays as it is.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  path:
+    description: The file. It is created if need be.
+    type: path
+    required: true
+  script:
+    description: What the block holds. An empty text removes it.
+    type: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Activate the environment in every new terminal
+  gfxlab.rocm.shell_block:
+    path: ~/.bashrc
+    script: "{{ ansible_facts.rocm_plan.env.activate }}"
+"""
+
+RETURN = r"""
+backup_file:
+  description: The copy of the old file.
+  returned: when a file that was there has changed
+  type: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._module import finish
+from ..module_utils._tools import user_files
+from ..module_utils._tools.shell_block import with_block
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "path": {"type": "path", "required": True},
+            "script": {"type": "str", "required": True},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    path, edit = Path(module.params["path"]).absolute(), partial(with_block, script=module.params["script"])
+    finish(module, partial(user_files.edit, path, edit, block=True, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+#!/usr/bin/python
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: vscode_interpreter
+short_description: Point a project's VS Code settings at an interpreter
+version_added: 0.1.0
+author: The gfxlab.rocm maintainers
+description:
+  - Sets C(python.defaultInterpreterPath) in C(.vscode/settings.json). Comments and all other text stay as they are.
+  - The file is backed up, and goes into the user's record, for uninstall.
+extends_documentation_fragment:
+  - gfxlab.rocm._common
+  - gfxlab.rocm._common.user
+options:
+  folder:
+    description: The project's folder. It is created if need be.
+    type: path
+    required: true
+  python:
+    description: The interpreter.
+    type: path
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Open the course in the right environment
+  gfxlab.rocm.vscode_interpreter:
+    folder: ~/course
+    python: "{{ ansible_facts.rocm_plan.env.python }}"
+"""
+
+RETURN = r"""
+backup_file:
+  description: The copy of the old file.
+  returned: when a file that was there has changed
+  type: str
+"""
+
+from functools import partial
+from pathlib import Path
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._module import finish
+from ..module_utils._tools import user_files
+from ..module_utils._tools.vscode import with_interpreter
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "folder": {"type": "path", "required": True},
+            "python": {"type": "path", "required": True},
+            "user": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    path, edit = (
+        Path(module.params["folder"], ".vscode/settings.json"),
+        partial(with_interpreter, python=module.params["python"]),
+    )
+    finish(module, partial(user_files.edit, path.absolute(), edit, check_mode=module.check_mode))
+
+
+if __name__ == "__main__":
+    main()

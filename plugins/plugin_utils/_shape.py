@@ -1,0 +1,24 @@
+"""Check JSON from a user's file against the type that the code declares for it."""
+
+from __future__ import annotations
+
+import types
+import typing
+from typing import Any
+
+
+def misfit(value: Any, kind: Any, where: str = "") -> str | None:
+    """The first place at which JSON is not of the declared type. Further keys do no harm."""
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):  # always "X | None"
+        return None if value is None else misfit(value, arguments[0], where)
+    if typing.is_typeddict(kind) and isinstance(value, dict):
+        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in typing.get_type_hints(kind).items()]
+    elif origin is dict and isinstance(value, dict):
+        parts = [(item, arguments[1], f"{where}.{key}") for key, item in value.items()]
+    elif origin is list and isinstance(value, list):
+        parts = [(item, arguments[0], f"{where}[{index}]") for index, item in enumerate(value)]
+    else:
+        plain = kind is type(value) or (kind is float and type(value) is int)
+        return None if kind is Any or plain or (origin is typing.Literal and value in arguments) else where
+    return next(filter(None, (misfit(*part) for part in parts)), None)

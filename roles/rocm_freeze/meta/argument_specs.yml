@@ -1,0 +1,18 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Write a lock file of the environment on the controller
+    options:
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
+      rocm_freeze_file:
+        description: The lock file to write on the controller. With several hosts, each one's name is added to it.
+        type: str
+        default: rocm-lock.json

@@ -1,0 +1,95 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+argument_specs:
+  main:
+    short_description: Add build tools, further packages and those of a lock, and keep the ROCm build
+    options:
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: str
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
+        type: str
+        choices:
+          - conda
+          - venv
+          - existing
+          - container
+        default: conda
+      rocm_env_path:
+        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
+          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook.
+        type: str
+      rocm_env_clone:
+        description: The folder of another environment on the host, whose packages a new one is to start with.
+        type: str
+      rocm_lock:
+        description: A file on the controller that freeze has written. The environment gets exactly those versions.
+        type: raw
+      rocm_framework:
+        description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
+        type: str
+        choices:
+          - pytorch
+          - tensorflow
+          - onnxruntime
+        default: pytorch
+      rocm_pip_packages:
+        description: Further packages from pip.
+        type: list
+        elements: str
+        default: []
+      rocm_pip_requirements:
+        description: Requirements files on the controller, of up to 4 MiB each.
+        type: list
+        elements: str
+        default: []
+      rocm_conda_packages:
+        description: Further packages from conda-forge.
+        type: list
+        elements: str
+        default: []
+      rocm_build_tools:
+        description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
+          need.
+        type: bool
+        default: false
+      rocm_env_shared:
+        description: One environment that all users can read and none can change. It belongs to root and lies in
+          /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.
+        type: bool
+        default: false
+      rocm_upgrade:
+        description: beside builds another torch or Python as a new version, and switches a link once it has passed
+          validation. in_place needs less disk and keeps added packages, but cannot be rolled back.
+        type: str
+        choices:
+          - beside
+          - in_place
+        default: beside
+      rocm_python_version:
+        description: The Python version, in quotes. By default the one that the environment has, else "3.12" where
+          the wheels allow.
+        type: str
+      rocm_proxy:
+        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
+          nor stored.
+        type: str
+      rocm_no_proxy:
+        description: Hosts and domains to reach without it.
+        type: list
+        elements: str
+        default: []
+      rocm_ca_file:
+        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
+        type: str
+      rocm_tools_jupyter:
+        description: Install ipykernel, run a cell through it, and register the kernel under the environment's name.
+        type: bool
+        default: false

@@ -1,0 +1,24 @@
+---
+- name: Install ROCm and the framework
+  gfxlab.rocm.pip_packages:
+    python: "{{ __rocm_pytorch_step.python }}"
+    requirements: "{{ item.requirements }}"
+    index_url: "{{ item.index_url or omit }}"
+    keep_build: false
+    network: "{{ __rocm_pytorch_network }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+    timeout: "{{ __rocm_pytorch_step.timeout }}"
+  become: "{{ __rocm_pytorch_step.become }}"
+  async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
+  poll: 1
+  loop: "{{ __rocm_pytorch_step.installs }}"
+  loop_control:
+    label: "{{ item.requirements | last }}"
+
+- name: Apply its fix-ups
+  gfxlab.rocm.torch_wheels:
+    python: "{{ __rocm_pytorch_step.python }}"
+    requirements: []
+    fixups: "{{ __rocm_pytorch_step.fixups }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+  become: "{{ __rocm_pytorch_step.become }}"

@@ -1,0 +1,2 @@
+---
+__rocm_tools_step: "{{ __rocm_tools_plan.step }}"

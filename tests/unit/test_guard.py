@@ -1,0 +1,116 @@
+"""The guard, with real pip and uv against a local index that offers a newer CUDA torch."""
+
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from plugins.module_utils._env.contents import installed
+from tests.lab import wheels
+from tests.lab.cache import sh
+from tests.worlds import module
+
+ROCM = "2.14.0+rocm10.1.0"
+UV = Path(sys.executable).with_name("uv")
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guard")
+    wheels.general_index(folder / "index")
+    venv.create(folder / "env", with_pip=True, symlinks=True)
+    own = [
+        wheels.wheel(folder / "amd", name, version)
+        for name, version in (("torch", ROCM), ("torchvision", "0.29+rocm10"))
+    ]
+    sh(folder / "env/bin/python", "-m", "pip", "install", "--no-index", *own)
+    return folder
+
+
+@pytest.fixture
+def env(template, tmp_path):
+    venv.create(path := tmp_path / "课程 it's", symlinks=True)
+    shutil.copytree(template / "env/lib", path / "lib", dirs_exist_ok=True)
+    return path
+
+
+@pytest.fixture
+def variables(template, tmp_path):
+    index = (template / "index").as_uri()
+    return {
+        **{"PATH": f"{UV.parent}:/usr/bin:/bin", "HOME": str(tmp_path), "LANG": "C.UTF-8"},
+        **{"PIP_CONFIG_FILE": "/dev/null", "PIP_INDEX_URL": index, "PIP_DISABLE_PIP_VERSION_CHECK": "1"},
+        **{"UV_NO_CONFIG": "1", "UV_OFFLINE": "1", "UV_DEFAULT_INDEX": index},
+    }
+
+
+@pytest.fixture
+def run(env, variables):
+    def run(script):
+        done = subprocess.run(
+            ["bash", "-ec", f"exec 2>&1; {script}", env], env=variables, capture_output=True, text=True
+        )
+        return done.returncode == 0, installed(env)["torch"].version, done.stdout
+
+    return run
+
+
+PIP, UV_PIP = '"$0/bin/python" -m pip install', 'uv pip install --python "$0/bin/python"'
+ACTIVATE = '. "$0/bin/activate"; '
+
+
+@pytest.mark.parametrize("installer", [PIP, UV_PIP])
+def test_without_the_guard_the_cuda_build_wins(env, run, installer):
+    module("env_kit", path=env)
+    assert module("env_kit", path=env, guard=False)["changed"]
+    assert run(f"{installer} needs-newest-torch")[:2] == (True, "2.16.0")
+
+
+@pytest.mark.parametrize("installer", [PIP, ACTIVATE + PIP, ACTIVATE + UV_PIP])
+def test_what_needs_torch_keeps_the_build_or_fails_with_it_named(env, run, installer):
+    assert module("env_kit", path=env)["held"] == [f"torch=={ROCM}", "torchvision==0.29+rocm10"]
+    assert run(f"{installer} needs-torch")[:2] == (True, ROCM)
+    assert run(f"{installer} --upgrade torch")[1] == ROCM
+    succeeded, version, output = run(f"{installer} needs-newest-torch")
+    assert (succeeded, version, ROCM in output) == (False, ROCM, True)
+
+
+def test_uv_is_refused_without_activation_whatever_it_has_cached(env, run):
+    assert run(f"{UV_PIP} plain")[0]
+    module("env_kit", path=env)
+    assert run(f"{ACTIVATE}{UV_PIP} needs-torch")[0]
+    succeeded, version, output = run(f"{UV_PIP} needs-newest-torch")
+    assert (succeeded, version, "Activate the environment first" in output) == (False, ROCM, True)
+
+
+def test_it_reaches_no_other_environment_and_can_be_passed_once(env, run, template, tmp_path):
+    module("env_kit", path=env)
+    assert run(f"{ACTIVATE}{template}/env/bin/python -m pip install --dry-run needs-newest-torch")[0]
+    assert run(f"{ACTIVATE}deactivate; env | grep -e UV_CONSTRAINT -e UV_CACHE || true")[2] == ""
+    assert run(f"GFXLAB_ROCM_GUARD=off {PIP} needs-newest-torch")[:2] == (True, "2.16.0")
+
+
+def test_check_mode_is_honest_and_a_second_run_changes_nothing(env):
+    assert module("env_kit", check=True, path=env)["changed"]
+    assert not (env / "share").exists()
+    assert [module("env_kit", path=env)["changed"] for _ in range(2)] == [True, False]
+
+
+def test_further_packages_never_replace_the_build(env, variables):
+    def add(*requirements, check=False):
+        return module("pip_packages", check, variables, python=env / "bin/python", requirements=requirements)
+
+    wanted = ("needs-torch", "plain<2", "absent; sys_platform == 'win32'")
+    assert [add(*wanted, check=check)["changed"] for check in (True, False, True, False)] == [True, True, False, False]
+    assert add("plain>1", check=True)["changed"]
+    assert "needs another build than the one for this GPU" in add("needs-newest-torch")["msg"]
+    assert installed(env)["torch"].version == ROCM
+
+
+def test_the_quick_check_says_what_is_wrong_without_ansible(env, run):
+    module("env_kit", path=env)
+    succeeded, _, output = run('"$0/bin/rocm-check"')
+    assert (succeeded, "[torch_import_failed]" in output, "FAILED: 0 of 0" in output) == (False, True, True)
