@@ -17,5 +17,6 @@ build_ignore:
   - molecule
   - pyproject.toml
   - run
+  - run.ps1
   - tests
   - tools

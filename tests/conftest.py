@@ -4,3 +4,4 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=300, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)

@@ -8,5 +8,6 @@ major_changes:
   - Proxies, private CAs, mirrors and shared environments have settings.
   - An environment guards its ROCm build against pip and uv, sets its variables in every process, and has the command ``rocm-check``.
   - Further packages, Jupyter, VS Code, several environments, clones, lock files (``freeze``), TensorFlow and ONNX Runtime have settings.
+  - "``run.ps1`` and ``bootstrap`` get WSL ready. ``windows`` builds an environment on Windows, with AMD's wheels or ZLUDA."
 known_issues:
   - Nothing has been run on an AMD GPU or on Windows.

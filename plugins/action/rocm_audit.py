@@ -9,6 +9,7 @@ from ansible.errors import AnsibleConnectionFailure
 from ..module_utils._findings import blocker
 from ..plugin_utils._action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor.diagnose import diagnose
+from ..plugin_utils._plan import windows
 from ..plugin_utils._plan.context import Step
 from ..plugin_utils._plan.planner import decide, facts_query
 from ..plugin_utils._plan.settings import read
@@ -35,6 +36,8 @@ class ActionModule(RocmAction):
         facts, settings = observed["ansible_facts"]["rocm"], read(given)[0]
         declared, found = decide(facts, given), diagnose(facts, observed["inspection"], given)
         files = declared.steps["wsl"]["files"] if declared.plan["verdict"] == "ready" else []
+        if windows.in_use(facts):
+            declared = found.decision
         drift = [*declared.changes, *(f"edit {file['path']}" for file in files if self._differs(file, task_vars))]
         own = [each for each in declared.plan["findings"] if each["severity"] == "blocker" or each["id"] == "host_busy"]
         is_idle = not facts["jobs"] or settings.when_busy == "proceed"

@@ -123,6 +123,12 @@ options:
     type: list
     elements: str
     default: []
+  windows_env_path:
+    description: In WSL, an environment on the Windows side to describe, beside the usual ones.
+    type: str
+  windows_python:
+    description: The C(python.exe) to describe. By default the usual places are searched.
+    type: str
   conda_executable:
     description: The conda, mamba or micromamba to describe. By default the usual places are searched.
     type: str

@@ -28,6 +28,7 @@ options:
       diagnosis: What doctor found.
       aftermath: What a repair, a rollback or a failure has left.
       skip: Why a host was left alone. The input is C(rocm_run_result).
+      bootstrap: What became of WSL. The input is C(rocm_bootstrap_result).
       uninstall: What was undone and kept. The input is private to that role.
     default: plan
   restart:

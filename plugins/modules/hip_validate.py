@@ -20,7 +20,7 @@ extends_documentation_fragment:
   - gfxlab.rocm._common.user
 options:
   python:
-    description: The environment's interpreter.
+    description: The environment's interpreter. In WSL it may be a C(python.exe), by its Linux path.
     type: path
     required: true
   device:
@@ -104,15 +104,13 @@ seconds:
   type: float
 """
 
-import os
-from typing import Any
+from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._env.startup_variables import SETTLED
-from ..module_utils._findings import blockers, describe
 from ..module_utils._module import finish
-from ..module_utils._probe.runner import FRAMEWORKS, validate
+from ..module_utils._probe.runner import FRAMEWORKS
+from ..module_utils._validation import validate_environment
 
 
 def main() -> None:
@@ -130,18 +128,10 @@ def main() -> None:
         supports_check_mode=True,
     )
 
-    def work() -> dict[str, Any]:
-        params = module.params
-        python = [*params["wrapper"], params["python"]]
-        prefix = os.path.realpath(os.path.dirname(os.path.dirname(params["python"])))
-        variables = params["variables"] and {**params["variables"], SETTLED: prefix}
-        kind = {name: params[name] for name in ("framework", "deep")}
-        result = validate(python, params["device"], variables, params["timeout"], **kind)
-        causes = blockers(result["findings"])
-        message = describe(causes) if causes else f"{len(result['checks'])} checks passed."
-        return {**result, "changed": False, "failed": bool(causes), "msg": message}
-
-    finish(module, work)
+    finish(
+        module,
+        partial(validate_environment, **{name: value for name, value in module.params.items() if name != "user"}),
+    )
 
 
 if __name__ == "__main__":

@@ -63,6 +63,9 @@ ansible_facts:
         wsl:
           description: C(windows_build), C(config_path), C(interop_error) and more. Null outside WSL.
           type: dict
+        windows:
+          description: The C(pythons), C(condas), C(envs) and C(hip_sdks) of Windows. Null where it cannot be asked.
+          type: dict
         driver:
           description: The kernel driver, with C(loaded), C(dkms_version), C(secure_boot) and more. Null in WSL.
           type: dict

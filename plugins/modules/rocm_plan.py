@@ -20,6 +20,10 @@ options:
   role:
     description: Return this role's part of the plan as RV(step), and fail if a blocker concerns that role.
     type: str
+  windows:
+    description: Plan the environment on the Windows side of WSL instead.
+    type: bool
+    default: false
   refresh:
     description: Look at the host again, even if there are facts.
     type: bool

@@ -11,6 +11,8 @@ from ..module_utils._probe.runner import FRAMEWORKS
 
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
+_WAYS = {"wsl": "WSL", "windows": "Windows", "zluda": "ZLUDA", "linux": "Linux", "directml": "none"}
+_OWN_WAY = {True: "wsl", False: "linux"}
 _PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
 
 
@@ -21,6 +23,7 @@ def describe(report: Report, part: str = "plan", restart: bool = False) -> list[
         "diagnosis": _diagnosis(report),
         "aftermath": _aftermath(report),
         "skip": _skip(report),
+        "bootstrap": _bootstrap(report),
         "uninstall": _uninstall(report),
     }
     if part not in parts:
@@ -42,6 +45,11 @@ def _plan(report: Report) -> Iterator[str]:
     plan = report["plan"]
     yield from _machine(report["facts"])
     yield from _row("Verdict", plan["verdict"])
+    ways = {f"{each['gpu']}: {_WAYS[each['way']]}. {each['reason']}": each["way"] for each in plan.get("ways", ())}
+    if plan["verdict"] == "blocked" and not any(each["id"] == "wsl_gpu_unsupported" for each in report["findings"]):
+        yield from _rows(
+            "Best way", [text for text, way in ways.items() if way != _OWN_WAY[report["facts"]["wsl_kernel"]]]
+        )
     if plan["verdict"] == "ready":
         env, torch = plan["env"], plan["torch"]
         if torch["build"] == "cpu":
@@ -85,6 +93,10 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
         yield from _row("Validation", "not run, so nothing shows yet that this environment computes correctly")
     else:
         yield from _validation(validation, plan)
+    if "windows_python" in plan["env"]:
+        yield f"{'PowerShell':{_LABEL}}{plan['env']['activate']} your_script.py"
+        yield from _findings(validation["findings"] if validation else [])
+        return
     yield f"{'Activate':{_LABEL}}{plan['env']['activate']}"  # on one line, to be copied
     if plan["env"]["type"] != "container":
         yield from _row("Check again", "rocm-check, in the activated environment")
@@ -123,6 +135,10 @@ def _diagnosis(report: Report) -> Iterator[str]:
     if "torch" in env["packages"]:
         yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
         yield from _row("PyTorch", env["packages"]["torch"])
+    for each in (report["facts"].get("windows") or {}).get("envs", ()):
+        if "torch" in each["packages"]:
+            zluda = "" if each["zluda"] == "absent" else " through ZLUDA"
+            yield from _row("On Windows", f"{each['path']} (torch {each['packages']['torch']}{zluda})")
     if others := (diagnosis["inspection"] or {}).get("other_envs"):
         yield from _rows("Not read", [*others, "Name one of these environments in rocm_env_path to have it read."])
     if all(finding["severity"] == "info" for finding in report["findings"]):
@@ -147,6 +163,14 @@ def _aftermath(report: Report) -> Iterator[str]:
 def _skip(run: Report) -> Iterator[str]:
     yield from _row("Skipped", "nothing was changed on this host")
     yield from _findings(run["findings"])
+
+
+def _bootstrap(result: Report) -> Iterator[str]:
+    states = {"reboot": "reboot Windows, then run again", "blocked": "blocked", "ready": "ready"}
+    yield from _row("WSL", states[result["state"]])
+    yield from _row("Distro", result["distro"] + (f", with the user {result['user']}" if result["user"] else ""))
+    yield from _rows("Steps", result["steps"])
+    yield from _findings(result["findings"])
 
 
 def _uninstall(results: Report) -> Iterator[str]:

@@ -48,7 +48,7 @@ ssh-keygen -q -t ed25519 -N '' -f /run/lab/key
 
 class Lab:
     def __init__(self, pid, scratch):
-        self.scratch = scratch
+        self.scratch, self.site = scratch, site()
         self._enter = ["nsenter", f"--target={pid}", "--mount", "--net", f"--pid=/proc/{pid}/ns/pid_for_children"]
         inherited = {name: value for name, value in playbooks.environment().items() if "proxy" not in name.lower()}
         self.env = {
@@ -84,7 +84,7 @@ class Lab:
             "ansible_user": "student",
             "ansible_ssh_private_key_file": "/run/lab/key",
             "ansible_ssh_common_args": SSH_OPTIONS,
-            **json.loads((site() / "settings.json").read_text()),
+            **json.loads((self.site / "settings.json").read_text()),
         }
         return write(self.scratch / f"{name}.json", json.dumps({"all": {"hosts": {name: variables}}}))
 

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 
-from . import conda_packages, debs, images, supplies, vendor, wheels
+from . import conda_packages, debs, images, supplies, vendor, wheels, windows
 from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
@@ -13,7 +13,8 @@ DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", 
 
 def _inputs():
     sources = [
-        HERE / name for name in ("conda_packages.py", "debs.py", "images.py", "site.py", "vendor.py", "wheels.py")
+        HERE / name
+        for name in ("conda_packages.py", "debs.py", "images.py", "site.py", "vendor.py", "wheels.py", "windows.py")
     ] + sorted(STANDINS.glob("*.*"))
     parts = (supplies.debian(), supplies.conda_channel(), supplies.conda_installer(), supplies.ansible_wheels())
     return [path.read_bytes() for path in sources], parts
@@ -46,8 +47,10 @@ def site(folder):
             wheels.whole_builds(www / "download.pytorch.org/whl" / path, path.split("/")[-1], trio, pythons, targets)
     for path, releases in vendor.FRAMEWORKS.items():
         wheels.frameworks(www / path, releases)
+    windows.publish(www)
     images.publish(www, supplies.debian())
     shutil.copytree(supplies.ansible_wheels(), www / GENERAL_INDEX / "simple", copy_function=os.link)
+    (www / GENERAL_INDEX / "bench").mkdir()  # where the benchmark mounts its wheels
     wheels.general_index(www / GENERAL_INDEX / "simple")
 
     shutil.copytree(supplies.conda_channel(), www / CONDA / "conda-forge", copy_function=os.link)
@@ -71,6 +74,7 @@ def site(folder):
         "downloads": {
             "rocdxg": sha256(vendor.BRIDGE),
             "miniforge": sha256(vendor.MINIFORGE),
+            "miniforge-windows": sha256(vendor.MINIFORGE_WINDOWS),
             "miniconda": sha256(vendor.MINICONDA),
         },
     }

@@ -10,10 +10,12 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
+from . import wheels
 from .cache import FOLDER, STANDINS, cached, sh, write
 
 MICROMAMBA_URL = "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64"
 HOST_PYTHON = "3.13"  # Debian 13's
+BENCH_PYTHON, BENCH_TORCH = "3.11", "torch==2.13.0+cpu"
 SYSTEM_PACKAGES = (
     "apt-utils debian-archive-keyring gcc git gpg gpg-agent gpgv iproute2 iptables libc6-dev libdrm-dev mmdebstrap "
     "netavark openssh-client openssl podman runc"
@@ -103,7 +105,7 @@ def powershell(folder):
 def conda_channel(folder):
     """A channel with conda-forge's real Python and pip."""
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        for python in ("3.12", HOST_PYTHON):
+        for python in (BENCH_PYTHON, "3.12", HOST_PYTHON):
             conda_create(Path(scratch, python), f"python={python}", "pip")
         records = [json.loads(path.read_text()) for path in Path(scratch).glob("*/conda-meta/*.json")]
     fields = "name version build build_number depends constrains license md5 sha256 size subdir noarch timestamp"
@@ -150,3 +152,26 @@ def cpu_frameworks(folder):
     """Real TensorFlow and ONNX Runtime for the CPU, in ``env``."""
     conda_create(folder / "env", "python=3.12", "pip")
     sh(folder / "env/bin/python", "-m", "pip", "install", "--no-compile", "tensorflow-cpu", "onnxruntime")
+
+
+@cached()
+def windows_python(folder):
+    """conda-forge's real Python for Windows, in ``env``; and an initialised Wine prefix."""
+    system_packages("wine", "wine64", "libarchive-tools")
+    conda_create(folder / "env", "--platform=win-64", "python=3.12")
+    env = {**os.environ, "WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+    sh("unshare", "--net", "sh", "-c", "wineboot --init && winecfg -v win10 && wineserver --wait", env=env)
+
+
+@cached()
+def cpu_torch_wheels(folder):
+    """PyTorch's real CPU wheel and its dependencies. pip must know an index that has it: see docs/speed.md."""
+    platforms = [f"--platform={name}_x86_64" for name in ("manylinux_2_28", "manylinux2014", "linux")]
+    options = ("--only-binary=:all:", f"--python-version={BENCH_PYTHON}", *platforms, "--dest", folder)
+    sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, BENCH_TORCH)
+    wheels.index(folder)
+
+
+@cached()
+def actionlint(folder):
+    conda_create(folder / "env", "actionlint")

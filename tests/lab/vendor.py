@@ -173,3 +173,7 @@ FRAMEWORKS = {
         rocm: [("onnxruntime-ep-migraphx", "1.0.0")] for rocm in ("10.0.0", "10.1.0", "10.2.0")
     },
 }
+
+ZLUDA = "github.com/lshqqytiger/ZLUDA/releases/download/rel.5e717459179dc272b7d7d23391f0fad66c7459cf"
+CU118 = ("download.pytorch.org/whl/cu118", (("2.7.1", "0.22.1"), ("2.2.1", "0.17.1")))
+MINIFORGE_WINDOWS = MINIFORGE.replace("Linux-x86_64.sh", "Windows-x86_64.exe")

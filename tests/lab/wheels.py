@@ -72,6 +72,9 @@ def amd_index(folder, builds, targets=vendor.TARGETS):
         needs = [f"rocm-sdk-core=={rocm}", f"triton==3.7.0{local}", *packs("torch", torch + local)]
         for tag in _tags(pythons):
             wheel(folder, "torch", torch + local, tag=tag, requires=needs, files=_torch_files())
+        if rocm in ("10.1.0", "10.2.0"):
+            files = {"torch/__init__.py": (STANDINS / "windows_torch.py").read_text()}
+            wheel(folder, "torch", torch + local, tag="cp312-cp312-win_amd64", requires=needs, files=files)
         wheel(folder, "torchvision", vision + local, requires=["torch", "numpy", *packs("torchvision", vision + local)])
         wheel(folder, "torchaudio", audio + local)
     index(folder)

@@ -32,6 +32,8 @@ def all_checks(catalog: Catalog) -> Checks:
     for wheels in catalog.wheels.values():
         check = partial(servers.image, wheels.url) if wheels.origin == "image" else partial(_wheels, wheels)
         yield f"wheels {wheels.name}", check
+    for zluda in catalog.zludas.values():
+        yield f"zluda {zluda.name}", partial(servers.exists, zluda.url)
     for framework in catalog.frameworks.values():
         yield f"framework {framework.name}", partial(_framework, framework)
 

@@ -33,6 +33,8 @@ ROLES = {
     "pytorch": {"main": "Install PyTorch into the environment, with its variables, its guard and rocm-check"},
     "packages": {"main": "Add build tools, further packages and those of a lock, and keep the ROCm build"},
     "tools": {"main": "Register a Jupyter kernel, point VS Code and shells at the environment, and create folders"},
+    "windows": {"main": "From WSL, build and validate an environment on Windows, with AMD's wheels or ZLUDA"},
+    "bootstrap": {"main": "On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result"},
     "freeze": {"main": "Write a lock file of the environment on the controller"},
     "validate": {"main": "Show that PyTorch computes correctly, and set rocm_validate_result"},
     "container": {"main": "Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside"},

@@ -20,9 +20,10 @@ def page() -> str:
     sections = {
         "GPUs": (
             "Under a source of wheels stand the first and the last ROCm for which it has the GPU's kernels. "
-            "An override is used only on native Linux, and only with wheels that lack them.\n\n"
+            "An override is used only on native Linux, and only with wheels that lack them. "
+            "[The Windows routes](windows.md) have **not yet been run on Windows**.\n\n"
             + table(
-                ["Target", "Products", "WSL", *(f"`{origin}`" for origin in _STABLE), "Override"],
+                ["Target", "Products", "WSL", "Windows", *(f"`{origin}`" for origin in _STABLE), "Override"],
                 (_gpu(catalog, gpu) for gpu in catalog.gpus.values()),
             )
         ),
@@ -40,6 +41,14 @@ def page() -> str:
                 ["`rocm_version`", "`rocm_torch_source`", "Image", "System ROCm", "DKMS driver"],
                 (_native_release(catalog, release) for release in releases),
             )
+        ),
+        "ZLUDA": "Not yet run on Windows.\n\n"
+        + table(
+            ["HIP SDK", "In the installer's name", "PyTorch"],
+            (
+                [sdk.name, sdk.tag, catalog.zludas[sdk.zluda].pins[0] if sdk.zluda else "no ZLUDA"]
+                for sdk in catalog.hip_sdks.values()
+            ),
         ),
         "Wheels": table(["Row in the catalog", "Python", "Confidence"], map(_wheels, wheels)),
         "Sources": "".join(f"- {source}\n" for source in SOURCES.values()),
@@ -59,7 +68,15 @@ def _gpu(catalog: Catalog, gpu: Gpu) -> list[str]:
 
     products = ", ".join(gpu.products) + (" (integrated)" if gpu.integrated else "")
     in_wsl = f"from {gpu.wsl_since}" if gpu.wsl_since else "no"
-    return [gpu.name, products.strip(), in_wsl, *map(span, _STABLE), gpu.runs_as and version_of(gpu.runs_as)]
+    on_windows = "wheels or ZLUDA" if gpu.windows_wheels else "ZLUDA" if gpu.hip_sdks else "no"
+    return [
+        gpu.name,
+        products.strip(),
+        in_wsl,
+        on_windows,
+        *map(span, _STABLE),
+        gpu.runs_as and version_of(gpu.runs_as),
+    ]
 
 
 def _builds(catalog: Catalog, release: Release) -> list[WheelSet]:

@@ -14,6 +14,8 @@ Usage: ./run <command> [arguments]
 
   setup          Set up PyTorch for this machine's AMD GPU, and validate it
   plan           Say what setup would do, and change nothing
+  windows        In WSL: set up PyTorch on Windows itself, for cards that WSL does not support
+  bootstrap      Get WSL ready on a fleet's Windows hosts; on one machine, use run.ps1
   doctor         Name what is wrong with a set-up or an error, and change nothing
   repair         Mend what doctor finds, where that is safe, and validate
   report         Audit many hosts, and write a page and a spreadsheet
@@ -23,6 +25,9 @@ Usage: ./run <command> [arguments]
   uninstall      Remove what setup has installed, and restore what it has changed
   demo           Watch setup on a throwaway, simulated WSL workstation
   test           Run the tests; arguments go to pytest, and -m long chooses the long ones
+  bench          Measure the speed against its targets
+  faults         Kill, starve and mislead setup, and see it recover
+  fuzz           Feed the parsers random input for some minutes
   lint           Run ruff, mypy, shellcheck and ansible-lint
   generate       Rewrite the files that are generated from the settings, the catalog and the rules
   check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
@@ -43,6 +48,9 @@ def main(arguments: Sequence[str]) -> int:
         **{name: partial(playbooks.run, name) for name in playbooks.names()},
         "demo": development.demo,
         "test": development.test,
+        "bench": development.bench,
+        "faults": development.faults,
+        "fuzz": development.fuzz,
         "lint": development.lint,
         "generate": development.generate,
         "check-catalog": development.check_catalog,

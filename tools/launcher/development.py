@@ -26,6 +26,20 @@ def demo(arguments: Sequence[str]) -> int:
     return _run(ensure_venv("ansible-core", ["ansible-core>=2.16"]), ["python", "-m", "tests.lab.demo", *arguments])
 
 
+def bench(arguments: Sequence[str]) -> int:
+    if os.geteuid() != 0:
+        return _again_as_root("bench", arguments)
+    return _run(_tools(), ["python", "-m", "tests.bench", *arguments])
+
+
+def faults(arguments: Sequence[str]) -> int:
+    return test(["tests/integration/test_faults.py", "-m", "", *arguments])
+
+
+def fuzz(arguments: Sequence[str]) -> int:
+    return test(["tests/unit", "-m", "hypothesis", "--hypothesis-profile=fuzz", *arguments])
+
+
 def lint(arguments: Sequence[str]) -> int:
     tools = _tools()
     scripts = [".ci/run", *(str(path.relative_to(CHECKOUT)) for path in sorted(CHECKOUT.glob("tests/**/*.sh")))]

@@ -12,9 +12,10 @@ from .frameworks import FRAMEWORKS
 from .gpus import GPUS
 from .locations import DISTRIBUTIONS, DOWNLOADS, KEYS, REPOSITORIES
 from .releases import DRIVERS, RELEASES
-from .rows import Distribution, Download, Driver, Framework, Gpu, Key, Release, Repository, Row, WheelSet
+from .rows import Distribution, Download, Driver, Framework, Gpu, HipSdk, Key, Release, Repository, Row, WheelSet, Zluda
 from .wheels import WHEELS
 from .wheels_pytorch import PYTORCH_WHEELS
+from .windows import HIP_SDKS, ZLUDAS
 
 R = TypeVar("R", bound=Row)
 ORIGINS = ("amd", "pytorch", "pytorch_nightly", "amd_legacy")
@@ -31,6 +32,8 @@ class Catalog:
     distributions: dict[str, Distribution]
     drivers: dict[str, Driver]
     frameworks: dict[str, Framework]
+    hip_sdks: dict[str, HipSdk]
+    zludas: dict[str, Zluda]
 
     def gpu_by_id(self, device_id: str | None) -> Gpu | None:
         return next((gpu for gpu in self.gpus.values() if device_id in gpu.device_ids), None)
@@ -56,6 +59,8 @@ def load(extra: Mapping[str, Any] | None = None) -> Catalog:
         distributions=_table(Distribution, DISTRIBUTIONS, "distributions", tables),
         drivers=_table(Driver, DRIVERS, "drivers", tables),
         frameworks=_table(Framework, FRAMEWORKS, "frameworks", tables),
+        hip_sdks=_table(HipSdk, HIP_SDKS, "hip_sdks", tables),
+        zludas=_table(Zluda, ZLUDAS, "zludas", tables),
     )
     if tables:
         known = ", ".join(field.name for field in dataclasses.fields(catalog))
@@ -124,6 +129,8 @@ def _check_references(catalog: Catalog) -> None:
         check(f"gpus.{gpu.name}.runs_as", gpu.runs_as, ("", *family))
         if not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", gpu.name):
             raise UserError(f"gpus.{gpu.name} must be named for its target, like gfx1100.")
+    for sdk in catalog.hip_sdks.values():
+        check(f"hip_sdks.{sdk.name}.zluda", sdk.zluda, ("", *catalog.zludas))
     for row in catalog.frameworks.values():
         check(f"frameworks.{row.name}.framework", row.framework, ("tensorflow", "onnxruntime"))
         if not (row.pins and all("==" in pin for pin in row.pins)):

@@ -6,13 +6,15 @@ from typing import Any
 
 from .rows import Gpu
 
+_ZLUDA = ("5.7", "6.1", "6.2", "6.4")
+
 
 def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
     return Gpu(
         name=name,
         device_ids=tuple(f"0x{device}" for device in ids.split()),
         products=tuple(products.split(", ")) if products else (),
-        **{"source": "pci-ids", **fields},
+        **{"source": "pci-ids", "hip_sdks": _ZLUDA if fields.get("windows_wheels") else (), **fields},
     )
 
 
@@ -21,11 +23,11 @@ def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
 # fmt: off
 GPUS = (
     _gpu("gfx803", "67df 6fdf 67ef 67ff 699f 67c0 67c4 67c7 67e0 67e3 6995 7300 694c 694e",
-         "RX 460, RX 470, RX 480, RX 550, RX 560, RX 570, RX 580, RX 590"),
+         "RX 460, RX 470, RX 480, RX 550, RX 560, RX 570, RX 580, RX 590", hip_sdks=("5.7",)),
     _gpu("gfx900", "6860 6861 6862 6863 6864 6867 6868 6869 686a 686b 686c 686d 686e 686f 687f",
-         "Vega 56, Vega 64, MI25"),
+         "Vega 56, Vega 64, MI25", hip_sdks=_ZLUDA),
     _gpu("gfx902", "15dd 15d8", "Raven, Picasso", integrated=True),
-    _gpu("gfx906", "66a0 66a1 66a2 66a3 66a4 66a7 66af", "Radeon VII, MI50, MI60"),
+    _gpu("gfx906", "66a0 66a1 66a2 66a3 66a4 66a7 66af", "Radeon VII, MI50, MI60", hip_sdks=_ZLUDA),
     _gpu("gfx90c", "1636 1638 164c 15e7", "Renoir, Cezanne, Lucienne, Barcelo", integrated=True),
     _gpu("gfx908", "7388 738c 738e 7390", "MI100"),
     _gpu("gfx90a", "7408 740c 740f 7410", "MI210, MI250, MI250X"),

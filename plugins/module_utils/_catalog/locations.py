@@ -103,6 +103,15 @@ DOWNLOADS = (
         source="miniforge",
     ),
     Download(
+        name="miniforge-windows",
+        version="26.7.2-0",
+        url="https://github.com/conda-forge/miniforge/releases/download/26.7.2-0/Miniforge3-26.7.2-0-Windows-x86_64.exe",
+        sha256="71cf9519087be74fa53021219ff292beb2fc05fa49e0bb6eb0e0b6b14fccbaab",
+        download_gb=0.15,
+        disk_gb=0.7,
+        source="reports",
+    ),
+    Download(
         name="miniconda",
         version="26.5.3-2",
         url="https://repo.anaconda.com/miniconda/Miniconda3-py313_26.5.3-2-Linux-x86_64.sh",

@@ -28,6 +28,7 @@ class Gpu(Row):
     wsl_refused_ids: tuple[str, ...] = ()  # cards of this target that WSL's bridge does not list
     wsl_caveat: str = ""
     windows_wheels: bool = False  # AMD's PyTorch for native Windows has kernels for it
+    hip_sdks: tuple[str, ...] = ()  # those with which users report that ZLUDA drives it
     runs_as: str = ""  # a target whose kernels are known to work for it, under HSA_OVERRIDE_GFX_VERSION
     kernels: tuple[str, ...] = ()  # the first Linux that drives it well, then older series with a backport
 
@@ -69,6 +70,7 @@ class WheelSet(Row):
     targets_confirmed: bool = True
     device_packs: bool = False  # kernels come with the extra device-<target>
     needs_system_rocm: bool = False
+    windows_pythons: tuple[str, ...] = ()  # empty unless it is also built for Windows
     numpy: str = ""  # a requirement, for builds that predate NumPy 2
     download_gb: float = 0.0  # sizes are estimates
     disk_gb: float = 0.0
@@ -134,3 +136,25 @@ class Driver(Row):
 
     suites: tuple[str, ...]
     newest_kernel: str  # the last series that it is known to build for
+
+
+@dataclass(frozen=True, kw_only=True)
+class HipSdk(Row):
+    """A HIP SDK for Windows, named as its folder is."""
+
+    tag: str  # the part of its installer's name that tells it from the others
+    sha256: str = ""
+    zluda: str = ""  # the build that fits it, if there is one
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zluda(Row):
+    """A build of ZLUDA, with the CUDA build of PyTorch that it can run."""
+
+    url: str
+    sha256: str = ""
+    index_url: str
+    pins: tuple[str, ...]
+    pythons: tuple[str, ...]
+    download_gb: float = 2.8
+    disk_gb: float = 6.0

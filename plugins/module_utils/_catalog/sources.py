@@ -12,5 +12,6 @@ SOURCES = {
     "pci-ids": "The kernel's and libdrm's tables as compiled in github.com/Getty/rex-gpu, checked against pci.ids",
     "pytorch-ci": "github.com/pytorch/test-infra and pytorch/builder: the binary build matrix",
     "miniforge": "github.com/conda-forge/miniforge",
+    "zluda": "github.com/lshqqytiger/ZLUDA, as SD.Next and ComfyUI-Zluda use it",
     "reports": "Public install scripts, lock files and issue reports",
 }

@@ -42,6 +42,7 @@ def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidenc
         pythons=pythons,
         targets=CORE_SDK_TARGETS,
         device_packs=True,
+        windows_pythons=python_range(11, 14) if numbers(rocm) >= (10, 1) else (),
         download_gb=2.5,
         disk_gb=6.8,
         source="amd-pytorch",

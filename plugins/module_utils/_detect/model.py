@@ -134,6 +134,32 @@ class LockFacts(TypedDict):
     lock: Lock | None
 
 
+class WindowsEnvFacts(EnvFacts):
+    zluda: str  # absent, swapped, or undone
+
+
+class WindowsPythonFacts(TypedDict):
+    path: str
+    version: str
+
+
+class HipSdkFacts(TypedDict):
+    version: str
+    path: str
+    targets: list[str]  # those that its rocBLAS has kernels for
+
+
+class WindowsFacts(TypedDict):
+    """What lies on Windows' drives. Paths are those of Linux."""
+
+    drives: dict[str, str]
+    profile: str
+    pythons: list[WindowsPythonFacts]
+    condas: list[str]
+    envs: list[WindowsEnvFacts]  # ours, and the one that the query names
+    hip_sdks: list[HipSdkFacts]
+
+
 class AptFacts(TypedDict):
     packages: dict[str, str]  # ROCm's, and those that it needs
     unfinished: list[str]  # packages that dpkg left half installed
@@ -152,6 +178,7 @@ class Facts(TypedDict):
     other_adapters: list[str]
     devices: list[DeviceFacts]
     wsl: WslFacts | None
+    windows: WindowsFacts | None  # None where Windows cannot be asked
     driver: DriverFacts | None  # None in WSL
     user: UserFacts
     other_users: list[UserFacts]
@@ -174,5 +201,5 @@ class Facts(TypedDict):
 
 def completed(facts: Any) -> Facts:
     """Facts that an earlier release has stored lack the keys that came later."""
-    later: dict[str, Any] = {"other_envs": [], "locks": []}
+    later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None}
     return cast(Facts, {**later, **facts})

@@ -11,7 +11,7 @@ from typing import Any
 
 from .._catalog.catalog import Catalog
 from .._env.lock import Lock, freeze
-from . import access, apt, driver, files, jobs, native, platform, python, rocminfo, wsl
+from . import access, apt, driver, files, jobs, native, platform, python, rocminfo, windows, wsl
 from .host import Host
 from .model import DiskFacts, Facts, LockFacts, OtherEnvFacts
 
@@ -32,6 +32,8 @@ class Query:
     shared: bool = False
     other_env_paths: list[str] = field(default_factory=list)
     lock_paths: list[str] = field(default_factory=list)
+    windows_env_path: str | None = None
+    windows_python: str | None = None
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Query:
@@ -47,6 +49,8 @@ QUERY_OPTIONS = {
     "env_path": {"type": "str", "default": DEFAULT_ENV_PATH},
     "other_env_paths": {"type": "list", "elements": "str", "default": []},
     "lock_paths": {"type": "list", "elements": "str", "default": []},
+    "windows_env_path": {"type": "str"},
+    "windows_python": {"type": "str"},
     "conda_executable": {"type": "str"},
     "timeout": {"type": "int", "default": 20},
 }
@@ -55,9 +59,9 @@ QUERY_OPTIONS = {
 def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     kind, wsl_kernel = platform.platform(host), platform.has_wsl_kernel(host)
     if wsl_kernel:
-        windows, gpus, others = wsl.observe(host, catalog)
+        in_wsl, gpus, others = wsl.observe(host, catalog)
     else:
-        windows, (gpus, others) = None, native.find_gpus(host, catalog, in_container=kind == "container")
+        in_wsl, (gpus, others) = None, native.find_gpus(host, catalog, in_container=kind == "container")
     if not gpus or any(gpu["gfx"] is None for gpu in gpus):
         listed = rocminfo.find_gpus(host, catalog)
         targets = {gpu["device_id"]: gpu["gfx"] for gpu in listed if gpu["device_id"]}
@@ -74,6 +78,8 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         conda = python.describe_conda(host, named) if host.is_program(named) else None
     kernel = platform.kernel_release(host)
     other_envs = [_other_env(host, path, account["home"]) for path in query.other_env_paths]
+    record = files.records(host, account["home"])
+    profile = os.path.dirname(in_wsl["config_path"] or "") if in_wsl else None
     return Facts(
         platform=kind,
         wsl_kernel=wsl_kernel,
@@ -84,7 +90,10 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         gpus=gpus,
         other_adapters=others,
         devices=access.devices(host),
-        wsl=windows,
+        wsl=in_wsl,
+        windows=windows.observe(host, profile, record["prefixes"], query.windows_env_path, query.windows_python)
+        if profile
+        else None,
         driver=None if wsl_kernel else driver.observe(host, kernel, ask_apt=query.kernel_packages),
         user=account,
         other_users=[access.user(host, name) for name in query.other_users],
@@ -96,7 +105,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         other_envs=other_envs,
         locks=[LockFacts(asked=path, lock=_lock(host, in_home(path, account["home"]))) for path in query.lock_paths],
         jobs=jobs.observe(host, [prefix, *(each["env"]["path"] for each in other_envs)]),
-        record=files.records(host, account["home"]),
+        record=record,
         system_python=python.system_python(host),
         disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
         apt=apt.observe(host),

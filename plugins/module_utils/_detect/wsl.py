@@ -12,13 +12,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._catalog.catalog import Catalog
+from .._windows import interop
+from .._windows.interop import POWERSHELL
 from . import dxcore_program
 from .host import Host
 from .identify import AMD, identify, other_adapter
 from .model import GpuFacts, WslFacts
 
 DXCORE = "/usr/lib/wsl/lib/libdxcore.so"
-_POWERSHELL = "Windows/System32/WindowsPowerShell/v1.0/powershell.exe"
 _MICROSOFT = 0x1414
 
 # One call, since PowerShell takes seconds to start. It has no double quote, which interop would have to escape.
@@ -35,14 +36,14 @@ QUERY = (
 
 def observe(host: Host, catalog: Catalog) -> tuple[WslFacts, list[GpuFacts], list[str]]:
     """Windows is asked first, as only it knows names and versions. libdxcore works where interop does not."""
-    drives = _drives(host)
+    drives = interop.drives(host)
     answer, error = _ask_windows(host, drives)
     gpus, others = from_adapters(answer.get("Adapters"), catalog)
     if not gpus:
         gpus, seen = _from_dxcore(host, catalog)
         others = others or seen
 
-    profile = _linux_path(answer.get("Profile"), drives)
+    profile = interop.linux_path(answer.get("Profile"), drives)
     config = f"{profile}/.wslconfig" if profile and host.exists(profile) else None
     memory = _number(answer.get("Memory"))
     facts = WslFacts(
@@ -77,10 +78,10 @@ def from_adapters(adapters: Any, catalog: Catalog) -> tuple[list[GpuFacts], list
 
 def _ask_windows(host: Host, drives: Mapping[str, str]) -> tuple[dict[str, Any], str | None]:
     """PowerShell is found through the mounts, because PATH lacks the Windows folders under sudo and SSH."""
-    drive = next((point for point in drives.values() if host.exists(f"{point}/{_POWERSHELL}")), None)
+    drive = next((point for point in drives.values() if host.exists(f"{point}/{POWERSHELL}")), None)
     if drive is None:
         return {}, "powershell.exe is on no mounted Windows drive"
-    program = str(host.path(f"{drive}/{_POWERSHELL}"))
+    program = str(host.path(f"{drive}/{POWERSHELL}"))
     outcome = host.run([program, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", QUERY], cwd=drive)
     answer = _last_json(outcome.stdout)
     if isinstance(answer, dict):
@@ -105,25 +106,6 @@ def _last_json(output: str) -> Any:
             with contextlib.suppress(ValueError):
                 return json.loads(line)
     return None
-
-
-def _drives(host: Host) -> dict[str, str]:
-    """Where each Windows drive is mounted. wsl.conf can move them, and a virtiofs mount does not name its drive."""
-    drives = {"C": "/mnt/c"} if host.exists("/mnt/c") else {}
-    named: dict[str, str] = {}
-    for mount in host.mounts():
-        if letter := re.search(r"(?:^|path=)([A-Za-z]):\\?(?:;|,|$)", f"{mount.source};{mount.options}"):
-            named.setdefault(letter[1].upper(), mount.point)
-        elif mount.type == "virtiofs" and re.search("/[a-z]$", mount.point):
-            drives[mount.point[-1].upper()] = mount.point
-    return dict(sorted({**drives, **named}.items()))
-
-
-def _linux_path(windows_path: Any, drives: Mapping[str, str]) -> str | None:
-    match = re.fullmatch(r"([A-Za-z]):\\(.*)", str(windows_path))
-    if not match or match[1].upper() not in drives:
-        return None
-    return "/".join([drives[match[1].upper()], *filter(None, match[2].split("\\"))])
 
 
 def _number(value: Any) -> int | None:

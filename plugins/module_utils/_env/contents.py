@@ -35,12 +35,34 @@ def normalise(name: str) -> str:
 
 
 def python_version(prefix: Path) -> str | None:
+    if windows_python(prefix):
+        return _windows_version(prefix)
     site = site_packages(prefix)
     return site.parent.name.removeprefix("python").rstrip("t") if site else None
 
 
+def windows_python(prefix: Path) -> Path | None:
+    """That of a venv, or of a conda environment or an installed Python."""
+    return next(filter(os.path.isfile, (prefix / "Scripts/python.exe", prefix / "python.exe")), None)
+
+
+def prefix_of(python: Path) -> Path:
+    return python.parent if python.suffix == ".exe" and python.parent.name != "Scripts" else python.parent.parent
+
+
+def _windows_version(prefix: Path) -> str | None:
+    with contextlib.suppress(OSError):
+        if match := re.search(
+            rb"^version(?:_info)? *= *(3\.[0-9]+)", (prefix / "pyvenv.cfg").read_bytes(), re.MULTILINE
+        ):
+            return match[1].decode()
+    return next((f"3.{m[1]}" for name in _names(prefix) if (m := re.fullmatch(r"python3([0-9]+)\.dll", name))), None)
+
+
 def site_packages(prefix: Path) -> Path | None:
     """conda adds a link lib/python3.1, and an upgrade can leave an older Python's folder behind."""
+    if windows_python(prefix):
+        return prefix / "Lib/site-packages"
     names = [name for name in _names(prefix / "lib") if re.fullmatch(r"python3\.[0-9]+t?", name)]
     found = [name for name in names if not os.path.islink(prefix / "lib" / name)]
     own = os.path.basename(os.path.realpath(prefix / "bin" / "python"))

@@ -7,12 +7,15 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from . import startup_guard, startup_variables
+from . import startup_guard, startup_variables, startup_zluda
 from .contents import site_packages
 
-OWN_HOOKS = "lib/python3*/site-packages/_gfxlab_rocm_*"
+OWN_HOOKS = ("lib/python3*/site-packages/_gfxlab_rocm_*", "Lib/site-packages/_gfxlab_rocm_*")
 # Read on import: after a change of user, the module's own files are out of reach.
-_SOURCES = {"guard": inspect.getsource(startup_guard), "variables": inspect.getsource(startup_variables)}
+_SOURCES = {
+    each.__name__.rpartition("_")[2]: inspect.getsource(each)
+    for each in (startup_guard, startup_variables, startup_zluda)
+}
 
 
 def files(prefix: Path, hook: str, *arguments: object) -> dict[Path, str]:

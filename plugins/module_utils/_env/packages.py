@@ -15,7 +15,7 @@ from .._errors import UserError, redact
 from .._module import listing_diff
 from .._workspace import workspace
 from . import guard, removal, unmet_program
-from .contents import installed, site_packages
+from .contents import installed, prefix_of, site_packages
 from .pip import Pip
 
 _UNMET = inspect.getsource(unmet_program)  # read on import: after a change of user, the module's files are out of reach
@@ -34,7 +34,7 @@ class PipPackages:
 
     @property
     def prefix(self) -> Path:
-        return self.python.parent.parent
+        return prefix_of(self.python)
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         if site_packages(self.prefix) is None and not check_mode:

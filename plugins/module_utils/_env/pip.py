@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .. import _process
+from .._windows import interop
 from .startup_guard import SWITCH
 
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
@@ -55,7 +56,7 @@ class Pip:
             **{name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))},
             **{f"PIP_{name.upper().replace('-', '_')}": value for name, value in kept.items()},
             SWITCH: "off",
-            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_CONFIG_FILE": "nul" if self.python.suffix == ".exe" else os.devnull,
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
             "PIP_NO_CACHE_DIR": "1",
             "PIP_NO_INPUT": "1",
@@ -66,7 +67,11 @@ class Pip:
 
     def _python(self, env: Mapping[str, str], *arguments: str) -> str:
         argv, env = [str(self.python), "-m", *arguments], {**env, "TMPDIR": str(self.scratch)}
-        outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=self.scratch)
+        folder = self.scratch
+        if self.python.suffix == ".exe":
+            own = {name: value for name, value in env.items() if name.startswith(("PIP_", "PYTHONNO"))}
+            env, folder = interop.crossing(own), self.python.parent
+        outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=folder)
         advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
         remedy = next(advice, "Mend what it reports; run again.")
         return _process.require(outcome, " ".join(arguments[:2]), remedy).stdout

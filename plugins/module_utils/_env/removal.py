@@ -19,7 +19,14 @@ _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torc
 _BASE = {"python", "pip", "setuptools", "wheel", "numpy", "pytorch-cpu", "torchvision"}
 # What no list has: conda's and venv's own files, and our fix-ups.
 _UNLISTED = f"conda-meta/* pyvenv.cfg .gitignore lib64 bin/[aA]ctivate* bin/python* bin/?thon {OWN_SCRIPTS}".split()
-_UNLISTED += [OWN_HOOKS, f"{OWN_FOLDER}/**/*", "bin/rocm-check", "lib/*/site-packages/onnxruntime/capi/*.so.1"]
+_UNLISTED += [
+    *OWN_HOOKS,
+    "Scripts/*ctivate*",
+    "Scripts/python*.exe",
+    f"{OWN_FOLDER}/**/*",
+    "bin/rocm-check",
+    "lib/*/site-packages/onnxruntime/capi/*.so.1",
+]
 _REQUESTED = f"{OWN_FOLDER}/requested.txt"
 _FIXUPS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "../../libstdc++.so.6.gfxlab-rocm.bak")
 

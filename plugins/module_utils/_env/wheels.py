@@ -14,7 +14,7 @@ from .._module import listing_diff
 from .._workspace import downloads, workspace
 from . import fixups
 from .contents import installed as distributions
-from .contents import normalise, site_packages
+from .contents import normalise, prefix_of, site_packages
 from .pins import Pin
 from .pip import Pip
 
@@ -36,7 +36,7 @@ class TorchWheels:
 
     @property
     def prefix(self) -> Path:
-        return self.python.parent.parent
+        return prefix_of(self.python)
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         pins = [Pin.parse(text, self.nightly_tag or "") for text in self.requirements]

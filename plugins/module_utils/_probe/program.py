@@ -224,7 +224,7 @@ def _describe_build() -> dict[str, Any]:
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
     return {
         "version": str(torch.__version__),
-        "hip": torch.version.hip,
+        "hip": torch.version.hip or ("ZLUDA" if "_gfxlab_rocm_zluda" in sys.modules else None),
         "cuda": torch.version.cuda,
         "path": torch.__file__,
         "prefix": sys.prefix,
@@ -242,6 +242,6 @@ def _list_devices(kind: str) -> list[dict[str, Any]]:
         torch.cuda.set_device(index)
         properties = torch.cuda.get_device_properties(index)
         dtypes = [label for label in DTYPES if label != "bf16" or torch.cuda.is_bf16_supported()]
-        gfx = getattr(properties, "gcnArchName", "").partition(":")[0] or None
-        devices.append({"device": f"cuda:{index}", "name": properties.name, "gfx": gfx, "dtypes": dtypes})
+        gfx = getattr(properties, "gcnArchName", "").partition(":")[0] if torch.version.hip else None
+        devices.append({"device": f"cuda:{index}", "name": properties.name, "gfx": gfx or None, "dtypes": dtypes})
     return devices

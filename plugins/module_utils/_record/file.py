@@ -23,8 +23,9 @@ USER_RECORD = ".local/state/gfxlab-rocm/record.json"
 Record = dict[str, Any]
 _EMPTY: Record = {
     "schema": SCHEMA,
-    **{name: {} for name in ("files", "environments")},
+    **{name: {} for name in ("files", "environments", "windows_variables")},
     **{name: [] for name in ("folders", "links", "condas", "images", "members", "groups", "packages", "removed")},
+    "windows_swaps": [],
 }
 
 

@@ -8,17 +8,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import _process
+from .. import _files, _process
 from .._detect.host import Host
-from .._env import removal, versions
+from .._env import hooks, removal, versions
 from .._env.activation import ensure_variables
-from .._env.contents import INCOMPLETE_MARK, site_packages
+from .._env.contents import INCOMPLETE_MARK, site_packages, windows_python
 from .._env.kit import ensure_kit
 from .._errors import UserError
 from .._image import is_absent
 from .._workspace import USER_CACHE
 from . import file, undo
 from .undo import Undo
+from .undo_windows import undo_windows
 
 _START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".config/fish/config.fish")
 _SHOWN, _SECONDS = 5, 600
@@ -33,6 +34,7 @@ def undo_user(*, check_mode: bool) -> dict[str, Any]:
     if used := [str(prefix) for prefix in environments if removal.is_in_use(prefix)]:
         raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. End it, and run again.")
 
+    undo_windows(run, environments)
     gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
     for link in map(Path, run.record["links"]):
         _link(run, link, gone)
@@ -72,6 +74,8 @@ def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
 def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
     if not check_mode:
         removal.forget_requested(prefix)
+    if windows_python(prefix):
+        return bool(_files.ensure_texts(hooks.files(prefix, "variables"), check_mode=check_mode)["changed"])
     variables = ensure_variables(prefix, {}, "", check_mode=check_mode)
     kit = ensure_kit(prefix, guarded=False, constraints=(), check=None, check_mode=check_mode)
     for compiled in [] if check_mode else prefix.glob("lib/*/site-packages/__pycache__/_gfxlab_rocm_*"):
@@ -93,7 +97,7 @@ def _conda(run: Undo, prefix: Path, gone: list[Path]) -> None:
     host = Host()
     others = [name for name in _environments_listed() if Path(name) not in (prefix, *gone) and os.path.isdir(name)]
     reasons = {
-        "other environments may need it": others or host.glob(str(prefix), "envs/*"),
+        "other environments may need it": (others and not windows_python(prefix)) or host.glob(str(prefix), "envs/*"),
         "you have installed into it": host.read(f"{prefix}/conda-meta/history").count("==> ") > 1,
         "your shell starts it": any(str(prefix) in host.read(f"{Path.home()}/{name}") for name in _START_UP),
     }

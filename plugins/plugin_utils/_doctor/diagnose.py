@@ -13,6 +13,7 @@ from ...module_utils._errors import UserError
 from ...module_utils._findings import Finding, blockers, info, warning
 from ...module_utils._inspect.model import Assignment, Inspection
 from .._plan import settings as settings_module
+from .._plan import windows
 from .._plan.context import Step, listed
 from .._plan.planner import Decision
 from . import installed, mends
@@ -32,6 +33,7 @@ _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
     "wheels_unavailable".split()
 )
+_ABOUT_LINUX_SIDE = ("torch_not_installed", "wsl_gpu_unsupported", "wsl_no_dxg", "windows_too_old")
 _HOW = ("path", "python", "user", "become", "timeout", "general_index_url")
 _ADVISORY = frozenset(("wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
 
@@ -62,9 +64,12 @@ def diagnose(
     inherited = _inherited(inspection, lapsed) if inspection else []
     if inspection:
         inspection = {**inspection, "assignments": [a for a in inspection["assignments"] if a not in inherited]}
+    on_windows = (env := windows.in_use(facts)) and windows.as_installed(facts, env, given)
     case = Case(facts, inspection or _from_facts(facts, decision), settings, catalog, decision)
     findings = [*known, *_planned(case, has_log=bool(excerpts)), *_limits(case, inspection), *_old_terminal(inherited)]
     causes = weigh(case, {finding["id"]: finding for finding in findings}, excerpts, is_own_log=failed)
+    if on_windows:  # what keeps ROCm out of WSL does not matter then
+        causes = [each for each in causes if each.basis != "host" or each.finding["id"] not in _ABOUT_LINUX_SIDE]
     if failed and blockers(list(known)):  # validation has said what went wrong, and had fresh groups
         causes = [cause for cause in causes if cause.finding["id"] not in ("error_unknown", "login_stale")]
     elif failed:  # of a host that is half set up, only what fits the error is of interest
@@ -73,6 +78,8 @@ def diagnose(
     is_invalid = any(cause.finding["id"].startswith("setting_") for cause in causes)
     todo = [] if is_invalid else list({mend.text: mend for cause in causes for mend in cause.mends}.values())
     validation = _validation(case, inherited)
+    if on_windows:
+        validation = on_windows.steps["windows"].get("validation", validation)
     needs_root = any(mend.root for mend in todo) or (validation["become"] and bool(todo or validation["enabled"]))
     public = {
         "inspection": inspection,
@@ -82,11 +89,11 @@ def diagnose(
         "needs_root": needs_root,
         "findings": [cause.as_dict() for cause in causes],
     }
-    env = {name: decision.steps["pytorch"][name] for name in _HOW}
+    how = {name: decision.steps["pytorch"][name] for name in _HOW}
     # A login is not ours to end, and a log stays as it is, whatever has been mended.
     left = [each.finding for each in causes if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
-    step = {**mends.step(case, todo), **env, "implied": implied, "validation": validation, "blockers": blockers(left)}
-    return Diagnosis(public, decision, step)
+    step = {**mends.step(case, todo), **how, "implied": implied, "validation": validation, "blockers": blockers(left)}
+    return Diagnosis(public, on_windows or decision, step)
 
 
 def _inherited(inspection: Inspection, lapsed: Sequence[Assignment]) -> list[Assignment]:

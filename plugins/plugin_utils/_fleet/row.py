@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 from ...module_utils._catalog.catalog import load
 from ...module_utils._findings import Finding
 from .._doctor.installed import system_release
+from .._plan.windows import in_use
 
 # Worst first, with the words for people.
 STATUSES = {
@@ -78,7 +79,7 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
         return "blocked", causes[0]
     if not facts["user"]["home_readable"]:
         return "unreadable", f"{facts['user']['home']} cannot be read. Add --become."
-    if causes and "torch" in facts["env"]["packages"]:
+    if causes and ("torch" in facts["env"]["packages"] or in_use(facts)):
         return "faulty", causes[0]
     busy = [each["evidence"] for each in findings if each["id"] == "host_busy"]
     if drift:
@@ -91,7 +92,9 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
 
 def _describe(facts: Any) -> dict[str, str]:
     cards = Counter(f"{gpu['name']} ({gpu['gfx'] or 'unknown'})" for gpu in facts["gpus"])
-    torch, driver = facts["env"]["packages"].get("torch", ""), facts["driver"]
+    on_windows, driver = in_use(facts), facts["driver"]
+    torch = (on_windows or facts["env"])["packages"].get("torch", "")
+    where = "" if not on_windows else " on Windows" if on_windows["zluda"] == "absent" else " with ZLUDA"
     tag, release = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", torch), system_release(facts, load())
     windows = sorted({f"Windows {gpu['driver_version']}" for gpu in facts["gpus"] if gpu["driver_version"]})
     linux = ""
@@ -103,7 +106,7 @@ def _describe(facts: Any) -> dict[str, str]:
         "platform": f"{facts['platform']}, {facts['distribution']['name']}",
         "driver": ", ".join(windows) or linux,
         "rocm": tag[1] if tag else release.name if release else "",
-        "torch": torch,
+        "torch": torch + where,
     }
 
 

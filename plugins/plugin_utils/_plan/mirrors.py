@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.locations import MIRROR_PRESETS
-from ...module_utils._catalog.rows import Download, Framework, Key, Repository, WheelSet
+from ...module_utils._catalog.rows import Download, Framework, Key, Repository, WheelSet, Zluda
 from ...module_utils._detect.apt import PUBLIC_SOURCE
 from .context import Action, Context, Step, listed
 from .settings import Settings
 
-R = TypeVar("R", Download, Framework, Key, Repository, WheelSet)
+R = TypeVar("R", Download, Framework, Key, Repository, WheelSet, Zluda)
 
 
 def with_preset(settings: Settings) -> Settings:
@@ -35,6 +35,10 @@ def redirect(catalog: Catalog, settings: Settings) -> Catalog:
         keys=_moved(catalog.keys, settings.mirror_rocm),
         wheels=_moved(catalog.wheels, settings.mirror_torch),
         frameworks=_moved(catalog.frameworks, settings.mirror_torch),
+        zludas={
+            name: replace(row, index_url=_at(row.index_url, settings.mirror_torch))
+            for name, row in _moved(catalog.zludas, settings.mirror_github).items()
+        },
         downloads=_moved(catalog.downloads, settings.mirror_github, r"github\.com"),
     )
 
@@ -42,7 +46,11 @@ def redirect(catalog: Catalog, settings: Settings) -> Catalog:
 def _moved(rows: Mapping[str, R], mirror: str | None, server: str = "[^/]+") -> dict[str, R]:
     if mirror is None:
         return dict(rows)
-    return {name: replace(row, url=re.sub(f"^https://{server}", mirror, row.url)) for name, row in rows.items()}
+    return {name: replace(row, url=_at(row.url, mirror, server)) for name, row in rows.items()}
+
+
+def _at(url: str, mirror: str | None, server: str = "[^/]+") -> str:
+    return re.sub(f"^https://{server}", mirror, url) if mirror else url
 
 
 def plan(ctx: Context) -> Step:

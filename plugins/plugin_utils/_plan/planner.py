@@ -8,8 +8,8 @@ from typing import Any
 
 from ...module_utils._catalog.catalog import load
 from ...module_utils._detect.jobs import busy
-from ...module_utils._detect.model import Facts, completed
-from ...module_utils._detect.observe import Query
+from ...module_utils._detect.model import EnvFacts, Facts, OtherEnvFacts, completed
+from ...module_utils._detect.observe import Query, in_home
 from ...module_utils._errors import UserError
 from ...module_utils._findings import Finding, blocker, blockers, info, ranked, warning
 from . import (
@@ -30,6 +30,7 @@ from . import (
     space,
     user_variables,
     versions,
+    ways,
     wsl_files,
 )
 from . import settings as settings_module
@@ -68,6 +69,8 @@ def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
         lock_paths=[path for each in clones for path in (str(each.env_clone), environment.requested_path(each))],
         user=settings.user or ("root" if settings.env_shared else None),
         shared=settings.env_shared,
+        windows_env_path=settings.windows_env_path,
+        windows_python=settings.windows_python,
         other_users=list(settings.access_users),
         group=settings.access_udev_group,
         env_path=environment.requested_path(settings),
@@ -79,7 +82,7 @@ def facts_query(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     given = envs.expand(given)
-    ctx = _context(completed(facts), given)
+    ctx = make_context(completed(facts), given)
     on_cpu, stack, skipped = ctx.settings.torch_build == "cpu", None, False
     if not on_cpu:
         try:
@@ -124,6 +127,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "environment": _set_ones(steps["pytorch"]["variables"] or (stack.variables if stack else {})),
         "env": env,
         "further_envs": further,
+        "ways": ways.of_cards(ctx),
         "roles": _roles(ctx, steps) if verdict == "ready" else [],
         "actions": [action.text for action in actions],
         "download_gb": round(sum(action.download_gb for action in actions), 1),
@@ -147,8 +151,10 @@ def _further(ctx: Context, facts: Facts, given: Mapping[str, Any]) -> Step:
     """Plan another environment of rocm_envs, and count its findings and actions as the host's."""
     name, asked = given["rocm_env_name"], facts_query(given)["env_path"]
     seen = next((each for each in facts["other_envs"] if each["asked"] == asked), None)
-    if seen is None:
-        raise UserError(f"These facts do not describe {asked}. Gather them with the same rocm_envs.")
+    if seen is None:  # a "what if", on facts that were gathered without it
+        path = in_home(asked, facts["user"]["home"])
+        env = EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
+        seen = OtherEnvFacts(asked=asked, env=env, versions=None, disk=facts["disks"]["env"])
     disks = {**facts["disks"], "env": seen["disk"]}
     decision = decide({**facts, "env": seen["env"], "versions": seen["versions"], "disks": disks}, given)
     for finding, _ in decision.findings:
@@ -279,7 +285,7 @@ def _upkeep(ctx: Context, env: Step) -> dict[str, Step]:
     }
 
 
-def _context(facts: Facts, given: Mapping[str, Any]) -> Context:
+def make_context(facts: Facts, given: Mapping[str, Any]) -> Context:
     settings, problems = settings_module.read(given)
     try:
         catalog = load(settings.catalog_extra)

@@ -31,7 +31,7 @@ NOTHING: Step = {
 def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[Step, Step]:
     """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
     wheels, facts = stack.wheels, ctx.facts["env"]
-    requirements = _requirements(ctx, stack, env["python_version"])
+    requirements = requirements_of(ctx, stack.wheels, stack.targets, env["python_version"])
     pins = [Pin.parse(text, wheels.nightly_tag) for text in requirements]
     version = pins[0].version or f"nightly+{wheels.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
@@ -86,15 +86,15 @@ def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
     return step, torch
 
 
-def _requirements(ctx: Context, stack: Stack, python: str) -> list[str]:
-    wheels, requirements = stack.wheels, []
+def requirements_of(ctx: Context, wheels: WheelSet, targets: list[str], python: str) -> list[str]:
+    requirements = []
     for name, _, version in (pin.partition("==") for pin in wheels.pins):
         if not (version := version or locked.version_of(ctx, name) or ""):
             requirements.append(name)
         elif not wheels.is_index:
             requirements.append(wheel_url(wheels, name, version, python))
         elif wheels.device_packs and name != "torchaudio":
-            requirements.append(f"{name}[{','.join(f'device-{target}' for target in stack.targets)}]=={version}")
+            requirements.append(f"{name}[{','.join(f'device-{target}' for target in targets)}]=={version}")
         else:
             requirements.append(f"{name}=={version}")
     return [*requirements, *filter(None, [wheels.numpy])]

@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._catalog.catalog import ORIGINS
+from ...module_utils._catalog.windows import WSL_DISTRO
 from ...module_utils._env.lock import Lock
 from ...module_utils._errors import UserError, redact
 from ...module_utils._findings import Finding, blocker
@@ -50,7 +51,7 @@ ROLES = tuple(
 )
 _STACK = "repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch packages validate tools"
-_DOWNLOADING = "repo driver runtime conda pytorch packages container collect"
+_DOWNLOADING = "repo driver runtime conda pytorch packages container collect windows"
 
 
 def setting(default: Any, kind: Kind, roles: str, description: str) -> Any:
@@ -231,6 +232,28 @@ class Settings:
     tools_shell_files: tuple[str, ...] = setting((), TEXTS, "tools",
         "Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.")
     tools_folders: tuple[str, ...] = setting((), TEXTS, "tools", "Folders to create, such as ~/data and ~/models.")
+    windows_route: str = setting("auto", one_of("auto", "wheels", "zluda"), "windows",
+        "AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already set up.")
+    windows_env_path: str | None = setting(None, TEXT, "windows",
+        "The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows profile.")
+    windows_python: str | None = setting(None, TEXT, "windows",
+        "The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.")
+    windows_hip_installer: str | None = setting(None, TEXT, "windows",
+        "For ZLUDA: the HIP SDK's installer, on a Windows drive and under AMD's file name. Not used if an SDK fits.")
+    windows_hip_consent: bool = setting(False, BOOLEAN, "windows",
+        "Says that you accept the HIP SDK's licence, and that its installer may replace the display driver.")
+    windows_rocblas_pack: str | None = setting(None, TEXT, "windows",
+        "For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same SDK.")
+    windows_rocblas_sha256: str | None = setting(None, SHA256, "windows", "The checksum of that archive.")
+    bootstrap_distro: str = setting(WSL_DISTRO, TEXT, "bootstrap", "The distro, as wsl --list --online names it.")
+    bootstrap_user: str | None = setting(None, TEXT, "bootstrap",
+        "The Linux user to create in a distro that has none. By default it is named after the Windows user.")
+    bootstrap_update: bool = setting(False, BOOLEAN, "bootstrap",
+        "Update WSL also where the distro is already there. This can stop running distros.")
+    bootstrap_restart: bool = setting(False, BOOLEAN, "bootstrap",
+        "Shut WSL down if .wslconfig has changed since it started. This ends every distro.")
+    bootstrap_compact: bool = setting(False, BOOLEAN, "bootstrap",
+        "Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.")
     freeze_file: str = setting("rocm-lock.json", TEXT, "freeze",
         "The lock file to write on the controller. With several hosts, each one's name is added to it.")
     container_engine: str = setting("auto", one_of("auto", "docker", "podman"), "container",
@@ -250,10 +273,12 @@ class Settings:
 
 NAMES = {f"rocm_{field.name}": field for field in dataclasses.fields(Settings)}
 PATHS = ("rocm_report_dir", "rocm_error_log", "rocm_replay", "rocm_ca_file", "rocm_bundle_dir")  # on the controller
+_NOT_STORED = ("rocm_report_public", "rocm_proxy", "rocm_no_proxy")
 _PLAY_NAMES = ("rocm_hosts", "rocm_batch")  # read by a play's keywords
 _OTHER_NAMES = (
     *_PLAY_NAMES,
     "rocm_plan",
+    "rocm_bootstrap_result",
     "rocm_doctor_result",
     "rocm_run_result",
     "rocm_validate_result",
@@ -290,7 +315,7 @@ def _masked(value: Any) -> Any:
 def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
     stored = {}
-    for name in (name for name in NAMES if name not in (*PATHS, "rocm_report_public", "rocm_proxy", "rocm_no_proxy")):
+    for name in (name for name in NAMES if name not in (*PATHS, *_NOT_STORED)):
         value = (
             _masked(given.get(name))
             if name.startswith(("rocm_mirror", "rocm_bundle", "rocm_variables"))

@@ -168,7 +168,7 @@ PROXY = _matching(
     "Give an URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
 )
 FOLDER = _matching("/.*", "Give an absolute path.")
-SHA256 = _matching("[0-9a-fA-F]{64}", "Give the 64 hexadecimal digits that collect has shown.")
+SHA256 = _matching("[0-9a-fA-F]{64}", "Give the checksum's 64 hexadecimal digits.")
 RAW = Kind("raw", lambda value: value)
 INDEXES = Kind("raw", _indexes)
 SPLIT_SIZE = Kind("int", _split_size)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...module_utils._catalog.rows import Gpu, Release
+from ...module_utils._catalog.windows import WINDOWS_11, WINDOWS_11_22H2
 from ...module_utils._detect.model import GpuFacts
 from ...module_utils._findings import blocker, info, warning
 from ...module_utils._versions import numbers
+from . import ways
 from .context import GPU_ROLES, Blocked, Context, Stack, listed
 from .gpus import CPU_HINT, label, targets_of
-
-_WINDOWS_11, _WINDOWS_11_22H2 = 22000, 22621
 
 
 def require_wsl2(ctx: Context) -> None:
@@ -28,7 +30,7 @@ def check_host(ctx: Context) -> None:
     wsl = ctx.facts["wsl"]
     if not wsl or ctx.facts["platform"] == "container":
         return
-    if wsl["windows_build"] and wsl["windows_build"] < _WINDOWS_11:
+    if wsl["windows_build"] and wsl["windows_build"] < WINDOWS_11:
         finding = blocker(
             "windows_too_old",
             "ROCm in WSL needs Windows 11. On Windows 10 it starts, and then hangs on any real work.",
@@ -84,13 +86,8 @@ def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> tuple[l
 
 
 def _what_works(ctx: Context, gpu: Gpu) -> str:
-    ways = []
-    if any(gpu.name in wheels.targets for wheels in ctx.catalog.wheels.values()):
-        ways.append("native Linux, where this collection sets it up")
-    if gpu.windows_wheels:
-        ways.append(f"native Windows, with AMD's PyTorch wheels and the extra device-{gpu.name}")
-    works = f"It does work on {' and on '.join(ways)}." if ways else "No current ROCm PyTorch has kernels for it."
-    return f"{works} HSA_OVERRIDE_GFX_VERSION does not help in WSL. {CPU_HINT}"
+    way = ways.best(ctx, replace(gpu, wsl_since=""))
+    return f"{way['reason']} HSA_OVERRIDE_GFX_VERSION does not help in WSL. {CPU_HINT}"
 
 
 def drives(release: Release, gpu: Gpu) -> bool:
@@ -100,7 +97,7 @@ def drives(release: Release, gpu: Gpu) -> bool:
 def check_stack(ctx: Context, stack: Stack) -> None:
     release, wsl = stack.release, ctx.facts["wsl"]
     build = wsl["windows_build"] if wsl else None
-    if build and _WINDOWS_11 <= build < _WINDOWS_11_22H2 and stack.route != "amdgpu_install":
+    if build and WINDOWS_11 <= build < WINDOWS_11_22H2 and stack.route != "amdgpu_install":
         finding = blocker(
             "windows_too_old",
             f"ROCm {release.name} in WSL needs Windows 11 22H2 or later.",

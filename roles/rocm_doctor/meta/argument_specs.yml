@@ -280,6 +280,48 @@ argument_specs:
       rocm_tools_folders:
         description: Folders to create, such as ~/data and ~/models.
         type: raw
+      rocm_windows_route:
+        description: AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already
+          set up.
+        type: raw
+      rocm_windows_env_path:
+        description: The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows
+          profile.
+        type: raw
+      rocm_windows_python:
+        description: The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.
+        type: raw
+      rocm_windows_hip_installer:
+        description: 'For ZLUDA: the HIP SDK''s installer, on a Windows drive and under AMD''s file name. Not used
+          if an SDK fits.'
+        type: raw
+      rocm_windows_hip_consent:
+        description: Says that you accept the HIP SDK's licence, and that its installer may replace the display
+          driver.
+        type: raw
+      rocm_windows_rocblas_pack:
+        description: 'For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same
+          SDK.'
+        type: raw
+      rocm_windows_rocblas_sha256:
+        description: The checksum of that archive.
+        type: raw
+      rocm_bootstrap_distro:
+        description: The distro, as wsl --list --online names it.
+        type: raw
+      rocm_bootstrap_user:
+        description: The Linux user to create in a distro that has none. By default it is named after the Windows
+          user.
+        type: raw
+      rocm_bootstrap_update:
+        description: Update WSL also where the distro is already there. This can stop running distros.
+        type: raw
+      rocm_bootstrap_restart:
+        description: Shut WSL down if .wslconfig has changed since it started. This ends every distro.
+        type: raw
+      rocm_bootstrap_compact:
+        description: Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.
+        type: raw
       rocm_freeze_file:
         description: The lock file to write on the controller. With several hosts, each one's name is added to it.
         type: raw
@@ -583,6 +625,48 @@ argument_specs:
       rocm_tools_folders:
         description: Folders to create, such as ~/data and ~/models.
         type: raw
+      rocm_windows_route:
+        description: AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already
+          set up.
+        type: raw
+      rocm_windows_env_path:
+        description: The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows
+          profile.
+        type: raw
+      rocm_windows_python:
+        description: The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.
+        type: raw
+      rocm_windows_hip_installer:
+        description: 'For ZLUDA: the HIP SDK''s installer, on a Windows drive and under AMD''s file name. Not used
+          if an SDK fits.'
+        type: raw
+      rocm_windows_hip_consent:
+        description: Says that you accept the HIP SDK's licence, and that its installer may replace the display
+          driver.
+        type: raw
+      rocm_windows_rocblas_pack:
+        description: 'For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same
+          SDK.'
+        type: raw
+      rocm_windows_rocblas_sha256:
+        description: The checksum of that archive.
+        type: raw
+      rocm_bootstrap_distro:
+        description: The distro, as wsl --list --online names it.
+        type: raw
+      rocm_bootstrap_user:
+        description: The Linux user to create in a distro that has none. By default it is named after the Windows
+          user.
+        type: raw
+      rocm_bootstrap_update:
+        description: Update WSL also where the distro is already there. This can stop running distros.
+        type: raw
+      rocm_bootstrap_restart:
+        description: Shut WSL down if .wslconfig has changed since it started. This ends every distro.
+        type: raw
+      rocm_bootstrap_compact:
+        description: Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.
+        type: raw
       rocm_freeze_file:
         description: The lock file to write on the controller. With several hosts, each one's name is added to it.
         type: raw
@@ -885,6 +969,48 @@ argument_specs:
         type: raw
       rocm_tools_folders:
         description: Folders to create, such as ~/data and ~/models.
+        type: raw
+      rocm_windows_route:
+        description: AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already
+          set up.
+        type: raw
+      rocm_windows_env_path:
+        description: The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows
+          profile.
+        type: raw
+      rocm_windows_python:
+        description: The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.
+        type: raw
+      rocm_windows_hip_installer:
+        description: 'For ZLUDA: the HIP SDK''s installer, on a Windows drive and under AMD''s file name. Not used
+          if an SDK fits.'
+        type: raw
+      rocm_windows_hip_consent:
+        description: Says that you accept the HIP SDK's licence, and that its installer may replace the display
+          driver.
+        type: raw
+      rocm_windows_rocblas_pack:
+        description: 'For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same
+          SDK.'
+        type: raw
+      rocm_windows_rocblas_sha256:
+        description: The checksum of that archive.
+        type: raw
+      rocm_bootstrap_distro:
+        description: The distro, as wsl --list --online names it.
+        type: raw
+      rocm_bootstrap_user:
+        description: The Linux user to create in a distro that has none. By default it is named after the Windows
+          user.
+        type: raw
+      rocm_bootstrap_update:
+        description: Update WSL also where the distro is already there. This can stop running distros.
+        type: raw
+      rocm_bootstrap_restart:
+        description: Shut WSL down if .wslconfig has changed since it started. This ends every distro.
+        type: raw
+      rocm_bootstrap_compact:
+        description: Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.
         type: raw
       rocm_freeze_file:
         description: The lock file to write on the controller. With several hosts, each one's name is added to it.

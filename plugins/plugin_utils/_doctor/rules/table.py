@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from . import harmless, messages, native, packages, storage, torch, variables, wsl
+from . import harmless, messages, native, packages, storage, torch, variables, windows, wsl
 
 SECTIONS = {
     "The environment": torch.RULES,
     "Variables": variables.RULES,
     "WSL": wsl.RULES,
+    "The Windows side": windows.RULES,
     "Access, the driver and the hardware": native.RULES,
     "System packages": packages.RULES,
     "Disks and caches": storage.RULES,

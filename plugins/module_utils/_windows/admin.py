@@ -1,0 +1,44 @@
+"""Call admin_program.py with a Windows Python."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from .. import _process
+from .._env.contents import prefix_of
+from . import admin_program, interop
+
+_SOURCE = inspect.getsource(admin_program)
+_SECONDS = 1800
+
+
+@contextlib.contextmanager
+def scratch_beside(python: Path) -> Iterator[Path]:
+    """A folder that both sides can see."""
+    with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=prefix_of(python)) as folder:
+        yield Path(folder)
+
+
+def variables(python: Path, wanted: Mapping[str, str | None]) -> dict[str, str | None]:
+    """Sets them for the Windows user, and returns HIP_PATH and Path as they were."""
+    command = [str(python), "-I", "-B", "-c", _SOURCE, "variables", json.dumps(wanted).encode().hex()]
+    outcome = _process.run(command, timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
+    return dict(json.loads(_process.require(outcome, "Setting Windows' variables", "Run again.").stdout))
+
+
+def change_files(python: Path, action: str, *paths: Path) -> None:
+    """Windows asks for an administrator's consent only if the folder needs it."""
+    with scratch_beside(python) as folder:
+        (folder / "admin.py").write_text(_SOURCE, "utf-8")
+        arguments = ["-I", interop.for_windows(folder / "admin.py"), action, *map(interop.for_windows, paths)]
+        outcome = _process.run([str(python), *arguments], timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
+        if outcome.returncode == admin_program.NOT_PERMITTED:
+            command = interop.elevated(interop.for_windows(python), *arguments)
+            outcome = _process.run(command, timeout=_SECONDS, cwd=python.parent)
+    remedy = "End programs that use the GPU, run again, and agree when Windows asks for permission."
+    _process.require(outcome, "Changing the HIP SDK's rocBLAS", remedy)

@@ -1,0 +1,75 @@
+"""The changes that only a Windows process can make: the user's variables, and files that need an administrator.
+
+This file is run by a Windows Python, so it stands alone. It prints JSON.
+Usage: python admin_program.py variables JSON_AS_HEX | swap SOURCE TARGET... | restore TARGET...
+"""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import shutil
+import sys
+from typing import Any
+
+BACKUP = ".gfxlab-rocm.bak"
+NOT_PERMITTED = 5
+
+
+def variables(wanted: dict[str, str | None]) -> dict[str, str | None]:
+    """Sets them for the user; None removes one. Returns HIP_PATH and Path as they were, unexpanded."""
+    winreg: Any = __import__("winreg")
+    before: dict[str, str | None] = {}
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
+        for name in ("HIP_PATH", "Path"):
+            try:
+                before[name], kind = winreg.QueryValueEx(key, name)
+            except FileNotFoundError:
+                before[name], kind = None, winreg.REG_EXPAND_SZ
+            if wanted.get(name, before[name]) == before[name]:
+                continue
+            if wanted[name] is None:
+                winreg.DeleteValue(key, name)
+            else:
+                winreg.SetValueEx(key, name, 0, kind, wanted[name])
+    if wanted:  # WM_SETTINGCHANGE to all windows, so that new terminals get them
+        ctypes.CDLL("user32").SendMessageTimeoutW(0xFFFF, 0x1A, 0, "Environment", 2, 2000, None)
+    return before
+
+
+def swap(source: str, target: str) -> None:
+    """The first backup is the vendor's, and is never replaced."""
+    if os.path.exists(target) and not os.path.exists(target + BACKUP):
+        os.rename(target, target + BACKUP)
+    _remove(target)
+    (shutil.copytree if os.path.isdir(source) else shutil.copyfile)(source, target)
+
+
+def restore(target: str) -> None:
+    if os.path.exists(target + BACKUP):
+        _remove(target)
+        os.rename(target + BACKUP, target)
+
+
+def _remove(path: str) -> None:
+    if os.path.exists(path):
+        (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
+
+
+def main(action: str, *arguments: str) -> None:
+    if action == "variables":
+        print(json.dumps(variables(json.loads(bytes.fromhex(arguments[0])))))
+    elif action == "swap":
+        for source, target in zip(arguments[::2], arguments[1::2], strict=True):
+            swap(source, target)
+    else:
+        for target in arguments:
+            restore(target)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except PermissionError:
+        sys.exit(NOT_PERMITTED)

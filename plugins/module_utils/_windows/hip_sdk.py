@@ -1,0 +1,107 @@
+"""AMD's HIP SDK for Windows: its installer, a rocBLAS pack, and the user's HIP_PATH and Path."""
+
+from __future__ import annotations
+
+import shutil
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .. import _process
+from .._download import sha256_of
+from .._errors import UserError
+from .._record import file as record_file
+from . import admin, interop
+
+_RECEIPT = "gfxlab-rocm-pack"  # in the library that a pack has brought: the pack's checksum
+_NEEDS_RESTART = 3010 % 256
+
+
+def ensure_sdk(path: Path, installer: Path, sha256: str, timeout: float, *, check_mode: bool) -> dict[str, Any]:
+    if (path / "bin/rocblas.dll").exists():
+        return {"changed": False}
+    _check(installer, sha256)
+    if not check_mode:
+        log = interop.for_windows(installer.with_suffix(".log"))
+        command = interop.elevated(interop.for_windows(installer), "-install", "-log", log)
+        outcome = _process.run(command, timeout=timeout, cwd=installer.parent)
+        if outcome.returncode != _NEEDS_RESTART:
+            _process.require(outcome, "The HIP SDK's installer", f"Agree when Windows asks for permission; see {log}.")
+        if not (path / "bin/rocblas.dll").exists():
+            raise UserError(f"The installer has ended, but {path} has no rocBLAS. See {log}, or run it by hand.")
+    return {"changed": True, "diff": {"before": "", "after": f"{path}\n"}}
+
+
+def _check(path: Path, sha256: str) -> None:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. Correct the path.")
+    if sha256 and (found := sha256_of(path)) != sha256.lower():
+        raise UserError(f"{path} was refused: its SHA-256 is {found}, not {sha256}. Download it again.")
+
+
+def ensure_pack(python: Path, sdk: Path, pack: Mapping[str, Any], *, check_mode: bool) -> bool:
+    library = sdk / "bin/rocblas/library"
+    if (library / _RECEIPT).exists() and (library / _RECEIPT).read_text() == pack["sha256"].lower():
+        return False
+    _check(Path(pack["path"]), pack["sha256"])
+    if check_mode:
+        return True
+    with admin.scratch_beside(python) as folder:
+        _unpack(Path(pack["path"]), folder)
+        kernels = [each for each in folder.glob("**/library") if all(any(each.glob(f"*{t}*")) for t in pack["targets"])]
+        if len(kernels) != 1:
+            wanted = " and ".join(pack["targets"])
+            raise UserError(
+                f"{pack['path']} has {len(kernels)} folders library with kernels for {wanted}. Get a pack with one."
+            )
+        (kernels[0] / _RECEIPT).write_text(pack["sha256"].lower())
+        # The folder with the receipt comes last, so that an interrupted run is repeated.
+        pairs = [
+            *((each, sdk / "bin/rocblas.dll") for each in sorted(folder.glob("**/rocblas.dll"))[:1]),
+            (kernels[0], library),
+        ]
+        with record_file.editing(record_file.location(system=False)) as record:
+            record_file.add(record["windows_swaps"], *(str(target) for _, target in pairs))
+        admin.change_files(python, "swap", *(path for pair in pairs for path in pair))
+    return True
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    """Both refuse to write outside the folder."""
+    if zipfile.is_zipfile(archive):
+        with zipfile.ZipFile(archive) as opened:
+            opened.extractall(folder)
+    elif program := shutil.which("bsdtar"):
+        outcome = _process.run([program, "--no-same-owner", "-xmf", str(archive), "-C", str(folder)], timeout=1800)
+        _process.require(outcome, f"Unpacking {archive}", "Give a .7z or .zip archive.")
+    else:
+        raise UserError(f"{archive} is not a zip file. For a .7z, install libarchive-tools.")
+
+
+def ensure_variables(python: Path, sdk: Path, *, check_mode: bool) -> bool:
+    """For the user alone. Only our entry is added to Path, and only that goes again."""
+    root, before = interop.for_windows(sdk), admin.variables(python, {})
+    entries, programs = list(filter(None, (before["Path"] or "").split(";"))), f"{root}\\bin"
+    wanted: dict[str, str | None] = {"HIP_PATH": f"{root}\\"} if before["HIP_PATH"] != f"{root}\\" else {}
+    if programs.lower() not in (entry.rstrip("\\").lower() for entry in entries):
+        wanted["Path"] = ";".join(filter(None, (programs, before["Path"])))
+    if wanted and not check_mode:
+        with record_file.editing(record_file.location(system=False)) as record:
+            if "HIP_PATH" in wanted:
+                record["windows_variables"].setdefault("HIP_PATH", {"old": before["HIP_PATH"]})["ours"] = wanted[
+                    "HIP_PATH"
+                ]
+            if "Path" in wanted:
+                record_file.add(record["windows_variables"].setdefault("Path", []), programs)
+        admin.variables(python, wanted)
+    return bool(wanted)
+
+
+def restore_variables(python: Path, recorded: Mapping[str, Any]) -> None:
+    now = admin.variables(python, {})
+    kept = [entry for entry in (now["Path"] or "").split(";") if entry not in recorded.get("Path", ())]
+    wanted = {"Path": ";".join(kept) or None}
+    if "HIP_PATH" in recorded and now["HIP_PATH"] == recorded["HIP_PATH"]["ours"]:
+        wanted["HIP_PATH"] = recorded["HIP_PATH"]["old"]
+    admin.variables(python, wanted)

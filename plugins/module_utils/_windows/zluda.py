@@ -1,0 +1,91 @@
+"""Put ZLUDA in place of NVIDIA's libraries in a Windows environment, and take it out again."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .. import _files
+from .._download import download
+from .._env import hooks
+from .._env.contents import installed, prefix_of
+from .._errors import UserError
+from .._workspace import downloads, workspace
+from . import hip_sdk, interop
+from .zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES, backup_of, is_swapped
+
+_RECEIPT = "release.txt"
+
+
+def ensure_zluda(
+    python: Path, sdk: Path, url: str, sha256: str, rocblas_pack: Mapping[str, Any] | None, *, check_mode: bool
+) -> dict[str, Any]:
+    prefix = prefix_of(python)
+    torch = installed(prefix).get("torch")
+    if not (check_mode or (torch and torch.version.endswith("+cu118"))):
+        raise UserError(f"{prefix} has no torch for CUDA 11.8, which ZLUDA needs. Install that first.")
+    paths = (prefix / FOLDER, sdk, backup_of(prefix, "nvrtc.dll"))
+    hook = hooks.files(prefix, "zluda", *map(interop.for_windows, paths))
+    steps = {
+        "rocBLAS pack": rocblas_pack and hip_sdk.ensure_pack(python, sdk, rocblas_pack, check_mode=check_mode),
+        "ZLUDA": _ensure_release(prefix, url, sha256, check_mode=check_mode),
+        "swap of the libraries": _swap(prefix, check_mode=check_mode),
+        "settings for torch": _files.ensure_texts(hook, check_mode=check_mode)["changed"],
+        "HIP_PATH and Path": not python.exists() or hip_sdk.ensure_variables(python, sdk, check_mode=check_mode),
+    }
+    done = [name for name, changed in steps.items() if changed]
+    return {
+        "changed": bool(done),
+        "steps": done,
+        "diff": {"before": "", "after": "".join(f"{each}\n" for each in done)},
+    }
+
+
+def _ensure_release(prefix: Path, url: str, sha256: str, *, check_mode: bool) -> bool:
+    receipt, name = prefix / FOLDER / _RECEIPT, "/".join(url.split("/")[-2:])  # the same on any mirror
+    if receipt.exists() and receipt.read_text() == name:
+        return False
+    if check_mode:
+        return True
+    with workspace() as scratch:
+        archive = download(url, downloads(scratch) / "zluda.zip", sha256)
+        try:
+            with zipfile.ZipFile(archive) as opened:
+                files = {Path(each).name: opened.read(each) for each in opened.namelist() if each.endswith(".dll")}
+        except zipfile.BadZipFile as error:
+            raise UserError(f"{url} is damaged: {error}. Check the network and the proxy, then run again.") from None
+    if missing := sorted({"nvcuda.dll", "nvml.dll", *SWAPS} - set(files)):
+        raise UserError(f"{url} lacks {', '.join(missing)}. It is not the ZLUDA that the catalog describes.")
+    remove(prefix)
+    receipt.parent.mkdir(parents=True)
+    for file, content in files.items():
+        receipt.with_name(file).write_bytes(content)
+    receipt.write_text(name)
+    return True
+
+
+def _swap(prefix: Path, *, check_mode: bool) -> bool:
+    """A library that is not ZLUDA's is that of the torch that is there now, and so replaces an older backup."""
+    due = [name for name in SWAPS if not is_swapped(prefix, name)]
+    for name in () if check_mode else due:
+        target = prefix / TORCH_LIBRARIES / SWAPS[name]
+        if target.exists():
+            os.replace(target, backup_of(prefix, name))
+        _files.replace(target, (prefix / FOLDER / name).read_bytes())
+    return bool(due)
+
+
+def remove(prefix: Path) -> None:
+    _files.ensure_texts(hooks.files(prefix, "zluda"), check_mode=False)
+    for name in SWAPS:
+        target, backup = prefix / TORCH_LIBRARIES / SWAPS[name], backup_of(prefix, name)
+        if is_swapped(prefix, name):
+            target.unlink()
+        if backup.exists() and not target.exists() and "torch" in installed(prefix):
+            os.replace(backup, target)
+        backup.unlink(missing_ok=True)
+    shutil.rmtree(prefix / FOLDER, ignore_errors=True)

@@ -1,0 +1,7 @@
+---
+# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+galaxy_info:
+  author: The gfxlab.rocm maintainers
+  description: On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result
+  license: GPL-3.0-or-later
+  min_ansible_version: '2.16'

@@ -1,0 +1,74 @@
+---
+- name: Record what is about to change
+  gfxlab.rocm.rocm_record:
+    changes: "{{ __rocm_windows_step.record }}"
+  changed_when: false
+  when: __rocm_windows_step.record | length > 0
+
+- name: Install the tool that unpacks the pack
+  gfxlab.rocm.system_packages:
+    name: "{{ __rocm_windows_step.apt }}"
+    network: "{{ __rocm_windows_network }}"
+  become: true
+  when: __rocm_windows_step.apt | length > 0
+
+- name: Install the HIP SDK (answer Windows' question on the desktop)
+  gfxlab.rocm.windows_hip_sdk:
+    path: "{{ __rocm_windows_step.sdk_installer.path }}"
+    installer: "{{ __rocm_windows_step.sdk_installer.installer }}"
+    sha256: "{{ __rocm_windows_step.sdk_installer.sha256 }}"
+    timeout: "{{ __rocm_windows_step.timeout }}"
+  async: "{{ __rocm_windows_step.async }}"
+  poll: 1
+  when: __rocm_windows_step.sdk_installer is not none
+
+- name: Create the Windows environment
+  gfxlab.rocm.windows_env:
+    path: "{{ __rocm_windows_step.env.path }}"
+    python: "{{ __rocm_windows_step.env.base or omit }}"
+    conda: "{{ __rocm_windows_step.env.conda or omit }}"
+    installer: "{{ __rocm_windows_step.env.installer or omit }}"
+    python_version: "{{ __rocm_windows_step.env.python_version }}"
+    channel: "{{ __rocm_windows_step.env.channel }}"
+    variables: "{{ __rocm_windows_step.env.variables }}"
+    network: "{{ __rocm_windows_network }}"
+    timeout: "{{ __rocm_windows_step.timeout }}"
+  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async, 0) }}"
+  poll: 1
+
+- name: Install the Windows wheels
+  gfxlab.rocm.torch_wheels:
+    python: "{{ __rocm_windows_step.env.python }}"
+    requirements: "{{ __rocm_windows_step.requirements }}"
+    index_url: "{{ __rocm_windows_step.index_url }}"
+    network: "{{ __rocm_windows_network }}"
+    timeout: "{{ __rocm_windows_step.timeout }}"
+  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async, 0) }}"
+  poll: 1
+
+- name: Put ZLUDA in place
+  gfxlab.rocm.windows_zluda:
+    python: "{{ __rocm_windows_step.env.python }}"
+    sdk: "{{ __rocm_windows_step.zluda.sdk }}"
+    url: "{{ __rocm_windows_step.zluda.url }}"
+    sha256: "{{ __rocm_windows_step.zluda.sha256 }}"
+    rocblas_pack: "{{ __rocm_windows_step.zluda.pack or omit }}"
+    network: "{{ __rocm_windows_network }}"
+  when: __rocm_windows_step.zluda is not none
+
+- name: Validate PyTorch{{ ' (the first run can compile for up to an hour)' if __rocm_windows_step.zluda else '' }}
+  gfxlab.rocm.hip_validate:
+    python: "{{ __rocm_windows_step.env.python }}"
+    deep: "{{ __rocm_windows_validation.deep }}"
+    timeout: "{{ __rocm_windows_validation.timeout }}"
+  async: "{{ __rocm_windows_step.async }}"
+  poll: 1
+  register: rocm_validate_result # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
+  when:
+    - __rocm_windows_validation.enabled
+    - __rocm_windows_validation.complete or not __rocm_windows_step.dry_run
+
+- name: Sum up
+  ansible.builtin.include_role:
+    name: gfxlab.rocm.rocm_report
+    tasks_from: summary

@@ -1,0 +1,12 @@
+#!/usr/bin/python3
+"""A stand-in for WSL's interop: runs a Windows program under Wine, with only the variables that WSLENV names."""
+
+import os
+import sys
+
+env = {"WINEPREFIX": "/mnt/wine", "WINEDEBUG": "-all", "LANG": "C.UTF-8", "PATH": "/usr/bin:/bin", "HOME": "/mnt"}
+for name, _, flags in (entry.partition("/") for entry in os.environ.get("WSLENV", "").split(":")):
+    if name in os.environ:
+        env[name] = "Z:" * (flags == "p") + os.environ[name]
+program = "C:" + os.path.abspath(sys.argv[1]).removeprefix("/mnt/c").replace("/", "\\")
+os.execvpe("wine", ["wine", program, *sys.argv[2:]], env)
