@@ -26,11 +26,15 @@
         dest: "{{ app_folder }}"
       notify: Restart the application
 
-    # Its list names torch. The guard keeps the ROCm build.
-    - name: Install its requirements
-      ansible.builtin.pip:
-        requirements: "{{ app_folder }}/requirements.txt"
-        executable: "{{ app_env.path }}/bin/pip"
+    - name: Read its requirements
+      ansible.builtin.slurp:
+        src: "{{ app_folder }}/requirements.txt"
+      register: app_requirements
+
+    - name: Install them, and keep the ROCm build although they name torch
+      gfxlab.rocm.pip_packages:
+        python: "{{ app_env.python }}"
+        requirements: "{{ (app_requirements.content | b64decode).splitlines() }}"
       notify: Restart the application
 
     - name: Validate PyTorch with them

@@ -6,12 +6,12 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import _process
-from ._detect.apt import states
+from ._detect.apt import UNFINISHED, states
 
 _LOCK_SECONDS = 600  # a fresh Ubuntu runs its own updates in the background
 _OPTIONS = (
@@ -24,10 +24,17 @@ _OPTIONS = (
 _VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C", "NEEDRESTART_SUSPEND": "1"}
 
 
-def installed() -> dict[str, str]:
+def _states() -> Iterator[tuple[str, str, str]]:
     status = Path("/var/lib/dpkg/status")
-    found = states(status.read_text("utf-8", "replace") if status.exists() else "")
-    return {name: version for name, state, version in found if state not in ("not-installed", "config-files")}
+    return states(status.read_text("utf-8", "replace") if status.exists() else "")
+
+
+def installed() -> dict[str, str]:
+    return {name: version for name, state, version in _states() if state not in ("not-installed", "config-files")}
+
+
+def unfinished() -> list[str]:
+    return [name for name, state, _ in _states() if state in UNFINISHED]
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Apt:
 
     def update(self) -> str:
         """Returns its complaints. A dead source of somebody else's is no reason to stop."""
-        deadline = time.monotonic() + _LOCK_SECONDS
+        deadline = time.monotonic() + min(_LOCK_SECONDS, self.timeout)
         while "Could not get lock" in (outcome := self.attempt("update")).stderr and time.monotonic() < deadline:
             time.sleep(2)
         return _process.Outcome(0, stderr=outcome.stderr).tail(6)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from . import _process
-from ._apt import Apt, installed
+from ._apt import Apt, installed, unfinished
 from ._bundle import Bundle
+from ._detect.apt import AT_WORK
 from ._download import download, sha256_of
 from ._module import listing_diff
 from ._record import file as records
@@ -33,7 +36,7 @@ class SystemPackages:
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         """Check mode asks no apt, which could not see a repository that is yet to be added."""
-        before, warnings = installed(), []
+        before, warnings, was_interrupted = installed(), [], os.path.exists(AT_WORK)
         missing = [name for name in self.name if name not in before]
         unwanted = [name for name in self.absent if name in before]
         package, version, *_ = [*deb_name(self.deb["url"]).split("_"), ""] if self.deb else ("", "")
@@ -43,15 +46,19 @@ class SystemPackages:
             after |= dict.fromkeys(missing, "") | ({package: version} if needs_deb else {})
             after |= {"what the installer brings": ""} if self.installer else {}
         else:
-            if missing or unwanted or needs_deb or self.installer:
-                with workspace(SYSTEM_CACHE) as scratch:
+            if missing or unwanted or needs_deb or self.installer or was_interrupted:
+                with workspace(SYSTEM_CACHE) as scratch, _resumable(Apt(self.timeout)):
                     self._apply(missing, unwanted, needs_deb, scratch)
             elif not (self.name or self.absent or self.deb or self.bundle):
                 warnings = Apt(self.timeout).update().splitlines()
             after = installed()
         different = {name for name in (*before, *after) if before.get(name) != after.get(name)}
         old, new = ({name: each[name] for name in different & set(each)} for each in (before, after))
-        return {"changed": bool(different), "warnings": warnings, "diff": listing_diff("system packages", old, new)}
+        return {
+            "changed": bool(different) or was_interrupted,
+            "warnings": warnings,
+            "diff": listing_diff("system packages", old, new),
+        }
 
     def _apply(self, missing: Sequence[str], unwanted: Sequence[str], needs_deb: bool, scratch: Path) -> None:
         apt = Apt(self.timeout)
@@ -84,6 +91,25 @@ class SystemPackages:
         outcome = apt.run(*self.installer)
         _note(sorted(set(installed()) - before), sorted(before - set(installed())))
         _process.require(outcome, self.installer[0], "Mend what it reports below, then run again.")
+
+
+@contextlib.contextmanager
+def _resumable(apt: Apt) -> Iterator[None]:
+    """What we have left half done, we finish. What somebody else has is theirs to judge; the planner stops there."""
+    mark = Path(AT_WORK)
+    if mark.exists():
+        apt.run("dpkg", "--configure", "--pending")  # it fails on what is only half unpacked, which comes next
+        if broken := unfinished():
+            apt.get("install", "--fix-broken", "--reinstall", *broken)
+    is_sound = not unfinished()
+    with records.editing(records.location(system=True)):  # which makes the folder, and notes that
+        if is_sound:
+            mark.touch()
+    try:
+        yield
+    finally:
+        if not unfinished():
+            mark.unlink(missing_ok=True)
 
 
 def _recorded(apt: Apt, *arguments: str, context: str = "") -> None:

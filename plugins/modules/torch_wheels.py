@@ -56,6 +56,10 @@ options:
       link_hsa_runtime: The same, and link to the system's in its place.
       system_libstdcxx: Replace a conda environment's C(libstdc++) with a link to the system's, if it is too old.
       onnxruntime_link: Link C(libonnxruntime.so.1) to the wheel's library, for AMD's plugin.
+  compile:
+    description: Compile every file now. Otherwise Python compiles those that are imported, which halves the install.
+    type: bool
+    default: true
   state:
     description: V(absent) uninstalls the named packages.
     type: str
@@ -106,6 +110,7 @@ def main() -> None:
             "general_index_url": {"type": "str"},
             "nightly_tag": {"type": "str"},
             "fixups": {"type": "list", "elements": "str", "default": [], "choices": list(FIXUPS)},
+            "compile": {"type": "bool", "default": True},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},

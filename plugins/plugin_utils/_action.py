@@ -11,13 +11,16 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
+from ansible.release import __version__ as ansible_version
 
 from ..module_utils._errors import UserError
+from ..module_utils._versions import numbers
 from . import _replay
 from ._inputs import with_files
 from ._plan import envs
 from ._plan.settings import NAMES, PATHS, read
 
+_OLDEST_ANSIBLE = (2, 16)  # Ansible itself only warns about requires_ansible
 _IMPLIED = "__rocm_implied"  # set by the role rocm_doctor, so that a repair keeps to what is installed
 _TURN = "__rocm_setup_env"  # the one of rocm_envs that setup is working on
 
@@ -26,6 +29,11 @@ class RocmAction(ActionBase):
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         result: dict[str, Any] = super().run(tmp, task_vars)
         try:
+            if numbers(ansible_version) < _OLDEST_ANSIBLE:
+                advice = "Use ./run from a clone, which brings its own, or: pipx install ansible-core"
+                raise UserError(
+                    f"gfxlab.rocm needs ansible-core 2.16 or later, and this is {ansible_version}. {advice}"
+                )
             return {**result, "changed": False, **self.act(task_vars or {})}
         except UserError as error:
             raise AnsibleActionFail(str(error)) from None

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._env.pins import logical_lines
 from ..module_utils._errors import UserError, redact
 from ._plan.values import TEXTS, Refused
 
@@ -50,13 +51,6 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
             yield from _lines(path.parent / include[1].strip("'\""), depth + 1)
         else:
             yield line
-
-
-def logical_lines(text: str) -> list[str]:
-    """As pip reads them: without comments, and with continued lines joined."""
-    lines = (re.sub(r"(^|\s)#.*", "", line) for line in re.split(r"\r\n|\r|\n", text))
-    joined = "\n".join(lines).replace("\\\n", "").removesuffix("\\")
-    return [" ".join(line.split()) for line in joined.split("\n") if line.strip()]
 
 
 def text_of(path: Path) -> str:

@@ -11,8 +11,6 @@ from ..module_utils._probe.runner import FRAMEWORKS
 
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
-_WAYS = {"wsl": "WSL", "windows": "Windows", "zluda": "ZLUDA", "linux": "Linux", "directml": "none"}
-_OWN_WAY = {True: "wsl", False: "linux"}
 _PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
 
 
@@ -45,11 +43,9 @@ def _plan(report: Report) -> Iterator[str]:
     plan = report["plan"]
     yield from _machine(report["facts"])
     yield from _row("Verdict", plan["verdict"])
-    ways = {f"{each['gpu']}: {_WAYS[each['way']]}. {each['reason']}": each["way"] for each in plan.get("ways", ())}
-    if plan["verdict"] == "blocked" and not any(each["id"] == "wsl_gpu_unsupported" for each in report["findings"]):
-        yield from _rows(
-            "Best way", [text for text, way in ways.items() if way != _OWN_WAY[report["facts"]["wsl_kernel"]]]
-        )
+    if plan["verdict"] == "blocked" and not report["facts"]["wsl_kernel"]:  # in WSL, the blocker itself says so
+        others = (each for each in plan.get("ways", ()) if each["way"] != "linux")
+        yield from _rows("Other way", [f"{each['gpu']}: {each['reason']}" for each in others])
     if plan["verdict"] == "ready":
         env, torch = plan["env"], plan["torch"]
         if torch["build"] == "cpu":

@@ -21,7 +21,7 @@ def player(side, **catalog):
 
     def play(playbook, *arguments, status=0, **settings):
         given = {f"rocm_{name}": value for name, value in {**usual, "validate_enabled": False, **settings}.items()}
-        command = ("ansible-playbook", f"gfxlab.rocm.{playbook}", "-i", "wsl,", "-c", "local", "-e", json.dumps(given))
+        command = ("ansible-playbook", f"gfxlab.rocm.{playbook}", "-e", json.dumps(given))
         done = side.run(*command, *arguments, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"}, check=False)
         print(done.stdout)
         assert done.returncode == status
@@ -40,7 +40,7 @@ def test_amds_wheels_in_a_venv_under_a_chinese_profile(lab):
 
     # The probe runs under python.exe. The stand-in torch has no GPU to offer it.
     assert "[gpu_not_visible]" in play("windows", status=2, validate_enabled=True, max_split_size_mb=64)
-    loaded = json.loads((lab.scratch / "wsl.json").read_text())["validation"]["torch"]
+    loaded = json.loads((lab.scratch / "localhost.json").read_text())["validation"]["torch"]
     assert (loaded["version"], loaded["prefix"].lower()) == ("2.15.0+rocm10.2.0", "c:\\users\\zoë 李\\rocm-pytorch")
     assert list(env.glob("Lib/site-packages/amd_torch_device_gfx1031-*"))
     assert "changed: " not in play("windows", max_split_size_mb=64)

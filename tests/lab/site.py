@@ -9,13 +9,14 @@ from . import conda_packages, debs, images, supplies, vendor, wheels, windows
 from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
+_SERVED = "amdgpu-install.sh dxcore.c hip_device.py miniforge.sh torch_init.py windows_torch.py".split()
 
 
 def _inputs():
     sources = [
         HERE / name
         for name in ("conda_packages.py", "debs.py", "images.py", "site.py", "vendor.py", "wheels.py", "windows.py")
-    ] + sorted(STANDINS.glob("*.*"))
+    ] + sorted(STANDINS / name for name in _SERVED)
     parts = (supplies.debian(), supplies.conda_channel(), supplies.conda_installer(), supplies.ansible_wheels())
     return [path.read_bytes() for path in sources], parts
 
@@ -60,7 +61,7 @@ def site(folder):
     ):
         (www / path).parent.mkdir(parents=True, exist_ok=True)
         (www / path).symlink_to(os.path.relpath(www / target, (www / path).parent))
-    (www / vendor.MINIFORGE).parent.mkdir(parents=True)
+    (www / vendor.MINIFORGE).parent.mkdir(parents=True, exist_ok=True)
     os.link(supplies.conda_installer() / "installer.sh", www / vendor.MINIFORGE)
     write(www / vendor.MINICONDA, "exit 1 # a stand-in that is only ever checksummed\n")
 

@@ -159,6 +159,7 @@ def windows_python(folder):
     """conda-forge's real Python for Windows, in ``env``; and an initialised Wine prefix."""
     system_packages("wine", "wine64", "libarchive-tools")
     conda_create(folder / "env", "--platform=win-64", "python=3.12")
+    (folder / "env/DLLs/_wmi.pyd").unlink()  # it crashes Wine 8, and the module platform does without
     env = {**os.environ, "WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
     sh("unshare", "--net", "sh", "-c", "wineboot --init && winecfg -v win10 && wineserver --wait", env=env)
 

@@ -18,13 +18,13 @@ _ENTER = r"""
 mount --rbind "$0/mnt" /mnt
 mount --bind "$0/version" /proc/version
 mount --bind "$0/hosts" /etc/hosts
-mount -t tmpfs lab /tmp
+mount --bind "$0/passwd" /etc/passwd
 mount -t binfmt_misc lab /proc/sys/fs/binfmt_misc
 echo ":lab:M::MZ::$0/interop:" > /proc/sys/fs/binfmt_misc/register
 export WINEPREFIX=/mnt/wine HOME="$0/home"
 wineserver --persistent > /dev/null 2>&1
 trap 'wineserver --kill; wineserver --wait' EXIT
-"$0/interop" /mnt/c/windows/system32/cmd.exe /c exit > /dev/null 2>&1 # Wine's services must not inherit a pipe
+env -i WINEPREFIX=/mnt/wine HOME=/mnt LANG=C.UTF-8 /usr/bin/wine cmd /c exit > /dev/null 2>&1 # Wine's services must not inherit a pipe
 "$@"
 """
 
@@ -77,6 +77,7 @@ class WindowsSide:
         write(self.drive / POWERSHELL, script, 0o755)
         write(self.folder / "version", f"Linux version {WSL2_KERNEL} (lab@lab) #1 SMP\n")
         write(self.folder / "interop", (STANDINS / "interop.py").read_text(), 0o755)
+        write(self.folder / "passwd", f"root:x:0:0::{self.folder}/home:/bin/sh\n")
         names = " ".join(os.listdir(lab.site / "www"))
         write(self.folder / "hosts", f"127.0.0.1 localhost {os.uname().nodename}\n10.89.7.2 {names}\n")
         lab.run(sys.executable, "-m", "tests.lab.hosts", "serve")

@@ -20,6 +20,8 @@ PUBLIC_SOURCE = (
     r"(?P<server>https?://(?:(?:[\w-]+\.)*(?:archive|security)\.ubuntu\.com|(?:deb|security|ftp[\w.]*)\.debian\.org"
     r"|mirrors\.tuna\.tsinghua\.edu\.cn|mirrors\.aliyun\.com))(?=/(?:ubuntu|debian|debian-security)/?(?:\s|$))"
 )
+AT_WORK = "/var/lib/gfxlab-rocm/rocm-install-under-way"  # exists from before our apt starts until dpkg is sound
+UNFINISHED = ("half-installed", "unpacked", "half-configured")
 _KEYRINGS = "/etc/apt/keyrings"
 
 
@@ -29,7 +31,7 @@ def observe(host: Host) -> AptFacts | None:
         return None
     packages, unfinished = {}, []
     for name, state, version in states(status):
-        if state in ("half-installed", "unpacked", "half-configured"):
+        if state in UNFINISHED:
             unfinished.append(name)
         elif state not in ("not-installed", "config-files") and _RELEVANT.match(name):
             packages[name] = version

@@ -40,6 +40,8 @@ def describe_conda(host: Host, executable: str) -> CondaFacts:
 
 def environment(host: Host, path: str) -> EnvFacts:
     prefix = host.path(path)
+    if host.exists(f"{path}{INCOMPLETE_MARK}"):
+        return EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
     if host.exists(f"{path}/conda-meta"):
         kind = "conda"
     elif host.exists(f"{path}/pyvenv.cfg"):

@@ -68,9 +68,7 @@ def to_linux(path: str, drives: Mapping[str, str], profile: str) -> str:
 
 def _environment(host: Host, path: str) -> WindowsEnvFacts:
     found = python.environment(host, path)
-    if host.exists(f"{path}{INCOMPLETE_MARK}"):
-        found["kind"] = "absent"
-    elif found["kind"] != "absent" and not windows_python(host.path(path)):
+    if found["kind"] != "absent" and not windows_python(host.path(path)):
         found["kind"] = "other"
     return WindowsEnvFacts(**found, zluda=zluda_files.state(host.path(path)))
 

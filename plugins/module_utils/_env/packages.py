@@ -16,7 +16,8 @@ from .._module import listing_diff
 from .._workspace import workspace
 from . import guard, removal, unmet_program
 from .contents import installed, prefix_of, site_packages
-from .pip import Pip
+from .pins import logical_lines
+from .pip import Pip, was_interrupted
 
 _UNMET = inspect.getsource(unmet_program)  # read on import: after a change of user, the module's files are out of reach
 _SECONDS_TO_LOOK = 120
@@ -40,7 +41,7 @@ class PipPackages:
         if site_packages(self.prefix) is None and not check_mode:
             raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
         before, unmet = self._versions(), self._unmet()
-        if unmet and not check_mode:
+        if (unmet or was_interrupted(self.prefix)) and not check_mode:
             with workspace() as scratch:
                 self._install(scratch)
             removal.note_requested(self.prefix, set(self._versions()) - set(before))
@@ -52,7 +53,9 @@ class PipPackages:
         return {name: each.version for name, each in installed(self.prefix).items()}
 
     def _unmet(self) -> list[str]:
-        lines = [re.sub(r"\s+--.*", "", line) for line in self.requirements if not line.startswith("-")]
+        """A line that names another file or a folder is never known to be met."""
+        given = logical_lines("\n".join(self.requirements))
+        lines = [re.sub(r"\s+--.*", "", line) for line in given if re.match("[^-]|-[re]|--(req|edit)", line)]
         if "pip" not in installed(self.prefix):
             return lines
         argv = [str(self.python), "-I", "-B", "-c", _UNMET, "deep" if self.dependencies else "shallow", *lines]

@@ -63,3 +63,10 @@ class Pin:
 def same_version(one: str, other: str) -> bool:
     """AMD's ".lw" stands in the name of a wheel, but not always in what it installs."""
     return one.lower().replace(".lw.", ".") == other.lower().replace(".lw.", ".")
+
+
+def logical_lines(text: str) -> list[str]:
+    """As pip reads them: without comments, and with continued lines joined."""
+    lines = (re.sub(r"(^|\s)#.*", "", line) for line in re.split(r"\r\n|\r|\n", text))
+    joined = "\n".join(lines).replace("\\\n", "").removesuffix("\\")
+    return [" ".join(line.split()) for line in joined.split("\n") if line.strip()]

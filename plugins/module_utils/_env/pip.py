@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from .. import _process
 from .._windows import interop
+from .contents import INCOMPLETE_MARK, installed, prefix_of
 from .startup_guard import SWITCH
 
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
@@ -20,10 +22,32 @@ _SOURCES = ("extra-index-url", "find-links", "no-index")
 _ADVICE = {
     r"Errno 28": "A disk is full. Free some space, then run again.",
     r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
+    r"DO NOT MATCH THE HASHES|is invalid\.$|BadZipFile": "A download was damaged. Run again; then check the proxy.",
+    r"too many 5[0-9]{2} error|HTTP error (429|5[0-9]{2})": "The server is busy or down. Run again later.",
+    r"incomplete-download|IncompleteRead": "A download was cut short. Check the network and the proxy; run again.",
     r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
     r"\(constraint\)": "A package needs another build than the one for this GPU. Loosen that requirement.",
     r"No matching distribution|HTTP error 404": "The server has no such package for this Python. Try another version.",
 }
+
+
+def _mark(prefix: Path) -> Path:
+    return prefix / f"pip{INCOMPLETE_MARK}"
+
+
+def was_interrupted(prefix: Path) -> bool:
+    return _mark(prefix).exists()
+
+
+def _forget_half_installed(prefix: Path) -> None:
+    """A wheel that pip was unpacking can look installed. pip writes the file INSTALLER only once it is all there."""
+    if not was_interrupted(prefix):
+        return
+    began = _mark(prefix).stat().st_mtime
+    for folder in (each.folder for each in installed(prefix).values()):
+        if folder.suffix == ".dist-info" and folder.stat().st_mtime >= began and not (folder / "INSTALLER").exists():
+            shutil.rmtree(folder)
+    _mark(prefix).unlink()
 
 
 @dataclass(frozen=True)
@@ -35,7 +59,13 @@ class Pip:
     with_own_sources: bool = False  # the user's further indexes too
 
     def __call__(self, *arguments: str) -> str:
-        return self._python(self._environment, "pip", *arguments)
+        prefix = prefix_of(self.python)
+        _forget_half_installed(prefix)
+        _mark(prefix).touch()
+        try:
+            return self._python(self._environment, "pip", *arguments)
+        finally:
+            _forget_half_installed(prefix)
 
     def bootstrap(self) -> None:
         self._python(os.environ, "ensurepip")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from .. import _files
 from .._detect import jobs
 from .._detect.host import Host
 from .activation import OWN_SCRIPTS
-from .contents import OWN_FOLDER, Distribution, conda_files, installed, normalise, site_packages
+from .contents import INCOMPLETE_MARK, OWN_FOLDER, Distribution, conda_files, installed, normalise, site_packages
 from .hooks import OWN_HOOKS
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
@@ -25,6 +26,7 @@ _UNLISTED += [
     "Scripts/python*.exe",
     f"{OWN_FOLDER}/**/*",
     "bin/rocm-check",
+    f"pip{INCOMPLETE_MARK}",
     "lib/*/site-packages/onnxruntime/capi/*.so.1",
 ]
 _REQUESTED = f"{OWN_FOLDER}/requested.txt"
@@ -59,7 +61,12 @@ def forget_requested(prefix: Path) -> None:
 
 def remove_environment(prefix: Path, *, check_mode: bool) -> list[Path]:
     """Returns the files that belong to no package. They stay."""
-    site = site_packages(prefix)
+    site, mark = site_packages(prefix), Path(f"{prefix}{INCOMPLETE_MARK}")
+    if mark.exists():  # conda was interrupted before it could list its files
+        if not check_mode:
+            shutil.rmtree(prefix)
+            mark.unlink()
+        return []
     ours = {*conda_files(prefix), *(path for each in installed(prefix).values() for path in _pip_files(each))}
     ours |= {path for pattern in _UNLISTED for path in prefix.glob(pattern)}
     ours |= {_normal(site / name) for name in _FIXUPS} if site else set()

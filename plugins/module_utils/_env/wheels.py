@@ -16,7 +16,7 @@ from . import fixups
 from .contents import installed as distributions
 from .contents import normalise, prefix_of, site_packages
 from .pins import Pin
-from .pip import Pip
+from .pip import Pip, was_interrupted
 
 _COMPANIONS = ("torchvision", "torchaudio")
 _TRITONS = ("triton", "triton-rocm", "pytorch-triton", "pytorch-triton-rocm")  # all of them own the folder triton/
@@ -33,6 +33,7 @@ class TorchWheels:
     timeout: float
     general_index_url: str | None = None
     bundle: Bundle | None = None
+    compile: bool = True
 
     @property
     def prefix(self) -> Path:
@@ -47,6 +48,7 @@ class TorchWheels:
 
         before = self._installed()
         todo = self._shortfall(pins) if self.present else [pin.name for pin in pins if pin.name in before]
+        todo += ["an interrupted install"] * (self.present and was_interrupted(self.prefix))
         if todo and not check_mode:
             with workspace() as scratch:
                 (self._install if self.present else self._remove)(pins, scratch)
@@ -98,7 +100,7 @@ class TorchWheels:
             source = ["--no-index", "--find-links", str(folder)]
         # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
         nightly = ["--pre", "--force-reinstall"] if self.nightly_tag else []
-        pip("install", *source, *nightly, *wanted.values())
+        pip("install", *source, *nightly, *([] if self.compile else ["--no-compile"]), *wanted.values())
 
         if self._installed().get("torch") != before.get("torch"):
             self._clear_leftovers(wanted, before, pip, source)

@@ -7,10 +7,12 @@ import grp
 import os
 import pwd
 import shutil
+from pathlib import Path
 from typing import Any
 
 from .. import _process
 from .._apt import Apt, installed
+from .._detect.apt import AT_WORK
 from .._workspace import SYSTEM_CACHE, workspace
 from . import file, undo
 from .undo import Undo
@@ -34,6 +36,7 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
     if missing := [name for name in run.record["removed"] if name not in installed()]:
         run.kept.append(f"the removal of {', '.join(missing)}: install them again if you want them")
     if not check_mode:
+        Path(AT_WORK).unlink(missing_ok=True)
         _process.run(["ldconfig"], timeout=_SECONDS)
         if any("/udev/" in name for name in run.record["files"]) and shutil.which("udevadm"):
             _process.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)

@@ -35,6 +35,8 @@ def undo_user(*, check_mode: bool) -> dict[str, Any]:
         raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. End it, and run again.")
 
     undo_windows(run, environments)
+    for name in () if check_mode else set(run.record["environments"]) - set(map(str, environments)):
+        Path(f"{name}{INCOMPLETE_MARK}").unlink(missing_ok=True)  # of one that never came to be
     gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
     for link in map(Path, run.record["links"]):
         _link(run, link, gone)
@@ -51,7 +53,9 @@ def undo_user(*, check_mode: bool) -> dict[str, Any]:
 
 def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
     """Whether it is gone. One that holds the user's packages loses only our wheels."""
-    added = removal.added_packages(prefix) if entry["made"] else set()
+    added = (
+        removal.added_packages(prefix) if entry["made"] and not os.path.exists(f"{prefix}{INCOMPLETE_MARK}") else set()
+    )
     if entry["made"] and not added:
         run.undone.append(f"the environment {prefix}")
         if left := removal.remove_environment(prefix, check_mode=run.check_mode):

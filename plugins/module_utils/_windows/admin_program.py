@@ -43,7 +43,10 @@ def swap(source: str, target: str) -> None:
     if os.path.exists(target) and not os.path.exists(target + BACKUP):
         os.rename(target, target + BACKUP)
     _remove(target)
-    (shutil.copytree if os.path.isdir(source) else shutil.copyfile)(source, target)
+    if os.path.isdir(source):
+        shutil.copytree(source, target, copy_function=shutil.copyfile)
+    else:
+        shutil.copyfile(source, target)
 
 
 def restore(target: str) -> None:

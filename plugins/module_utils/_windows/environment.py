@@ -44,7 +44,7 @@ class WindowsEnv:
     def _create(self) -> None:
         target = interop.for_windows(self.path)
         if self.python:
-            command = [self.python, "-I", "-m", "venv", target]
+            command = [self.python, "-I", "-Xutf8", "-m", "venv", target]
         elif self.conda:
             self._install_conda(Path(self.conda).parent.parent)
             command = [self.conda, "create", "--yes", "--prefix", target, "--override-channels"]

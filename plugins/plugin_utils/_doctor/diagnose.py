@@ -35,7 +35,7 @@ _ABOUT_OTHER_WHEELS = frozenset(
 )
 _ABOUT_LINUX_SIDE = ("torch_not_installed", "wsl_gpu_unsupported", "wsl_no_dxg", "windows_too_old")
 _HOW = ("path", "python", "user", "become", "timeout", "general_index_url")
-_ADVISORY = frozenset(("wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
+_ADVISORY = frozenset(("framework_unlisted", "wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
 
 
 @dataclass(frozen=True)

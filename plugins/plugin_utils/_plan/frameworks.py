@@ -61,4 +61,5 @@ def plan(ctx: Context, stack: Stack | None, env: Step) -> tuple[Step, Step | Non
         ],
         "variables": {**gpu_variables(ctx, stack), LOADER_PATH: ":".join(f"{site}/{folder}" for folder in folders)},
     }
-    return step, {"index_url": rows[-1].url, "requirements": [sdk, *pins], "build": "rocm", "version": version}
+    shown = " with the plugin ".join(pin.partition("==")[2] for pin in reversed(rows[-1].pins))
+    return step, {"index_url": rows[-1].url, "requirements": [sdk, *pins], "build": "rocm", "version": shown}

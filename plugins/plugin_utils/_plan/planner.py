@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -184,12 +185,32 @@ def _check_together(ctx: Context, plans: Sequence[Step]) -> None:
 
 def _roles(ctx: Context, steps: Mapping[str, Step]) -> list[str]:
     """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
-    mirror = ("mirror",) if steps["mirror"]["edits"] else ()
-    system = ("runtime", "access", "wsl") if ctx.in_wsl else ("driver", "runtime", "access")
-    packages, tools = ([role] * steps[role]["wanted"] for role in ("packages", "tools"))
-    own = ("pytorch",) if steps["pytorch"]["is_upgrade"] else ("conda", "pytorch", *packages, "validate")
-    own = ("container",) if steps["container"]["image"] else own
-    return [f"rocm_{role}" for role in (*mirror, *system, *own, *tools)]
+
+    def has(role: str, *keys: str) -> bool:
+        return any(steps[role][key] for key in keys)
+
+    in_container, is_upgrade = has("container", "image"), has("pytorch", "is_upgrade")
+    in_turn = not (in_container or is_upgrade)
+    wanted = {
+        "mirror": has("mirror", "edits"),
+        "driver": has("driver", "packages", "needs_reboot"),
+        "runtime": has("runtime", "pending", "files") or has("repo", "pending"),
+        "access": has("access", "members", "rule"),
+        "wsl": ctx.in_wsl,  # it tells the caller about a restart
+        "container": in_container,
+        "conda": in_turn and (has("conda", "installer", "venv", "apt", "record", "version") or _conda_may_act(steps)),
+        "pytorch": not in_container,
+        "packages": in_turn and has("packages", "wanted"),
+        "validate": in_turn,
+        "tools": has("tools", "wanted"),
+    }
+    return [f"rocm_{role}" for role in wanted if wanted[role]]
+
+
+def _conda_may_act(steps: Mapping[str, Step]) -> bool:
+    """The facts know Python's series, and nothing finer."""
+    conda = steps["conda"]["conda"]
+    return bool(conda and (conda["pending"] or not re.fullmatch(r"python=3\.[0-9]+", " ".join(conda["packages"]))))
 
 
 def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:
@@ -197,6 +218,7 @@ def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[
     steps["runtime"], installs = runtime.plan(ctx, stack)
     steps["repo"] = repository.for_rocm(ctx, stack, installing=steps["runtime"]["pending"])
     ctx.actions += installs
+    runtime.finish_interrupted(ctx, steps["runtime"])
     if steps["runtime"]["pending"] or steps["driver"]["packages"]:
         runtime.check_dpkg(ctx)
     steps["access"] = access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=steps["driver"]["gpu_waits"])
@@ -247,6 +269,7 @@ def _environment_steps(ctx: Context, stack: Stack | None, steps: dict[str, Step]
         "channels": [settings.mirror_conda or "conda-forge"],
         "general_index_url": settings.mirror_pip,
         "guard": settings.env_guard,
+        "compile": settings.env_shared,  # its users cannot write the bytecode themselves
         "device": "cpu" if settings.torch_build == "cpu" else "gpu",
         "framework": settings.framework,
         "miopen_cache": settings.miopen_cache_dir or ("/var/tmp" if settings.env_shared else ""),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...module_utils._catalog.rows import Distribution, Release
+from ...module_utils._detect.apt import AT_WORK
 from ...module_utils._findings import blocker, info
 from ...module_utils._versions import numbers, series
 from . import conflicts, system_paths
@@ -134,8 +135,15 @@ def installer_url(base: str, release: Release, distribution: Distribution) -> st
     return f"{base.rstrip('/')}/amdgpu-install/{release.directory}/ubuntu/{distribution.suite}/{name}"
 
 
+def finish_interrupted(ctx: Context, step: Step) -> None:
+    """The module system_packages does that before anything else."""
+    if AT_WORK in ctx.facts["files"]:
+        ctx.actions.insert(0, action := Action("finish the system packages of an interrupted run", root=True))
+        step |= {"pending": True, "actions": [action.text, *step["actions"]]}
+
+
 def check_dpkg(ctx: Context) -> None:
-    if ctx.facts["apt"] and (unfinished := ctx.facts["apt"]["unfinished"]):
+    if ctx.facts["apt"] and AT_WORK not in ctx.facts["files"] and (unfinished := ctx.facts["apt"]["unfinished"]):
         finding = blocker(
             "dpkg_interrupted",
             "An earlier installation was interrupted or is still running, and apt cannot go on.",

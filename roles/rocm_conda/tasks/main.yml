@@ -29,7 +29,7 @@
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
   async: "{{ __rocm_conda_step.async }}"
-  poll: 5
+  poll: 1
   when: __rocm_conda_step.installer is not none
 
 - name: Create the conda environment
@@ -46,7 +46,7 @@
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
   async: "{{ __rocm_conda_step.conda.pending | ternary(__rocm_conda_step.async, 0) }}"
-  poll: 5
+  poll: 1
   when: __rocm_conda_step.conda is not none
 
 - name: Install venv support

@@ -16,7 +16,7 @@
     timeout: "{{ __rocm_container_step.timeout }}"
   become: "{{ __rocm_container_step.become }}"
   async: "{{ __rocm_container_step.pending | ternary(__rocm_container_step.async, 0) }}"
-  poll: 5
+  poll: 1
 
 - name: Make the launcher's folder # noqa: risky-file-permissions (an existing folder keeps its mode)
   ansible.builtin.file:

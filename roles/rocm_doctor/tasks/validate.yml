@@ -12,6 +12,6 @@
     user: "{{ rocm_doctor_result.step.validation.user }}"
   become: "{{ rocm_doctor_result.step.validation.become }}"
   async: "{{ rocm_doctor_result.step.async }}"
-  poll: 5
+  poll: 1
   register: rocm_validate_result # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
   when: rocm_doctor_result.step.validation.enabled

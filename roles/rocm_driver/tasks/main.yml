@@ -21,7 +21,7 @@
         timeout: "{{ __rocm_driver_step.timeout }}"
       become: true
       async: "{{ __rocm_driver_step.async }}"
-      poll: 5
+      poll: 1
 
 - name: Start the new driver
   when:

@@ -44,7 +44,7 @@
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
   async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
-  poll: 5
+  poll: 1
   when: __rocm_pytorch_step.conda_present | length > 0
 
 - name: Remove conda's PyTorch
@@ -63,6 +63,7 @@
     index_url: "{{ __rocm_pytorch_step.wheels.index_url or omit }}"
     nightly_tag: "{{ __rocm_pytorch_step.wheels.nightly_tag or omit }}"
     fixups: "{{ __rocm_pytorch_step.wheels.fixups }}"
+    compile: "{{ __rocm_pytorch_step.compile }}"
     general_index_url: "{{ __rocm_pytorch_step.general_index_url or omit }}"
     bundle: "{{ __rocm_pytorch_step.bundles.wheels or omit }}"
     network: "{{ __rocm_pytorch_network }}"
@@ -70,7 +71,7 @@
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
   async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
-  poll: 5
+  poll: 1
   when: __rocm_pytorch_step.wheels is not none
 
 - name: Install another framework

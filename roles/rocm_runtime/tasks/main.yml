@@ -35,7 +35,7 @@
     timeout: "{{ __rocm_runtime_step.timeout }}"
   become: true
   async: "{{ __rocm_runtime_step.async }}"
-  poll: 5
+  poll: 1
   when: __rocm_runtime_step.actions | length > 0
 
 - name: Note that amdgpu-install has finished

@@ -17,7 +17,7 @@
     user: "{{ __rocm_validate_step.user }}"
   become: "{{ __rocm_validate_step.become }}"
   async: "{{ __rocm_validate_step.async }}"
-  poll: 5
+  poll: 1
   register: rocm_validate_result
   when:
     - __rocm_validate_step.enabled

@@ -1,11 +1,13 @@
 """A stand-in for every web server: serves SITE/www/<host name>/<path> and logs who asked for what.
 
 Usage: server.py SITE LOG
+A file "fault" beside the log holds a kind and a part of a URL: cut, stall, corrupt, a status, or another file to send.
 """
 
 import http.server
 import ssl
 import sys
+import time
 from pathlib import Path
 
 SITE, LOG = map(Path, sys.argv[1:])
@@ -17,6 +19,24 @@ class Handler(http.server.SimpleHTTPRequestHandler):
     def translate_path(self, path):
         self.directory = str(SITE / "www" / Path(self.headers["Host"]).name)
         return super().translate_path(path)
+
+    def do_GET(self):
+        kind, _, part = (fault.read_text().strip() if (fault := LOG.with_name("fault")).exists() else "").partition(" ")
+        if not kind or part not in self.path:
+            return super().do_GET()
+        if kind.isdigit():
+            return self.send_error(int(kind))
+        data = (SITE / "www" / kind if "/" in kind else Path(self.translate_path(self.path))).read_bytes()
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        half = len(data) // 2
+        forms = {"corrupt": data[:half] + data[half:][::-1], "cut": data[:half], "stall": data[:half]}
+        self.wfile.write(forms.get(kind, data))
+        self.wfile.flush()
+        time.sleep(600 * (kind == "stall"))
+        self.close_connection = True
+        return None
 
     def send_head(self):
         """Like Docker Hub, the registry wants a token even for a public image."""

@@ -45,6 +45,41 @@ RULES = (
         ),
     ),
     Rule(
+        id="download_damaged",
+        summary="A download arrived damaged or incomplete, and was not used.",
+        remedy="Run again. If it stays so, a proxy or a mirror is altering it.",
+        confirm="curl with the same URL gives another size or checksum each time, or a page of text.",
+        signs=(
+            "DO NOT MATCH THE HASHES", "was refused: its SHA-256", "incomplete-download", "IncompleteRead",
+            "ChecksumMismatchError", "the connection ended * bytes early", "File not valid: ",
+            "Transferred a partial file", "Error reading from server",
+        ),
+    ),
+    Rule(
+        id="download_refused",
+        summary="The server answered with an error in place of the file.",
+        remedy="For 429 and 503, run again later. For 404, check the mirror, or update the collection: files move.",
+        confirm="curl -I with the same URL shows the same status.",
+        signs=(
+            "HTTP Error 404", "HTTP Error 429", "HTTP Error 50*", "too many 50* error responses", "too many 429 error",
+            "Failed to fetch*429 ", "Failed to fetch*503 ", "Failed to fetch*.deb*404 ", "Transfer finalized, status: ",
+        ),
+    ),
+    Rule(
+        id="download_stalled",
+        summary="A download or an install did not finish in time.",
+        remedy="Check the network and run again. On a slow line, raise rocm_download_timeout.",
+        confirm="curl with the same URL is as slow.",
+        signs=("install did not finish in time", "create did not finish in time"),
+    ),
+    Rule(
+        id="signing_key_refused",
+        summary="The server's signing key is not the vendor's, and was not installed.",
+        remedy="Check for a proxy or a login page. If AMD has announced a new key, update the collection.",
+        confirm="gpg --show-keys on the file shows another fingerprint than AMD's guide.",
+        signs=("signing key at * was refused",),
+    ),
+    Rule(
         id="wheel_not_found",
         summary="The index has no such wheel for this Python, or could not be read.",
         remedy="Run plan, which knows the versions of Python that each build exists for.",
