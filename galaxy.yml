@@ -10,10 +10,15 @@ license:
   - GPL-3.0-or-later
 tags: [amd, gpu, linux, pytorch, rocm, tools, wsl]
 dependencies: {}
-repository: ""
+# Galaxy requires one. This is a placeholder, to be replaced when the project is published.
+repository: https://example.org/gfxlab/rocm
 build_ignore:
   - .*
   - "*.tar.gz"
+  - "*/__pycache__"
+  - CONTRIBUTING.md
+  - changelogs/config.yaml
+  - changelogs/fragments
   - molecule
   - pyproject.toml
   - run

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tools.launcher.workspace import ensure_venv
+from tests.lab import supplies
 
 
 def live(lab, program):
@@ -24,7 +24,10 @@ def live(lab, program):
     quick = {"validate_enabled": False, "wsl_memory": "8GB", "ca_file": "/run/lab/site/ca.pem"}
     assert "would change" in run("setup", "--check", **quick)
     assert "changed: Install the ROCm wheels" in run("setup", version="10.1", **quick)
-    assert "changed: " not in run("setup", version="10.1", **quick)
+    requests = lab.run("cat", "/run/lab/log/requests").stdout
+    converged = run("setup", "-vvv", version="10.1", **quick)
+    assert ("changed: " in converged, 0 < converged.count("Using module file") <= 12) == (False, True)
+    assert lab.run("cat", "/run/lab/log/requests").stdout == requests
     assert "would change: Make it the current one" in run("setup", "--check", "--diff", **quick)
     assert "not made current" in run("setup", validate_timeout=1, status=2)
     assert "passed: 35 of 35" in run("setup")
@@ -44,6 +47,16 @@ def test_with_the_test_tools_ansible_core(lab):
 
 
 @pytest.mark.long
-def test_with_ansible_core_2_16(lab):
-    """Ubuntu 24.04's. 2.16.20 prints a deprecation of its own for every role that has argument specs."""
-    live(lab, ensure_venv("ansible-2.16", ["ansible-core==2.16.3"]) / "ansible-playbook")
+@pytest.mark.parametrize(("python", "requirement"), [("3.12", "ansible-core==2.16.3"), ("3.13", "ansible-core")])
+def test_with_the_oldest_and_the_newest_ansible_core(lab, python, requirement):
+    """2.16.3 is Ubuntu 24.04's. 2.16.20 prints a deprecation of its own for every role that has argument specs."""
+    live(lab, supplies.ansible_core(python, requirement) / "env/bin/ansible-playbook")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("version", ["2.12.10", "2.14.18"])
+def test_an_older_one_is_told_so(lab, version):
+    program = supplies.ansible_core("3.10", f"ansible-core=={version}") / "env/bin/ansible-playbook"
+    done = lab.run(program, "gfxlab.rocm.setup", check=False)
+    print(done.stdout)
+    assert (done.returncode, f"needs ansible-core 2.16 or later, and this is {version}" in done.stdout) == (2, True)

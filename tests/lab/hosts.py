@@ -52,6 +52,7 @@ def stop():
 
 def _container(name, address, options, command):
     common = ("--detach", "--name", name, "--hostname", name.replace("_", "-"), "--network=lab", f"--ip={address}")
+    common += ("--dns=127.0.0.1",)  # which refuses at once; micromamba would wait for an answer to each IPv6 query
     volume = f"--volume={STANDINS}:/opt/lab/standins:ro"
     sh("podman", "run", *common, volume, *options, "--rootfs", f"{(STATE / 'debian').resolve()}/root:O", *command)
 

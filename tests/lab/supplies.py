@@ -176,3 +176,9 @@ def cpu_torch_wheels(folder):
 @cached()
 def actionlint(folder):
     conda_create(folder / "env", "actionlint")
+
+
+@cached()
+def ansible_core(folder, python, requirement):
+    conda_create(folder / "env", f"python={python}", "pip")
+    sh(folder / "env/bin/python", "-m", "pip", "install", "--quiet", requirement)

@@ -91,8 +91,13 @@ class Checks:
 
     def products(self, left: Tensor, right: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """(A B) X with the product from the device, and A (B X), which is cheap to get on the CPU."""
+
+        def times(matrix: Tensor, others: Tensor) -> Tensor:
+            """In strips, which stay in the CPU's cache."""
+            return self.torch.cat([strip.double() @ others for strip in matrix.split(64)])
+
         product = self.torch.matmul(self.put(left), self.put(right)).cpu()
-        return product.double() @ vectors.double(), left.double() @ (right.double() @ vectors.double())
+        return times(product, vectors.double()), times(left, times(right, vectors.double()))
 
     def matmul_large(self) -> float:
         """The worst row's RMS error over the reference's RMS."""
@@ -153,7 +158,7 @@ class Checks:
 
     def gflops(self, device: str) -> float:
         """The best of three products, after one that warms up."""
-        size = min(self.size, 2048)
+        size = min(self.size, 1024 if device == "cpu" else 2048)
         matrix, seconds = self.normal(size, size).to(device), []
         for _ in range(4):
             started = time.perf_counter()

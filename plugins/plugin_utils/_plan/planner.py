@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ...module_utils._catalog.catalog import load
 from ...module_utils._detect.jobs import busy
-from ...module_utils._detect.model import EnvFacts, Facts, OtherEnvFacts, completed
-from ...module_utils._detect.observe import Query, in_home
+from ...module_utils._detect.model import Facts, completed
+from ...module_utils._detect.observe import Query
 from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding, blocker, blockers, info, ranked, warning
+from ...module_utils._findings import Finding, blockers, info, ranked, warning
 from . import (
     access,
     bundle,
@@ -27,7 +26,9 @@ from . import (
     pytorch,
     record,
     repository,
+    roles,
     runtime,
+    several,
     space,
     user_variables,
     versions,
@@ -35,10 +36,9 @@ from . import (
     wsl_files,
 )
 from . import settings as settings_module
-from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step, listed
+from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step
 from .stack import choose
 
-_WITHOUT_SYSTEM = (None, "cpu", "wheels", "container")
 _PAUSE = 5  # seconds between looks at a busy host
 
 
@@ -107,7 +107,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     steps["collect"] = bundle.plan(ctx, stack, steps, env["python_version"])
     route = stack.route if stack else "cpu" if on_cpu else None
     further = [_further(ctx, completed(facts), each) for each in given.get(envs.FURTHER, ())]
-    _check_together(ctx, [{"env": env, "route": route, "rocm_version": stack and stack.release.name}, *further])
+    several.check_together(ctx, [{"env": env, "route": route, "rocm_version": stack and stack.release.name}, *further])
     steps |= _upkeep(ctx, env)
     record.plan(ctx, steps)
     space.check(ctx)
@@ -129,7 +129,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
         "env": env,
         "further_envs": further,
         "ways": ways.of_cards(ctx),
-        "roles": _roles(ctx, steps) if verdict == "ready" else [],
+        "roles": roles.to_run(ctx, steps) if verdict == "ready" else [],
         "actions": [action.text for action in actions],
         "download_gb": round(sum(action.download_gb for action in actions), 1),
         "disk_gb": round(sum(action.disk_gb for action in actions), 1),
@@ -149,68 +149,8 @@ def _set_ones(variables: Mapping[str, str | None]) -> dict[str, str]:
 
 
 def _further(ctx: Context, facts: Facts, given: Mapping[str, Any]) -> Step:
-    """Plan another environment of rocm_envs, and count its findings and actions as the host's."""
-    name, asked = given["rocm_env_name"], facts_query(given)["env_path"]
-    seen = next((each for each in facts["other_envs"] if each["asked"] == asked), None)
-    if seen is None:  # a "what if", on facts that were gathered without it
-        path = in_home(asked, facts["user"]["home"])
-        env = EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
-        seen = OtherEnvFacts(asked=asked, env=env, versions=None, disk=facts["disks"]["env"])
-    disks = {**facts["disks"], "env": seen["disk"]}
-    decision = decide({**facts, "env": seen["env"], "versions": seen["versions"], "disks": disks}, given)
-    for finding, _ in decision.findings:
-        if finding not in [known for known, _ in ctx.findings]:
-            ctx.find({**finding, "summary": f"{name}: {finding['summary']}"})
-    for action in decision.actions:
-        is_own = action.disk == "env" or not (action.root or action.disk == "home" or action in ctx.actions)
-        if is_own or action not in ctx.actions:
-            ctx.actions.append(replace(action, text=f"{name}: {action.text}") if is_own else action)
-    parts = ("env", "environment", "framework", "rocm_version", "route", "torch")
-    return {"name": name, **{part: decision.plan[part] for part in parts}}
-
-
-def _check_together(ctx: Context, plans: Sequence[Step]) -> None:
-    """Only AMD's Core SDK packages can lie side by side in the system."""
-    paths = [plan["env"]["path"] for plan in plans]
-    systems = {(plan["route"], plan["rocm_version"]) for plan in plans if plan["route"] not in _WITHOUT_SYSTEM}
-    if len(set(paths)) < len(paths):
-        evidence, remedy = f"Their folders are {listed(paths)}.", "Give each its own rocm_env_path."
-    elif len(systems) > 1 and any(route != "core_sdk" for route, _ in systems):
-        evidence = f"They need ROCm {listed(sorted(release for _, release in systems))} in the system."
-        remedy = "Give them one rocm_version, or releases from 10.1 on."
-    else:
-        return
-    ctx.find(blocker("envs_conflict", "These environments cannot share a host.", evidence=evidence, remedy=remedy))
-
-
-def _roles(ctx: Context, steps: Mapping[str, Step]) -> list[str]:
-    """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
-
-    def has(role: str, *keys: str) -> bool:
-        return any(steps[role][key] for key in keys)
-
-    in_container, is_upgrade = has("container", "image"), has("pytorch", "is_upgrade")
-    in_turn = not (in_container or is_upgrade)
-    wanted = {
-        "mirror": has("mirror", "edits"),
-        "driver": has("driver", "packages", "needs_reboot"),
-        "runtime": has("runtime", "pending", "files") or has("repo", "pending"),
-        "access": has("access", "members", "rule"),
-        "wsl": ctx.in_wsl,  # it tells the caller about a restart
-        "container": in_container,
-        "conda": in_turn and (has("conda", "installer", "venv", "apt", "record", "version") or _conda_may_act(steps)),
-        "pytorch": not in_container,
-        "packages": in_turn and has("packages", "wanted"),
-        "validate": in_turn,
-        "tools": has("tools", "wanted"),
-    }
-    return [f"rocm_{role}" for role in wanted if wanted[role]]
-
-
-def _conda_may_act(steps: Mapping[str, Step]) -> bool:
-    """The facts know Python's series, and nothing finer."""
-    conda = steps["conda"]["conda"]
-    return bool(conda and (conda["pending"] or not re.fullmatch(r"python=3\.[0-9]+", " ".join(conda["packages"]))))
+    made = decide(several.facts_for(facts, facts_query(given)["env_path"]), given)
+    return several.add(ctx, given["rocm_env_name"], made.plan, made.plan["findings"], made.actions)
 
 
 def _system_steps(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> dict[str, Step]:

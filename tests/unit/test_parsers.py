@@ -1,0 +1,201 @@
+"""Properties of everything that reads a user's or a server's file. ./run fuzz runs them on far more input."""
+
+import codecs
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plugins.module_utils._catalog.catalog import load
+from plugins.module_utils._detect import apt, rocminfo
+from plugins.module_utils._detect.host import Host
+from plugins.module_utils._env.conda import Spec
+from plugins.module_utils._env.pins import Pin, logical_lines
+from plugins.module_utils._errors import UserError
+from plugins.module_utils._inspect import startup
+from plugins.module_utils._signing_key import keys_in
+from plugins.module_utils._tools.vscode import with_interpreter
+from plugins.module_utils._windows import interop
+from plugins.module_utils._wslconf import file as wsl_file
+from plugins.module_utils._wslconf.editor import effective
+from plugins.module_utils._wslconf.lint import mistakes
+from plugins.plugin_utils import _replay
+from plugins.plugin_utils._inputs import with_files
+from plugins.plugin_utils._plan import settings
+from plugins.plugin_utils._plan.planner import decide
+from plugins.plugin_utils._report import report
+from plugins.plugin_utils._text import describe
+from tests.worlds import wsl
+from tools.launcher.workspace import CHECKOUT
+
+LOCK, REPORT = (next(CHECKOUT.glob(f"tests/{name}/*.json")).read_text() for name in ("locks", "reports"))
+JUNK = st.none() | st.booleans() | st.integers() | st.text(max_size=4) | st.just([]) | st.just({})
+
+
+def made_of(*pieces):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=20).map("".join)
+
+
+@contextlib.contextmanager
+def saved(data, name="file"):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(data)
+        yield Path(folder, name)
+
+
+@st.composite
+def spoilt(draw, text):
+    """JSON with one value, at any depth, replaced or removed."""
+    whole = node = json.loads(text)
+    while True:
+        key = draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (isinstance(node[key], (dict, list)) and node[key] and draw(st.integers(0, 4))):
+            break
+        node = node[key]
+    node.pop(key) if draw(st.booleans()) else node.__setitem__(key, draw(JUNK))
+    return json.dumps(whole).encode()
+
+
+LINES = st.lists(
+    st.sampled_from(["[general]", '# 中文 \\ "', "", " \t", "Swap = 8GB # x", "junk", "[WSL2]"]), max_size=6
+)
+
+
+@given(
+    LINES,
+    LINES,
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
+    st.booleans(),
+)
+def test_what_is_not_edited_stays_byte_for_byte(before, after, newline, encoding, is_ended):
+    def file(value):
+        return (newline.join([*before, "[Wsl2]", f" MEMORY = {value}", *after]) + newline * is_ended).encode(encoding)
+
+    with saved(file("4GB"), ".wslconfig") as path:
+        wsl_file.apply(path, {"wsl2": {"memory": "12GB"}}, {}, backup=False, check_mode=False)
+        assert path.read_bytes() == file("12GB")
+
+
+@given(
+    st.binary(max_size=30) | made_of("[boot]", "[wsl2]", "\n", "\r\n", "=", '"', "\\", "#", "swap").map(str.encode),
+    st.booleans(),
+)
+def test_a_wsl_file_is_refused_untouched_or_reads_back_what_was_asked(data, is_conf):
+    mistakes(data)
+    name, section, key = ("wsl.conf", "boot", "command") if is_conf else (".wslconfig", "wsl2", "kernel")
+    with saved(data, name) as path:
+        try:
+            wsl_file.apply(path, {section: {key: "C:\\a #b"}}, {}, backup=False, check_mode=False)
+        except UserError:
+            assert path.read_bytes() == data
+        else:
+            assert effective(wsl_file.Document.decode(path.read_bytes()).text)[f"{section}.{key}"] == "C:\\a #b"
+
+
+@given(
+    st.binary(max_size=20)
+    | made_of("a", "-r ", "file", "==1", "\\", "\n", "\r", " #", "; ", "--x", "@", "\0").map(str.encode)
+)
+def test_any_requirements_file_gives_a_verdict(data):
+    with saved(data) as path:
+        assert decide(wsl(), with_files({"rocm_pip_requirements": [str(path)]})).plan["verdict"] in ("ready", "blocked")
+
+
+@given(st.lists(st.from_regex(r"[a-z]{1,4}(==[0-9])?", fullmatch=True)), st.sampled_from(["\n", " # c\r\n", "\n\n  "]))
+def test_requirements_are_read_back(lines, between):
+    assert logical_lines(between.join(lines)) == lines
+
+
+@given(spoilt(LOCK))
+def test_a_spoilt_lock_gives_a_verdict(data):
+    with saved(data) as path:
+        assert decide(wsl(), with_files({"rocm_lock": str(path)})).plan["verdict"] in ("ready", "blocked")
+
+
+@given(spoilt(REPORT))
+def test_a_spoilt_report_is_refused_or_replayed(data):
+    with saved(data) as path, contextlib.suppress(UserError):
+        stored = _replay.read(path)
+        plan = decide(stored.facts, stored.under({})).plan
+        assert f"Verdict      {plan['verdict']}" in describe(report({"rocm": stored.facts, "rocm_plan": plan}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_report_as_people_save_it(encoding):
+    with saved(REPORT.strip().replace("\n", "\r\n").encode(encoding), "My Report.JSON") as path:
+        assert _replay.read(path).facts["gpus"] == json.loads(REPORT)["facts"]["gpus"]
+
+
+@given(made_of("torch", "[", "]", "==", "<", ">=", "=", "1.2", ",", "+rocm", "https://a/b-1-c.whl", ".*"))
+def test_a_pin_or_a_spec_is_refused_or_can_be_judged(text):
+    with contextlib.suppress(UserError):
+        assert Pin.parse(text).shortfall({}) != []
+    with contextlib.suppress(UserError):
+        spec = Spec.parse(text)
+        assert (spec.met_by({}), spec.met_by({spec.name: "1.2"}) in (True, False)) == (False, True)
+
+
+@given(made_of("{", "}", "[", "]", '"', ":", ",", "//", "/*", "*/", "\n", '"python.defaultInterpreterPath"', "1"))
+def test_vs_codes_settings_are_refused_or_settle_after_one_edit(text):
+    try:
+        edited = with_interpreter(text, "/p")
+    except UserError:
+        return
+    assert ('"/p"' in edited, with_interpreter(edited, "/p")) == (True, edited)
+
+
+@given(st.binary(max_size=40), st.booleans())
+def test_junk_is_not_taken_for_amds_key(data, armoured):
+    data = (
+        b"-----BEGIN PGP PUBLIC KEY BLOCK-----\n\n%s-----END PGP PUBLIC KEY BLOCK-----" % codecs.encode(data, "base64")
+        if armoured
+        else data
+    )
+    assert not set(keys_in(data)) & {key.fingerprint for key in load().keys.values()}
+
+
+@given(
+    made_of(
+        "export ",
+        "HSA_OVERRIDE_GFX_VERSION",
+        "=",
+        "'",
+        '"',
+        ";",
+        "\n",
+        "unset ",
+        "\\",
+        "Agent 1",
+        "  Name: ",
+        "gfx1100",
+        "Package: ",
+    )
+)
+def test_what_a_host_holds_never_stops_the_look_at_it(text):
+    with saved(text.encode(), ".bashrc") as path:
+        assert all(each["name"] in text for each in startup.assignments(Host(path.parent, {}), "", "/env"))
+    assert all(gpu["gfx"] is None or gpu["gfx"] in text for gpu in rocminfo.parse(text, load()))
+    assert all(name in text for name, _, _ in apt.states(text))
+
+
+@given(st.lists(st.text(st.characters(exclude_characters="/\\", codec="utf-8"), min_size=1), min_size=1))
+def test_paths_cross_to_windows_and_back(parts):
+    drives, path = {"C": "/mnt/c", "D": "/win/d"}, "/".join(["/win/d", *parts])
+    assert interop.linux_path(interop.windows_path(path, drives), drives) == path
+
+
+@pytest.mark.parametrize("word", ["false", "False", "no", "0", "off"])
+def test_false_from_the_command_line_is_false(word):
+    flags = [name for name, field in settings.NAMES.items() if field.metadata["kind"].type == "bool"]
+    read, problems = settings.read(dict.fromkeys(flags, word))
+    assert (problems, {getattr(read, name.removeprefix("rocm_")) for name in flags}) == ([], {False})
+
+
+@pytest.mark.parametrize("name", ["rocm_lock", "rocm_pip_requirements"])
+def test_an_endless_file_is_refused_at_the_limit(name):
+    assert "larger than" in with_files({name: "/dev/zero"})[name].reason
