@@ -11,7 +11,10 @@ from tests.lab.cache import sh, write
 from tools.launcher import playbooks
 from tools.launcher.workspace import CHECKOUT, ensure_venv
 
-FOR_USERS = "CHANGELOG.rst COPYING FILES.json MANIFEST.json README.md README.zh-CN.md changelogs docs examples meta playbooks plugins roles"
+FOR_USERS = """
+CHANGELOG.rst COPYING FILES.json MANIFEST.json README.md README.zh-CN.md
+changelogs docs examples meta playbooks plugins roles
+"""
 
 
 def test_the_tarball_has_only_what_users_need_and_passes_galaxys_checks(tmp_path):

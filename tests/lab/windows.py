@@ -24,7 +24,8 @@ echo ":lab:M::MZ::$0/interop:" > /proc/sys/fs/binfmt_misc/register
 export WINEPREFIX=/mnt/wine HOME="$0/home"
 wineserver --persistent > /dev/null 2>&1
 trap 'wineserver --kill; wineserver --wait' EXIT
-env -i WINEPREFIX=/mnt/wine HOME=/mnt LANG=C.UTF-8 /usr/bin/wine cmd /c exit > /dev/null 2>&1 # Wine's services must not inherit a pipe
+# Started first, so that Wine's services inherit no pipe.
+env -i WINEPREFIX=/mnt/wine HOME=/mnt LANG=C.UTF-8 /usr/bin/wine cmd /c exit > /dev/null 2>&1
 "$@"
 """
 

@@ -41,7 +41,7 @@ def plan(ctx: Context, steps: Mapping[str, Step]) -> None:
     conda["record"] = [{"kind": "conda", "path": conda["installer"]["prefix"]}] if conda["installer"] else []
     conda["record"] += [environment] if is_new or pytorch["version"] else []
     is_unknown = pytorch["variables"] is not None and pytorch["path"] not in ctx.facts["record"]["prefixes"]
-    pytorch["record"] = [environment] if is_unknown else []
+    pytorch["record"] = [environment] if is_unknown and not is_new else []
     image = {"kind": "image", "engine": container.get("engine"), "name": container["image"]}
     container["record"] = [image, *_files(container["files"])] if container["pending"] else []
 
