@@ -10,3 +10,7 @@ sections:
   - [security_fixes, Security Fixes]
   - [bugfixes, Bugfixes]
   - [known_issues, Known Issues]
+keep_fragments: false
+changelog_nice_yaml: true
+changelog_filename_template: ../CHANGELOG.rst
+changelog_filename_version_depth: 0

@@ -7,7 +7,7 @@ name: concise
 type: stdout
 short_description: Show messages, changes and errors as plain text
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Leaves out tasks that were skipped or had nothing to do, and gives a sign of life during long ones.
   - Lines name their host unless the play has only one.

@@ -9,7 +9,7 @@ DOCUMENTATION = r"""
 name: default_hosts
 short_description: Choose the hosts for the collection's playbooks
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - The group C(rocm_hosts) if there is one, else all hosts; and this machine only when no inventory was named.
   - An inventory that was named and gave no host is an error, so that a mistyped path cannot set up the controller.

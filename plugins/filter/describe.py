@@ -11,7 +11,7 @@ DOCUMENTATION = r"""
 name: describe
 short_description: Put a host's report into words
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: The text is for people, and may change between releases. Programs should read the report.
 positional: part
 options:

@@ -12,7 +12,7 @@ DOCUMENTATION = r"""
 name: plan
 short_description: Make a plan from facts and settings
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Answers "what if" without touching a host or reading any variable.
 positional: settings
 options:

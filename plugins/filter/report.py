@@ -11,7 +11,7 @@ DOCUMENTATION = r"""
 name: report
 short_description: Assemble a host's report
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Gives the data that is saved as C(<inventory_hostname>.json), with no password in any URL.
 positional: validation, doctor, run
 options:

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: apt_signing_key
 short_description: Install an apt signing key, checked by its fingerprint
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Writes a keyring for C(Signed-By) that holds the expected key and no other. Needs no gpg.
   - A checksum of the file would not serve, because vendors extend a key's life under the same fingerprint.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: apt_state
 short_description: Read what is needed to resolve a host's packages elsewhere
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Returns apt's sources, their keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
   - A source may hold a password, so use C(no_log).

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: conda_env
 short_description: Create a conda environment, or add packages to one
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Works with conda, mamba and micromamba, and starts none of them when the environment already fits.
   - Only O(channels) are used, whatever the user's configuration lists.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: conda_install
 short_description: Install Miniforge or Miniconda from a checked installer
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Does nothing when O(prefix) already holds a conda. An install that this module began and did not finish is redone.
   - Touches no shell start-up file.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: container_image
 short_description: Pull a container image with Docker or Podman
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Pulls the image unless the engine has it. The registry is not asked about an image that is there.
 extends_documentation_fragment:
   - gfxlab.rocm._common

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: disable_lines
 short_description: Turn lines of a file into comments
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Keeps every other byte, the mode, the owner and any link to the file, and leaves a backup beside it.
 extends_documentation_fragment:
   - gfxlab.rocm._common

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: env_kit
 short_description: Guard an environment's ROCm build, and add the command rocm-check
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - The guard holds the ROCm packages that are installed now at their versions. pip then keeps them or fails, activated
     or not. So does uv after activation; without it, uv is refused with the reason.

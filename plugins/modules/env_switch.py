@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: env_switch
 short_description: Make one version of an environment the current one
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Points the link O(path) at C(<path>.versions/<number>), atomically, and remembers the version before.
   - Versions older than that one are removed, unless they are in use or hold packages that the user has added.

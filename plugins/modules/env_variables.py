@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: env_variables
 short_description: Set variables for every process of a Python environment
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Writes an activation and a deactivation script into a conda environment or a venv. Leaving the environment
     puts the old values back.

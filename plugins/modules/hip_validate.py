@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: hip_validate
 short_description: Show that an environment's PyTorch computes correctly
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs a probe in the environment's Python. On each GPU it copies data there and back, and runs matrix products,
     a linear layer, a convolution and attention, forward and backward, in fp32, fp16 and bf16, and torchvision's

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: jupyter_kernel
 short_description: Register an environment as a Jupyter kernel that is shown to work
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs a cell through the kernel, and only then writes its C(kernel.json). The environment needs C(ipykernel).
   - The file goes into the user's record, for uninstall.

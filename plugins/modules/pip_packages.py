@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: pip_packages
 short_description: Add packages to an environment, and keep its ROCm build
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Installs with the environment's pip, under constraints that hold the ROCm packages. If a package needs another
     torch, the task fails and nothing is changed.

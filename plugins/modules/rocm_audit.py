@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_audit
 short_description: Compare a host with the state that the settings declare
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect) once, and makes both the plan and the diagnosis from
     that. A host that cannot be reached does not fail the task.

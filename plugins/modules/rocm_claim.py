@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_claim
 short_description: Keep other runs off a host, and stay off one that is in use
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Claims the host for this run of Ansible, unless another run has, or a program uses the GPU or the environment.
   - A claim ends with O(state=released), with its lease, with a reboot, or when a later run on the same controller

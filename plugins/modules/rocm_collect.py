@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_collect
 short_description: Download what a host's plan needs into a bundle on the controller
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Looks at the host, and adds its system packages, conda installer, conda packages and wheels to the folder in the
     variable C(rocm_bundle_dir). What another host or an earlier run has fetched is not fetched again.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_diagnose
 short_description: Name the causes of a broken set-up
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect), reads the file in the variable C(rocm_error_log), and
     weighs the two together.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_facts
 short_description: Find the platform, the AMD GPUs and what is already installed
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Sets C(ansible_facts.rocm). Needs neither root, ROCm nor the network, and does not fail for lack of a GPU.
   - On native Linux, GPUs come from KFD in sysfs, then from PCI ids. In WSL they come from Windows through interop,

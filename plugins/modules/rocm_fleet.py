@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_fleet
 short_description: Put the audited hosts into one table
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller, and writes C(fleet.csv) and C(fleet.html) into the folder in the variable
     C(rocm_report_dir), which M(gfxlab.rocm.rocm_report) has made. Use it with C(run_once).

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_freeze
 short_description: Write a lock file of the environment on the controller
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Lists every conda and pip package of the environment that the C(rocm_*) variables name, and saves that in
     C(rocm_freeze_file). An older file with other content is backed up. The host is only read.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_inspect
 short_description: Read what a broken set-up leaves behind
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Does what M(gfxlab.rocm.rocm_facts) does, and also reads start-up files, the files of torch, apt's sources, MIOpen's
     caches and C(.wslconfig). It judges nothing; M(gfxlab.rocm.rocm_diagnose) does.

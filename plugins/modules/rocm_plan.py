@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_plan
 short_description: Decide what a host needs
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Makes the plan from the host's facts, the C(rocm_*) variables and the catalog, and sets C(ansible_facts.rocm_plan).
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_facts) only if that has not yet described the same user and

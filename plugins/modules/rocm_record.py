@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_record
 short_description: Note how things are before a role changes them
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Adds to the record from which M(gfxlab.rocm.rocm_uninstall) works.
 extends_documentation_fragment:

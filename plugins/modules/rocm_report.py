@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_report
 short_description: Save a host's report on the controller
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Writes the facts and the plan into the folder in the variable C(rocm_report_dir), and the form that can be posted if
     C(rocm_report_public) is true. It does not contact the host.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_rollout
 short_description: Choose the canaries of a rollout, and hold hosts back until they have passed
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller, after M(gfxlab.rocm.rocm_plan) has run for every host of the play. Use it with C(run_once).
   - The hosts whose variable C(rocm_canary) is true are canaries for all. If there is none, the first idle host of

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: rocm_uninstall
 short_description: Undo what the collection's roles have recorded
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Removes what was installed and restores what was changed, for one user or for the system, and then the record.
   - Packages and files of the user's own stay, and so does whatever they need or the user has edited since.

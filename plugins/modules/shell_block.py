@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: shell_block
 short_description: Keep a marked block in a shell's start-up file
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Unlike M(ansible.builtin.blockinfile), it notes the block in the user's record, for uninstall.
   - The file is backed up. All other text stays as it is.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: system_packages
 short_description: Install system packages, and record them for uninstall
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs apt-get. Unlike M(ansible.builtin.apt) it can install from a bundle, takes a proxy without showing its
     password, and notes each package that it adds or removes in the host's record.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: torch_wheels
 short_description: Install exactly the wanted PyTorch wheels
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Installs pinned wheels with the environment's pip, in place of any other build of PyTorch.
   - Of the user's pip settings only those for proxies, certificates and time-outs apply, so that no other index,

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: vscode_interpreter
 short_description: Point a project's VS Code settings at an interpreter
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Sets C(python.defaultInterpreterPath) in C(.vscode/settings.json). Comments and all other text stay as they are.
   - The file is backed up, and goes into the user's record, for uninstall.

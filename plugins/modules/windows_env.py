@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: windows_env
 short_description: Create a Python environment on the Windows side of WSL
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Makes a venv from a Windows Python, or else a conda environment, and sets variables for its interpreter.
   - Runs in WSL and reaches Windows through interop. Paths are those of Linux. It has not been run on Windows.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: windows_hip_sdk
 short_description: Install AMD's HIP SDK on the Windows side of WSL
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs an installer that you supply, as an administrator; Windows asks for consent. B(It also replaces the display
     driver.) Using this module says that you accept AMD's licence. It does not reboot.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: windows_zluda
 short_description: Run a Windows environment's CUDA build of PyTorch through ZLUDA
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Installs ZLUDA into the environment, and puts five of its libraries in place of torch's, with backups. That is done
     again whenever pip has undone it. The interpreter then loads ZLUDA with torch, and turns off what it cannot run.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: wsl_config
 short_description: Edit .wslconfig or wsl.conf by WSL's own grammar
 version_added: 0.1.0
-author: The gfxlab.rocm maintainers
+author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Changes the named keys and keeps everything else, with comments, order, unknown keys, encoding and line ends.
   - Refuses what WSL would ignore, such as V(16gb), V(1.5GB), a misspelt key or a key in the wrong section.

@@ -39,7 +39,8 @@ class _Importer:
         import ctypes
 
         os.environ["PATH"] = os.pathsep.join((self.programs, os.environ.get("PATH", "")))
-        self.handles = [os.add_dll_directory(each) for each in (self.programs, self.zluda)]  # type: ignore[attr-defined]
+        for folder in (self.programs, self.zluda):
+            os.add_dll_directory(folder)  # type: ignore[attr-defined]
         for name in ("nvcuda.dll", "nvml.dll"):
             ctypes.CDLL(os.path.join(self.zluda, name))
         for name in _HIP_LIBRARIES:

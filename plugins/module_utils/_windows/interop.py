@@ -29,7 +29,7 @@ def drives(host: Host) -> dict[str, str]:
 
 
 def linux_path(path: object, mounted: Mapping[str, str]) -> str | None:
-    match = re.fullmatch(r"([A-Za-z]):[\\/](.*)", str(path))
+    match = re.fullmatch(r"([A-Za-z]):[\\/](.*)", str(path), re.DOTALL)
     if not match or match[1].upper() not in mounted:
         return None
     return "/".join([mounted[match[1].upper()], *filter(None, re.split(r"[\\/]", match[2]))])
