@@ -48,6 +48,6 @@ RULES = (
         summary="Under ZLUDA, linear layers fail unless DISABLE_ADDMM_CUDA_LT is set.",
         remedy="Use the environment that ./run windows makes, or set DISABLE_ADDMM_CUDA_LT=1.",
         confirm="torch.mm works on the GPU, and torch.nn.functional.linear fails.",
-        signs=("CUBLAS_STATUS_NOT_SUPPORTED when calling `cublasLt",),
+        signs=("CUBLAS_STATUS_NOT_SUPPORTED when calling `cublasLt*",),
     ),
 )
