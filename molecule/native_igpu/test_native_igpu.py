@@ -11,8 +11,11 @@ def test_each_card_has_its_device_pack_and_the_integrated_gpu_has_none(activated
 
 
 def test_the_integrated_gpu_would_break_torch_were_it_not_hidden(host, report):
-    code = "import torch; torch.ones(1).to('cuda')"
-    assert "hipErrorInvalidImage" in host.run("sudo -u student %s -c %s", report["plan"]["env"]["python"], code).stderr
+    command = report["plan"]["env"]["python"], "import torch; torch.ones(1).to('cuda')"
+    assert host.run("sudo -u student %s -c %s", *command).succeeded
+    assert (
+        "hipErrorInvalidImage" in host.run("sudo -u student env ROCR_VISIBLE_DEVICES=0,1,2 %s -c %s", *command).stderr
+    )
 
 
 def test_the_user_and_the_service_account_can_open_the_gpu(host):
