@@ -9,7 +9,7 @@ short_description: Show messages, changes and errors as plain text
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Leaves out tasks that were skipped or had nothing to do, and gives a sign of life during long ones.
+  - Leaves out tasks that were skipped or had nothing to do, and says what a host is waiting for.
   - Lines name their host unless the play has only one.
 """
 
@@ -53,19 +53,13 @@ class CallbackModule(CallbackBase):
         elif task.action in ("ansible.builtin.debug", "debug") and "msg" in values:
             self._say(result, f"\n{_text(values['msg'])}\n", named=not task.run_once)
 
-    def v2_runner_on_async_poll(self, result: Any) -> None:
-        self._give_sign(result, f"working: {self._task_name}")
-
     def v2_runner_retry(self, result: Any) -> None:
         reasons = [finding["evidence"] for finding in _parts(result)[2].get("findings", [])]
-        self._give_sign(result, f"waiting: {' '.join(reasons) or self._task_name}")
-
-    def _give_sign(self, result: Any, text: str) -> None:
         now = time.monotonic()
         if now - self._last_sign >= _QUIET_SECONDS:
             self._last_sign = now
             minutes, seconds = divmod(int(now - self._started), 60)
-            self._say(result, f"{text} ({minutes}:{seconds:02})")
+            self._say(result, f"waiting: {' '.join(reasons) or self._task_name} ({minutes}:{seconds:02})")
             sys.stdout.flush()  # or a pipe would hold it back until the task ends
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:

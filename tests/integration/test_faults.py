@@ -4,6 +4,7 @@ still works, and the next run converges. The tests that are not long are the see
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import time
@@ -110,11 +111,8 @@ class Host:
 
     def fails_with(self, cause, **settings):
         done = self.setup(**settings)
-        assert (done.returncode, cause in done.stdout, "Traceback" in done.stdout.split("exited with")[0]) == (
-            2,
-            True,
-            False,
-        )
+        assert (done.returncode, cause in done.stdout) == (2, True)
+        assert "Traceback" not in done.stdout.split("exited with")[0]
         assert "error_unknown" not in done.stdout
 
     def serve(self, fault):
@@ -258,11 +256,34 @@ def test_interop_hangs(lab):
     host.converges()
 
 
+DROP = "mv /home/student/.ssh /home/student/away; pkill -KILL -f '^sshd(-session)?: student' || :"
+RETURN = "mv /home/student/away /home/student/.ssh"
+
+
+def once_at_work(host, module, script):
+    wait = f"timeout 60 sh -c 'until pgrep -f AnsiballZ_[{module[0]}]{module[1:]}; do sleep 0.1; done'; sleep 1"
+    return lambda run: (host.root(wait), host.root(script))
+
+
 @long
-@pytest.mark.parametrize("task", ["rocm_runtime : Install the system packages", "Install the ROCm wheels"])
-def test_ssh_drops(lab, task):
+def test_ssh_drops_for_good(lab):
     host = Host(lab)
-    refuse = "mv /home/student/.ssh /home/student/away; pkill -KILL -f '^sshd(-session)?: student'"
-    assert "Permission denied" in host.interrupt(task, 1, lambda run: host.root(refuse))
-    host.root("mv /home/student/away /home/student/.ssh")
+    output = host.interrupt("rocm_runtime : Install the system", 0, once_at_work(host, "system_packages", DROP))
+    assert re.search("UNREACHABLE.*has not answered for 2 minutes.*Permission denied", output, re.DOTALL)
+    host.root(RETURN)
+    host.converges()
+
+
+@long
+def test_ssh_drops_for_a_while(lab):
+    host = Host(lab)
+    output = host.interrupt("Install the ROCm wheels", 0, once_at_work(host, "torch", f"{DROP}; sleep 10; {RETURN}"))
+    assert ("unreachable=0    failed=0" in output, host.torch()) == (True, OLD)
+
+
+@long
+def test_the_host_restarts_under_a_run_that_goes_on(lab):
+    host = Host(lab)
+    output = host.interrupt("Create the conda environment", 0, once_at_work(host, "conda_env", "kill -KILL -1"))
+    assert "[step_killed]" in output
     host.converges()

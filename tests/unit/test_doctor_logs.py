@@ -66,6 +66,7 @@ MESSAGES = {
     "download_refused": "Cannot download https://example.org/a.sh: HTTP Error 503: Service Unavailable.",
     "download_stalled": "pip install did not finish in time.",
     "signing_key_refused": "The signing key at https://example.org/a.gpg was refused: expected the fingerprint 0A",
+    "step_killed": "The step's process on the host has ended without a result. Run again.",
     "torch_held": "The conflict is caused by: The user requested (constraint) torch==2.14.0+rocm10.1.0",
     "zluda_cublas_lt": "RuntimeError: CUDA error: CUBLAS_STATUS_NOT_SUPPORTED when calling `cublasLtMatmulAlgoGetHeuristic(",
     "wheel_not_found": "ERROR: No matching distribution found for torch==2.9.1+rocm6.4",

@@ -37,7 +37,14 @@ CRASH = (
 )
 GPU_FAULT = ("Memory access fault by GPU", "HW Exception by GPU", "MES failed to respond")
 KILLED = ("^Killed$", "line * Killed *python", "^Getötet$", "^Processus arrêté$", "^已杀死$")
-NO_SPACE = ("[Errno 28]", "(os error 28)", "No space left on device", "[Errno 122]", "Disk quota exceeded")
+NO_SPACE = (
+    "[Errno 28]",
+    "(os error 28)",
+    "No space left on device",
+    "[Errno 122]",
+    "Disk quota exceeded",
+    "libmamba Write failed",
+)
 NO_KFD = ("Unable to open /dev/kfd read-write",)
 NO_MODULE = ("could not insert 'amdgpu'",)
 REFUSED_IN_WSL = ("ROCR: unsupported GPU",)

@@ -52,7 +52,7 @@ RULES = (
         signs=(
             "DO NOT MATCH THE HASHES", "was refused: its SHA-256", "incomplete-download", "IncompleteRead",
             "ChecksumMismatchError", "the connection ended * bytes early", "File not valid: ",
-            "Transferred a partial file", "Error reading from server",
+            "Transferred a partial file", "Error reading from server", "unexpected eof while reading",
         ),
     ),
     Rule(
@@ -71,6 +71,13 @@ RULES = (
         remedy="Check the network and run again. On a slow line, raise rocm_download_timeout.",
         confirm="curl with the same URL is as slow.",
         signs=("install did not finish in time", "create did not finish in time"),
+    ),
+    Rule(
+        id="step_killed",
+        summary="A step was killed on the host, as by a restart, wsl --shutdown or a lack of memory.",
+        remedy="Run again, which finishes or redoes it.",
+        confirm="uptime shows a restart, or sudo dmesg the kill.",
+        signs=("process on the host has ended without a result",),
     ),
     Rule(
         id="signing_key_refused",

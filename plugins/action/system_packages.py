@@ -1,0 +1,9 @@
+"""The controller side of the module system_packages, which can take long."""
+
+from __future__ import annotations
+
+from ..plugin_utils._background import BackgroundAction
+
+
+class ActionModule(BackgroundAction):
+    pass
