@@ -17,12 +17,16 @@ from ansible.utils.display import Display
 _ABSENCE_SECONDS = 120
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.3, 5.0
 _QUIET_SECONDS = 15
-# A finished job has put its result in place of the first note. The brackets keep grep from finding itself.
+# A job's result goes to a .tmp file, which then replaces its first note. The brackets keep grep from finding itself.
 _ASK = """
 unfinished() {{ grep -qsE '^."started": (1|true), "finished": (0|false)' {file}; }}
-if unfinished && grep -qsa '[{first}]{rest}' /proc/[0-9]*/cmdline; then echo running
-elif unfinished; then rm {file}; echo lost; fi
+if unfinished && grep -qszx '[{first}]{rest}' /proc/[0-9]*/cmdline; then echo running
+elif unfinished; then rm {file}; rm {file}.tmp 2> /dev/null && echo unsaved || echo killed; fi
 """
+_FAILURES = {
+    "killed": "The step's process on the host has ended without a result. Run again.",
+    "unsaved": "The step could not save its result on the host. Free some space in the home folder, then run again.",
+}
 
 
 class BackgroundAction(NormalAction):
@@ -46,8 +50,8 @@ class BackgroundAction(NormalAction):
                     f"{host}working: {self._task.name or self._task.action} ({minutes}:{seconds:02})", stderr=True
                 )
             time.sleep(min(max(elapsed / 20, _SHORTEST_PAUSE), _LONGEST_PAUSE))
-        if state == "lost":
-            raise AnsibleActionFail("The step's process on the host has ended without a result. Run again.")
+        if state in _FAILURES:
+            raise AnsibleActionFail(_FAILURES[state])
 
     def _ask(self, script: str) -> str:
         deadline = time.monotonic() + _ABSENCE_SECONDS

@@ -36,7 +36,7 @@ def cached(inputs=lambda: ()):
     def decorate(build):
         @functools.cache
         def folder_for(*arguments):
-            stem = "-".join([build.__name__, *arguments])
+            stem = "-".join([build.__name__, *arguments]).replace("=", "-")  # env would take the path for a variable
             folder = FOLDER / f"{stem}.{digest(inspect.getsource(build), inputs())}"
             FOLDER.mkdir(parents=True, exist_ok=True)
             with open(FOLDER / f"{stem}.lock", "w") as lock:

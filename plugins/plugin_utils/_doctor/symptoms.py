@@ -44,6 +44,7 @@ NO_SPACE = (
     "[Errno 122]",
     "Disk quota exceeded",
     "libmamba Write failed",
+    "could not save its result",
 )
 NO_KFD = ("Unable to open /dev/kfd read-write",)
 NO_MODULE = ("could not insert 'amdgpu'",)

@@ -25,7 +25,9 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         if not kind or part not in self.path:
             return super().do_GET()
         if kind.isdigit():
-            return self.send_error(int(kind))
+            self.send_response(int(kind))  # send_error would also close the connection, which apt reports instead
+            self.send_header("Content-Length", "0")
+            return self.end_headers()
         data = (SITE / "www" / kind if "/" in kind else Path(self.translate_path(self.path))).read_bytes()
         self.send_response(200)
         self.send_header("Content-Length", str(len(data)))
