@@ -163,18 +163,12 @@ def _when_unpacked(host, run):
 
 
 # For each kind of download, the faults of its server and the causes that they must be given.
+REFUSED = dict.fromkeys(("404", "429", "503"), "download_refused")
+DAMAGED = dict.fromkeys(("cut", "corrupt"), "download_damaged")
 DOWNLOADS = {
     "key": ("packages.gpg", {"repo.radeon.com/rocm/rocm.gpg.key": "signing_key_refused", "503": "download_refused"}),
-    "deb": (
-        "amdrocm10.1-gfx1100_",
-        {
-            "404": "download_refused",
-            "429": "download_refused",
-            "cut": "download_damaged",
-            "corrupt": "apt_source_moving",
-        },
-    ),
-    "installer": ("Miniforge3", {"404": "download_refused", "cut": "download_damaged", "corrupt": "download_damaged"}),
+    "deb": ("amdrocm10.1-gfx1100_", REFUSED | DAMAGED),
+    "installer": ("Miniforge3", {"404": "download_refused", **DAMAGED}),
     "conda": ("python-3.12", {"503": "download_refused", "corrupt": "download_damaged"}),
 }
 
@@ -191,14 +185,7 @@ def test_a_server_fails_a_first_run(lab, kind):
 
 
 @long
-@pytest.mark.parametrize(
-    "faults",
-    [
-        dict.fromkeys(("404", "429", "503"), "download_refused"),
-        {"cut": "download_damaged", "corrupt": "download_damaged", "stall": "download_stalled"},
-    ],
-    ids=" ".join,
-)
+@pytest.mark.parametrize("faults", [REFUSED, {**DAMAGED, "stall": "download_stalled"}], ids=" ".join)
 def test_the_wheels_server_fails_an_upgrade(lab, faults):
     host = Host(lab)
     host.converges()

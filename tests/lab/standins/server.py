@@ -37,7 +37,7 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         self.wfile.write(forms.get(kind, data))
         self.wfile.flush()
         time.sleep(600 * (kind == "stall"))
-        self.close_connection = True
+        self.close_connection = kind in ("cut", "stall")
         return None
 
     def send_head(self):

@@ -53,6 +53,7 @@ RULES = (
             "DO NOT MATCH THE HASHES", "was refused: its SHA-256", "incomplete-download", "IncompleteRead",
             "ChecksumMismatchError", "the connection ended * bytes early", "File not valid: ",
             "Transferred a partial file", "Error reading from server", "unexpected eof while reading",
+            ".deb Hash Sum mismatch",
         ),
     ),
     Rule(
