@@ -18,6 +18,7 @@ long = pytest.mark.long
 ENV, WSLCONFIG = "/home/student/.conda/envs/rocm-pytorch", f"/mnt/c/{PROFILE}/.wslconfig"
 OWN_TEXT = "# mine\r\n[wsl2]\r\nswap=8GB\r\n"
 OLD, NEW = "2.14.0+rocm10.1.0", "2.15.0+rocm10.2.0"
+AT_MOST = ("timeout", "--foreground", "600")  # a run that hangs fails its test
 # A task of a first run, and about how many seconds it takes.
 FIRST_RUN = {
     "Claim the host": 0.5,
@@ -62,7 +63,7 @@ class Host:
             f"rocm_{name}": value
             for name, value in {"validate_enabled": False, "wsl_memory": "9GB", **settings}.items()
         }
-        return "ansible-playbook", "gfxlab.rocm.setup", "-i", self.inventory, "-e", json.dumps(given)
+        return *AT_MOST, "ansible-playbook", "gfxlab.rocm.setup", "-i", self.inventory, "-e", json.dumps(given)
 
     def setup(self, **settings):
         done = self.lab.run(
@@ -268,7 +269,6 @@ def test_ssh_drops_for_a_while(lab):
     assert ("unreachable=0    failed=0" in output, host.torch()) == (True, OLD)
 
 
-@long
 def test_the_host_restarts_under_a_run_that_goes_on(lab):
     host = Host(lab)
     output = host.interrupt("Create the conda environment", 0, once_at_work(host, "conda_env", "kill -KILL -1"))
