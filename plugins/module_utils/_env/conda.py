@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import operator
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -126,10 +128,20 @@ class CondaEnv:
             channels = [f"--channel={channel}" for channel in staged or self.channels]
             specs = [Spec.parse(text).text for text in self.packages]
             self._conda(scratch, "install" if exists else "create", "--override-channels", *channels, *specs)
+            self._require_room()
             self._mark.unlink(missing_ok=True)
         missing, unwanted = self._differences()
         if left := [*(spec.text for spec in missing), *unwanted]:
             raise UserError(f"{self.executable} reported success, but left {', '.join(left)} as it was in {self.path}.")
+
+    def _require_room(self) -> None:
+        """On a full disk, micromamba can write empty files and report success. A trial also finds a quota."""
+        try:
+            with tempfile.TemporaryFile(dir=self.path.parent) as trial:
+                trial.write(bytes(2**20))
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise UserError(f"{self.path} may be incomplete: {error}. Free some space, then run again.") from None
 
     def _conda(self, scratch: Path, action: str, *arguments: str) -> None:
         # With CI set, conda accepts Anaconda's terms by itself. That is for the user to do.
