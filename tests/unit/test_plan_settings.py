@@ -4,7 +4,7 @@ import json
 import pytest
 import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from plugins.filter.default_hosts import default_hosts
@@ -114,6 +114,7 @@ JUNK = st.recursive(
 
 
 @given(st.dictionaries(st.sampled_from(sorted(NAMES)), JUNK, max_size=4))
+@example({"rocm_pip_requirements": None})
 def test_no_setting_makes_the_planner_raise(settings):
     facts = wsl()
     result = plan_filter(facts, settings)

@@ -39,10 +39,10 @@ def test_what_cannot_be_read_is_left_alone(text):
         with_interpreter(text, "/p")
 
 
-@given(st.text().map(lambda text: f"{text}\n"), st.text("ab\\1$ \n", min_size=1))
+@given(st.text().filter(lambda text: ">>>" not in text).map(lambda text: f"{text}\n"), st.text("ab\\1$ \n", min_size=1))
 def test_a_block_comes_and_goes_without_a_trace(text, script):
     edited = with_block(with_block(text, "old") + "later\n", script)
-    assert edited.count("gfxlab.rocm") == 2
+    assert edited.count("gfxlab.rocm") == text.count("gfxlab.rocm") + 2
     assert with_block(edited, "") == f"{text}later\n"
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict, cast
+from typing import Any, Literal, TypedDict, cast
 
 from .._env.lock import Lock
+
+Platform = Literal["wsl1", "wsl2", "native", "container"]
 
 
 class GpuFacts(TypedDict):
@@ -168,7 +170,7 @@ class AptFacts(TypedDict):
 
 
 class Facts(TypedDict):
-    platform: str  # wsl1, wsl2, native or container
+    platform: Platform
     wsl_kernel: bool
     kernel: str
     machine: str

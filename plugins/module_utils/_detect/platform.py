@@ -7,7 +7,7 @@ import re
 from ansible.module_utils import distro
 
 from .host import Host
-from .model import DistributionFacts
+from .model import DistributionFacts, Platform
 
 _CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv", "/run/secrets/kubernetes.io", "/.singularity.d")
 
@@ -23,7 +23,7 @@ def has_wsl_kernel(host: Host) -> bool:
     return bool(named) or any(map(host.exists, ("/dev/dxg", "/run/WSL", "/usr/lib/wsl/lib/libdxcore.so")))
 
 
-def platform(host: Host) -> str:
+def platform(host: Host) -> Platform:
     if "Microsoft" in kernel_release(host):  # WSL's own rule: only WSL1 has the capital
         return "wsl1"
     # A distro imported from a Docker image keeps /.dockerenv, but no container has /run/WSL.

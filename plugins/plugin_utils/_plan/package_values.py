@@ -34,7 +34,7 @@ def _unbracketed(text: str) -> str:
 
 def _requirement_files(value: Any) -> tuple[str, ...]:
     """The action has put the files' lines in place of their names."""
-    if not value:
+    if value in ("", [], ()):
         return ()
     if not isinstance(value, Mapping) or not isinstance(value.get("lines"), list):
         raise UserError("Give a list of files.")
