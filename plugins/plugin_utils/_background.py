@@ -18,10 +18,12 @@ _ABSENCE_SECONDS = 120
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.3, 5.0
 _QUIET_SECONDS = 15
 # A job's result goes to a .tmp file, which then replaces its first note. The brackets keep grep from finding itself.
-_ASK = """\
-unfinished() {{ grep -qsE '^."started": (1|true), "finished": (0|false)' {file}; }}
-if unfinished && grep -qszx '[{first}]{rest}' /proc/[0-9]*/cmdline; then echo running
-elif unfinished; then rm {file}; rm {file}.tmp 2> /dev/null && echo unsaved || echo killed; fi"""
+# It is one line because a login shell such as tcsh takes no line break in quotes.
+_ASK = (
+    """unfinished() {{ grep -qsE '^."started": (1|true), "finished": (0|false)' {file}; }}; """
+    "if unfinished && grep -qszx '[{first}]{rest}' /proc/[0-9]*/cmdline; then echo running; "
+    "elif unfinished; then rm {file}; rm {file}.tmp 2> /dev/null && echo unsaved || echo killed; fi"
+)
 _FAILURES = {
     "killed": "The step's process on the host has ended without a result. Run again.",
     "unsaved": "The step could not save its result on the host. Free some space in the home folder, then run again.",
