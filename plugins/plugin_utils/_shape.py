@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import types
 import typing
 from typing import Any
@@ -12,8 +13,11 @@ def misfit(value: Any, kind: Any, where: str = "") -> str | None:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):  # always "X | None"
         return None if value is None else misfit(value, arguments[0], where)
+    if origin is typing.Annotated:  # always text with a pattern
+        return None if isinstance(value, str) and re.fullmatch(arguments[1], value) else where
     if typing.is_typeddict(kind) and isinstance(value, dict):
-        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in typing.get_type_hints(kind).items()]
+        hints = typing.get_type_hints(kind, include_extras=True)
+        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in hints.items()]
     elif origin is dict and isinstance(value, dict):
         parts = [(item, arguments[1], f"{where}.{key}") for key, item in value.items()]
     elif origin is list and isinstance(value, list):

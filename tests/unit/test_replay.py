@@ -119,6 +119,8 @@ def test_a_plan_replays_with_its_settings_and_answers_what_if(tmp_path, encoding
         (lambda data: "[]", "not a report"),
         (lambda data: " " * 9_000_000, "larger than 8 MiB"),
         (lambda data: json.dumps({**data, "schema": 2}), "Update the collection"),
+        (lambda data: json.dumps({**data, "facts": {**data["facts"], "disks": {}}}), r"facts\.disks\.system is"),
+        (lambda data: json.dumps(data).replace('"mode": "0', '"mode": "x'), r"devices\[0\]\.mode is"),
         (lambda data: json.dumps({**data, "facts": {**data["facts"], "platform": "mac"}}), r"facts\.platform is"),
         (lambda data: json.dumps({**data, "facts": {**data["facts"], "gpus": [{}]}}), r"facts\.gpus\[0\]\.gfx is"),
     ],

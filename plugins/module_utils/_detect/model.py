@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypedDict, cast
+from typing import Annotated, Any, Literal, TypedDict, cast
 
 from .._env.lock import Lock
 
@@ -45,7 +45,7 @@ class DeviceFacts(TypedDict):
     path: str
     group: str
     gid: int
-    mode: str
+    mode: Annotated[str, "[0-7]{3,4}"]
 
 
 class GroupFacts(TypedDict):
@@ -169,6 +169,12 @@ class AptFacts(TypedDict):
     mirrors: dict[str, list[str]]  # the URLs of the distribution's public servers, by file
 
 
+class Disks(TypedDict):
+    system: DiskFacts
+    home: DiskFacts
+    env: DiskFacts
+
+
 class Facts(TypedDict):
     platform: Platform
     wsl_kernel: bool
@@ -194,7 +200,7 @@ class Facts(TypedDict):
     jobs: list[JobFacts]
     record: RecordFacts
     system_python: PythonFacts | None
-    disks: dict[str, DiskFacts]  # for "system", "home" and "env"
+    disks: Disks
     apt: AptFacts | None
     variables: dict[str, str]
     files: dict[str, str]  # SHA-256 of the system files that the collection writes

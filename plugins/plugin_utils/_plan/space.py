@@ -10,7 +10,8 @@ from .context import Context
 
 def check(ctx: Context) -> None:
     """Downloads are staged beside what they become: apt's under /var, pip's and conda's in the home."""
-    disks = ctx.facts["disks"]
+    seen = ctx.facts["disks"]
+    disks = {"system": seen["system"], "home": seen["home"], "env": seen["env"]}
     installed: Counter[str] = Counter()
     staged: Counter[str] = Counter()
     for action in ctx.actions:

@@ -17,7 +17,8 @@ _OWN_FOLDERS = "Set MIOPEN_USER_DB_PATH and MIOPEN_CUSTOM_CACHE_DIR to a folder 
 
 
 def _full(case: Case) -> Iterator[Trace]:
-    for disk in {disk["mount"]: disk for disk in case.facts["disks"].values()}.values():
+    disks = case.facts["disks"]
+    for disk in {disk["mount"]: disk for disk in (disks["system"], disks["home"], disks["env"])}.values():
         if disk["free_gb"] < _FULL_GB:
             yield Trace(f"{disk['mount']} has {disk['free_gb']:g} GB free.")
     free = case.facts["wsl"]["windows_free_gb"] if case.facts["wsl"] else None
