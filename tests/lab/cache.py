@@ -6,6 +6,7 @@ import inspect
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from tools.launcher.workspace import CACHE, digest, say
@@ -30,6 +31,11 @@ def write(path, content, mode=0o644):
     return path
 
 
+def _was_used_today(folder):
+    mark = folder / ".complete"
+    return mark.exists() and time.time() - mark.stat().st_mtime < 24 * 3600
+
+
 def cached(inputs=lambda: ()):
     """Turn ``build(folder, *arguments)`` into a function that returns the built folder."""
 
@@ -43,15 +49,16 @@ def cached(inputs=lambda: ()):
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 if not (folder / ".complete").exists():
                     say(f"lab: preparing {stem}")
-                    for outdated in FOLDER.glob(f"{stem}.{'?' * 12}"):
-                        shutil.rmtree(outdated)
+                    for other in FOLDER.glob(f"{stem}.{'?' * 12}"):
+                        if not _was_used_today(other):  # another checkout may be running on it
+                            shutil.rmtree(other)
                     umask = os.umask(0o022)
                     try:
                         folder.mkdir()
                         build(folder, *arguments)
                     finally:
                         os.umask(umask)
-                    (folder / ".complete").touch()
+                (folder / ".complete").touch()
             return folder
 
         return folder_for
