@@ -69,7 +69,9 @@ def test_a_students_week(lab, play):
     play(other, "freeze", freeze_file="other.json")
     first, second = (set((lab.scratch / name).read_text().split("\n")) for name in ("rocm-lock.json", "other.json"))
     packs = ("amd-torch-device", "amd-torchvision-device", "rocm-sdk-device")
-    assert first ^ second == {f'   "name": "{pack}-{gfx}",' for pack in packs for gfx in ("gfx1100", "gfx1201")}
+    names = [f"{pack}-{gfx}" for pack in packs for gfx in ("gfx1100", "gfx1201")]
+    names += ["amd-torch-device-gfx110x", "amd-torch-device-gfx12-0"]
+    assert first ^ second == {f'   "name": "{name}",' for name in names}
 
     shell("echo alias ll=ls >> .bashrc")
     assert "Kept" not in play(host, "uninstall", env_name="课程 one")

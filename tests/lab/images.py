@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from . import vendor
-from .cache import FOLDER, sh, write
+from .cache import FOLDER, STANDINS, sh, write
 
 REGISTRY, TOKENS = "registry-1.docker.io", "auth.docker.io"
 _OCI = "application/vnd.oci.image"
@@ -35,11 +35,13 @@ def _install(root, debian, index, rocm, torch):
         sh("dpkg-deb", "--extract", next((debian / "debs").glob(f"{name}_*.deb")), root)
     (root / "usr/bin").mkdir()
     (root / "usr/bin/python").symlink_to("python3")
-    for pattern in (f"torch-{torch}+rocm{rocm}-cp313", f"amd_torch_*-{torch}+rocm{rocm}", f"rocm_sdk_core-{rocm}"):
-        for wheel in index.glob(f"{pattern}-*.whl"):
-            zipfile.ZipFile(wheel).extractall(root / "usr/local/lib/python3.13/dist-packages")
+    site, build = root / "usr/local/lib/python3.13/dist-packages", f"{torch}+rocm{rocm}"
+    for pattern in (f"torch-{build}-cp313", f"amd_torch_*-{build}", f"rocm_sdk_*-{rocm}", f"triton-*.rocm{rocm}"):
+        for wheel in index.glob(f"{pattern}-*linux_x86_64.whl"):
+            zipfile.ZipFile(wheel).extractall(site)
     for wheel in sorted(index.glob(f"torchvision-*+rocm{rocm}-*.whl"))[-1:]:
-        zipfile.ZipFile(wheel).extractall(root / "usr/local/lib/python3.13/dist-packages")
+        zipfile.ZipFile(wheel).extractall(site)
+    write(site / "rocm_sdk.py", (STANDINS / "rocm_sdk.py").read_text())
 
 
 def _layer(folder, root):

@@ -9,7 +9,9 @@ from . import conda_packages, debs, images, supplies, vendor, wheels, windows
 from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
-_SERVED = "amdgpu-install.sh dxcore.c hip_device.py miniforge.sh torch_init.py windows_torch.py".split()
+_SERVED = (
+    "amdgpu-install.sh dxcore.c hip_device.py miniforge.sh rocm_sdk.py rocm_setup.py torch_init.py windows_torch.py"
+).split()
 
 
 def _inputs():

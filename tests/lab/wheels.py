@@ -1,17 +1,27 @@
 """Stand-in wheels and their indexes. Real pip installs them."""
 
 import hashlib
+import io
+import json
 import re
+import shutil
+import tarfile
+import tempfile
+import venv
 import zipfile
+from base64 import urlsafe_b64encode
 from urllib.parse import quote
 
 from . import vendor
-from .cache import STANDINS, write
+from .cache import STANDINS, cached, sh, write
+
+LINUX, WINDOWS = "py3-none-linux_x86_64", "py3-none-win_amd64"
+SHARED_FILE = "_rocm_sdk_libraries/__init__.py"
 
 
 def wheel(folder, name, version, *, tag="py3-none-any", requires=(), files=None):
     stem = f"{name.replace('-', '_')}-{version}"
-    extras = sorted({extra for line in requires for extra in re.findall("extra == '(.*)'", line)})
+    extras = sorted({extra for line in requires for extra in re.findall('extra == "(.*?)"', line)})
     metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
     metadata += [f"Provides-Extra: {extra}" for extra in extras] + [f"Requires-Dist: {line}" for line in requires]
     content = {
@@ -20,7 +30,7 @@ def wheel(folder, name, version, *, tag="py3-none-any", requires=(), files=None)
         f"{stem}.dist-info/WHEEL": f"Wheel-Version: 1.0\nGenerator: lab\nRoot-Is-Purelib: true\nTag: {tag}\n",
     }
     record = f"{stem}.dist-info/RECORD"
-    content[record] = "".join(f"{path},,\n" for path in (*content, record))
+    content[record] = "".join(_row(path, text.encode()) for path, text in content.items()) + f"{record},,\n"
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(folder / f"{stem}-{tag}.whl", "w") as archive:
         for path, text in content.items():
@@ -28,15 +38,31 @@ def wheel(folder, name, version, *, tag="py3-none-any", requires=(), files=None)
     return folder / f"{stem}-{tag}.whl"
 
 
-def index(folder):
-    """Write PEP 503 pages for the wheels in a folder."""
+def _row(path, data):
+    return f"{path},sha256={urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip('=')},{len(data)}\n"
+
+
+def index(folder, hashes=True):
+    """Write PEP 503 pages for the wheels and the source archives in a folder."""
     pages = {}
-    for path in sorted(folder.glob("*.whl")):
-        link = f"../{quote(path.name)}#sha256={hashlib.sha256(path.read_bytes()).hexdigest()}"
+    for path in sorted([*folder.glob("*.whl"), *folder.glob("*.tar.gz")]):
+        link = f"../{quote(path.name)}" + f"#sha256={hashlib.sha256(path.read_bytes()).hexdigest()}" * hashes
         project = re.sub("[_.]", "-", path.name.split("-")[0]).lower()
         pages[project] = pages.get(project, "") + f'<a href="{link}">{path.name}</a>\n'
     for project, links in pages.items():
         write(folder / project / "index.html", f"<!DOCTYPE html>\n{links}")
+
+
+@cached()
+def setuptools_wheel(folder):
+    """The real one, which AMD's index has too. Its own tests are left out, since every install of rocm unpacks it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        venv.create(scratch, with_pip=True)
+        sh(f"{scratch}/bin/python", "-m", "pip", "download", "--no-deps", "--dest", folder, "setuptools==80.9.0")
+    (path,) = folder.glob("*.whl")
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as whole, zipfile.ZipFile(path, "w") as less:
+        for name in (name for name in whole.namelist() if "/tests/" not in name):
+            less.writestr(name, whole.read(name))
 
 
 def _torch_files():
@@ -51,33 +77,72 @@ def _tags(pythons):
 
 
 def amd_index(folder, builds, targets=vendor.TARGETS):
+    """Shaped after TheRock's build_tools/packaging/python. The real torch packs come once for each Python."""
     wheel(folder, "numpy", "2.3.0")
-    for rocm, torch, vision, audio, pythons in builds:
-        local = f"+rocm{rocm}"
-        bridge = {"_rocm_sdk_core/lib/librocdxg.so.1": "stand-in"} if rocm.startswith("10.") else {}
-        wheel(folder, "rocm-sdk-core", rocm, files=bridge)
-        wheel(folder, "rocm-sdk-libraries", rocm)
-        parts = [f"rocm-sdk-device-{target}=={rocm}; extra == 'device-{target}'" for target in targets]
-        parts += [f"rocm-sdk-core=={rocm}", f"rocm-sdk-libraries=={rocm}; extra == 'libraries'"]
-        wheel(folder, "rocm", rocm, requires=parts)
-        wheel(folder, "triton", f"3.7.0{local}", files={"triton/__init__.py": "BUILD = 'rocm'"})
-        for target in targets:
-            wheel(folder, f"rocm-sdk-device-{target}", rocm)
-            wheel(folder, f"amd-torch-device-{target}", torch + local, requires=[f"rocm-sdk-device-{target}=={rocm}"])
-            wheel(folder, f"amd-torchvision-device-{target}", vision + local)
+    wheel(folder, "rocm-bootstrap", "0.1.0")
+    shutil.copy(next(setuptools_wheel().glob("*.whl")), folder)
+    for rocm in dict.fromkeys(build[0] for build in builds):
+        _sdk(folder, rocm, targets)
+    for build in builds:
+        _torch(folder, *build, targets)
+    index(folder, hashes=False)
 
-        def packs(name, version):
-            return [f"amd-{name}-device-{target}=={version}; extra == 'device-{target}'" for target in targets]
 
-        needs = [f"rocm-sdk-core=={rocm}", f"triton==3.7.0{local}", *packs("torch", torch + local)]
-        for tag in _tags(pythons):
-            wheel(folder, "torch", torch + local, tag=tag, requires=needs, files=_torch_files())
-        if rocm in ("10.1.0", "10.2.0"):
-            files = {"torch/__init__.py": (STANDINS / "windows_torch.py").read_text()}
-            wheel(folder, "torch", torch + local, tag="cp312-cp312-win_amd64", requires=needs, files=files)
-        wheel(folder, "torchvision", vision + local, requires=["torch", "numpy", *packs("torchvision", vision + local)])
-        wheel(folder, "torchaudio", audio + local)
-    index(folder)
+def _platforms(target):
+    return (LINUX,) if target in vendor.LINUX_ONLY else (LINUX, WINDOWS)
+
+
+def _sdk(folder, rocm, targets):
+    bridge = {"_rocm_sdk_core/lib/librocdxg.so.1": "stand-in"} if rocm.startswith("10.") else {}
+    for tag, files in ((LINUX, bridge), (WINDOWS, {})):
+        wheel(folder, "rocm-sdk-core", rocm, tag=tag, files={"_rocm_sdk_core/__init__.py": "", **files})
+        wheel(folder, "rocm-sdk-libraries", rocm, tag=tag, files={SHARED_FILE: "", "_rocm_sdk_libraries/lib/blas": ""})
+        wheel(folder, "rocm-sdk-devel", rocm, tag=tag)
+    for target in targets:
+        files, needs = {SHARED_FILE: "", f"_rocm_sdk_libraries/.kpack/{target}": rocm}, [f"rocm-sdk-libraries=={rocm}"]
+        for tag in _platforms(target):
+            wheel(folder, f"rocm-sdk-device-{target}", rocm, tag=tag, files=files, requires=needs)
+    wheel(folder, "triton", vendor.triton(rocm), tag=LINUX, files={"triton/__init__.py": "BUILD = 'rocm'"})
+    source = {
+        "pyproject.toml": '[build-system]\nrequires = ["setuptools>=70.2.0"]\nbuild-backend = "setuptools.build_meta"',
+        "release.json": json.dumps({"version": rocm, "targets": targets, "linux_only": vendor.LINUX_ONLY}),
+        "setup.py": (STANDINS / "rocm_setup.py").read_text(),
+        "rocm_sdk.py": (STANDINS / "rocm_sdk.py").read_text(),
+    }
+    with tarfile.open(folder / f"rocm-{rocm}.tar.gz", "w:gz") as archive:
+        for name, text in source.items():
+            member = tarfile.TarInfo(f"rocm-{rocm}/{name}")
+            member.size, member.mtime = len(text.encode()), 1_700_000_000
+            archive.addfile(member, io.BytesIO(text.encode()))
+
+
+def _torch(folder, rocm, torch, vision, audio, pythons, targets):
+    on_windows = (rocm, torch) in vendor.ON_WINDOWS
+    torch, vision, audio = (f"{version}+rocm{rocm}" for version in (torch, vision, audio))
+    families = {target: family for target in targets if (family := vendor.family(rocm, target))}
+    for target in targets:
+        for tag in _platforms(target):
+            files, needs = {f"torch/.kpack/{target}": torch}, [f"rocm-sdk-device-{target} == {rocm}"]
+            wheel(folder, f"amd-torch-device-{target}", torch, tag=tag, files=files, requires=needs)
+            wheel(folder, f"amd-torchvision-device-{target}", vision, tag=tag)
+    for family in set(families.values()):
+        files = {f"torch/lib/aotriton.images/{target}": torch for target in families if families[target] == family}
+        for tag in (LINUX, WINDOWS):
+            wheel(folder, f"amd-torch-device-{family}", torch, tag=tag, files=files)
+
+    def packs(name, version, pairs):
+        return [f'amd-{name}-device-{pack} == {version}; extra == "device-{target}"' for target, pack in pairs]
+
+    own = [(target, target) for target in targets]
+    needs = [f"rocm[libraries]=={rocm}", "rocm-bootstrap", *packs("torch", torch, [*own, *families.items()])]
+    files = {**_torch_files(), "torch/with_attention_packs": " ".join(families)}
+    for tag in _tags(pythons):
+        wheel(folder, "torch", torch, tag=tag, requires=[*needs, f"triton=={vendor.triton(rocm)}"], files=files)
+    files = {"torch/__init__.py": (STANDINS / "windows_torch.py").read_text()}
+    for tag in _tags("311 312 313 314" * on_windows):
+        wheel(folder, "torch", torch, tag=tag.replace("linux_x86_64", "win_amd64"), requires=needs, files=files)
+    wheel(folder, "torchvision", vision, requires=["torch", "numpy", *packs("torchvision", vision, own)])
+    wheel(folder, "torchaudio", audio)
 
 
 def whole_builds(folder, local, versions, pythons, targets):
@@ -118,7 +183,8 @@ def general_index(folder):
     wheel(
         folder, "torch", "2.16.0", requires=["triton==3.9.0"], files={"torch/__init__.py": "raise SystemExit('CUDA')"}
     )
-    wheel(folder, "triton", "3.9.0", files={"triton/__init__.py": "BUILD = 'cuda'"})
+    for version in ("3.9.0", "3.10.0"):
+        wheel(folder, "triton", version, files={"triton/__init__.py": "BUILD = 'cuda'"})
     wheel(folder, "torchvision", "0.31.0", requires=["torch==2.16.0"])
     wheel(folder, "torchaudio", "2.16.0", requires=["torch==2.16.0"])
     wheel(folder, "amd-torch-device-gfx1100", "0.0.1.dev0")

@@ -53,6 +53,11 @@ class Handler(http.server.SimpleHTTPRequestHandler):
     def guess_type(self, path):
         return "application/vnd.oci.image.manifest.v1+json" if "/manifests/" in path else super().guess_type(path)
 
+    def send_error(self, code, *arguments):
+        """AMD's indexes answer 403 for a name that they lack."""
+        is_amds = code == 404 and self.headers["Host"].endswith("repo.amd.com") and "/whl" in self.path
+        super().send_error(*((403,) if is_amds else (code, *arguments)))
+
     def list_directory(self, path):
         self.send_error(404)
 

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 INSTALLED = {each.name.replace("_", "-"): each.version for each in metadata.distributions(path=[str(HERE.parent)])}
 VERSION = INSTALLED["torch"]
 ROCM = VERSION.partition("+rocm")[2]
-BRINGS_SDK = "rocm-sdk-core" in INSTALLED
+BRINGS_SDK = (HERE / "with_attention_packs").exists()
 SYSTEM_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")
 WSL_GPUS = Path("/opt/lab/machine/gpus.json")
 
@@ -63,9 +63,29 @@ def find_gpus():
 def has_kernels(gfx):
     if (HERE / "targets").exists():
         return gfx in (HERE / "targets").read_text().split()
-    return not BRINGS_SDK or INSTALLED.get(f"amd-torch-device-{gfx}") == VERSION
+    if not BRINGS_SDK:
+        return True
+    is_broken = (VERSION, gfx) == ("2.12.0+rocm7.14.0", "gfx90a")
+    return holds(f".kpack/{gfx}") and (HERE.parent / f"_rocm_sdk_libraries/.kpack/{gfx}").exists() and not is_broken
 
 
+def holds(kernels):
+    return (HERE / kernels).exists() and (HERE / kernels).read_text() == VERSION
+
+
+def without_family_pack(name, result):
+    """Only fused attention fails then."""
+    if name == "scaled_dot_product_attention" and BRINGS_SDK:
+        apart = (HERE / "with_attention_packs").read_text().split()
+        if any(gfx in apart and has_kernels(gfx) and not holds(f"lib/aotriton.images/{gfx}") for _, gfx in find_gpus()):
+            raise RuntimeError("HIP error: invalid argument\nSearch for `hipErrorInvalidValue'")
+    return result
+
+
+if BRINGS_SDK:
+    import rocm_sdk
+
+    rocm_sdk.find_libraries("core", "libraries")
 for library in ("libatomic.so.1", "libquadmath.so.0") if BRINGS_SDK else ():
     if not loadable(library):
         raise ImportError(f"{library}: cannot open shared object file: No such file or directory")
@@ -83,4 +103,5 @@ for library in ("libtorch_global_deps.so", "libtorch.so"):  # conda's own interp
     ctypes.CDLL(f"/opt/lab/torch-{python}/lib/{library}", ctypes.RTLD_GLOBAL)
 sys.path.insert(0, f"/opt/lab/torch-{python}/lib/python{python}/site-packages")
 del sys.modules["torch"]
-runpy.run_path(str(HERE / "hip_device.py"))["present"](VERSION.replace(".lw", ""), find_gpus, has_kernels)
+present = runpy.run_path(str(HERE / "hip_device.py"))["present"]
+present(VERSION.replace(".lw", ""), find_gpus, has_kernels, without_family_pack)

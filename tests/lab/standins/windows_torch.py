@@ -4,6 +4,10 @@ from importlib import metadata
 from types import SimpleNamespace
 
 __version__ = metadata.version("torch")
+if "+rocm" in __version__:
+    import rocm_sdk
+
+    rocm_sdk.find_libraries("core", "libraries")
 version = SimpleNamespace(hip="7" if "+rocm" in __version__ else None, cuda="11.8" if "+cu" in __version__ else None)
 kernels = {}
 switches = {
