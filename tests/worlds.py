@@ -98,7 +98,9 @@ def plan(facts, **settings):
 
 
 def ids(result, severity=None):
-    return [finding["id"] for finding in result["findings"] if severity in (None, finding["severity"])]
+    """Unless a severity is named, without the note that every card on a distribution's own driver gets."""
+    found = [finding["id"] for finding in result["findings"] if severity in (None, finding["severity"])]
+    return [id for id in found if severity or id != "driver_in_tree"]
 
 
 def finding(result, id):

@@ -21,7 +21,8 @@ def test_a_directorys_group_is_named_by_number_and_nobody_local_is_put_into_it()
     result = decision(facts, access_udev_group="gpu users")
     assert "chgrp 20500 " in result.steps["access"]["rule"]["content"]
     assert result.steps["access"]["members"] == []
-    assert [each["summary"] for each in result.plan["findings"]] == ["student may be unable to open the GPU."]
+    warnings = [each["summary"] for each in result.plan["findings"] if each["severity"] != "info"]
+    assert warnings == ["student may be unable to open the GPU."]
 
 
 def test_unknown_users_and_groups_block():

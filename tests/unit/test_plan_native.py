@@ -19,7 +19,7 @@ def test_the_default_installs_only_what_pytorch_needs():
         "torchaudio==2.11.1+rocm10.2.0",
     ]
     assert result["actions"][:2] == ["install libatomic1 and libquadmath0", "add student to video and render"]
-    assert (result["findings"], result["needs_login"]) == ([], True)
+    assert ([each["id"] for each in result["findings"]], result["needs_login"]) == (["driver_in_tree"], True)
 
 
 @pytest.mark.parametrize("gfx", vendor.TARGETS)

@@ -71,6 +71,9 @@ def _wheels(wheels: WheelSet) -> None:
                 servers.exists(pytorch.wheel_url(wheels, name, version, python))
             elif not _is_listed(wheels, name, version, python):
                 missing.append(f"{name} {version or 'nightly'} for Python {python}")
+        for python in wheels.windows_pythons:
+            if not _is_listed(wheels, name, version, python, on_windows=True):
+                missing.append(f"{name} {version} for Python {python} on Windows")
         if wheels.device_packs and name != "torchaudio":
             packs = (f"amd-{name}-device-{target}" for target in wheels.targets)
             missing += [
@@ -86,10 +89,10 @@ def _framework(row: Framework) -> None:
     _require([f"{name} {version}" for name, _, version in pins if version not in listed[name]])
 
 
-def _is_listed(wheels: WheelSet, project: str, version: str, python: str) -> bool:
+def _is_listed(wheels: WheelSet, project: str, version: str, python: str, *, on_windows: bool = False) -> bool:
     return any(
         (file.version == version if version else file.version.endswith(f"+{wheels.nightly_tag}")) and file.fits(python)
-        for file in servers.wheel_files(wheels.url, project)
+        for file in servers.wheel_files(wheels.url, project, on_windows)
     )
 
 

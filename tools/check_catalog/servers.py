@@ -94,10 +94,11 @@ def apt_packages(url: str, suite: str, key: Key) -> frozenset[str]:
 
 
 @cache
-def wheel_files(index: str, project: str) -> tuple[WheelFile, ...]:
-    """Those that suit Linux on x86_64."""
+def wheel_files(index: str, project: str, on_windows: bool = False) -> tuple[WheelFile, ...]:
+    """Those that suit Linux, or Windows, on x86_64."""
+    platform = "win_amd64" if on_windows else r"[\w.]*linux[\w.]*x86_64"
     page = unquote(_get(f"{index.rstrip('/')}/{project}/").decode("utf-8", "replace"))
-    names = re.findall(r"\w+-([\w.+!]+)-([\w.]+)-(\w+)-(?:any|[\w.]*linux[\w.]*x86_64)\.whl", page)
+    names = re.findall(rf"\w+-([\w.+!]+)-([\w.]+)-(\w+)-(?:any|{platform})\.whl", page)
     return tuple(WheelFile(*parts) for parts in names)
 
 

@@ -11,7 +11,8 @@ SDK_LIBRARIES = ("_rocm_sdk_core/lib", "_rocm_sdk_core/lib/rocm_sysdeps/lib", "_
 DOWNLOAD_GB, DISK_GB = 2.5, 6.8  # estimates
 
 
-def _tensorflow(rocm: str) -> Framework:
+def _tensorflow(rocm: str, targets: str, confidence: str) -> Framework:
+    """AMD's page for 10.1 names some Radeons too, but contradicts itself, and nobody reports that they work."""
     return Framework(
         name=f"tensorflow-{rocm}",
         framework="tensorflow",
@@ -19,10 +20,10 @@ def _tensorflow(rocm: str) -> Framework:
         url="https://rocm.frameworks.amd.com/whl-multi-arch/",
         pins=(f"tensorflow-rocm==2.21.0+rocm{rocm}",),
         pythons=("3.12",),
-        targets=gfx_names("90a 942 950"),
+        targets=gfx_names(targets),
         rivals=("tensorflow", "tensorflow-cpu"),
         source="amd-frameworks",
-        confidence="primary",
+        confidence=confidence,
     )
 
 
@@ -50,7 +51,9 @@ def _onnxruntime(rocm: str, migraphx: str, targets: str) -> tuple[Framework, Fra
 
 
 FRAMEWORKS = (
-    *map(_tensorflow, ("10.2.0", "10.1.0", "10.0.0")),
+    _tensorflow("10.2.0", "942 950", "inferred"),
+    _tensorflow("10.1.0", "942 950", "primary"),
+    _tensorflow("10.0.0", "90a 942 950", "primary"),
     *_onnxruntime("10.2.0", "2.19.0", "90a 1150 1151 1152 1153"),
     *_onnxruntime("10.1.0", "2.18.0", "90a 1150 1151 1152 1153"),
     *_onnxruntime("10.0.0", "2.17.0", ""),

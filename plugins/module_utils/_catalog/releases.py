@@ -41,6 +41,7 @@ def _core_sdk(name: str, repository: str, directory: str, installer: str, **fiel
         installer=installer,
         distributions=(*_UBUNTU, "debian12", "debian13"),
         drivers=(directory, "31.60") if directory == "31.70" else (directory,),
+        expects_dkms=numbers(name) >= (10,),
         source="rocm-docs",
         **fields,
     )
@@ -116,7 +117,7 @@ RELEASES = (
     _core_sdk("10.0.0", "stable", "31.50", "31.50.315000-1", **_RESETS,
               **_wsl("rocdxg", _UBUNTU, "32.0.31041.1004", "Adrenalin 26.8.1")),
     _core_sdk("10.1.0", "stable", "31.60", "31.60.316000-1",
-              **_wsl("core_sdk", _UBUNTU, "32.0.31041.3013", "Adrenalin for ROCm 10.1 (26.10.41.05)")),
+              **_wsl("core_sdk", _UBUNTU, "32.0.31041.5005", "Adrenalin for ROCm 10.1 (26.10.41.05)")),
     # The file name of this release's amdgpu-install is not known.
     _core_sdk("10.2.0", "stable", "31.70", "",
               wsl_caveat="On one gfx1151 host it copied at 20 MiB/s and then hit a GPU memory fault; AMD's own tool "

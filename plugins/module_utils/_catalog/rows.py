@@ -43,6 +43,7 @@ class Release(Row):
     installer: str = ""  # the version in the file name of amdgpu-install
     distributions: tuple[str, ...] = ()
     drivers: tuple[str, ...] = ()  # DKMS drivers that serve it, best first
+    expects_dkms: bool = False  # AMD lists the distribution's driver for APUs only
     caveat: str = ""  # a known problem on native Linux ...
     caveat_targets: tuple[str, ...] = ()  # ... with these GPUs
     wsl_route: str = ""  # core_sdk, rocdxg or amdgpu_install; empty if it does not work in WSL
@@ -68,6 +69,8 @@ class WheelSet(Row):
     pythons: tuple[str, ...]
     targets: tuple[str, ...]  # what it has kernels for
     targets_confirmed: bool = True
+    broken_targets: tuple[str, ...] = ()  # those of them on which it is known not to work
+    listed_targets: tuple[str, ...] = ()  # if AMD's guide offers it for only some of them
     device_packs: bool = False  # kernels come with the extra device-<target>
     needs_system_rocm: bool = False
     windows_pythons: tuple[str, ...] = ()  # empty unless it is also built for Windows

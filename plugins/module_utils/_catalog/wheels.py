@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from .._versions import numbers
 from .rows import WheelSet
@@ -33,7 +34,7 @@ _NEXT = "https://stable.repo.amd.com/rocm/whl-next/"
 _MULTI_ARCH = "https://repo.amd.com/rocm/whl-multi-arch/"
 
 
-def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidence: str) -> WheelSet:
+def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidence: str, **fields: Any) -> WheelSet:
     return WheelSet(
         name=f"amd-{rocm}-torch{versions.split()[0]}",
         rocm=rocm,
@@ -42,11 +43,11 @@ def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidenc
         pythons=pythons,
         targets=CORE_SDK_TARGETS,
         device_packs=True,
-        windows_pythons=python_range(11, 14) if numbers(rocm) >= (10, 1) else (),
         download_gb=2.5,
         disk_gb=6.8,
         source="amd-pytorch",
         confidence=confidence,
+        **fields,
     )
 
 
@@ -100,18 +101,28 @@ def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
 
 
 _310_312 = ("3.10", "3.12")
+_311_314 = python_range(11, 14)
+_WINDOWS_TOO = {"windows_pythons": _311_314}
+_FOR_INSTINCT = {"listed_targets": gfx_names("908 90a 942 950 1250")}
 
 # fmt: off
 WHEELS = (
-    _amd("10.2.0", _NEXT, "2.15.0 0.29.2 2.11.1", python_range(11, 14), "secondary"),
-    _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", python_range(10, 14), "secondary"),
-    _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", python_range(11, 14), "primary"),
-    _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "primary"),
-    _amd("10.0.0", _NEXT, "2.11.0 0.26.0 2.11.0", python_range(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", python_range(11, 14), "primary"),
-    _amd("7.14.1", _MULTI_ARCH, "2.10.0 0.25.0 2.10.0", python_range(11, 14), "primary"),
-    _amd("7.14.0", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", python_range(11, 14), "secondary"),
+    _amd("10.2.0", _NEXT, "2.15.0 0.29.2 2.11.1", _311_314, "secondary", **_WINDOWS_TOO),
+    _amd("10.2.0", _NEXT, "2.14.0 0.29.0 2.11.0.3", _311_314, "primary", **_WINDOWS_TOO, **_FOR_INSTINCT),
+    _amd("10.2.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_FOR_INSTINCT),
+    _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", python_range(10, 14), "secondary", **_WINDOWS_TOO),
+    _amd("10.1.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_WINDOWS_TOO, **_FOR_INSTINCT),
+    _amd("10.1.0", _NEXT, "2.12.0 0.27.0 2.11.0", _311_314, "primary", **_FOR_INSTINCT),
+    _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_WINDOWS_TOO),
+    _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", _311_314, "primary"),
+    _amd("10.0.0", _NEXT, "2.11.0 0.26.0 2.11.0", _311_314, "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _311_314, "primary", **_WINDOWS_TOO),
+    _amd("7.14.1", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", _311_314, "primary"),
+    _amd("7.14.1", _MULTI_ARCH, "2.10.0 0.25.0 2.10.0", _311_314, "primary"),
+    # On gfx90a every kernel fails with hipErrorInvalidImage: TheRock, issue 7081.
+    _amd("7.14.0", _MULTI_ARCH, "2.12.0 0.27.0 2.11.0", _311_314, "secondary", **_WINDOWS_TOO,
+         broken_targets=("gfx90a",)),
+    _amd("7.14.0", _MULTI_ARCH, "2.11.0 0.26.0 2.11.0", _311_314, "primary"),
     _preview("gfx110X-all", "1100 1101 1102 1103"),
     _preview("gfx120X-all", "1200 1201"),
     _preview("gfx1151", "1151"),

@@ -27,7 +27,7 @@ _ABOUT_SETUP = frozenset(
     "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
     "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable "
-    "lock_incomplete lock_mismatch".split()
+    "lock_incomplete lock_mismatch driver_in_tree".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "

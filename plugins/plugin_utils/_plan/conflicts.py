@@ -10,6 +10,8 @@ from .context import Action, Context, Stack, listed
 from .routes import is_legacy
 
 WSL_RUNTIME, BRIDGE = "hsa-runtime-rocr4wsl-amdgpu", "rocdxg-roct"
+# Open MPI and OpenCV bring it along. The Core SDK lies in a folder of its own, and the wheels load their own copy.
+DISTRIBUTIONS_LIBRARY = "libhsa-runtime64-1"
 _ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-device-libs|libhsa-runtime64-1)$")
 _AMD_BUILD = re.compile(r"\.[0-9]{5}[-.]")  # as in 1.0.0.70204-93~24.04
 
@@ -46,7 +48,7 @@ def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
         return legacy
     if name in (WSL_RUNTIME, BRIDGE):
         return not ctx.in_wsl or stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
-    return is_distributions(name, version)
+    return is_distributions(name, version) and (legacy or name != DISTRIBUTIONS_LIBRARY)
 
 
 def is_distributions(name: str, version: str) -> bool:

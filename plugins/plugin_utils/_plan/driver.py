@@ -85,6 +85,18 @@ def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> None:
             summary = f"This kernel has known faults with {gpu.name}."
             remedy = f"Update to {listed(gpu.kernels, 'or')}, or a later one of the same series."
             ctx.find(warning("kernel_too_old", summary, evidence=f"Kernel {kernel}", remedy=remedy))
+    cards = [gpu for gpu in stack.gpus if not gpu["integrated"]]
+    has_dkms = state["dkms_version"] or _PACKAGE in ctx.installed or ctx.settings.driver_dkms
+    if cards and stack.release.expects_dkms and not has_dkms:
+        finding = info(
+            "driver_in_tree",
+            f"The distribution's driver is kept. It works for many, but AMD supports ROCm {stack.release.name} on "
+            "this card only with its own.",
+            evidence=f"{listed(dict.fromkeys(map(label, cards)))}; kernel {kernel}",
+            remedy="Nothing needs to be done if validation passes. For AMD's driver, add -e rocm_driver_dkms=true; "
+            "kernel parameters named ttm.* are then named amdttm.*.",
+        )
+        ctx.find(finding)
     if len({gpu["pci_address"] for gpu in stack.gpus}) > 1 and state["iommu_translates"]:
         finding = warning(
             "iommu_not_passthrough",

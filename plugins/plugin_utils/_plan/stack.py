@@ -34,6 +34,7 @@ def choose(ctx: Context) -> Stack | None:
     except Misfit as misfit:
         remedy = " ".join(filter(None, (misfit.advice, _alternatives(ctx, gpus, targets))))
         raise Blocked(blocker(misfit.id, misfit.summary, evidence=misfit.evidence, remedy=remedy)) from None
+    wheel_choice.check_listed(ctx, stack.wheels, stack.targets)
     if ctx.in_wsl:
         wsl_gpu.check_stack(ctx, stack)
     else:

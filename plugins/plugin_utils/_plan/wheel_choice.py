@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...module_utils._catalog.rows import Release, WheelSet
+from ...module_utils._findings import info
 from ...module_utils._versions import series, starts_with
 from .context import Context, Misfit, listed
 from .environment import fixed_python
@@ -20,6 +21,12 @@ def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed
         summary = f"PyTorch for ROCm {release.name} has no kernels for {listed(lacking)}."
         raise Misfit("wheels_lack_target", summary, f"{sets[0].url} has {', '.join(sets[0].targets)}.")
     sets = [wheels for wheels in sets if len(served[wheels.name]) == most]
+    sound = [wheels for wheels in sets if not set(served[wheels.name]) & set(wheels.broken_targets)]
+    if not sound:
+        summary = f"torch {_torch(sets[0])} for ROCm {release.name} does not work on {listed(sets[0].broken_targets)}."
+        advice = "Choose another rocm_torch_version, or leave it out." if ctx.settings.torch_version else ""
+        raise Misfit("wheels_broken", summary, "Its kernels for this GPU are known to fail.", advice)
+    sets = sound
 
     python, origin = fixed_python(ctx)
     fitting = [wheels for wheels in sets if python is None or series(python) in wheels.pythons]
@@ -29,6 +36,17 @@ def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed
     # A card's own kernels are better than an override. Among equals, the first in the catalog wins.
     best = max(fitting, key=lambda wheels: len(set(targets) & set(wheels.targets)))
     return best, served[best.name]
+
+
+def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> None:
+    if others := [target for target in targets if wheels.listed_targets and target not in wheels.listed_targets]:
+        finding = info(
+            "torch_version_unlisted",
+            f"AMD publishes torch {_torch(wheels)} for this GPU, but its guide offers only the newest torch for it.",
+            evidence=f"{listed(others)} with ROCm {wheels.rocm}",
+            remedy="Validation will tell. If it fails, leave rocm_torch_version out.",
+        )
+        ctx.find(finding)
 
 
 def runs_as(ctx: Context, wheels: WheelSet, target: str) -> str | None:

@@ -11,7 +11,7 @@ from ...module_utils._findings import blocker, info, warning
 from ...module_utils._versions import numbers
 from . import ways
 from .context import GPU_ROLES, Blocked, Context, Stack, listed
-from .gpus import CPU_HINT, label, targets_of
+from .gpus import CPU_HINT, detected, label, targets_of
 
 
 def require_wsl2(ctx: Context) -> None:
@@ -58,7 +58,7 @@ def check_host(ctx: Context) -> None:
 
 
 def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> tuple[list[GpuFacts], list[str]]:
-    """Leave out what WSL's runtime ignores. It checks the PCI id, so no override lets another card in."""
+    """Leave out what WSL's runtime refuses. It checks the PCI id, so no override lets another card in."""
     rows = ctx.catalog.gpus
     refused_ids = {device for row in rows.values() for device in row.wsl_refused_ids}
     refused = [
@@ -119,6 +119,15 @@ def check_stack(ctx: Context, stack: Stack) -> None:
             "AMD does not support several GPUs in WSL. Each gets its kernels and is validated.",
             evidence=listed(map(label, stack.gpus)),
             remedy="If validation fails on one, disable it in Windows' Device Manager.",
+        )
+        ctx.find(finding)
+    unused = [gpu for gpu in detected(ctx) if gpu["integrated"] and gpu not in stack.gpus]
+    if unused and any(not gpu["integrated"] for gpu in stack.gpus):
+        finding = info(
+            "wsl_igpu_beside_card",
+            "An integrated GPU beside the card can keep ROCm in WSL from finding the card.",
+            evidence=listed(map(label, unused)),
+            remedy="If validation finds no GPU, disable the integrated one in Windows' Device Manager or in the BIOS.",
         )
         ctx.find(finding)
     if "amdgpu-dkms" in ctx.installed:

@@ -190,6 +190,13 @@ RULES = (
         symptoms=NO_GPU,
     ),
     Rule(
+        id="wsl_igpu_beside_card", severity="info", where="wsl",
+        summary="An integrated GPU beside the card can keep ROCm in WSL from finding the card.",
+        remedy="Disable the integrated GPU in Windows' Device Manager or in the BIOS, then run wsl --shutdown.",
+        confirm="Device Manager lists two AMD display adapters, and rocminfo finds the card once one is disabled.",
+        symptoms=NO_GPU,
+    ),
+    Rule(
         id="wsl_no_dxg", where="wsl",
         summary="WSL gives this distro no access to the GPU.",
         remedy="Remove gpuSupport=false from .wslconfig, then run wsl --update and wsl --shutdown in Windows.",
@@ -199,7 +206,7 @@ RULES = (
     Rule(
         id="wsl_profiler_abort", where="wsl",
         summary="torch's profiler library counts GPUs in a part of sysfs that WSL lacks, and aborts.",
-        remedy="Run setup without rocm_version, for AMD's current build. No release is known for certain to mend it.",
+        remedy="Run setup without rocm_version, for AMD's current build. No release is known for certain to fix it.",
         confirm="The abort comes at the first use of the GPU, and /sys/class/kfd does not exist.",
         traces=_profiler, signs=("rocprofiler agents and * HSA agents",),
     ),
