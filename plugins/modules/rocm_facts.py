@@ -73,7 +73,9 @@ ansible_facts:
           description: C(name), C(home) and C(groups) of O(user).
           type: dict
         env:
-          description: C(path), C(kind), C(python_version) and the PyTorch C(packages) of the environment.
+          description:
+            - C(path), C(kind), C(python_version) and the PyTorch C(packages) of the environment.
+            - C(health) has the C(unmet) requirements of its ROCm build, its C(lost) files, and its C(packs) of kernels.
           type: dict
         conda:
           description: C(executable) and C(base) of the conda that was found, or null.

@@ -15,6 +15,10 @@ description:
     folder or constraint can bring in another build.
   - pip stages its downloads in C(~/.cache/gfxlab-rocm), not in C(/tmp), which may be a small RAM disk.
   - Fails if a C(device-gfxNNNN) extra did not bring its kernels. pip itself only warns.
+  - Also installs what the wheels need and is missing or of another version, and puts back files that went with
+    another package.
+  - With torch among O(requirements), removes the packs of kernels that its extras do not need, if they are of another
+    build or if this module installed them. Name all the GPUs of an environment in one call.
   - Check mode, and a run that has nothing to do, start no pip and use no network.
 extends_documentation_fragment:
   - gfxlab.rocm._common

@@ -17,7 +17,8 @@ def misfit(value: Any, kind: Any, where: str = "") -> str | None:
         return None if isinstance(value, str) and re.fullmatch(arguments[1], value) else where
     if typing.is_typeddict(kind) and isinstance(value, dict):
         hints = typing.get_type_hints(kind, include_extras=True)
-        parts = [(value.get(key, ...), hint, f"{where}.{key}") for key, hint in hints.items()]
+        keys = [key for key in hints if key in value or key in kind.__required_keys__]
+        parts = [(value.get(key, ...), hints[key], f"{where}.{key}") for key in keys]
     elif origin is dict and isinstance(value, dict):
         parts = [(item, arguments[1], f"{where}.{key}") for key, item in value.items()]
     elif origin is list and isinstance(value, list):

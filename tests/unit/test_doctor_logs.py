@@ -15,6 +15,9 @@ from tests.worlds import finding, ids
 
 # One message for each rule that has signs, in other words than the rule's own.
 MESSAGES = {
+    "rocm_files_missing": '  File "rocm_sdk/__init__.py", line 52, in find_libraries\n    py_root = Path(py_module.__file__).parent\nTypeError: expected str, bytes or os.PathLike object, not NoneType',
+    "rocm_wheels_mismatch": "ModuleNotFoundError: No module named 'rocm_sdk'",
+    "sdk_target_family_invalid": "ValueError: Requested ROCM_SDK_TARGET_FAMILY= is not available in the distribution (available: gfx1100)",
     "torch_cuda_build": "RuntimeError: Found no NVIDIA driver on your system. Please check that you have a GPU",
     "torch_cpu_build": "AssertionError: Torch not compiled with CUDA enabled",
     "torch_not_installed": "ModuleNotFoundError: No module named 'torch'",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, TypedDict, cast
 
+from .._env.health import Health
 from .._env.lock import Lock
 
 Platform = Literal["wsl1", "wsl2", "native", "container"]
@@ -84,7 +85,11 @@ class CondaFacts(TypedDict):
     base: str | None  # None for a lone binary, such as micromamba
 
 
-class EnvFacts(TypedDict):
+class _LaterEnvFacts(TypedDict, total=False):
+    health: Health  # not where there is no environment, nor in reports of earlier releases
+
+
+class EnvFacts(_LaterEnvFacts):
     path: str
     kind: str  # absent, conda, venv or other
     python_version: str | None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from .._env import versions
+from .._env import health, versions
 from .._env.contents import INCOMPLETE_MARK, conda_packages, distributions, python_version, site_packages
 from .host import Host
 from .model import CondaFacts, EnvFacts, PythonFacts, VersionFacts
@@ -56,6 +56,7 @@ def environment(host: Host, path: str) -> EnvFacts:
         python_version=python_version(prefix),
         packages={name: found.version for name, found in installed.items() if _TORCH_FAMILY.match(name)},
         conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
+        health=health.observe(prefix),
     )
 
 

@@ -7,19 +7,20 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import activation, hooks
+from . import activation, hooks, parts
 from .contents import OWN_FOLDER, installed
 from .startup_guard import UV_CACHE
 
 CONSTRAINTS = f"{OWN_FOLDER}/constraints.txt"
-_ROCM_PART = re.compile(r"rocm($|-sdk)|amd-torch|migraphx")
+_UNTAGGED = re.compile(r"migraphx|(pytorch-)?triton-rocm$")
 
 
 def constraints(prefix: Path, more: Sequence[str] = ()) -> list[str]:
     """Nothing is held in an environment without a ROCm build."""
     versions = {name: each.version for name, each in installed(prefix).items()}
-    builds = sorted((name for name in versions if "+rocm" in versions[name]), key=lambda name: (name != "torch", name))
-    held = dict.fromkeys([*builds, *filter(_ROCM_PART.match, versions)])
+    builds = [name for name in sorted(versions) if parts.is_rocm_build(versions[name])]
+    builds.sort(key=lambda name: (name != "torch", parts.is_sdk(name)))  # the guard names the first
+    held = dict.fromkeys([*builds, *(name for name in versions if parts.is_sdk(name) or _UNTAGGED.match(name))])
     return [*(f"{name}=={versions[name]}" for name in held), *more] if builds else []
 
 

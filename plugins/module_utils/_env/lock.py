@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from .._errors import redact
+from . import parts
 from .contents import Distribution, conda_files, conda_records, installed, python_version
 
 SCHEMA = 1
@@ -41,7 +42,7 @@ def freeze(prefix: Path) -> Lock | None:
         return None
     owned = conda_files(prefix)
     own = {name: each for name, each in installed(prefix).items() if not _is_condas(each, owned)}
-    entries = [PipEntry(name=name, version=each.version, url=_url(each)) for name, each in sorted(own.items())]
+    entries = [PipEntry(name=name, version=each.version, url=_url(name, each)) for name, each in sorted(own.items())]
     local = [entry for entry in entries if re.match(r"(\w+\+)?file:", entry["url"] or "")]
     return Lock(
         schema=SCHEMA,
@@ -65,8 +66,10 @@ def _conda_entry(record: dict[str, Any]) -> CondaEntry:
     return CondaEntry(name=record["name"], version=record["version"], build=record["build"], channel=name)
 
 
-def _url(distribution: Distribution) -> str | None:
+def _url(name: str, distribution: Distribution) -> str | None:
     """The catalog knows where a ROCm build comes from."""
+    if parts.is_sdk(name) or parts.is_rocm_build(distribution.version):
+        return None
     try:
         origin = json.loads((distribution.folder / "direct_url.json").read_bytes())
         url, vcs = origin["url"], origin.get("vcs_info")
@@ -74,4 +77,4 @@ def _url(distribution: Distribution) -> str | None:
     except (OSError, ValueError, LookupError, TypeError):
         return None
     url += f"#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else ""
-    return None if "+rocm" in distribution.version else url if url.startswith("git+ssh:") else redact(url)
+    return url if url.startswith("git+ssh:") else redact(url)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from .._errors import UserError
 from .._versions import numbers
+from . import parts
 from .contents import normalise
 
 _PIN = re.compile(r"([A-Za-z0-9][\w.-]*)(?:\[([\w,.-]+)\])?(?:==([\w.+!]+)|<([0-9.]+))?")
@@ -47,10 +48,12 @@ class Pin:
         found = installed.get(self.name)
         if found is None or not self._accepts(found):
             return [f"{self.name} {self.version}".strip()]
-        packs = (f"amd-{self.name}-{extra}" for extra in self.extras if extra.startswith("device-gfx"))
-        # The general index has placeholders under these names; a real pack carries its owner's local tag.
-        tag = found.partition("+")[2]
-        return [pack for pack in packs if pack not in installed or installed[pack].partition("+")[2] != tag]
+        packs = (parts.pack_of(self.name, extra) for extra in self.extras if extra.startswith("device-gfx"))
+        # The general index has placeholders under these names; a real pack has its owner's version.
+        return [pack for pack in packs if installed.get(pack) != found]
+
+    def is_replaced_in(self, installed: Mapping[str, str]) -> bool:
+        return self.name in installed and not self._accepts(installed[self.name])
 
     def _accepts(self, version: str) -> bool:
         if self.nightly_tag:

@@ -19,10 +19,16 @@ from .startup_guard import SWITCH
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
 _TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
 _SOURCES = ("extra-index-url", "find-links", "no-index")
+# AMD's package rocm reads it while pip builds that, and fails on a value from an older guide.
+TARGET_VARIABLE = "ROCM_SDK_TARGET_FAMILY"
 _ADVICE = {
     r"Errno 28": "A disk is full. Free some space, then run again.",
     r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
-    r"DO NOT MATCH THE HASHES|is invalid\.$|BadZipFile": "A download was damaged. Run again; then check the proxy.",
+    # AMD's index has no hashes, so damage shows only when a file is unpacked.
+    r"(?m)DO NOT MATCH THE HASHES|is invalid\.$|Bad(Zip|Gzip)File|zlib\.error|tarfile\.ReadError|EOFError": (
+        "A download was damaged. Run again; then check the proxy."
+    ),
+    f"Requested {TARGET_VARIABLE}": f"Remove the variable {TARGET_VARIABLE} from where it is set, then run again.",
     r"too many 5[0-9]{2} error|HTTP error (429|5[0-9]{2})": "The server is busy or down. Run again later.",
     r"incomplete-download|IncompleteRead": "A download was cut short. Check the network and the proxy; run again.",
     r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
@@ -57,6 +63,7 @@ class Pip:
     timeout: float
     index_url: str | None = None  # None leaves the user's own
     with_own_sources: bool = False  # the user's further indexes too
+    target: str | None = None  # one that the release has. A variable of Windows can be overruled, but not taken away
 
     def __call__(self, *arguments: str) -> str:
         prefix = prefix_of(self.python)
@@ -82,8 +89,9 @@ class Pip:
         wanted = (*_TRANSPORT, *(_SOURCES if self.with_own_sources else ()))
         kept = {name: value for name, value in self._settings.items() if name in wanted}
         kept |= {"index-url": url} if (url := self.index_url or self._settings.get("index-url")) else {}
+        dropped = ("PIP_", "PYTHON", TARGET_VARIABLE)
         return {
-            **{name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))},
+            **{name: value for name, value in os.environ.items() if not name.startswith(dropped)},
             **{f"PIP_{name.upper().replace('-', '_')}": value for name, value in kept.items()},
             SWITCH: "off",
             "PIP_CONFIG_FILE": "nul" if self.python.suffix == ".exe" else os.devnull,
@@ -100,8 +108,9 @@ class Pip:
         folder = self.scratch
         if self.python.suffix == ".exe":
             own = {name: value for name, value in env.items() if name.startswith(("PIP_", "PYTHONNO"))}
+            own |= {TARGET_VARIABLE: self.target} if self.target else {}
             env, folder = interop.crossing(own), self.python.parent
         outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=folder)
         advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
-        remedy = next(advice, "Mend what it reports; run again.")
+        remedy = next(advice, "Fix what it reports, then run again.")
         return _process.require(outcome, " ".join(arguments[:2]), remedy).stdout

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+import contextlib
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,14 @@ from .._bundle import Bundle
 from .._errors import UserError
 from .._module import listing_diff
 from .._workspace import downloads, workspace
-from . import fixups
+from . import fixups, health, packs, parts
+from .build import Build, Root
 from .contents import installed as distributions
-from .contents import normalise, prefix_of, site_packages
+from .contents import prefix_of, site_packages
 from .pins import Pin
 from .pip import Pip, was_interrupted
 
 _COMPANIONS = ("torchvision", "torchaudio")
-_TRITONS = ("triton", "triton-rocm", "pytorch-triton", "pytorch-triton-rocm")  # all of them own the folder triton/
 
 
 @dataclass(frozen=True)
@@ -47,92 +48,147 @@ class TorchWheels:
             raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
 
         before = self._installed()
-        todo = self._shortfall(pins) if self.present else [pin.name for pin in pins if pin.name in before]
-        todo += ["an interrupted install"] * (self.present and was_interrupted(self.prefix))
-        if todo and not check_mode:
-            with workspace() as scratch:
-                (self._install if self.present else self._remove)(pins, scratch)
-        after = self._predict(pins) if todo and check_mode else self._installed()
+        restored: list[str] = []
+        if not self.present:
+            after = self._remove(pins, check_mode=check_mode)
+        elif check_mode:
+            after, restored = self._predict(pins)
+        else:
+            restored = self._converge(pins)
+            after = self._installed()
 
         site = site_packages(self.prefix)
         fixed = fixups.apply(self.fixups, self.prefix, site, check_mode=check_mode) if site and self.present else []
         diff = listing_diff(str(self.prefix), before, after)
+        diff["after"] += "".join(f"restore the files of {name}\n" for name in restored)
         diff["after"] += "".join(f"fix-up {name}\n" for name in fixed)
-        changed = bool(fixed) or after != before or (check_mode and bool(todo))
+        changed = bool(fixed or restored) or after != before or (check_mode and self.present and self._is_due(pins))
         return {"changed": changed, "torch_version": after.get("torch"), "fixups": fixed, "diff": diff}
 
     def _installed(self) -> dict[str, str]:
         return {name: found.version for name, found in distributions(self.prefix).items()}
 
-    def _predict(self, pins: Sequence[Pin]) -> dict[str, str]:
-        if self.present:
-            return {**self._installed(), **{pin.name: pin.version for pin in pins}}
-        return {name: version for name, version in self._installed().items() if name not in {pin.name for pin in pins}}
+    def _predict(self, pins: Sequence[Pin]) -> tuple[dict[str, str], list[str]]:
+        """The versions afterwards, and the packages that get files back. Only pip knows what a new torch brings."""
+        build, roots = Build(self.prefix), _roots(pins)
+        stay = [pin for pin in pins if pin.name in build.known and not pin.is_replaced_in(build.versions)]
+        new = {pin.name: pin.version for pin in pins if pin not in stay}
+        if not new:
+            new = {each["name"]: each["wanted"].removeprefix("==") for each in build.unmet(roots)}
+        gone = health.surplus_for(health.observe(self.prefix), pins, build.versions)
+        after = {name: version for name, version in {**build.versions, **new}.items() if name not in gone}
+        return after, [name for name, _ in build.damaged(roots)]
 
-    def _shortfall(self, pins: Sequence[Pin]) -> list[str]:
-        installed = self._installed()
-        missing = [item for pin in pins for item in pin.shortfall(installed)]
-        return missing or [name for name in self._dependencies(pins) if name not in installed]
+    def _is_due(self, pins: Sequence[Pin]) -> bool:
+        build = Build(self.prefix)
+        is_short = any(pin.shortfall(build.versions) for pin in pins)
+        return is_short or was_interrupted(self.prefix) or bool(build.unmet(_roots(pins)))
 
-    def _dependencies(self, pins: Iterable[Pin]) -> set[str]:
-        """All that the pins need whatever the platform, so that an interrupted pip is noticed."""
-        known = distributions(self.prefix)
-        queue, seen = [(pin.name, pin.extras) for pin in pins], set()
-        while queue:
-            name, extras = item = queue.pop()
-            if item not in seen and name in known:
-                queue += _needs(known[name].requirements(), extras)
-            seen.add(item)
-        return {name for name, _ in seen}
+    def _converge(self, pins: Sequence[Pin]) -> list[str]:
+        """Returns the packages that got files back."""
+        with contextlib.ExitStack() as stack:
+            installer = functools.cache(lambda: self._installer(pins, stack.enter_context(workspace())))
+            if self._is_due(pins):
+                self._install(pins, installer())
+            build, roots = Build(self.prefix), _roots(pins)
+            is_whole = health.owner_among(pins, build.versions)
+            lost: dict[str, dict[str, bool]] = {}
+            if old := packs.surplus(packs.survey(build), health.extras_of(pins)) if is_whole else []:
+                lost = {name: build.lost(name) for name in build.known if parts.is_part(name) and name not in old}
+                installer().pip("uninstall", "--yes", *old)
+                build = Build(self.prefix)
+            damaged = {**_newly_lost(build, lost), **dict(build.damaged(roots))}
+            if lacking := [name for name, files in damaged.items() if not all(files.values())]:
+                ours = packs.ours(build)
+                installer().again({name: build.versions[name] for name in lacking})
+                packs.mark(build, ours)
+            _restore_empty(build, damaged)
+            return list(damaged)
 
-    def _pip(self, scratch: Path) -> Pip:
+    def _installer(self, pins: Sequence[Pin], scratch: Path) -> _Installer:
         """With wheels given by URL, a general index may supply their dependencies: it cannot displace a URL."""
-        return Pip(self.python, scratch, self.timeout, self.index_url or self.general_index_url)
-
-    def _install(self, pins: Sequence[Pin], scratch: Path) -> None:
-        before, pip = self._installed(), self._pip(scratch)
-        if "pip" not in before:
+        targets = sorted(extra.removeprefix("device-") for extra in health.extras_of(pins) if "device-gfx" in extra)
+        index = self.index_url or self.general_index_url
+        pip = Pip(self.python, scratch, self.timeout, index, target=next(iter(targets), None))
+        if "pip" not in self._installed():
             pip.bootstrap()
-        wanted, source = {pin.name: pin.text for pin in pins}, []
+        wanted, options = {pin.name: pin.text for pin in pins}, [] if self.compile else ["--no-compile"]
         if self.bundle:
             folder = self.bundle.stage(scratch / "bundle", downloads(scratch))
             wanted |= {pin.name: str(folder / pin.file_name) for pin in pins if pin.is_url}
-            source = ["--no-index", "--find-links", str(folder)]
-        # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
-        nightly = ["--pre", "--force-reinstall"] if self.nightly_tag else []
-        pip("install", *source, *nightly, *([] if self.compile else ["--no-compile"]), *wanted.values())
+            options += ["--no-index", "--find-links", str(folder)]
+        return _Installer(pip, options, wanted, {pin.name for pin in pins if pin.is_url})
 
-        if self._installed().get("torch") != before.get("torch"):
-            self._clear_leftovers(wanted, before, pip, source)
-        if missing := [item for pin in pins for item in pin.shortfall(self._installed())]:
+    def _install(self, pins: Sequence[Pin], installer: _Installer) -> None:
+        before = self._installed()
+        # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
+        is_new_nightly = self.nightly_tag and any(pin.shortfall(before) for pin in pins)
+        nightly = [*["--pre"] * bool(self.nightly_tag), *["--force-reinstall"] * bool(is_new_nightly)]
+        installer.pip("install", *installer.options, *nightly, *installer.wanted.values())
+
+        build = Build(self.prefix)
+        packs.mark(build, (name for name, version in build.versions.items() if version != before.get(name)))
+        if build.versions.get("torch") != before.get("torch"):
+            self._clear_leftovers(before, installer)
+        missing = [item for pin in pins for item in pin.shortfall(build.versions)]
+        missing += [each["name"] for each in build.unmet(_roots(pins)) if parts.is_sdk(each["name"])]
+        if missing:
             raise UserError(
-                f"pip reported success, but did not install {', '.join(missing)}. "
+                f"pip reported success, but did not install {', '.join(dict.fromkeys(missing))}. "
                 "The index has no such build for this GPU; choose another rocm_version."
             )
 
-    def _clear_leftovers(
-        self, wanted: Mapping[str, str], before: Mapping[str, str], pip: Pip, source: list[str]
-    ) -> None:
+    def _clear_leftovers(self, before: Mapping[str, str], installer: _Installer) -> None:
         """Companions of the torch that was replaced do not work with the new one."""
         installed = self._installed()
-        stale = [name for name in _COMPANIONS if name in before and name not in wanted]
-        tritons = [name for name in _TRITONS if name in installed]
+        stale = [name for name in _COMPANIONS if name in before and name not in installer.wanted]
+        tritons = [name for name in parts.TRITONS if name in installed]
         fresh = [name for name in tritons if installed[name] != before.get(name)]
         clashing = [name for name in tritons if name not in fresh] if fresh else []
         if stale or clashing:
-            pip("uninstall", "--yes", *stale, *clashing)
+            installer.pip("uninstall", "--yes", *stale, *clashing)
         if clashing:
-            again = [wanted.get(name, f"{name}=={installed[name]}") for name in fresh]
-            pip("install", *source, "--force-reinstall", "--no-deps", *again)
+            installer.again({name: installed[name] for name in fresh})
 
-    def _remove(self, pins: Sequence[Pin], scratch: Path) -> None:
-        self._pip(scratch)("uninstall", "--yes", *(pin.name for pin in pins))
+    def _remove(self, pins: Sequence[Pin], *, check_mode: bool) -> dict[str, str]:
+        """Returns the versions afterwards."""
+        before = self._installed()
+        names = [pin.name for pin in pins if pin.name in before]
+        if check_mode or not names:
+            return {name: version for name, version in before.items() if name not in names}
+        with workspace() as scratch:
+            Pip(self.python, scratch, self.timeout)("uninstall", "--yes", *names)
+        build = Build(self.prefix)
+        _restore_empty(build, dict(build.damaged((name, "") for name in build.known if parts.is_sdk(name))))
+        return build.versions
 
 
-def _needs(requirements: Iterable[str], extras: Sequence[str]) -> list[tuple[str, tuple[str, ...]]]:
-    found = []
-    for line in requirements:
-        match = re.fullmatch(r"([\w.-]+) *(?:\[(.*?)\])?[^;]*(?:; *extra *== *['\"]([\w.-]+)['\"])? *", line)
-        if match and (match[3] is None or match[3] in extras):
-            found.append((normalise(match[1]), tuple(re.findall(r"[\w.-]+", match[2] or ""))))
-    return found
+@dataclass(frozen=True)
+class _Installer:
+    """pip, and where it takes the wheels from."""
+
+    pip: Pip
+    options: list[str]
+    wanted: Mapping[str, str]  # by name
+    by_url: set[str]
+
+    def again(self, versions: Mapping[str, str]) -> None:
+        texts = (self.wanted[name] if name in self.by_url else f"{name}=={each}" for name, each in versions.items())
+        self.pip("install", *self.options, "--force-reinstall", "--no-deps", *texts)
+
+
+def _roots(pins: Sequence[Pin]) -> list[Root]:
+    return [(pin.name, extra) for pin in pins for extra in ("", *pin.extras)]
+
+
+def _newly_lost(build: Build, before: Mapping[str, Mapping[str, bool]]) -> dict[str, dict[str, bool]]:
+    """What pip has just taken from the packages that stay, whoever installed them."""
+    return {name: files for name in before if (files := build.lost(name)) != before[name]}
+
+
+def _restore_empty(build: Build, damaged: Mapping[str, Mapping[str, bool]]) -> None:
+    """That needs no download."""
+    for name, files in damaged.items():
+        for path in (build.known[name].folder.parent / path for path, was_empty in files.items() if was_empty):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()

@@ -8,8 +8,10 @@ from functools import cached_property
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.rows import Release, WheelSet
 from ...module_utils._detect.model import Facts, GpuFacts
+from ...module_utils._env.parts import is_family_pack
 from ...module_utils._env.pins import same_version
 from ...module_utils._inspect.model import Assignment, Inspection, Torch
+from .._plan.conflicts import DISTRIBUTIONS_LIBRARY
 from .._plan.planner import Decision
 from .._plan.settings import Settings
 from . import installed
@@ -33,7 +35,10 @@ class Case:
 
     @property
     def debs(self) -> dict[str, str]:
-        return self.facts["apt"]["packages"] if self.facts["apt"] else {}
+        """Without the distribution's own runtime library, where that does no harm."""
+        found = self.facts["apt"]["packages"] if self.facts["apt"] else {}
+        is_core_sdk = any(name.startswith("amdrocm") for name in found)
+        return {name: version for name, version in found.items() if not (is_core_sdk and name == DISTRIBUTIONS_LIBRARY)}
 
     @property
     def packages(self) -> dict[str, str]:
@@ -85,7 +90,9 @@ class Case:
             return None
         packs = {name.removeprefix(_PACK): version for name, version in self.packages.items() if name.startswith(_PACK)}
         if packs or (self.wheels and self.wheels.device_packs):
-            return {target for target, version in packs.items() if version == self.packages["torch"]}
+            fitting = {target for target, version in packs.items() if version == self.packages["torch"]}
+            broken = self.wheels.broken_targets if self.wheels else ()
+            return {target for target in fitting if target not in broken and not is_family_pack(_PACK + target)}
         if self.wheels and self.wheels.targets_confirmed:
             return set(self.wheels.targets)
         return set(self.rocm_torch["blas_targets"]) or None

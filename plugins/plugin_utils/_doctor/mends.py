@@ -53,6 +53,15 @@ def wheels(case: Case) -> list[Mend]:
     return [*runtime(case), Mend(text, "roles", "rocm_pytorch")]
 
 
+def parts(case: Case) -> list[Mend]:
+    """Where torch itself is the planned one, it is not fetched again."""
+    plan = case.decision.plan
+    if not (case.has_planned_torch or plan["framework"] != "pytorch"):
+        return wheels(case)
+    may_run = case.has_env and plan["torch"] and _may_run(case, "pytorch")
+    return [Mend("install the missing or wrong parts of the ROCm build", "roles", "rocm_pytorch")] if may_run else []
+
+
 def fixups(case: Case, names: Iterable[str]) -> list[Mend]:
     return [Mend(f"apply the fix-up {name}", "fixups", name) for name in names if case.has_env]
 
@@ -103,7 +112,7 @@ def step(case: Case, mends: Sequence[Mend]) -> Step:
     values |= {name: value for each in of("variables") for name, value in each.items()}
     kinds = ("lines", "moves", "remove", "install", "fixups", "requirements")
     found = {**{kind: of(kind) for kind in kinds}, "variables": values if of("variables") else None}
-    if "rocm_pytorch" in roles:  # it sees to these, for the torch that it installs
+    if "rocm_pytorch" in roles:  # it does these, for the torch that it installs
         found |= {"fixups": [], "requirements": [], "variables": None}
     disabled = {(edit["path"], number) for edit in of("lines") for number in edit["lines"]}
     lapsed = [each for each in case.seen["assignments"] if (each["path"], each["line"]) in disabled]

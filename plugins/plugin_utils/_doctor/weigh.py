@@ -58,7 +58,7 @@ def weigh(case: Case, known: Mapping[str, Finding], excerpts: Sequence[Excerpt],
             causes[rule.id] = _from_log(rule, log.signs[signs[0]], "possible")
 
     rest = [
-        Cause(finding, "host", "Once it is mended, the same command no longer reports it.")
+        Cause(finding, "host", "Once it is fixed, the same command no longer reports it.")
         for id, finding in known.items()
         if id not in causes
     ]

@@ -50,6 +50,6 @@ def held_back(outcomes: Mapping[str, str]) -> dict[str, Any]:
         "canary_failed",
         "This host was left alone, because its canary has not passed validation.",
         evidence=f"{listed(others)}.",
-        remedy="Mend that and run again, or set rocm_canary=true for another host.",
+        remedy="Fix that and run again, or set rocm_canary=true for another host.",
     )
     return {"outcome": "held", "findings": [finding]}

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from ...module_utils._catalog import frameworks
+from ...module_utils._env.pins import Pin
 from ...module_utils._env.startup_variables import LOADER_PATH
 from ...module_utils._findings import blocker, warning
 from ...module_utils._probe.runner import FRAMEWORKS
 from ...module_utils._versions import series
+from . import wheel_upkeep
 from .context import Action, Context, Stack, Step, listed
 from .pytorch import NOTHING, gpu_variables
 
@@ -34,7 +36,7 @@ def plan(ctx: Context, stack: Stack | None, env: Step) -> tuple[Step, Step | Non
         return NOTHING, None
     unlisted = [target for target in stack.targets if target not in rows[-1].targets] + ["WSL"] * ctx.in_wsl
     if unlisted:
-        summary, evidence = f"{title} may not work here.", f"The catalog has no word from AMD on {listed(unlisted)}."
+        summary, evidence = f"{title} may not work here.", f"No source shows that it works on {listed(unlisted)}."
         ctx.find(warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will tell."))
 
     project, _, version = rows[-1].pins[0].partition("==")
@@ -42,8 +44,11 @@ def plan(ctx: Context, stack: Stack | None, env: Step) -> tuple[Step, Step | Non
         text = f"install {project} {version}"
         ctx.actions.append(Action(text, download_gb=frameworks.DOWNLOAD_GB, disk_gb=frameworks.DISK_GB, disk="env"))
     sdk = f"rocm[libraries,{','.join(f'device-{target}' for target in stack.targets)}]=={stack.release.name}"
-    installs = [{"index_url": stack.wheels.url, "requirements": [sdk]}]
-    installs += [
+    if not pending and (lacking := Pin.parse(sdk).shortfall(packages)):
+        pending = True
+        ctx.actions.append(Action(f"install {listed(lacking)}", disk="env"))
+    pending |= wheel_upkeep.plan(ctx, ctx.facts["env"], [Pin.parse(sdk)])
+    installs = [
         {"index_url": settings.mirror_pip or "", "requirements": [f"--extra-index-url {row.url}", *row.pins]}
         for row in rows
     ]
@@ -53,6 +58,7 @@ def plan(ctx: Context, stack: Stack | None, env: Step) -> tuple[Step, Step | Non
     step = {
         **NOTHING,
         "pending": pending,
+        "sdk": {"index_url": stack.wheels.url, "requirements": [sdk]},
         "installs": installs,
         "fixups": [*(fixup for row in rows for fixup in row.fixups), *(["bridge_link"] if ctx.in_wsl else [])],
         "constraints": [

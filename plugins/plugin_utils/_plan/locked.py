@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from ...module_utils._env import parts
 from ...module_utils._env.lock import Lock
 from ...module_utils._env.pins import same_version
 from ...module_utils._findings import blocker, warning
@@ -26,7 +27,7 @@ def adopt(ctx: Context, chosen: set[str]) -> None:
     if "rocm_version" in chosen and series(ctx.settings.version) != series(implied.get("version", "")):
         implied.pop("torch_version", None)  # so that the refusal is about the lock
     ctx.settings = replace(ctx.settings, **{name: implied[name] for name in implied if f"rocm_{name}" not in chosen})
-    if local := ctx.lock["local"]:
+    if local := [name for name in ctx.lock["local"] if not _comes_with_build(ctx.lock, name)]:
         summary = "Some packages came from a folder or a file of their own, and are not reproduced."
         ctx.find(warning("lock_incomplete", summary, evidence=listed(local), remedy="Install them by hand."))
 
@@ -67,12 +68,18 @@ def version_of(ctx: Context, name: str) -> str | None:
 
 
 def pip_lines(lock: Lock) -> list[str]:
-    """Without the kernels, which belong to the card."""
     return [
         f"{entry['name']} @ {entry['url']}" if entry["url"] else f"{entry['name']}=={entry['version']}"
         for entry in lock["pip"]
-        if not re.match(r"(amd-torch|rocm-sdk).*-gfx", entry["name"])
+        if not _comes_with_build(lock, entry["name"])
     ]
+
+
+def _comes_with_build(lock: Lock, name: str) -> bool:
+    """The kernels belong to the card. ROCm and Triton belong to torch, whatever had taken their place in the lock."""
+    builds = {entry["name"] for entry in lock["pip"] if parts.is_rocm_build(entry["version"])}
+    is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & set(MARKS))
+    return bool(parts.kernels_in(name)) or is_sdk or (name in parts.TRITONS and "torch" in builds)
 
 
 def check(ctx: Context, env: Step, torch: Step | None) -> None:

@@ -9,7 +9,7 @@ from ...module_utils._catalog.wheels import CPU_DISK_GB, CPU_DOWNLOAD_GB, CPU_PA
 from ...module_utils._env.pins import Pin
 from ...module_utils._findings import blocker, warning
 from ...module_utils._versions import series
-from . import locked
+from . import locked, wheel_upkeep
 from .context import Action, Context, Stack, Step
 from .visibility import OVERRIDE
 
@@ -40,6 +40,7 @@ def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[
         old = facts["packages"].get("torch")
         text = f"install torch {version}" + (f" in place of {old}" if old and old != version else "")
         ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk="env"))
+    pending |= wheel_upkeep.plan(ctx, facts, pins)
     torch = {"index_url": wheels.url if wheels.is_index else None, "requirements": requirements}
     step = {
         **NOTHING,

@@ -6,17 +6,18 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...module_utils._catalog.catalog import load
 from ...module_utils._catalog.releases import AUTO
 from ...module_utils._catalog.windows import WINDOWS_11
 from ...module_utils._detect.model import Facts, GpuFacts, WindowsEnvFacts, WindowsFacts, completed
 from ...module_utils._detect.windows import DEFAULT_ENVS, to_linux
 from ...module_utils._env.pins import Pin
 from ...module_utils._findings import blocker, blockers, ranked, warning
-from ...module_utils._versions import numbers, starts_with
+from ...module_utils._versions import numbers, series, starts_with
 from ...module_utils._windows.interop import windows_path
 from . import gpus as gpu_choice
 from . import settings as settings_module
-from . import user_variables, ways, windows_python, zluda
+from . import user_variables, ways, wheel_upkeep, windows_python, zluda
 from .context import Action, Blocked, Context, Step, listed
 from .planner import Decision, make_context
 from .pytorch import requirements_of
@@ -67,6 +68,9 @@ def as_installed(facts: Facts, env: WindowsEnvFacts, given: Mapping[str, Any]) -
     """The plan for that environment, with what it has where the settings do not say."""
     tag = re.search(r"\+rocm([0-9.]+)", env["packages"]["torch"])
     implied = {"rocm_windows_env_path": env["path"], "rocm_version": tag[1] if tag else "auto"}
+    known = {row.pins[0] for row in load().wheels.values() if row.windows_pythons}
+    if f"torch=={env['packages']['torch']}" in known and given.get("rocm_version") in (None, "", "auto"):
+        implied["rocm_torch_version"] = series(env["packages"]["torch"])
     return decide(facts, {**given, **{k: v for k, v in implied.items() if given.get(k) in (None, "", "auto")}})
 
 
@@ -98,6 +102,7 @@ def _build(ctx: Context, windows: WindowsFacts, plan: Step) -> Step:
     pins, packages = [Pin.parse(text) for text in build["requirements"]], found["packages"] if found else {}
     if pending := any(pin.shortfall(packages) for pin in pins):
         ctx.actions.append(Action(f"install torch {pins[0].version}", False, build["download_gb"], build["disk_gb"]))
+    pending |= wheel_upkeep.plan(ctx, found, pins)
     if route == "zluda":
         is_swapped = bool(found and found["zluda"] == "swapped") and not pending
         ctx.actions.append(

@@ -1,5 +1,17 @@
 ---
-- name: Install ROCm and the framework
+- name: Install ROCm's wheels
+  gfxlab.rocm.torch_wheels:
+    python: "{{ __rocm_pytorch_step.python }}"
+    requirements: "{{ __rocm_pytorch_step.sdk.requirements }}"
+    index_url: "{{ __rocm_pytorch_step.sdk.index_url }}"
+    network: "{{ __rocm_pytorch_network }}"
+    user: "{{ __rocm_pytorch_step.user }}"
+    timeout: "{{ __rocm_pytorch_step.timeout }}"
+  become: "{{ __rocm_pytorch_step.become }}"
+  async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
+  poll: 1
+
+- name: Install the framework
   gfxlab.rocm.pip_packages:
     python: "{{ __rocm_pytorch_step.python }}"
     requirements: "{{ item.requirements }}"

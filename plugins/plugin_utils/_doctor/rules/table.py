@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from . import harmless, messages, native, packages, storage, torch, variables, windows, wsl
+from . import harmless, messages, native, packages, storage, torch, variables, wheels, windows, wsl
 
 SECTIONS = {
     "The environment": torch.RULES,
+    "AMD's wheels": wheels.RULES,
     "Variables": variables.RULES,
     "WSL": wsl.RULES,
     "The Windows side": windows.RULES,

@@ -1,0 +1,99 @@
+"""Causes among the packages that AMD's PyTorch is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ....module_utils._env import health, parts
+from ....module_utils._env.build import SHARED_FILE, Unmet
+from ....module_utils._env.pins import Pin
+from ....module_utils._env.pip import TARGET_VARIABLE
+from ..._plan.context import listed
+from .. import mends
+from ..case import Case
+from ..rule import Rule, Trace
+from .variables import acts_as
+
+_REPAIR = "Run repair or setup. For an environment on the Windows side, run ./run windows."
+_SHOW = "pip check names it, unless only an extra such as device-gfx1100 needs it."
+
+
+def _builds(case: Case) -> Iterator[tuple[str, health.Health, list[Pin], list[mends.Mend]]]:
+    """This environment, and ours on the Windows side; each with the packages that serve the host's GPUs."""
+    targets = {each for gpu in case.gpus for each in (gpu["gfx"] or "", acts_as(case, gpu["gfx"] or "")) if each}
+    extras = ("libraries", *(f"device-{target}" for target in sorted(targets | set(case.settings.gfx_targets))))
+    pins = [Pin(name, name, "", extras) for name in (*parts.TRIO, "rocm")]
+    env, windows = case.facts["env"], case.facts.get("windows")
+    yield env["path"], env.get("health", health.SOUND), pins, mends.parts(case)
+    for other in windows["envs"] if windows else ():
+        if other["path"] in case.facts["record"]["prefixes"]:
+            yield other["path"], other.get("health", health.SOUND), pins, []
+
+
+def _kind(unmet: Unmet) -> str:
+    """Other rules are about torchvision, and about the pack of the GPU's own target."""
+    name = unmet["name"]
+    if parts.is_family_pack(name):
+        return "family"
+    if name in parts.TRIO or name.startswith("amd-torch-device"):
+        return ""
+    return "part" if parts.is_sdk(name) or (parts.is_part(name) and unmet["found"]) else "other"
+
+
+def _unmet(kind: str, case: Case) -> Iterator[Trace]:
+    for path, state, pins, cure in _builds(case):
+        for each in (each for each in health.unmet_for(state, pins) if _kind(each) == kind):
+            has = f"{each['name']} {each['found']}" if each["found"] else "none"
+            yield Trace(f"{each['root']} needs {each['name']}{each['wanted']}; {path} has {has}.", cure)
+
+
+def _lost(case: Case) -> Iterator[Trace]:
+    for path, state, pins, cure in _builds(case):
+        if lost := health.lost_for(state, pins):
+            files = dict.fromkeys(name for each in lost for name in each["files"])
+            yield Trace(f"{path} lacks {listed(files)}, of {listed(each['name'] for each in lost)}.", cure)
+
+
+RULES = (
+    Rule(
+        id="rocm_files_missing",
+        summary="Files of the ROCm build are gone. pip deletes a file that packages share when it removes one of them.",
+        remedy=_REPAIR,
+        confirm=f"After a rocm-sdk-device package is removed, site-packages lacks {SHARED_FILE}; pip check passes.",
+        traces=_lost,
+        signs=("in find_libraries*__file__",),
+        symptoms=("os.PathLike object, not NoneType", "__fspath__ returns a str, not 'NoneType'"),
+    ),
+    Rule(
+        id="rocm_wheels_mismatch",
+        summary="A part of the ROCm build is missing, or is of another version than the rest.",
+        remedy=_REPAIR,
+        confirm=_SHOW,
+        traces=partial(_unmet, "part"),
+        signs=("No module named 'rocm_sdk'", "Missing required rocm libraries"),
+    ),
+    Rule(
+        id="family_pack_missing",
+        summary="The pack with this GPU family's attention kernels is missing or old, so transformer models fail.",
+        remedy=f"{_REPAIR} By hand, install torch with the extra device-<target>, not the target's pack alone.",
+        confirm="Matrix products work on the GPU, and scaled_dot_product_attention fails with hipErrorInvalidValue.",
+        traces=partial(_unmet, "family"),
+        symptoms=("hipErrorInvalidValue",),
+    ),
+    Rule(
+        id="torch_dependency_unmet",
+        severity="warning",
+        summary="A package that PyTorch needs is missing or too old.",
+        remedy=_REPAIR,
+        confirm="pip check names it.",
+        traces=partial(_unmet, "other"),
+    ),
+    Rule(
+        id="sdk_target_family_invalid",
+        summary=f"pip cannot build AMD's package rocm, because {TARGET_VARIABLE} has a value that this release lacks.",
+        remedy="Remove the variable from your shell's start-up files, and open a new terminal. Setup does not use it.",
+        confirm=f"printenv {TARGET_VARIABLE} shows an old family such as gfx110X-all, or an empty line.",
+        signs=(f"Requested {TARGET_VARIABLE}=*not available in the distribution",),
+    ),
+)
