@@ -1,0 +1,250 @@
+"""What stops a run or keeps a secret: strict reports, canaries, the claim on a host, and the proxy's password."""
+
+import importlib
+import json
+import stat
+from types import SimpleNamespace
+
+import pytest
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible.module_utils.common.parameters import remove_values
+
+from plugins.action import rocm_audit, rocm_report
+from plugins.module_utils import _claim
+from plugins.module_utils._env import guard
+from plugins.plugin_utils._action import ModuleFailed
+from plugins.plugin_utils._fleet.rollout import Member, held_back, order
+from tests import worlds
+from tests.lab.cache import write
+from tests.patients import Patient
+from tests.worlds import ids, native, plan, wsl
+from tools.launcher.workspace import CHECKOUT
+
+WITH_NETWORK = [path.stem for path in sorted(CHECKOUT.glob("plugins/modules/*.py")) if '"network"' in path.read_text()]
+JOB = {"pid": 7, "user": "student", "command": "python train.py", "uses": ["gpu"]}
+
+
+@pytest.mark.parametrize("name", WITH_NETWORK)
+def test_no_module_shows_the_proxys_password(name, monkeypatch):
+    def capture(argument_spec, **_):
+        raise LookupError(argument_spec)
+
+    code, proxy = importlib.import_module(f"plugins.modules.{name}"), "http://me:s3cret@gate:3128"
+    monkeypatch.setattr(code, "AnsibleModule", capture)
+    with pytest.raises(LookupError) as caught:
+        code.main()
+    checked = ArgumentSpecValidator(caught.value.args[0]).validate({"network": {"proxy": proxy}})
+    assert "s3cret" not in json.dumps(remove_values(checked.validated_parameters, checked._no_log_values))
+
+
+def test_nor_does_a_modules_answer(tmp_path):
+    options = {"python": tmp_path / "bin/python", "requirements": ["torch"], "state": "absent"}
+    answer = worlds.module("torch_wheels", network={"proxy": "http://me:s3cret@gate:3128"}, **options)
+    assert (len(WITH_NETWORK) >= 9, answer["changed"], "s3cret" in json.dumps(answer)) == (True, False, False)
+
+
+def action(plugin, settings, options=None, call=None):
+    """An action plugin, with Ansible's side of it replaced."""
+    made = object.__new__(plugin.ActionModule)
+    made.given = lambda task_vars: {f"rocm_{name}": value for name, value in settings.items()}
+    made.validate_argument_spec = lambda spec: (None, options)
+    made.call, made._task = call, SimpleNamespace(check_mode=False)
+    return made
+
+
+def audit(host, validation=None, call=None, **settings):
+    """The audit's answer and the report's, as the role rocm_audit gets them."""
+
+    def inspect(*_):
+        facts, seen = host.look()
+        return {"ansible_facts": {"rocm": facts}, "inspection": seen}
+
+    seen = action(rocm_audit, settings, call=call or inspect).act({})
+    options = {"validation": validation, "doctor": seen, "run": seen["run"]}
+    task_vars = {"ansible_facts": seen.get("ansible_facts", {}), "inventory_hostname": "bench"}
+    return seen, action(rocm_report, settings, options).act(task_vars)
+
+
+def cannot_be_asked(*_):
+    raise ModuleFailed({"msg": "no Python"})
+
+
+def wrong_numbers():
+    finding = {"id": "wrong_results", "severity": "blocker", "summary": "Wrong numbers.", "evidence": "", "remedy": ""}
+    return {
+        "status": "failed",
+        "torch": None,
+        "checks": [],
+        "findings": [finding],
+        "devices": [],
+        "speed": [],
+        "output": "",
+        "seconds": 1,
+    }
+
+
+@pytest.fixture
+def host(tmp_path):
+    return Patient(tmp_path, native=True).set_up()
+
+
+@pytest.mark.parametrize(
+    ("status", "change", "arguments"),
+    [
+        ("ok", lambda host: None, {}),
+        ("faulty", lambda host: host.remove("amd-torch-device-gfx1100"), {}),
+        ("faulty", lambda host: None, {"validation": wrong_numbers()}),
+        ("faulty", lambda host: None, {"validation": wrong_numbers(), "version": "10.1"}),
+        ("drifted", lambda host: None, {"version": "10.1"}),
+        ("drifted", lambda host: host.remove("torch"), {}),
+        ("blocked", lambda host: None, {"version": "99.0"}),
+        ("unreadable", lambda host: host.user.update(home_readable=False), {}),
+        ("unreachable", lambda host: None, {"call": cannot_be_asked}),
+    ],
+)
+def test_strict_fails_every_host_that_is_not_fit(host, status, change, arguments):
+    change(host)
+    strict, lenient = (audit(host, report_strict=value, **arguments)[1] for value in (True, False))
+    assert (strict["row"]["status"], strict["unfit"], lenient["unfit"]) == (status, status != "ok", False)
+    assert bool(strict["row"]["reason"]) == (status != "ok")
+
+
+def test_strict_lets_a_host_without_an_amd_gpu_pass(tmp_path):
+    seen, saved = audit(Patient(tmp_path, native=True, cards=["NVIDIA GeForce RTX 4070"]), report_strict=True)
+    assert (saved["row"]["status"], saved["unfit"], seen["validate"]) == ("no_gpu", False, False)
+
+
+def test_a_failed_validation_is_a_fault_whatever_the_framework(host):
+    host.remove("torch")
+    seen, _ = audit(host)
+    seen["run"]["drift"] = []
+    options = {"validation": wrong_numbers(), "doctor": seen, "run": seen["run"]}
+    saved = action(rocm_report, {"report_strict": True}, options).act({**seen, "inventory_hostname": "bench"})
+    assert (saved["row"]["status"], saved["row"]["reason"], saved["unfit"]) == ("faulty", "Wrong numbers.", True)
+
+
+def test_the_audit_validates_only_on_request_and_not_beside_a_job(host):
+    assert [audit(host, report_validate=wanted)[0]["validate"] for wanted in (True, False)] == [True, False]
+    assert not audit(host, report_validate=True, call=cannot_be_asked)[0]["validate"]
+    host.edit = lambda facts, seen: facts.update(jobs=[JOB])
+    choices = {"skip": False, "wait": False, "proceed": True}
+    assert {how: audit(host, report_validate=True, when_busy=how)[0]["validate"] for how in choices} == choices
+    assert ids(audit(host)[0]["run"]) == ["host_busy"]
+
+
+def member(facts, canary=None, **settings):
+    return Member(facts, plan(facts, **settings), canary)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        lambda: member(native(), version="10.1"),
+        lambda: member(native(), torch_version="2.14"),
+        lambda: member(native(), env_type="venv"),
+        lambda: member(native(), native_route="core_sdk"),
+        lambda: member(native("AMD Radeon RX 9070 XT")),
+        lambda: member(native(system="Debian 13")),
+    ],
+)
+def test_a_canary_speaks_only_for_hosts_that_get_the_same(other):
+    members = {"a": member(native()), "b": other(), "c": member(native()), "d": other()}
+    assert order(members) == {"canaries": ["a", "b"], "gates": {"c": ["a"], "d": ["b"]}}
+
+
+def test_chosen_canaries_go_first_and_do_not_wait_for_each_other():
+    members = {"a": member(native()), "b": member(wsl(), True), "c": member(native(), True)}
+    members |= {"idle": member(native("NVIDIA GeForce RTX 4070")), "blocked": member(native(), version="99.0")}
+    assert order(members) == {"canaries": ["b", "c"], "gates": {"a": ["b", "c"]}}
+
+
+def test_one_canary_that_is_not_done_holds_a_host_back():
+    held = held_back({"a": "done", "b": "failed", "c": "blocked"})
+    assert (held["outcome"], held["findings"][0]["evidence"]) == ("held", "b failed and c was not set up.")
+    assert ids(held, "blocker") == ["canary_failed"]
+
+
+@pytest.fixture
+def lock(tmp_path, monkeypatch):
+    monkeypatch.setattr(_claim, "_NAME", str(tmp_path / "lock"))
+    monkeypatch.setattr(_claim.jobs, "observe", lambda host, paths: [JOB] * ("/busy" in paths))
+    return tmp_path / "lock"
+
+
+def run(id):
+    return {"id": json.loads(f'"{id}"'), "who": "me", "controller": "here", "pid": 1}
+
+
+def claim(id, *paths, **options):
+    options = {"beside_jobs": False, "lease": 600, "ended": None, "check_mode": False, **options}
+    answer = _claim.claim(run(id), "/env", paths, **options)
+    assert answer["changed"] is False
+    return answer["claimed"], ids(answer)
+
+
+TAKEN, LOCKED = (True, []), (False, ["host_locked"])
+
+
+def test_one_run_holds_a_host_until_it_lets_go(lock):
+    assert [claim(id) for id in ("mine", "mine", "early", "other")] == [TAKEN, TAKEN, LOCKED, LOCKED]
+    assert stat.S_IMODE(lock.stat().st_mode) == 0o666
+    assert [_claim.release(run(id)) for id in ("early", "other")] == [{"changed": False}] * 2
+    assert claim("other") == LOCKED
+    _claim.release(run("mine"))
+    assert claim("other") == TAKEN
+
+
+def test_a_claim_ends_with_its_run_or_its_lease(lock):
+    claim("first")
+    assert [claim("second", ended=ended) for ended in ("third", "first")] == [LOCKED, TAKEN]
+    assert claim("third", ended="any", lease=-1) == TAKEN
+    assert claim("fourth") == TAKEN
+    stored = json.loads(lock.read_text())
+    assert round(stored["until"] - stored["since"]) == 600
+
+
+def test_check_mode_sees_a_claim_and_makes_none(lock):
+    _claim.release(run("none"))
+    assert (claim("preview", check_mode=True), lock.exists()) == (TAKEN, False)
+    lock.write_text("not JSON " * 100)
+    assert [claim("preview", check_mode=True), claim("real"), claim("preview", check_mode=True)] == [
+        TAKEN,
+        TAKEN,
+        LOCKED,
+    ]
+
+
+def test_a_job_keeps_a_run_off_unless_it_may_go_beside(lock):
+    assert (claim("mine", "/busy"), lock.read_text()) == ((False, ["host_busy"]), "")
+    assert claim("mine", "/busy", beside_jobs=True) == TAKEN
+
+
+def test_the_claim_is_never_written_through_a_link(lock):
+    lock.symlink_to(write(lock.with_name("thesis"), "mine"))
+    with pytest.raises(OSError, match="symbolic"):
+        claim("mine")
+    assert lock.read_text() == "mine"
+
+
+def environment(prefix, **versions):
+    write(prefix / "bin/python", "")
+    for name, version in versions.items():
+        write(prefix / f"lib/python3.12/site-packages/{name}-{version}.dist-info/METADATA", "")
+    return prefix
+
+
+def test_the_guard_holds_all_of_a_rocm_build_and_nothing_else(tmp_path):
+    build = {"amd_torch_device_gfx110x": "2+rocm1", "apex": "1+rocm1", "torch": "2+rocm1", "triton": "3+git1.rocm1"}
+    build |= {"rocm": "1", "rocm_sdk_core": "1", "triton_rocm": "3", "migraphx": "2"}
+    held = guard.constraints(environment(tmp_path / "a", **build, numpy="2", rocm_bootstrap="1"), ["numpy<2"])
+    assert (held[0], held[-1]) == ("torch==2+rocm1", "numpy<2")
+    assert sorted(held[:-1]) == sorted(f"{name.replace('_', '-')}=={version}" for name, version in build.items())
+    assert guard.constraints(environment(tmp_path / "b", torch="2", triton="3", rocm="1"), ["numpy<2"]) == []
+
+
+def test_the_guards_files_name_torch_and_go_without_lines(tmp_path):
+    prefix = environment(tmp_path, torch="2+rocm1")
+    files = guard.files(prefix, ["torch==2+rocm1", "rocm==1"])
+    assert files[prefix / guard.CONSTRAINTS] == "torch==2+rocm1\nrocm==1\n"
+    assert any("torch 2+rocm1" in text for path, text in files.items() if path.suffix == ".pth")
+    assert not any(guard.files(prefix, []).values())
