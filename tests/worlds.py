@@ -107,7 +107,7 @@ def finding(result, id):
     return next(each for each in result["findings"] if each["id"] == id)
 
 
-def module(name, check=False, env=None, **options):
+def module(name, /, check=False, env=None, **options):
     """Run a module in a process of its own, as Ansible does, and return its answer."""
     arguments = {"ANSIBLE_MODULE_ARGS": {**options, "_ansible_check_mode": check, "_ansible_diff": True}}
     done = subprocess.run(

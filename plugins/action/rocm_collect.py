@@ -11,6 +11,7 @@ from ..module_utils._bundle import MANIFEST, read_manifest
 from ..module_utils._download import sha256_of
 from ..module_utils._errors import UserError, explain
 from ..module_utils._findings import blockers, describe
+from ..module_utils._owned import rule
 from ..plugin_utils._action import RocmAction, network
 from ..plugin_utils._collect import debs
 from ..plugin_utils._collect.python import Collector
@@ -53,6 +54,8 @@ class ActionModule(RocmAction):
     def _collect(self, store: Store, collector: Collector, needs: dict[str, Step], state: dict[str, str]) -> None:
         for name in store.damaged:
             self._display.warning(f"{store.folder / name} was missing or damaged, and is fetched again if needed.")
+        for notice in rule.notices:
+            self._display.warning(notice)
         for kind, need in needs.items():
             if need["set"] not in store.manifest["sets"]:
                 self._display.display(f"collecting: {need['set']}")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import Any
 
 from ..module_utils import _files
 from ..module_utils._errors import UserError, explain
 from ..module_utils._findings import describe
 from ..plugin_utils._action import RocmAction
+from ..plugin_utils._inputs import on_controller
 from ..plugin_utils._plan.planner import facts_query
 from ..plugin_utils._plan.settings import read
 
@@ -28,14 +28,17 @@ class ActionModule(RocmAction):
         ]
         if (lock := facts["locks"][0]["lock"]) is None:
             raise UserError(f"There is no environment at {facts['env']['path']}. Name one in rocm_env_path.")
-        path = Path(settings.freeze_file).expanduser().absolute()
+        path = on_controller(settings.freeze_file)
         if len(task_vars["ansible_play_hosts_all"]) > 1:
             path = path.with_stem(f"{path.stem}-{task_vars['inventory_hostname'].replace('/', '_')}")
         text = json.dumps(lock, indent=1) + "\n"
         try:
-            if not self._task.check_mode and path.exists() and path.read_bytes() != text.encode():
-                _files.back_up(path)
-            result = _files.ensure_texts({path: text}, check_mode=self._task.check_mode)
+            old = path.read_text("utf-8", "replace") if path.exists() else ""
+            if old != text and not self._task.check_mode:
+                if path.exists():
+                    _files.back_up(path)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                _files.replace(path, text.encode())
         except OSError as error:
             raise UserError(f"The lock file was not saved. {explain(error)}") from None
         lines = [f"{path} locks {len(lock['conda'])} conda and {len(lock['pip'])} pip packages."]
@@ -43,8 +46,8 @@ class ActionModule(RocmAction):
             lock["local"]
         )
         return {
-            **result,
-            "diff": result["diff"] if self._task.diff else [],
+            "changed": old != text,
+            "diff": [_files.diff(path, old, text)] if self._task.diff and old != text else [],
             "path": str(path),
             "lock": lock,
             "lines": lines,

@@ -59,6 +59,11 @@ class Apt:
             time.sleep(2)
         return _process.Outcome(0, stderr=outcome.stderr).tail(6)
 
+    def edited_files(self, names: Sequence[str]) -> list[Path]:
+        """The files of those packages that differ from what was installed. A purge would delete them."""
+        listing = self.run("dpkg", "--verify", "--verify-format=rpm", *names).stdout if names else ""
+        return list(filter(Path.is_file, map(Path, re.findall(r"^..5.{6} [c ] (/.*)", listing, re.MULTILINE))))
+
     def unneeded(self, names: Sequence[str]) -> list[str]:
         """Those of the packages that no other depends on. apt is asked as if only these were automatic."""
         with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import http.client
 import shutil
 import time
@@ -13,18 +12,12 @@ from ansible.module_utils.urls import ConnectionError as UrlError
 from ansible.module_utils.urls import open_url
 
 from ._errors import UserError
+from ._owned.proofs import sha256_of as sha256_of
+from ._owned.rule import remove_scratch
 
 _SILENCE_LIMIT = 60
 _PAUSES = (1, 2, 4, 8)  # seconds between attempts that bring nothing
 _PASSING = (408, 416, 429, 500, 502, 503, 504)
-
-
-def sha256_of(path: Path) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as stream:
-        while chunk := stream.read(2**20):
-            digest.update(chunk)
-    return digest.hexdigest()
 
 
 def download(url: str, path: Path, sha256: str = "", *, resume: bool = False) -> Path:
@@ -34,11 +27,11 @@ def download(url: str, path: Path, sha256: str = "", *, resume: bool = False) ->
         return path
     path.parent.mkdir(parents=True, exist_ok=True)
     if not (sha256 or resume):
-        part.unlink(missing_ok=True)
+        remove_scratch(part)
     inherited = part.exists()
     _complete(url, part)
     if sha256 and (found := sha256_of(part)) != sha256:
-        part.unlink()
+        remove_scratch(part)
         if inherited:
             return download(url, path, sha256)
         raise UserError(
@@ -61,7 +54,7 @@ def _complete(url: str, part: Path) -> None:
                 advice = "Check the network and the proxy, then run again."
                 raise UserError(f"Cannot download {url}: {error}. {advice}") from None
             if getattr(error, "code", None) == http.client.REQUESTED_RANGE_NOT_SATISFIABLE:
-                part.unlink()
+                remove_scratch(part)
             time.sleep(pause)
 
 

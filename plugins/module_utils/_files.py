@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import itertools
 import os
 import stat
 import time
 import uuid
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+
+from ._owned.rule import remove_scratch
 
 
 def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
@@ -29,25 +30,19 @@ def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
         except PermissionError:  # Windows refuses to rename over a file that an editor holds open
             path.write_bytes(content)
     finally:
-        draft.unlink(missing_ok=True)
+        remove_scratch(draft)
 
 
-def ensure_texts(wanted: Mapping[Path, str], *, check_mode: bool) -> dict[str, Any]:
-    """Files that are ours alone. An empty text removes one, and one that begins with ``#!`` is made a program."""
-    diffs = []
-    for path, text in wanted.items():
-        old = path.read_text("utf-8", "replace") if path.exists() else ""
-        if text == old:
-            continue
-        diffs.append({"before_header": str(path), "after_header": str(path), "before": old, "after": text})
-        if check_mode:
-            continue
-        if text:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            replace(path, text.encode(), 0o777 if text.startswith("#!") else 0o666)
-        else:
-            path.unlink()
-    return {"changed": bool(diffs), "diff": diffs}
+def diff(path: Path, before: str, after: str) -> dict[str, str]:
+    """Only the lines that change. Those beside them are the user's, and may hold passwords."""
+    old, new = (text.encode("utf-8", "replace").decode().splitlines(keepends=True) for text in (before, after))
+    changes = [each for each in difflib.SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
+    return {
+        "before_header": str(path),
+        "after_header": str(path),
+        "before": "".join(line for _, start, end, _, _ in changes for line in old[start:end]),
+        "after": "".join(line for _, _, _, start, end in changes for line in new[start:end]),
+    }
 
 
 def back_up(path: Path) -> Path:
@@ -57,12 +52,6 @@ def back_up(path: Path) -> Path:
     backup = next(name for name in names if not os.path.lexists(name))
     _create(backup, path.read_bytes(), like=path)
     return backup
-
-
-def remove_if_empty(folders: Iterable[Path]) -> None:
-    for folder in sorted(folders, reverse=True):  # the innermost first
-        with contextlib.suppress(OSError):
-            folder.rmdir()
 
 
 def _create(path: Path, content: bytes, *, like: Path, mode: int = 0o666) -> None:

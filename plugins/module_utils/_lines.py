@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _files
-from ._errors import UserError, redact
+from ._errors import UserError
 
 _MARK = b"# disabled by gfxlab.rocm: "
 
@@ -24,8 +24,8 @@ def disable(path: Path, numbers: Collection[int], containing: str, *, shell: boo
             text = line.lstrip(b" \t")
             lines[number - 1] = line[: len(line) - len(text)] * shell + b": " * shell + _MARK + text
     after = b"\n".join(lines)
-    texts = {name: redact(data.decode("utf-8", "replace")) for name, data in (("before", before), ("after", after))}
-    result = {"changed": after != before, "diff": {"before_header": str(path), "after_header": str(path), **texts}}
+    diff = _files.diff(path, *(data.decode("utf-8", "replace") for data in (before, after)))
+    result: dict[str, Any] = {"changed": after != before, "diff": diff}
     if after != before and not check_mode:
         result["backup_file"] = str(_files.back_up(path))
         _files.replace(path, after)

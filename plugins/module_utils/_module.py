@@ -9,7 +9,8 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from . import _network
-from ._errors import UserError, explain
+from ._errors import UserError, explain, redact
+from ._owned import rule
 from ._users import run_as
 
 
@@ -19,8 +20,12 @@ def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None
     def prepared() -> Mapping[str, Any]:
         if os.geteuid() == 0:  # what root installs is for all users, whatever sudo's umask
             os.umask(0o022)
-        with _network.applied(module.params.get("network")):
-            return work()
+        try:
+            with _network.applied(module.params.get("network")):
+                result = work()
+        except (UserError, OSError) as error:
+            raise UserError("\n".join([explain(error), *rule.notices])) from None
+        return {**result, "warnings": [*result.get("warnings", ()), *rule.notices]}
 
     try:
         result = dict(run_as(module.params.get("user"), prepared))
@@ -28,11 +33,15 @@ def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None
         module.fail_json(msg=explain(error))
     for text in result.pop("warnings", []):
         module.warn(text)
-    if not module._diff:
-        result.pop("diff", None)
+    if (diff := result.pop("diff", None)) is not None and module._diff:
+        result["diff"] = [_redacted(each) for each in diff] if isinstance(diff, list) else _redacted(diff)
     if result.pop("failed", False):
         module.fail_json(**result)
     module.exit_json(**result)
+
+
+def _redacted(diff: Mapping[str, str]) -> dict[str, str]:
+    return {name: redact(text) for name, text in diff.items()}
 
 
 def listing_diff(header: str, before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:

@@ -17,7 +17,9 @@ from ._bundle import Bundle
 from ._detect.apt import AT_WORK
 from ._download import download, sha256_of
 from ._module import listing_diff
+from ._owned import rule
 from ._record import file as records
+from ._record.files import save_edited
 from ._workspace import SYSTEM_CACHE, downloads, workspace
 
 
@@ -109,12 +111,13 @@ def _resumable(apt: Apt) -> Iterator[None]:
         yield
     finally:
         if not unfinished():
-            mark.unlink(missing_ok=True)
+            rule.remove(mark, rule.is_blank)
 
 
 def _recorded(apt: Apt, *arguments: str, context: str = "") -> None:
     plan, known = apt.get(*arguments, "--simulate", context=context), installed()
     coming, going = (re.findall(rf"^(?:{verb}) ([^\s:]+)", plan, re.MULTILINE) for verb in ("Inst", "Remv|Purg"))
+    save_edited(records.read(records.location(system=True)), apt.edited_files(going))
     _note([name for name in coming if name not in known], going)
     apt.get(*arguments, context=context)
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
+
+from ._owned import rule
 
 USER_CACHE = ".cache/gfxlab-rocm"
 SYSTEM_CACHE = Path("/var/cache/gfxlab-rocm")
@@ -20,13 +21,13 @@ def workspace(cache: Path | None = None) -> Iterator[Path]:
     with open(cache / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         folder = cache / "tmp"
-        shutil.rmtree(folder, ignore_errors=True)
+        rule.remove_scratch(folder)
         folder.mkdir(mode=0o700)
         try:
             yield folder
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
-        shutil.rmtree(downloads(folder), ignore_errors=True)
+            rule.remove_scratch(folder)
+        rule.remove_scratch(downloads(folder))
 
 
 def downloads(scratch: Path) -> Path:
@@ -37,7 +38,6 @@ def downloads(scratch: Path) -> Path:
 def clear(cache: Path) -> None:
     """The launcher keeps its own files in the user's cache."""
     for name in ("tmp", "downloads"):
-        shutil.rmtree(cache / name, ignore_errors=True)
-    (cache / "lock").unlink(missing_ok=True)
-    with contextlib.suppress(OSError):
-        cache.rmdir()
+        rule.remove_scratch(cache / name)
+    rule.remove(cache / "lock", rule.is_blank)
+    rule.remove_if_empty([cache])

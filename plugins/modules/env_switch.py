@@ -11,6 +11,7 @@ version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Points the link O(path) at C(<path>.versions/<number>), atomically, and remembers the version before.
+  - Files that the user keeps in the environment's folder move along, so that their paths stay.
   - Versions older than that one are removed, unless they are in use or hold packages that the user has added.
 extends_documentation_fragment:
   - gfxlab.rocm._common
@@ -47,6 +48,12 @@ left_behind:
   returned: success
   type: list
   elements: str
+files:
+  description: Sentences that say which of the user's files have moved along, and which are only in the old version.
+  returned: success
+  type: list
+  elements: str
+  version_added: 0.2.0
 kept:
   description: Older versions that were not removed, each with the reason.
   returned: success

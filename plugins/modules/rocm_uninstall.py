@@ -23,6 +23,16 @@ options:
   leaving:
     description: With O(system), the user whose own record is being undone too, and so does not count.
     type: str
+  path:
+    description:
+      - Remove only the environment at this path, with its versions and the kernel and settings that point at it.
+      - It is an error if the user's record has none there, and none of that O(name).
+    type: path
+    version_added: 0.2.0
+  name:
+    description: The same for the environment whose folder has this name, wherever it is.
+    type: str
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -59,11 +69,20 @@ def main() -> None:
         argument_spec={
             "system": {"type": "bool", "default": False},
             "leaving": {"type": "str"},
+            "path": {"type": "path"},
+            "name": {"type": "str"},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
-    undo = partial(undo_system, module.params["leaving"]) if module.params["system"] else partial(undo_user)
+    params = module.params
+    if params["system"] and (params["path"] or params["name"]):
+        module.fail_json(msg="path and name choose an environment of a user's. Leave them or system out.")
+    undo = (
+        partial(undo_system, params["leaving"])
+        if params["system"]
+        else partial(undo_user, params["path"], params["name"])
+    )
     finish(module, partial(undo, check_mode=module.check_mode))
 
 

@@ -16,7 +16,7 @@ from ansible.release import __version__ as ansible_version
 from ..module_utils._errors import UserError
 from ..module_utils._versions import numbers
 from . import _replay
-from ._inputs import with_files
+from ._inputs import on_controller, with_files
 from ._plan import envs
 from ._plan.settings import NAMES, PATHS, read
 
@@ -52,7 +52,7 @@ class RocmAction(ActionBase):
         }
         for name in PATHS:
             if isinstance(path := given.get(name), str) and path:
-                given[name] = os.path.abspath(os.path.expanduser(path))
+                given[name] = str(on_controller(path))
         if _TURN in task_vars:
             given["rocm_env_name"] = self._templar.template(task_vars[_TURN])
         given = with_files(envs.expand(given))

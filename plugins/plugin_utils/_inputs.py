@@ -12,7 +12,8 @@ from typing import Any
 
 from ..module_utils._env.pins import logical_lines
 from ..module_utils._errors import UserError, redact
-from ._plan.values import TEXTS, Refused
+from ._plan.path_values import FILE_NAMES
+from ._plan.values import Refused
 
 SIZE_LIMIT = 4 * 2**20
 _INCLUDE = re.compile(r"(?:-r|--requirement)[ =]*(.+)")
@@ -32,7 +33,7 @@ def with_files(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _lock(value: Any) -> Any:
-    path = _path(str(value))
+    path = on_controller(str(value))
     try:
         return json.loads(text_of(path)) or {"schema": None}
     except (ValueError, RecursionError) as error:
@@ -40,7 +41,7 @@ def _lock(value: Any) -> Any:
 
 
 def _requirements(value: Any) -> dict[str, list[str]]:
-    return {"lines": [line for name in TEXTS.read(value) for line in _lines(_path(name), 0)]}
+    return {"lines": [line for name in FILE_NAMES.read(value) for line in _lines(on_controller(name), 0)]}
 
 
 def _lines(path: Path, depth: int) -> Iterator[str]:
@@ -69,5 +70,9 @@ def text_of(path: Path) -> str:
     return data.decode(unmarked, "replace")
 
 
-def _path(name: str) -> Path:
-    return Path(os.path.abspath(os.path.expanduser(name)))
+def on_controller(name: str) -> Path:
+    """As a shell would read it. A relative path starts from where Ansible was started."""
+    path = name if os.path.lexists(name) else os.path.expanduser(os.path.expandvars(name))
+    if (left := re.search(r"^~[^/]*|\$\w+|\$\{[^}]*\}", path)) and not os.path.lexists(path):
+        raise UserError(f"The path {name} has {left[0]}, which is not known here. Write the path out in full.")
+    return Path(os.path.abspath(path))

@@ -11,38 +11,51 @@ from .cache import write
 PACKAGES = {"tiny": [], "pytorch": [], "wants-pytorch": ["pytorch"]}
 
 
+def package(folder, name, version, files, depends=()):
+    """Write an archive, and return its name and its entry for repodata.json."""
+    entry = {"name": name, "version": version, "build": "0", "build_number": 0, "depends": list(depends)}
+    entry["subdir"] = folder.name
+    paths = [
+        {"_path": path, "path_type": "hardlink", "size_in_bytes": len(text), "sha256": sha256(text.encode())}
+        for path, text in files.items()
+    ]
+    listing = json.dumps({"paths": paths, "paths_version": 1})
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = folder / f"{name}-{version}-0.tar.bz2"
+    with tarfile.open(archive, "w:bz2") as tar:
+        for member, text in {"info/index.json": json.dumps(entry), "info/paths.json": listing, **files}.items():
+            info = tarfile.TarInfo(member)
+            info.size = len(text)
+            tar.addfile(info, io.BytesIO(text.encode()))
+    data = archive.read_bytes()
+    return archive.name, {**entry, "md5": hashlib.md5(data).hexdigest(), "sha256": sha256(data), "size": len(data)}
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
+
+
 def add_to(channel):
     path = channel / "noarch/repodata.json"
     index = json.loads(path.read_text())
-    for name, depends in PACKAGES.items():
-        entry = {
-            "name": name,
-            "version": "1.0",
-            "build": "0",
-            "build_number": 0,
-            "depends": depends,
-            "subdir": "noarch",
-        }
-        listing = {
-            "paths": [
-                {
-                    "_path": f"share/{name}",
-                    "path_type": "hardlink",
-                    "size_in_bytes": len(name),
-                    "sha256": hashlib.sha256(name.encode()).hexdigest(),
-                }
-            ],
-            "paths_version": 1,
-        }
-        files = {"info/index.json": json.dumps(entry), "info/paths.json": json.dumps(listing), f"share/{name}": name}
-        archive = channel / f"noarch/{name}-1.0-0.tar.bz2"
-        with tarfile.open(archive, "w:bz2") as tar:
-            for member, text in files.items():
-                info = tarfile.TarInfo(member)
-                info.size = len(text)
-                tar.addfile(info, io.BytesIO(text.encode()))
-        data = archive.read_bytes()
-        sums = {"md5": hashlib.md5(data).hexdigest(), "sha256": hashlib.sha256(data).hexdigest(), "size": len(data)}
-        index["packages"][archive.name] = {**entry, **sums}
+    index["packages"].update(
+        package(path.parent, name, "1.0", {f"share/{name}": name}, depends) for name, depends in PACKAGES.items()
+    )
     path.unlink()  # it is a hard link into the supplies
     write(path, json.dumps(index))
+
+
+def tiny_channel(channel):
+    """Packages of a few files each, laid out like Python, pip and PyTorch. They cannot be run."""
+    pythons = {
+        version: {"bin/python": version, f"lib/python{version}/os.py": "os", f"lib/python{version}/site-packages/R": ""}
+        for version in ("3.11", "3.12", "3.13")
+    }
+    entries = [package(channel / "linux-64", "python", f"{version}.1", files) for version, files in pythons.items()]
+    entries += [
+        package(channel / "linux-64", name, "1.0", {f"share/{name}/data": name, f"bin/{name}": name})
+        for name in ("pip", "pytorch-cpu", "torchvision")
+    ]
+    write(channel / "linux-64/repodata.json", json.dumps({"info": {"subdir": "linux-64"}, "packages": dict(entries)}))
+    write(channel / "noarch/repodata.json", json.dumps({"info": {"subdir": "noarch"}, "packages": {}}))
+    return channel

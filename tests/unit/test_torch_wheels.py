@@ -136,3 +136,11 @@ def test_only_an_old_libstdcxx_is_replaced(tmp_path, monkeypatch, symbols, repla
     fixups.apply(["system_libstdcxx"], tmp_path, tmp_path, check_mode=False)
     assert own.is_symlink() == replaced
     assert symbols in [path.read_text() for path in own.parent.iterdir()]
+
+
+def test_an_edited_file_is_saved_before_pip_removes_its_package(env, install):
+    install(TORCH)
+    edited = write(site_packages(env) / "torch/__init__.py", "mine")
+    told = str(install("torch", state="absent")["warnings"])
+    (saved,) = (path for path in env.glob("gfxlab-rocm-saved/**/*") if path.is_file())
+    assert (edited.exists(), saved.read_text(), str(saved) in told) == (False, "mine", True)

@@ -1,8 +1,11 @@
 """A user's record, and the versions of an environment, with real venvs. The system's record has a scenario."""
 
 import json
+import os
+import re
 import subprocess
 import sys
+import time
 import venv
 
 import pytest
@@ -20,7 +23,7 @@ def home(tmp_path):
 
 @pytest.fixture
 def run(home):
-    return lambda name, check=False, **options: module(name, check, {"HOME": str(home)}, **options)
+    return lambda name, /, check=False, **options: module(name, check, {"HOME": str(home)}, **options)
 
 
 def install(prefix, name, version="1", requires=()):
@@ -164,3 +167,78 @@ def test_switching_keeps_two_versions_and_any_with_the_users_packages(run, home)
     assert "has no Python" in run("env_switch", path=link, version="9")["msg"]
     assert "not a link" in run("env_switch", path=store / "1", version="2")["msg"]
     assert subprocess.check_output([link / "bin/python", "-V"]) == subprocess.check_output([sys.executable, "-V"])
+
+
+@pytest.mark.parametrize("name", ["bin/activate", "bin/activate.fish", "pyvenv.cfg", "{site}/sympy/__init__.py"])
+def test_an_edited_file_of_a_venv_stays_and_is_named(run, home, name):
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    name = name.format(site=site_packages(with_torch(home / "env")).relative_to(home / "env"))
+    run("env_variables", path=home / "env", variables={"A": "1"})
+    write(home / "env" / name, (home / "env" / name).read_text() + "mine = 1\n")
+    assert run("rocm_uninstall")["kept"] == [f"your files in {home}/env: {name}"]
+    assert [path for path, data in listing(home).items() if data] == [f"env/{name}"]
+
+
+def test_an_edited_file_of_our_wheels_stays_in_the_users_environment(run, home):
+    venv.create(home / "env", symlinks=True)
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    patched = site_packages(with_torch(home / "env")) / "torch/__init__.py"
+    os.utime(write(patched, "mine"), (time.time() + 1,) * 2)
+    assert "torch/__init__.py" in run("rocm_uninstall")["kept"][0]
+    assert (patched.read_text(), distributions(site_packages(home / "env"))) == ("mine", {})
+
+
+@pytest.mark.parametrize(("url", "stays"), [("file:///src/torch.whl", True), ("https://a.example/torch.whl", False)])
+def test_a_torch_that_the_user_has_built_stays(run, home, url, stays):
+    run("rocm_record", changes=[{"kind": "environment", "path": home / "env"}])
+    site = site_packages(with_torch(home / "env"))
+    write(next(site.glob("torch-*")) / "direct_url.json", json.dumps({"url": url}))
+    run("rocm_uninstall")
+    assert (site / "torch/__init__.py").exists() == stays
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_lines_added_inside_our_block_are_saved(run, home, is_edited):
+    path = write(home / ".bashrc", "before\n")
+    run("shell_block", path=path, script="ours")
+    write(path, path.read_text().replace("ours", "ours\nmine" if is_edited else "ours") + "after\n")
+    told = str(run("rocm_uninstall").get("warnings"))
+    copies = [each for each in home.iterdir() if "mine" in each.read_text()]
+    assert (path.read_text(), [str(each) in told for each in copies]) == ("before\nafter\n", [True] * is_edited)
+
+
+def test_one_environment_takes_only_its_own_tools_along(run, home):
+    for name in ("one", "one2"):
+        run("rocm_record", changes=[{"kind": "environment", "path": home / name}])
+        python = with_torch(home / name) / "bin/python"
+        run("shell_block", path=home / f"{name}.sh", script=f"if [ -x {python} ]; then :; fi")
+        run("vscode_interpreter", folder=home / f"{name}.project", python=python)
+    before = listing(home)
+    assert "no environment named on " in run("rocm_uninstall", name="on")["msg"]
+    assert "system" in run("rocm_uninstall", name="one", system=True)["msg"]
+    run("rocm_uninstall", name="one")
+    assert set(listing(home)) == {name for name in before if not re.match(r"one\b", name)}
+    run("rocm_uninstall")
+    assert listing(home) == {}
+
+
+def test_a_name_is_an_error_also_without_a_record(run):
+    assert "It has made none" in run("rocm_uninstall", name="trial")["msg"]
+
+
+def test_a_path_that_the_first_release_recorded_with_a_variable_is_found(home):
+    stored = {"schema": 1, "environments": {f"{home}/$USER/env": {"made": True, "before": {}}}}
+    write(home / ".local/state/gfxlab-rocm/record.json", json.dumps(stored))
+    with_torch(home / "student/env")
+    module("rocm_uninstall", env={"HOME": str(home), "USER": "student"})
+    assert os.listdir(home / "student") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "limit"),
+    [(".wslconfig", {"settings": {"wsl2": {"swap": 0}}, "defaults": {}}, "1 MiB"), ("other", {"content": ""}, "4 MiB")],
+)
+def test_a_huge_file_is_refused_before_it_is_recorded(run, home, name, change, limit):
+    path = write(home / name, b"#" * 20 * 2**20)
+    message = run("rocm_record", changes=[{"kind": "file", "path": path, **change}])["msg"]
+    assert (message.startswith(f"{path} is larger than {limit}"), os.listdir(home)) == (True, [name])

@@ -6,11 +6,12 @@ import os
 import re
 
 from .._env import health, versions
-from .._env.contents import INCOMPLETE_MARK, conda_packages, distributions, python_version, site_packages
+from .._env.contents import conda_packages, distributions, is_unfinished, python_version, site_packages
 from .host import Host
 from .model import CondaFacts, EnvFacts, PythonFacts, VersionFacts
 
 _BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
+_SIGNS_OF_ENVIRONMENT = ("conda-meta/history", "bin/python", "python.exe", "Scripts/python.exe")
 _TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|tensorflow-rocm|onnxruntime-ep-|numpy$|pip$")
 
 
@@ -27,7 +28,7 @@ def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
     for folder in (each for each in folders if not (shared and each.startswith(f"{home}/"))):  # closed to others
         base = os.path.dirname(folder)
         for name in ("mamba", "conda", "micromamba"):
-            if host.is_program(f"{folder}/{name}") and not host.exists(f"{base}{INCOMPLETE_MARK}"):
+            if host.is_program(f"{folder}/{name}") and not is_unfinished(host.path(base)):
                 return describe_conda(host, f"{folder}/{name}")
     return None
 
@@ -40,11 +41,13 @@ def describe_conda(host: Host, executable: str) -> CondaFacts:
 
 def environment(host: Host, path: str) -> EnvFacts:
     prefix = host.path(path)
-    if host.exists(f"{path}{INCOMPLETE_MARK}"):
+    if is_unfinished(prefix):
         return EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
-    if host.exists(f"{path}/conda-meta"):
+    # Without any of these, it is what uninstall has left of an environment: the user's conda-meta/pinned, say.
+    is_whole = any(os.path.lexists(prefix / name) for name in _SIGNS_OF_ENVIRONMENT)
+    if is_whole and host.exists(f"{path}/conda-meta"):
         kind = "conda"
-    elif host.exists(f"{path}/pyvenv.cfg"):
+    elif is_whole and host.exists(f"{path}/pyvenv.cfg"):
         kind = "venv"
     else:
         kind = "other" if host.list(path) or os.path.isfile(prefix) else "absent"

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-from .._env.contents import INCOMPLETE_MARK, python_version, windows_python
+from .._env.contents import is_unfinished, python_version, windows_python
 from .._windows import interop, zluda_files
 from . import python
 from .host import Host
@@ -28,9 +28,7 @@ def observe(host: Host, profile: str, recorded: Sequence[str], env_path: str | N
         f"{system}/ProgramData",
         *host.glob(system, "ProgramData/gfxlab-rocm-*"),
     ]
-    bases = [
-        f"{home}/{name}" for home in homes for name in _CONDAS if not host.exists(f"{home}/{name}{INCOMPLETE_MARK}")
-    ]
+    bases = [f"{home}/{name}" for home in homes for name in _CONDAS if not is_unfinished(host.path(f"{home}/{name}"))]
     folders = [path for pattern in _OWN_PYTHONS for path in host.glob(profile, pattern)]
     folders += [path for pattern in _COMMON_PYTHONS for path in host.glob(system, pattern)]
     if named:
@@ -62,7 +60,7 @@ def system_drive(drives: Mapping[str, str], profile: str) -> str:
 
 def to_linux(path: str, drives: Mapping[str, str], profile: str) -> str:
     """Users give either form. ``~`` and relative paths start from the Windows profile."""
-    relative = re.sub(r"^~[\\/]", "", path).replace("\\", "/")
+    relative = re.sub(r"^~([\\/]|$)", "", path).replace("\\", "/")
     return os.path.normpath(interop.linux_path(path, drives) or os.path.join(profile, relative))
 
 

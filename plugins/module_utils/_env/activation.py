@@ -9,15 +9,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import _files
 from .._errors import UserError
+from .._owned import receipts
 from . import hooks
 from .startup_variables import LOADER_PATH, SETTLED
 
 _HEADER = "# Written by gfxlab.rocm. Changes are overwritten.\n"
 _ENTER = "etc/conda/activate.d"
 _LEAVE = "etc/conda/deactivate.d"
-OWN_SCRIPTS = "etc/conda/*activate.d/gfxlab-rocm*.sh"
+_OWN_SCRIPTS = ("gfxlab-rocm.sh", "gfxlab-rocm-cache.sh", "gfxlab-rocm-guard.sh")
 _HOOK_MARK = "  # gfxlab.rocm\n"
 NO_SCRIPTS = ("", "")
 VARIABLE_NAME = "[A-Za-z_][A-Za-z0-9_]*"
@@ -80,7 +80,7 @@ def ensure_variables(
         parts["gfxlab-rocm-cache.sh"] = cache_scripts(miopen_cache) if miopen_cache else NO_SCRIPTS
     arguments = (str(prefix), dict(sorted(variables.items()))) if variables else ()
     wanted = {**script_files(prefix, parts), **hooks.files(prefix, "variables", *arguments)}
-    return _files.ensure_texts(wanted, check_mode=check_mode)
+    return receipts.ensure_texts(prefix, wanted, check_mode=check_mode)
 
 
 def resolved(prefix: Path, *, check_mode: bool) -> Path:
@@ -100,15 +100,19 @@ def script_files(prefix: Path, parts: Mapping[str, tuple[str, str]]) -> dict[Pat
     }
     if (prefix / "pyvenv.cfg").exists():
         activate = prefix / "bin" / "activate"
-        in_use = {path.name for path in (*wanted, *prefix.glob(OWN_SCRIPTS)) if wanted.get(path, True)}
-        hooked = {activate: _hooked(activate.read_text("utf-8"), prefix, sorted(in_use))}
-        return {**wanted, **hooked} if all(wanted.values()) else {**hooked, **wanted}  # never a call of what is gone
+        there = (prefix / _ENTER / name for name in _OWN_SCRIPTS)
+        in_use = [path.name for path in there if wanted.get(path, path.exists())]
+        return {**wanted, activate: _hooked(activate.read_text("utf-8"), prefix, sorted(in_use))}
     return wanted
+
+
+def without_hooks(activate: str) -> str:
+    return "".join(line for line in activate.splitlines(keepends=True) if not line.endswith(_HOOK_MARK))
 
 
 def _hooked(activate: str, prefix: Path, names: Sequence[str]) -> str:
     """A venv has no folders for hooks, so its script gets marked lines for each direction."""
-    text = "".join(line for line in activate.splitlines(keepends=True) if not line.endswith(_HOOK_MARK))
+    text = without_hooks(activate)
     if not names:
         return text
     leave = "".join(f"    . {shlex.quote(str(prefix / _LEAVE / name))}{_HOOK_MARK}" for name in names)

@@ -6,7 +6,6 @@ import errno
 import operator
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,8 +18,9 @@ from .._errors import UserError
 from .._module import listing_diff
 from .._versions import numbers, starts_with
 from .._workspace import downloads, workspace
-from . import guard, removal
-from .contents import INCOMPLETE_MARK, conda_builds, conda_packages
+from . import guard, removal, unfinished
+from .contents import conda_builds, conda_packages, is_unfinished
+from .edits import saving_edits
 
 _CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
 _NAME = "[a-z0-9_][a-z0-9_.-]*"
@@ -99,13 +99,8 @@ class CondaEnv:
             "diff": listing_diff(str(self.path), before, after),
         }
 
-    @property
-    def _mark(self) -> Path:
-        """It tells an interrupted attempt of ours, which may be deleted, from a folder of the user's."""
-        return Path(f"{self.path}{INCOMPLETE_MARK}")
-
     def _differences(self) -> tuple[list[Spec], list[str]]:
-        if self._mark.exists():
+        if is_unfinished(self.path):
             return list(map(Spec.parse, self.packages)), []
         if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
             raise UserError(f"{self.path} holds files and is not a conda environment. Choose another path.")
@@ -115,21 +110,17 @@ class CondaEnv:
 
     def _apply(self, scratch: Path) -> None:
         missing, unwanted = self._differences()  # again, now that no other run is at work
-        if unwanted:
-            # --force leaves the packages that depend on these; pip is about to give them their torch back.
-            self._conda(scratch, "remove", "--force", *unwanted)
-        if missing:
-            exists = (self.path / "conda-meta").is_dir() and not self._mark.exists()
-            if not exists:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self._mark.touch()
-                shutil.rmtree(self.path, ignore_errors=True)  # micromamba refuses even an empty folder
-            staged = self.bundle and [self.bundle.stage(scratch / "bundle", downloads(scratch)).as_uri()]
-            channels = [f"--channel={channel}" for channel in staged or self.channels]
-            specs = [Spec.parse(text).text for text in self.packages]
-            self._conda(scratch, "install" if exists else "create", "--override-channels", *channels, *specs)
-            self._require_room()
-            self._mark.unlink(missing_ok=True)
+        is_new = is_unfinished(self.path) or not (self.path / "conda-meta").is_dir()
+        with unfinished.building(self.path) if is_new else saving_edits(self.path):
+            if unwanted:
+                # --force leaves the packages that depend on these; pip is about to give them their torch back.
+                self._conda(scratch, "remove", "--force", *unwanted)
+            if missing:
+                staged = self.bundle and [self.bundle.stage(scratch / "bundle", downloads(scratch)).as_uri()]
+                channels = [f"--channel={channel}" for channel in staged or self.channels]
+                specs = [Spec.parse(text).text for text in self.packages]
+                self._conda(scratch, "create" if is_new else "install", "--override-channels", *channels, *specs)
+                self._require_room()
         missing, unwanted = self._differences()
         if left := [*(spec.text for spec in missing), *unwanted]:
             raise UserError(f"{self.executable} reported success, but left {', '.join(left)} as it was in {self.path}.")

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .._owned.receipts import OWN_FOLDER as OWN_FOLDER
+
 # Appended to a prefix, it names a file that exists while the collection is still installing conda there.
 INCOMPLETE_MARK = ".gfxlab-rocm-incomplete"
-OWN_FOLDER = "share/gfxlab-rocm"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,34 @@ class Distribution:
         except OSError:
             return []
         return re.findall(r"^Requires-Dist: *(.+)$", header, re.MULTILINE)
+
+
+def read_text(path: Path) -> str:
+    """Empty where there is no such file."""
+    return path.read_text("utf-8", "surrogateescape") if os.path.isfile(path) and os.access(path, os.R_OK) else ""
+
+
+def mark_of(prefix: Path) -> Path:
+    return Path(f"{prefix}{INCOMPLETE_MARK}")
+
+
+def is_unfinished(prefix: Path) -> bool:
+    """Whether we began to make an environment or a conda here, and nobody has made one here since."""
+    if not os.path.exists(mark_of(prefix)):
+        return False
+    has_conda = any(os.path.exists(prefix / name) for name in ("bin/conda", "Scripts/conda.exe"))
+    is_venv = os.path.exists(prefix / "pyvenv.cfg")
+    # Only on Windows does our own venv get a mark. It holds no more than pip then.
+    is_used_venv = is_venv and (not windows_python(prefix) or bool(set(installed(prefix)) - {"pip", "setuptools"}))
+    has_envs = has_conda and any(not name.startswith(".") for name in _names(prefix / "envs"))
+    return not (is_made_by_another(prefix) or is_used_venv or has_envs)
+
+
+def is_made_by_another(prefix: Path) -> bool:
+    """conda notes the command that made an environment. An installer notes its own, as its last step."""
+    command = re.search("^# cmd: (.*)", read_text(prefix / "conda-meta/history"), re.MULTILINE)
+    is_ours = command is None or re.search(" create --yes --prefix .* --override-channels", command[1])
+    return not is_ours or bool(re.search("^(uv|virtualenv) = ", read_text(prefix / "pyvenv.cfg"), re.MULTILINE))
 
 
 def normalise(name: str) -> str:

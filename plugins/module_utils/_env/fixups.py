@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._errors import UserError
+from .._owned import rule
+from .._owned.rule import Claim
+from .claims import of_pip
+from .contents import distributions, site_packages
 
 SYSTEM_HSA_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")  # the full name differs in every release
 SYSTEM_LIBSTDCXX = Path("/usr/lib/x86_64-linux-gnu/libstdc++.so.6")
 NEEDED_SYMBOL_VERSION = b"GLIBCXX_3.4.30"
+_LIBSTDCXX, _OLD_LIBSTDCXX = "lib/libstdc++.so.6", "lib/libstdc++.so.6.gfxlab-rocm.bak"
+_LINKS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "onnxruntime/capi/libonnxruntime.so.1")
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,12 @@ def _link_hsa_runtime(prefix: Path, site: Path) -> list[Change]:
 
 def _system_libstdcxx(prefix: Path, site: Path) -> list[Change]:
     """An old libstdc++ in a conda environment is loaded first, and is too old for the system's runtime."""
-    own = prefix / "lib/libstdc++.so.6"
+    own = prefix / _LIBSTDCXX
     if not own.exists() or NEEDED_SYMBOL_VERSION in own.read_bytes():
         return []
     if not SYSTEM_LIBSTDCXX.exists() or NEEDED_SYMBOL_VERSION not in SYSTEM_LIBSTDCXX.read_bytes():
         return []
-    return [Change(own, SYSTEM_LIBSTDCXX, keep_as=own.with_name("libstdc++.so.6.gfxlab-rocm.bak"))]
+    return [Change(own, SYSTEM_LIBSTDCXX, keep_as=prefix / _OLD_LIBSTDCXX)]
 
 
 def _onnxruntime_link(prefix: Path, site: Path) -> list[Change]:
@@ -74,8 +79,30 @@ def apply(names: Iterable[str], prefix: Path, site: Path, *, check_mode: bool) -
         if change.needs and not change.needs.exists():
             raise UserError(f"{change.needs} is missing, so torch keeps its own copy. Run the role rocm_runtime first.")
         if change.keep_as:
-            os.replace(change.path, change.keep_as)
-        change.path.unlink(missing_ok=True)
+            rule.make_room(change.keep_as, prefix, Path.is_symlink)
+            rule.move(change.path, change.keep_as)
+        listed = (proof for path, proof in of_pip(distributions(site).values()) if path == change.path)
+        rule.make_room(change.path, prefix, Path.is_symlink, *listed)  # tutorials have people copy files there
         if change.link_to:
             change.path.symlink_to(change.link_to)
     return list(due)
+
+
+def claims_on_wheels(site: Path) -> list[Claim]:
+    return [(site / name, Path.is_symlink) for name in _LINKS]
+
+
+def claims(prefix: Path) -> Iterator[Claim]:
+    if site := site_packages(prefix):
+        yield from claims_on_wheels(site)
+    yield prefix / _LIBSTDCXX, _is_our_libstdcxx
+    yield prefix / _OLD_LIBSTDCXX, Path.is_symlink
+
+
+def restore_libstdcxx(prefix: Path) -> None:
+    if (prefix / _OLD_LIBSTDCXX).exists() and rule.remove(prefix / _LIBSTDCXX, _is_our_libstdcxx):
+        rule.move(prefix / _OLD_LIBSTDCXX, prefix / _LIBSTDCXX)
+
+
+def _is_our_libstdcxx(path: Path) -> bool:
+    return path.readlink() == SYSTEM_LIBSTDCXX

@@ -10,7 +10,6 @@ from typing import Any
 from . import startup_guard, startup_variables, startup_zluda
 from .contents import site_packages
 
-OWN_HOOKS = ("lib/python3*/site-packages/_gfxlab_rocm_*", "Lib/site-packages/_gfxlab_rocm_*")
 # Read on import: after a change of user, the module's own files are out of reach.
 _SOURCES = {
     each.__name__.rpartition("_")[2]: inspect.getsource(each)

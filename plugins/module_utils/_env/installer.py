@@ -1,9 +1,8 @@
-"""Install Miniforge or Miniconda from its checked installer."""
+"""Install conda with its installer, and tell later whether it is still as we left it."""
 
 from __future__ import annotations
 
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,18 @@ from .. import _process
 from .._bundle import Bundle
 from .._download import download
 from .._errors import UserError
+from .._owned import rule
+from .._owned.proofs import as_listed
+from .._owned.receipts import Receipts
 from .._workspace import downloads, workspace
-from .contents import INCOMPLETE_MARK
+from . import unfinished
+from .contents import is_unfinished, read_text
 
 INSTALLER = "installer.sh"  # it refuses to run under another suffix
+# Release 0.1.0 kept no receipts. These are the files that the installers leave beside those of the packages.
+_OF_INSTALLER = "_conda _conda.exe bin/conda Scripts/conda.exe LICENSE.txt uninstall.sh .installer.info".split()
+_OF_INSTALLER += ["conda-meta/initial-state.explicit.txt", ".nonadmin", "Uninstall-Miniforge3.exe"]
+_MINIFORGE_SETTINGS = {"channels:", "mirrored_channels:", "conda-forge:", "-", "conda-forge"}
 
 
 def ensure_conda(
@@ -29,12 +36,31 @@ def ensure_conda(
     return {"changed": changed, "executable": str(prefix / "bin" / "conda"), "diff": diff}
 
 
-def _mark(prefix: Path) -> Path:
-    return Path(f"{prefix}{INCOMPLETE_MARK}")
+def keep_receipts(prefix: Path) -> None:
+    """Called as the installer ends, for its files that no package lists."""
+    unlisted = rule.survey(prefix, unfinished.of_attempt(prefix)).others
+    files = (each for path in unlisted for each in (path, *([] if path.is_symlink() else path.glob("**/*"))))
+    Receipts(prefix).adopt(path for path in files if path.is_symlink() or path.is_file())
+
+
+def survey(prefix: Path) -> rule.Survey:
+    """Packages that pip has added are not ours, and so are not claimed."""
+    receipts = Receipts(prefix)
+    found = [*unfinished.of_attempt(prefix), *receipts.claims(), (prefix / "envs/.conda_envs_dir_test", rule.is_blank)]
+    if not receipts.path.exists():
+        found += [(prefix / name, Path.is_file) for name in _OF_INSTALLER]
+        found += [(prefix / ".condarc", _is_miniforges)]
+    return rule.survey(prefix, found)
+
+
+def _is_miniforges(settings: Path) -> bool:
+    words = (word for word in read_text(settings).split() if not word.endswith("/conda-forge"))
+    history = settings.with_name("conda-meta") / "history"
+    return set(words) <= _MINIFORGE_SETTINGS and as_listed(history.stat().st_ctime + 60)(settings)
 
 
 def _needed(prefix: Path) -> bool:
-    if _mark(prefix).exists() or not os.path.lexists(prefix):
+    if is_unfinished(prefix) or not os.path.lexists(prefix):
         return True
     if not (prefix / "bin" / "conda").exists():
         raise UserError(f"{prefix} exists and holds no conda. Move it away, or name a conda in rocm_conda_executable.")
@@ -48,12 +74,8 @@ def _fetch(url: str, sha256: str, bundle: Bundle | None, scratch: Path) -> Path:
 
 
 def _install(prefix: Path, installer: Path, scratch: Path, timeout: float) -> None:
-    """The mark tells an interrupted install of ours, which may be deleted, from a folder of the user's."""
-    if _mark(prefix).exists() and prefix.exists():
-        shutil.rmtree(prefix)
-    prefix.parent.mkdir(parents=True, exist_ok=True)
-    _mark(prefix).touch()
-    env = {**os.environ, "TMPDIR": str(scratch)}
-    outcome = _process.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
-    _process.require(outcome, "The conda installer", "Mend what it reports below, then run again.")
-    _mark(prefix).unlink()
+    with unfinished.building(prefix):
+        env = {**os.environ, "TMPDIR": str(scratch)}
+        outcome = _process.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
+        _process.require(outcome, "The conda installer", "Fix the error below, then run the command again.")
+        keep_receipts(prefix)

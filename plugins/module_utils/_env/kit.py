@@ -10,7 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import _errors, _files, _findings, _process
+from .. import _errors, _findings, _process
+from .._owned import receipts, rule
 from .._probe import command, frameworks, program, runner, verdict
 from . import activation, guard
 from .contents import OWN_FOLDER
@@ -32,9 +33,11 @@ def ensure_kit(
     prefix = activation.resolved(prefix, check_mode=check_mode)
     held = guard.constraints(prefix, constraints) if guarded else []
     is_new = bool(held) and not (prefix / guard.CONSTRAINTS).exists()
-    result = _files.ensure_texts({**guard.files(prefix, held), **_command(prefix, check)}, check_mode=check_mode)
+    result = receipts.ensure_texts(
+        prefix, {**guard.files(prefix, held), **_command(prefix, check)}, check_mode=check_mode
+    )
     if not check_mode:
-        _files.remove_if_empty([prefix / OWN_FOLDER, *(prefix / OWN_FOLDER).glob("**/"), prefix / "share"])
+        rule.remove_if_empty([prefix / OWN_FOLDER, *(prefix / OWN_FOLDER).glob("**/"), prefix / "share"])
         if is_new:
             _make_uv_ask_again(prefix)
     result["diff"] = [each for each in result["diff"] if not each["after_header"].endswith(".py")]  # too long to show

@@ -5,15 +5,16 @@ from __future__ import annotations
 import ast
 import os
 import re
-import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from .. import _process
+from .._owned import rule
 from .._windows import interop
 from .contents import INCOMPLETE_MARK, installed, prefix_of
+from .edits import saving_edits
 from .startup_guard import SWITCH
 
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
@@ -21,6 +22,7 @@ _TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "defaul
 _SOURCES = ("extra-index-url", "find-links", "no-index")
 # AMD's package rocm reads it while pip builds that, and fails on a value from an older guide.
 TARGET_VARIABLE = "ROCM_SDK_TARGET_FAMILY"
+_WHEEL_METADATA = "METADATA WHEEL RECORD* LICEN* entry_points.txt top_level.txt licenses/**/* sboms/*".split()
 _ADVICE = {
     r"Errno 28": "A disk is full. Free some space, then run again.",
     r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
@@ -52,8 +54,10 @@ def _forget_half_installed(prefix: Path) -> None:
     began = _mark(prefix).stat().st_mtime
     for folder in (each.folder for each in installed(prefix).values()):
         if folder.suffix == ".dist-info" and folder.stat().st_mtime >= began and not (folder / "INSTALLER").exists():
-            shutil.rmtree(folder)
-    _mark(prefix).unlink()
+            own = (path for pattern in _WHEEL_METADATA for path in folder.glob(pattern))
+            rule.survey(folder, ((path, Path.is_file) for path in own)).delete()
+            rule.make_room(folder, prefix)
+    rule.remove(_mark(prefix), rule.is_blank)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ class Pip:
         _forget_half_installed(prefix)
         _mark(prefix).touch()
         try:
-            return self._python(self._environment, "pip", *arguments)
+            with saving_edits(prefix):
+                return self._python(self._environment, "pip", *arguments)
         finally:
             _forget_half_installed(prefix)
 

@@ -1,36 +1,36 @@
-"""Take an environment, or our wheels in one, away by the lists of files that conda and pip keep."""
+"""Take an environment, or only our wheels, out again, by the rule of _owned."""
 
 from __future__ import annotations
 
-import csv
-import os
+import json
 import re
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .. import _files
 from .._detect import jobs
 from .._detect.host import Host
-from .activation import OWN_SCRIPTS
-from .contents import INCOMPLETE_MARK, OWN_FOLDER, Distribution, conda_files, installed, normalise, site_packages
-from .hooks import OWN_HOOKS
+from .._owned import receipts, rule
+from .._owned.receipts import OWN_FOLDER, Receipts
+from .._owned.rule import Claim, Survey
+from .._workspace import USER_CACHE
+from . import claims, fixups, unfinished
+from .contents import (
+    INCOMPLETE_MARK,
+    Distribution,
+    conda_files,
+    installed,
+    is_made_by_another,
+    is_unfinished,
+    mark_of,
+    normalise,
+    read_text,
+    site_packages,
+)
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
 _BASE = {"python", "pip", "setuptools", "wheel", "numpy", "pytorch-cpu", "torchvision"}
-# What no list has: conda's and venv's own files, and our fix-ups.
-_UNLISTED = f"conda-meta/* pyvenv.cfg .gitignore lib64 bin/[aA]ctivate* bin/python* bin/?thon {OWN_SCRIPTS}".split()
-_UNLISTED += [
-    *OWN_HOOKS,
-    "Scripts/*ctivate*",
-    "Scripts/python*.exe",
-    f"{OWN_FOLDER}/**/*",
-    "bin/rocm-check",
-    f"pip{INCOMPLETE_MARK}",
-    "lib/*/site-packages/onnxruntime/capi/*.so.1",
-]
 _REQUESTED = f"{OWN_FOLDER}/requested.txt"
-_FIXUPS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "../../libstdc++.so.6.gfxlab-rocm.bak")
 
 
 def is_in_use(prefix: Path) -> bool:
@@ -39,86 +39,113 @@ def is_in_use(prefix: Path) -> bool:
 
 def added_packages(prefix: Path) -> set[str]:
     """What somebody else has installed into an environment that we made, without the dependencies."""
-    history = _text(prefix / "conda-meta/history")
+    history = read_text(prefix / "conda-meta/history")
     asked = {name for line in re.findall(r"^# update specs: (.*)", history, re.MULTILINE) for name in _names(line)}
     known, from_conda = installed(prefix), conda_files(prefix)
-    requested = set(_text(prefix / _REQUESTED).split())
+    requested = set(read_text(prefix / _REQUESTED).split())
     ours = _closure(known, filter(_FAMILY.match, known)) | requested
     theirs = {name for name, each in known.items() if name not in ours and each.folder / "METADATA" not in from_conda}
     needed = {name for each in theirs for name in _needs(known[each])}
-    return (asked | (theirs - needed or theirs)) - _BASE - requested
+    return ((asked | (theirs - needed or theirs)) - _BASE - requested) | (_own_builds(known, from_conda) - requested)
 
 
 def note_requested(prefix: Path, names: Iterable[str]) -> None:
     """Packages that the settings ask for are ours to remove with the environment."""
-    known = {*_text(prefix / _REQUESTED).split(), *names}
-    _files.ensure_texts({prefix / _REQUESTED: "".join(f"{name}\n" for name in sorted(known))}, check_mode=False)
+    known = {*read_text(prefix / _REQUESTED).split(), *names}
+    text = "".join(f"{name}\n" for name in sorted(known))
+    receipts.ensure_texts(prefix, {prefix / _REQUESTED: text}, check_mode=False)
 
 
 def forget_requested(prefix: Path) -> None:
-    (prefix / _REQUESTED).unlink(missing_ok=True)
+    receipts.ensure_texts(prefix, {prefix / _REQUESTED: ""}, check_mode=False)
 
 
-def remove_environment(prefix: Path, *, check_mode: bool) -> list[Path]:
-    """Returns the files that belong to no package. They stay."""
-    site, mark = site_packages(prefix), Path(f"{prefix}{INCOMPLETE_MARK}")
-    if mark.exists():  # conda was interrupted before it could list its files
-        if not check_mode:
-            shutil.rmtree(prefix)
-            mark.unlink()
-        return []
-    ours = {*conda_files(prefix), *(path for each in installed(prefix).values() for path in _pip_files(each))}
-    ours |= {path for pattern in _UNLISTED for path in prefix.glob(pattern)}
-    ours |= {_normal(site / name) for name in _FIXUPS} if site else set()
+def why_it_stays(prefix: Path) -> str | None:
+    """The reason not to remove an environment that we began."""
+    if is_made_by_another(prefix):
+        return "which was not made by setup"
+    added = set() if is_unfinished(prefix) else added_packages(prefix)
+    return f"for your {', '.join(sorted(added))}" if added else None
+
+
+def survey(prefix: Path) -> Survey:
+    found, own = (
+        rule.survey(prefix, unfinished.of_attempt(prefix) if is_unfinished(prefix) else _claims(prefix)),
+        Receipts(prefix),
+    )
+    if any(map(own.has, found.others)):  # the receipts are what shows, next time too, that this file was edited
+        found.ours = [path for path in found.ours if path != own.path]
+    return found
+
+
+def remove_environment(prefix: Path, *, check_mode: bool, keep_folder: bool = False) -> list[Path]:
+    """Returns what is not ours. That stays where it is."""
+    found = survey(prefix)
+    found.folders = [folder for folder in found.folders if folder != prefix or not keep_folder]
     if not check_mode:
         forget(prefix)
-    return _sweep(prefix, ours, check_mode=check_mode)
+        found.delete()
+        rule.remove(mark_of(prefix), rule.is_blank)
+    return found.others
 
 
 def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
     """The ROCm build that has come since ``before``, with the dependencies that nothing else needs."""
     known = installed(prefix)
-    if "torch" not in known or "+rocm" not in known["torch"].version:
+    own_builds = _own_builds(known, conda_files(prefix))
+    if "torch" not in known or "+rocm" not in known["torch"].version or "torch" in own_builds:
         return []
-    family = {name for name in known if _FAMILY.match(name) and known[name].version != before.get(name)}
-    brought = _closure(known, family) - set(before) - {"pip"}
+    family = {name for name in known if _FAMILY.match(name) and known[name].version != before.get(name)} - own_builds
+    brought = _closure(known, family) - set(before) - own_builds - {"pip"}
     others = {name: each for name, each in known.items() if name not in family}
     return sorted(family | (brought - _closure(others, set(others) - brought)))
 
 
-def remove_wheels(prefix: Path, names: Iterable[str]) -> None:
+def remove_wheels(prefix: Path, names: Collection[str], *, check_mode: bool) -> list[Path]:
+    """Returns their files that somebody has edited. Those stay, and so does a file that another package has too."""
     site, known = site_packages(prefix), installed(prefix)
-    files = {path for name in names for path in _pip_files(known[name]) if prefix in path.parents}
-    files |= {site / name for name in _FIXUPS[:2] if (site / name).is_symlink()} if site and files else set()
-    for path in files:
-        for each in (path, *path.parent.glob(f"__pycache__/{path.stem}.*.pyc")):
-            each.unlink(missing_ok=True)
-    folders = {folder for path in files for folder in path.parents if site in folder.parents}
-    _files.remove_if_empty([*folders, *(folder / "__pycache__" for folder in folders)])
-
-
-def _sweep(prefix: Path, ours: set[Path], *, check_mode: bool) -> list[Path]:
-    """It goes by what is there, so no list can lead it out of the folder."""
-    left, folders = [], []
-    for folder, subfolders, names in os.walk(prefix):
-        folders.append(Path(folder))
-        for path in (Path(folder, name) for name in (*names, *subfolders)):
-            if path.is_dir() and not path.is_symlink():
-                continue
-            if path not in ours and path.parent.name != "__pycache__":
-                left.append(path)
-            elif not check_mode:
-                path.unlink()
-    _files.remove_if_empty([] if check_mode else folders)
-    return left
+    staying = {path for path, _ in claims.of_pip(each for name, each in known.items() if name not in names)}
+    listed = [claim for claim in claims.of_pip(known[name] for name in names) if claim[0] not in staying]
+    listed += fixups.claims_on_wheels(site) if site else []
+    found = rule.survey(prefix, listed)
+    paths = {path for path, _ in listed}
+    sources = {(path.parent / "__pycache__", path.stem) for path in paths if path.suffix == ".py"}
+    ours = [path for path in found.ours if path in paths or (path.parent, path.name.partition(".")[0]) in sources]
+    if not check_mode:
+        Survey(ours, [], list({folder for path in ours for folder in path.parents if site in folder.parents})).delete()
+        fixups.restore_libstdcxx(prefix)
+    return [path for path in found.others if path in paths]
 
 
 def forget(prefix: Path) -> None:
     """conda lists every environment that it has made."""
     listing = Path.home() / ".conda/environments.txt"
-    lines = _text(listing).splitlines(keepends=True)
+    lines = read_text(listing).splitlines(keepends=True)
     if (kept := [line for line in lines if line.strip() != str(prefix)]) != lines:
         _files.replace(listing, "".join(kept).encode("utf-8", "surrogateescape"))
+
+
+def _claims(prefix: Path) -> Iterator[Claim]:
+    yield from claims.of_conda(prefix)
+    yield from claims.of_pip(installed(prefix).values())
+    yield from claims.of_venv(prefix)
+    yield from Receipts(prefix).claims()
+    yield from fixups.claims(prefix)
+    yield prefix / f"pip{INCOMPLETE_MARK}", rule.is_blank
+
+
+def _own_builds(known: Mapping[str, Distribution], from_conda: set[Path]) -> set[str]:
+    """Packages from a file, a folder or a repository of the user's, whatever their names. No server has them."""
+
+    def is_own(origin: Path) -> bool:
+        try:
+            source = json.loads(origin.read_bytes())
+            is_local = source["url"].startswith("file:") and f"/{USER_CACHE}/" not in source["url"]  # not a bundle's
+            return (is_local or "vcs_info" in source) and origin not in from_conda
+        except (OSError, ValueError, LookupError, TypeError):
+            return False
+
+    return {name for name, each in known.items() if is_own(each.folder / "direct_url.json")}
 
 
 def _closure(known: Mapping[str, Distribution], names: Iterable[str]) -> set[str]:
@@ -137,16 +164,3 @@ def _needs(distribution: Distribution) -> list[str]:
 
 def _names(specs: str) -> list[str]:
     return re.findall(r"(?:^\[|, *)['\"](?:[^'\"]*::)?([\w.-]+)", specs)
-
-
-def _pip_files(distribution: Distribution) -> Iterator[Path]:
-    rows = csv.reader(_text(distribution.folder / "RECORD").splitlines())
-    return (_normal(distribution.folder.parent / row[0]) for row in rows if row)
-
-
-def _normal(path: Path) -> Path:
-    return Path(os.path.normpath(path))
-
-
-def _text(path: Path) -> str:
-    return path.read_text("utf-8", "surrogateescape") if path.is_file() else ""

@@ -1,4 +1,4 @@
-"""Make another version of an environment the current one."""
+"""Point an environment's link at another version, take the user's files along, and remove the versions before."""
 
 from __future__ import annotations
 
@@ -7,8 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from .._errors import UserError
+from .._owned import rule
 from . import removal, versions
 from .contents import site_packages
+
+# A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.
+_STAYING = ("lib", "lib64", "conda-meta", "etc/conda", "pyvenv.cfg")
 
 
 def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool) -> dict[str, Any]:
@@ -20,18 +24,19 @@ def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool)
         raise UserError(f"{link} is not a link to a version, and was left alone. Move it away, or choose another path.")
     if not replace and old in versions.numbers(link):
         new = old
-    result: dict[str, Any] = {"changed": new != old, "version": new, "left_behind": [], "kept": []}
+    result: dict[str, Any] = {"changed": new != old, "version": new, "left_behind": [], "kept": [], "files": []}
     result["diff"] = {"before": f"{link} -> {old}\n", "after": f"{link} -> {new}\n"}
     if new is None or new == old or check_mode:
         return result
     if site_packages(store / new) is None:
         raise UserError(f"{store / new} has no Python, so {link} was not switched to it. Run setup.")
 
+    result["files"] = _take_files_along(link, store / old, store / new) if old else []
     if old and not is_rollback:
-        _point(store / "previous", old)
-    _point(link, f"{store.name}/{new}")
+        rule.point(store / "previous", old)
+    rule.point(link, f"{store.name}/{new}")
     if is_rollback:  # so that a second rollback does not come forward again
-        (store / "previous").unlink()
+        rule.remove(store / "previous", Path.is_symlink)
         return result
     theirs = removal.added_packages(store / old) if old else set()
     result["left_behind"] = sorted(theirs - removal.added_packages(store / new))
@@ -40,16 +45,24 @@ def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool)
     return result
 
 
-def _point(link: Path, target: str) -> None:
-    draft = link.with_name(f"{link.name}.new-link")
-    draft.unlink(missing_ok=True)
-    draft.symlink_to(target)
-    os.replace(draft, link)
+def _take_files_along(link: Path, old: Path, new: Path) -> list[str]:
+    """The user knows them by a path through the link. Returns what to tell the user."""
+    moved, staying = [], []
+    for path in removal.survey(old).others:
+        name = path.relative_to(old)
+        may_move = not any(map(name.is_relative_to, _STAYING))
+        if may_move and rule.move(path, new / name):
+            moved.append(new / name)
+        else:
+            staying.append(path)
+    lines = [f"Your files are still at their place in {link}: {rule.named(moved, new)}"] * bool(moved)
+    return lines + [f"These files of yours are now only in {old}: {rule.named(staying, old)}"] * bool(staying)
 
 
 def _prune(prefix: Path) -> str | None:
     if removal.is_in_use(prefix):
         return f"{prefix}, which is in use"
-    if added := removal.added_packages(prefix):
-        return f"{prefix}, which has your {', '.join(sorted(added))}"
-    return f"your files in {prefix}" if removal.remove_environment(prefix, check_mode=False) else None
+    if reason := removal.why_it_stays(prefix):
+        return f"{prefix}, {reason}"
+    left = removal.remove_environment(prefix, check_mode=False)
+    return f"your files in {prefix}: {rule.named(left, prefix)}" if left else None

@@ -23,10 +23,14 @@ USER_RECORD = ".local/state/gfxlab-rocm/record.json"
 Record = dict[str, Any]
 _EMPTY: Record = {
     "schema": SCHEMA,
-    **{name: {} for name in ("files", "environments", "windows_variables")},
+    **{name: {} for name in ("files", "environments", "windows_variables", "windows_files")},
     **{name: [] for name in ("folders", "links", "condas", "images", "members", "groups", "packages", "removed")},
-    "windows_swaps": [],
+    **{name: [] for name in ("windows_swaps", "condas_with_receipts")},
 }
+
+
+def empty() -> Record:
+    return copy.deepcopy(_EMPTY)
 
 
 def location(*, system: bool) -> Path:
@@ -41,7 +45,23 @@ def read(path: Path) -> Record:
         raise UserError(f"{path} is damaged. Restore it; or move it away, and what it lists stays for good.") from None
     if is_newer:
         raise UserError(f"{path} was written by a later release of the collection. Use that one.")
-    return copy.deepcopy({**_EMPTY, **stored})
+    record = copy.deepcopy({**_EMPTY, **stored})
+    record["environments"] = {_as_used(name): entry for name, entry in record["environments"].items()}
+    record["files"] = {_as_used(name): entry for name, entry in record["files"].items()}
+    return {**record, **{key: list(map(_as_used, record[key])) for key in ("links", "folders")}}
+
+
+def _as_used(path: str) -> str:
+    """Release 0.1.0 recorded a path with $USER or ~ in it as it was given, and its modules expanded it."""
+    return path if os.path.lexists(path) else os.path.expanduser(os.path.expandvars(path))
+
+
+def take_out(record: Record, part: Record) -> None:
+    for key, items in record.items():
+        if isinstance(items, dict):
+            record[key] = {name: entry for name, entry in items.items() if name not in part.get(key, ())}
+        elif isinstance(items, list):
+            record[key] = [item for item in items if item not in part.get(key, ())]
 
 
 def missing_folders(path: Path) -> list[str]:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import base64
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from .. import _files
+from .._errors import UserError
+from .._owned import rule
 from .._signing_key import keys_in
-from .._tools.shell_block import with_block
+from .._tools.shell_block import block_in, with_block
 from .._wslconf import file as wsl
 from .._wslconf.editor import effective
 from .._wslconf.grammar import parse
@@ -19,13 +21,15 @@ from .._wslconf.keys import identity
 from .file import Record, add, missing_folders
 
 Entry = dict[str, Any]
+SIZE_LIMIT = 4 * 2**20
 
 
 def note(record: Record, change: Mapping[str, Any]) -> None:
     """A change has a path, and the content, a replacement, WSL settings, a fingerprint or the mark by_package."""
     path = Path(change["path"])
+    coming = _coming(path, change)
+    require_small(path)
     now = _read(path)
-    coming = _coming(path, now or b"", change)
     has_key = change.get("fingerprint") and keys_in(now or b"") == [change["fingerprint"]]
     if (coming is not None and coming == (now or b"")) or has_key:
         return
@@ -36,8 +40,41 @@ def note(record: Record, change: Mapping[str, Any]) -> None:
     entry |= {name: change[name] for name in ("fingerprint", "by_package", "block") if name in change}
     if coming is not None:
         add(entry["written"], _digest(coming))
+    if change.get("block") and coming is not None:
+        add(entry.setdefault("blocks", []), _block_digest(coming))
     if "settings" in change and coming is not None:
         _note_keys(entry, now or b"", coming)
+
+
+def ensure_text(path: Path, change: Mapping[str, Any], *, check_mode: bool) -> dict[str, Any]:
+    """Make a change of the kind that ``note`` takes, with a content or a replacement."""
+    require_small(path)
+    old, new = _read(path), _coming(path, change) or b""
+    is_hidden = "content" in change and old is not None and not path.stat().st_mode & 0o004
+    texts = (data.decode("utf-8", "replace") for data in (old or b"", new))
+    result: dict[str, Any] = {"changed": new != old or is_hidden, "diff": _files.diff(path, *texts)}
+    if new != old and not check_mode:
+        result |= {} if old is None else {"backup_file": str(_files.back_up(path))}
+        _files.replace(path, new)
+    if "content" in change and not check_mode:
+        path.chmod(0o644)  # a plan reads it without root
+    return result
+
+
+def require_small(path: Path) -> None:
+    """The record keeps a copy of each file that we edit."""
+    if path.is_file() and path.stat().st_size > SIZE_LIMIT:
+        raise UserError(
+            f"{path} is larger than {SIZE_LIMIT >> 20} MiB, and was left alone. Check that it is the right file."
+        )
+
+
+def save_edited(record: Record, paths: Iterable[Path]) -> None:
+    """Before apt deletes them with their package."""
+    for path in paths:
+        entry = record["files"].get(str(path))
+        if not (entry and _is_ours(entry, path.read_bytes())):
+            rule.notices.append(f"{path} was edited, and its package is removed. Your copy is {_files.back_up(path)}.")
 
 
 def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
@@ -45,31 +82,43 @@ def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
     now, original = _read(path), _original(entry)
     is_ours = bool(entry.get("by_package")) if now is None else _is_ours(entry, now)
     wanted = original if is_ours else now
+    has_edited_block = False
     if entry["keys"] and wanted is not None:
-        wanted = _with_old_keys(wanted, entry["keys"])
+        try:
+            wanted = _with_old_keys(wanted, entry["keys"])
+        except UserError:  # it has since been saved in an encoding that WSL cannot read
+            return False, True
     if entry.get("block") and wanted is not None:
+        has_edited_block = not is_ours and _block_digest(wanted) not in (_digest(b""), *entry.get("blocks", ()))
         wanted = with_block(wanted.decode("utf-8", "surrogateescape"), "").encode("utf-8", "surrogateescape")
     goes_by_parts = any(entry.get(name) for name in ("keys", "by_package", "block"))
     is_edited = not (is_ours or now in (None, original) or goes_by_parts)
-    if not check_mode:
-        if wanted is None:
-            path.unlink(missing_ok=True)
-        elif wanted != now:
-            _files.replace(path, wanted)
-        for backup in (path.with_name(name) for name in _backups(path) if name not in entry["backups_before"]):
-            if (held := backup.read_bytes()) == wanted or (not is_edited and _is_ours(entry, held)):
-                backup.unlink()
+    if check_mode:
+        return wanted != now, is_edited
+
+    def is_needless(copy: Path) -> bool:
+        return (held := copy.read_bytes()) == wanted or (not is_edited and _is_ours(entry, held))
+
+    backups = set(_backups(path)) - set(entry["backups_before"])
+    if has_edited_block:
+        rule.notices.append(f"Our block in {path} may hold edits of yours. Your copy is {_files.back_up(path)}.")
+    if wanted is None:
+        rule.remove(path, lambda _: is_ours)
+    elif wanted != now:
+        _files.replace(path, wanted)
+    for name in backups:
+        rule.remove(path.with_name(name), is_needless)
     return wanted != now, is_edited
 
 
-def _coming(path: Path, now: bytes, change: Mapping[str, Any]) -> bytes | None:
+def _coming(path: Path, change: Mapping[str, Any]) -> bytes | None:
     if "content" in change:
         return str(change["content"]).encode("utf-8", "surrogateescape")
     if "regexp" in change:
-        text = re.sub(change["regexp"], change["replace"], now.decode("utf-8", "surrogateescape"))
+        text = re.sub(change["regexp"], change["replace"], path.read_bytes().decode("utf-8", "surrogateescape"))
         return text.encode("utf-8", "surrogateescape")
     if "settings" in change:
-        return wsl.merge(now, change["settings"], change["defaults"], wsl_conf=wsl.is_wsl_conf(path))[1].encode()
+        return wsl.merge_file(path, change["settings"], change["defaults"])[1].encode()
     return None
 
 
@@ -110,6 +159,10 @@ def _siblings(path: Path) -> Iterator[Path]:
 
 def _read(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
+
+
+def _block_digest(data: bytes) -> str:
+    return _digest(block_in(data.decode("utf-8", "replace")).encode())
 
 
 def _digest(data: bytes) -> str:

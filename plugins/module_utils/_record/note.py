@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .._env import versions
-from .._env.contents import INCOMPLETE_MARK, installed
+from .._env.contents import installed, is_unfinished
 from .._image import is_absent
 from .._workspace import USER_CACHE
 from . import file, files
@@ -38,8 +38,9 @@ def _environment(record: Record, change: Change) -> None:
     """One that is about to be made is ours. Of any other, only what we add is."""
     prefix = Path(change["path"])
     known = {name: each.version for name, each in installed(prefix).items()}
-    entry = {"made": not (prefix.is_dir() and os.listdir(prefix)), "before": known}
-    record["environments"].setdefault(os.path.realpath(prefix), entry)
+    name, is_new = os.path.realpath(prefix), not (prefix.is_dir() and os.listdir(prefix))
+    if name not in record["environments"] or not prefix.exists():
+        record["environments"][name] = {"made": is_new, "before": known, "had_folder": prefix.is_dir()}
     _folders(record, prefix, prefix / "etc/conda/activate.d/-", prefix / "etc/conda/deactivate.d/-")
     if change.get("link"):
         add(record["links"], change["link"])
@@ -48,8 +49,9 @@ def _environment(record: Record, change: Change) -> None:
 
 def _conda(record: Record, change: Change) -> None:
     prefix = Path(change["path"])
-    if not os.path.lexists(prefix) or os.path.exists(f"{prefix}{INCOMPLETE_MARK}"):
+    if not os.path.lexists(prefix) or is_unfinished(prefix):
         add(record["condas"], str(prefix))
+        add(record["condas_with_receipts"], str(prefix))
         _folders(record, prefix)
 
 

@@ -1,12 +1,14 @@
-"""What undoing a user's record and the system's have in common."""
+"""What undoing a user's record and undoing the system's have in common."""
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import _files, _workspace
+from .. import _workspace
+from .._owned import rule
 from . import file, files
 from .file import Record
 
@@ -30,15 +32,23 @@ class Undo:
         """The record goes last, so that an interrupted uninstall can be run again."""
         if not self.check_mode:
             _workspace.clear(cache)
-            path.unlink()
-            _files.remove_if_empty(map(Path, self.record["folders"]))
+            rule.remove(path, Path.is_file)
+            rule.remove_if_empty(map(Path, self.record["folders"]))
+        return self._result()
+
+    def finish_part(self, path: Path) -> dict[str, Any]:
+        """Where only a part of the record was undone. A folder that stays is still ours to remove later."""
+        if not self.check_mode:
+            rule.remove_if_empty(map(Path, self.record["folders"]))
+            self.record["folders"] = [folder for folder in self.record["folders"] if not os.path.lexists(folder)]
+            with file.editing(path) as whole:
+                file.take_out(whole, self.record)
+        return self._result()
+
+    def _result(self) -> dict[str, Any]:
         diff = {"before": "".join(f"{each}\n" for each in self.undone), "after": ""}
         return {"changed": True, "undone": self.undone, "kept": self.kept, "diff": diff}
 
 
 def nothing(*kept: str) -> dict[str, Any]:
     return {"changed": False, "undone": [], "kept": list(kept)}
-
-
-def begin(path: Path, *, check_mode: bool) -> Undo:
-    return Undo(file.read(path), check_mode)

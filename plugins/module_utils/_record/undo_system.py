@@ -13,8 +13,9 @@ from typing import Any
 from .. import _process
 from .._apt import Apt, installed
 from .._detect.apt import AT_WORK
+from .._owned import rule
 from .._workspace import SYSTEM_CACHE, workspace
-from . import file, undo
+from . import file, files, undo
 from .undo import Undo
 
 _SECONDS = 3600
@@ -29,14 +30,14 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
     if others := [user.pw_name for user in users if os.path.exists(f"{user.pw_dir}/{file.USER_RECORD}")]:
         return undo.nothing(f"all changes to the system, until uninstall has run with rocm_user={others[0]} too")
 
-    run = undo.begin(path, check_mode=check_mode)
+    run = Undo(file.read(path), check_mode)
     _packages(run)
     _groups(run)
     run.restore_files()
     if missing := [name for name in run.record["removed"] if name not in installed()]:
         run.kept.append(f"the removal of {', '.join(missing)}: install them again if you want them")
     if not check_mode:
-        Path(AT_WORK).unlink(missing_ok=True)
+        rule.remove(Path(AT_WORK), rule.is_blank)
         _process.run(["ldconfig"], timeout=_SECONDS)
         if any("/udev/" in name for name in run.record["files"]) and shutil.which("udevadm"):
             _process.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
@@ -53,6 +54,7 @@ def _packages(run: Undo) -> None:
         run.undone.append(f"the packages {', '.join(unneeded)}")
     if unneeded and not run.check_mode:
         with workspace(SYSTEM_CACHE):
+            files.save_edited(run.record, apt.edited_files(unneeded))
             apt.get("purge", *unneeded)
     if needed := [name for name in ours if name not in unneeded]:
         run.kept.append(f"{', '.join(needed)}, which other packages need")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .._env.contents import windows_python
-from .._windows import admin, hip_sdk, zluda, zluda_files
+from .._windows import hip_sdk, zluda, zluda_files
 from .._windows.admin_program import BACKUP
 from .undo import Undo
 
@@ -22,7 +22,7 @@ def undo_windows(run: Undo, prefixes: Iterable[Path]) -> None:
         return
     run.undone += texts
     if swapped and not run.check_mode:
-        admin.change_files(python, "restore", *swapped)
+        hip_sdk.restore_pack(python, swapped, run.record["windows_files"])
     if variables and not run.check_mode:
         hip_sdk.restore_variables(python, variables)
     for prefix in (prefix for prefix in pythons if zluda_files.state(prefix) != "absent"):

@@ -10,6 +10,10 @@ _BEGIN, _END = "# >>> gfxlab.rocm >>>", "# <<< gfxlab.rocm <<<"
 _BLOCK = re.compile(rf"^{_BEGIN}\r?\n(?:(?!{_BEGIN}).*\n)*?{_END}(?:\r?\n|\Z)", re.MULTILINE)
 
 
+def block_in(text: str) -> str:
+    return "".join(_BLOCK.findall(text))
+
+
 def with_block(text: str, script: str) -> str:
     """An empty script removes the block."""
     block = f"{_BEGIN}\n{script}\n{_END}\n" if script else ""

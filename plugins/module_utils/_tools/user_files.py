@@ -8,17 +8,20 @@ from typing import Any
 
 from .. import _files
 from .._errors import UserError
+from .._record.files import require_small
 from .._record.note import note
 
 
 def read(path: Path) -> str:
+    require_small(path)
     return path.read_bytes().decode("utf-8", "surrogateescape") if path.exists() else ""
 
 
 def edit(path: Path, change: Callable[[str], str], *, check_mode: bool, block: bool = False) -> dict[str, Any]:
     """``block`` says that the change is a marked block, which can be taken out after other edits too."""
+    old = read(path)
     try:
-        text = change(read(path))
+        text = change(old)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
     return write(path, text, check_mode=check_mode, block=block)
@@ -26,9 +29,7 @@ def edit(path: Path, change: Callable[[str], str], *, check_mode: bool, block: b
 
 def write(path: Path, text: str, *, check_mode: bool, block: bool = False) -> dict[str, Any]:
     old, data = read(path), text.encode("utf-8", "surrogateescape")
-    shown = [each.encode("utf-8", "replace").decode() for each in (old, text)]
-    diff = {"before_header": str(path), "after_header": str(path), "before": shown[0], "after": shown[1]}
-    result = {"changed": text != old, "diff": diff}
+    result: dict[str, Any] = {"changed": text != old, "diff": _files.diff(path, old, text)}
     if text != old and not check_mode:
         note([{"kind": "file", "path": str(path), "content": text, "block": block}], system=False, check_mode=False)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -31,11 +31,12 @@ def variables(python: Path, wanted: Mapping[str, str | None]) -> dict[str, str |
     return dict(json.loads(_process.require(outcome, "Setting Windows' variables", "Run again.").stdout))
 
 
-def change_files(python: Path, action: str, *paths: Path) -> None:
+def change_files(python: Path, action: str, *paths: Path | None) -> None:
     """Windows asks for an administrator's consent only if the folder needs it."""
     with scratch_beside(python) as folder:
         (folder / "admin.py").write_text(_SOURCE, "utf-8")
-        arguments = ["-I", interop.for_windows(folder / "admin.py"), action, *map(interop.for_windows, paths)]
+        arguments = ["-I", interop.for_windows(folder / "admin.py"), action]
+        arguments += [interop.for_windows(path) if path else "-" for path in paths]
         outcome = _process.run([str(python), *arguments], timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
         if outcome.returncode == admin_program.NOT_PERMITTED:
             command = interop.elevated(interop.for_windows(python), *arguments)

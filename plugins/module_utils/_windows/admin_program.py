@@ -1,7 +1,8 @@
 """The changes that only a Windows process can make: the user's variables, and files that need an administrator.
 
 This file is run by a Windows Python, so it stands alone. It prints JSON.
-Usage: python admin_program.py variables JSON_AS_HEX | swap SOURCE TARGET... | restore TARGET...
+Usage: python admin_program.py variables JSON_AS_HEX | swap SOURCE TARGET KEEP_AS... | restore TARGET KEEP_AS...
+KEEP_AS is a new name for what is at TARGET, or "-" where the caller has shown that to be ours and unchanged.
 """
 
 from __future__ import annotations
@@ -38,25 +39,27 @@ def variables(wanted: dict[str, str | None]) -> dict[str, str | None]:
     return before
 
 
-def swap(source: str, target: str) -> None:
+def swap(source: str, target: str, keep_as: str) -> None:
     """The first backup is the vendor's, and is never replaced."""
     if os.path.exists(target) and not os.path.exists(target + BACKUP):
         os.rename(target, target + BACKUP)
-    _remove(target)
+    _make_room(target, keep_as)
     if os.path.isdir(source):
         shutil.copytree(source, target, copy_function=shutil.copyfile)
     else:
         shutil.copyfile(source, target)
 
 
-def restore(target: str) -> None:
+def restore(target: str, keep_as: str) -> None:
     if os.path.exists(target + BACKUP):
-        _remove(target)
+        _make_room(target, keep_as)
         os.rename(target + BACKUP, target)
 
 
-def _remove(path: str) -> None:
-    if os.path.exists(path):
+def _make_room(path: str, keep_as: str) -> None:
+    if os.path.exists(path) and keep_as != "-":
+        os.rename(path, keep_as)
+    elif os.path.exists(path):
         (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
 
 
@@ -64,11 +67,11 @@ def main(action: str, *arguments: str) -> None:
     if action == "variables":
         print(json.dumps(variables(json.loads(bytes.fromhex(arguments[0])))))
     elif action == "swap":
-        for source, target in zip(arguments[::2], arguments[1::2], strict=True):
-            swap(source, target)
+        for source, target, keep_as in zip(arguments[::3], arguments[1::3], arguments[2::3], strict=True):
+            swap(source, target, keep_as)
     else:
-        for target in arguments:
-            restore(target)
+        for target, keep_as in zip(arguments[::2], arguments[1::2], strict=True):
+            restore(target, keep_as)
 
 
 if __name__ == "__main__":

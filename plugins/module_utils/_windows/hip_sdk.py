@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import hashlib
 import shutil
+import time
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from .. import _process
 from .._download import sha256_of
 from .._errors import UserError
+from .._owned import rule
 from .._record import file as record_file
 from . import admin, interop
+from .admin_program import BACKUP
 
 _RECEIPT = "gfxlab-rocm-pack"  # in the library that a pack has brought: the pack's checksum
 _NEEDS_RESTART = 3010 % 256
@@ -63,8 +67,35 @@ def ensure_pack(python: Path, sdk: Path, pack: Mapping[str, Any], *, check_mode:
         ]
         with record_file.editing(record_file.location(system=False)) as record:
             record_file.add(record["windows_swaps"], *(str(target) for _, target in pairs))
-        admin.change_files(python, "swap", *(path for pair in pairs for path in pair))
+            names = [_keep_as(target, record["windows_files"]) for _, target in pairs]
+            for source, target in pairs:
+                record_file.add(record["windows_files"].setdefault(str(target), []), _fingerprint(source))
+        admin.change_files(
+            python, "swap", *(path for pair, name in zip(pairs, names, strict=True) for path in (*pair, name))
+        )
     return True
+
+
+def restore_pack(python: Path, targets: Iterable[Path], written: Mapping[str, Any]) -> None:
+    admin.change_files(python, "restore", *(path for target in targets for path in (target, _keep_as(target, written))))
+
+
+def _keep_as(target: Path, written: Mapping[str, Any]) -> Path | None:
+    """A new name for what has taken the place of our file or folder. The first that we replace becomes the backup."""
+    if not (target.exists() and Path(f"{target}{BACKUP}").exists()) or _fingerprint(target) in written.get(
+        str(target), ()
+    ):
+        return None
+    name = Path(f"{target}.{rule.SAVED}-{time.strftime('%Y%m%d-%H%M%S')}")
+    rule.notices.append(f"{target} may have been changed by somebody else, so it is kept as {name}.")
+    return name
+
+
+def _fingerprint(path: Path) -> str:
+    files = sorted(filter(Path.is_file, (path, *path.glob("**/*"))))
+    return hashlib.sha256(
+        "".join(f"{each.relative_to(path)} {sha256_of(each)}\n" for each in files).encode()
+    ).hexdigest()
 
 
 def _unpack(archive: Path, folder: Path) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,9 +9,12 @@ from typing import Any
 
 from .. import _files
 from .._download import download
-from .._env import hooks
+from .._env import claims, hooks
 from .._env.contents import installed, prefix_of
 from .._errors import UserError
+from .._owned import receipts, rule
+from .._owned.proofs import is_start_of
+from .._owned.receipts import Receipts
 from .._workspace import downloads, workspace
 from . import hip_sdk, interop
 from .zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES, backup_of, is_swapped
@@ -34,7 +35,7 @@ def ensure_zluda(
         "rocBLAS pack": rocblas_pack and hip_sdk.ensure_pack(python, sdk, rocblas_pack, check_mode=check_mode),
         "ZLUDA": _ensure_release(prefix, url, sha256, check_mode=check_mode),
         "swap of the libraries": _swap(prefix, check_mode=check_mode),
-        "settings for torch": _files.ensure_texts(hook, check_mode=check_mode)["changed"],
+        "settings for torch": receipts.ensure_texts(prefix, hook, check_mode=check_mode)["changed"],
         "HIP_PATH and Path": not python.exists() or hip_sdk.ensure_variables(python, sdk, check_mode=check_mode),
     }
     done = [name for name, changed in steps.items() if changed]
@@ -61,10 +62,7 @@ def _ensure_release(prefix: Path, url: str, sha256: str, *, check_mode: bool) ->
     if missing := sorted({"nvcuda.dll", "nvml.dll", *SWAPS} - set(files)):
         raise UserError(f"{url} lacks {', '.join(missing)}. It is not the ZLUDA that the catalog describes.")
     remove(prefix)
-    receipt.parent.mkdir(parents=True)
-    for file, content in files.items():
-        receipt.with_name(file).write_bytes(content)
-    receipt.write_text(name)
+    Receipts(prefix).write({**{receipt.with_name(file): data for file, data in files.items()}, receipt: name.encode()})
     return True
 
 
@@ -74,18 +72,24 @@ def _swap(prefix: Path, *, check_mode: bool) -> bool:
     for name in () if check_mode else due:
         target = prefix / TORCH_LIBRARIES / SWAPS[name]
         if target.exists():
-            os.replace(target, backup_of(prefix, name))
+            backup, own = backup_of(prefix, name), Receipts(prefix)
+            listed = (proof for path, proof in claims.of_pip(installed(prefix).values()) if path == target)
+            is_torchs = rule.holds(target, *listed)
+            rule.make_room(backup, prefix, own.proof, is_start_of(target))
+            rule.move(target, backup)
+            own.adopt([backup] * is_torchs)
         _files.replace(target, (prefix / FOLDER / name).read_bytes())
     return bool(due)
 
 
 def remove(prefix: Path) -> None:
-    _files.ensure_texts(hooks.files(prefix, "zluda"), check_mode=False)
+    receipts.ensure_texts(prefix, hooks.files(prefix, "zluda"), check_mode=False)
     for name in SWAPS:
         target, backup = prefix / TORCH_LIBRARIES / SWAPS[name], backup_of(prefix, name)
-        if is_swapped(prefix, name):
-            target.unlink()
-        if backup.exists() and not target.exists() and "torch" in installed(prefix):
-            os.replace(backup, target)
-        backup.unlink(missing_ok=True)
-    shutil.rmtree(prefix / FOLDER, ignore_errors=True)
+        rule.remove(target, is_start_of(prefix / FOLDER / name))
+        if backup.exists() and "torch" in installed(prefix):
+            rule.move(backup, target)
+        rule.remove(backup, is_start_of(target))
+    backups = [backup_of(prefix, name) for name in SWAPS]
+    Receipts(prefix).write(dict.fromkeys([*backups, *(prefix / FOLDER).glob("*")]))
+    rule.remove_if_empty([prefix / FOLDER, (prefix / FOLDER).parent, prefix / "share"])

@@ -98,9 +98,10 @@ def printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def apply(
-    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, backup: bool, check_mode: bool
-) -> dict[str, Any]:
+def merge_file(
+    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> tuple[Document, Document, list[str]]:
+    """The same for a file on disk, which is refused unread if it is too large."""
     wsl_conf = is_wsl_conf(path)
     requests(settings, WSL_CONF if wsl_conf else WSLCONFIG)
     requests(defaults, WSL_CONF if wsl_conf else WSLCONFIG)
@@ -110,24 +111,24 @@ def apply(
     if exists and path.stat().st_size > SIZE_LIMIT:
         raise UserError(f"{path} is larger than 1 MiB, so it is hardly a WSL configuration. Check the path.")
     try:
-        before, after, warnings = merge(path.read_bytes() if exists else b"", settings, defaults, wsl_conf=wsl_conf)
+        return merge(path.read_bytes() if exists else b"", settings, defaults, wsl_conf=wsl_conf)
     except UserError as error:
         raise UserError(f"{path} {error}") from None
 
+
+def apply(
+    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, backup: bool, check_mode: bool
+) -> dict[str, Any]:
+    before, after, warnings = merge_file(path, settings, defaults)
     changed = after != before
     result = {
         "changed": changed,
         "restart_required": changed,
         "warnings": [f"{path} {warning}" for warning in warnings],
-        "diff": {
-            "before_header": str(path),
-            "after_header": str(path),
-            "before": printable(before.text),
-            "after": printable(after.text),
-        },
+        "diff": _files.diff(path, before.text, after.text),
     }
     if changed and not check_mode:
-        if backup and exists:
+        if backup and path.exists():
             result["backup_file"] = str(_files.back_up(path))
         _files.replace(path, after.encode())
     return result

@@ -14,6 +14,7 @@ from typing import Any
 from ...module_utils._apt import Apt
 from ...module_utils._download import download
 from ...module_utils._errors import UserError
+from ...module_utils._owned import rule
 from ...module_utils._signing_key import fetch_key
 from ...module_utils._system_packages import deb_name
 from .store import Store, short
@@ -49,8 +50,8 @@ def collect(store: Store, need: Mapping[str, Any], state: Mapping[str, str], tim
     finally:
         os.environ.pop("APT_CONFIG")
         os.environ.update({"APT_CONFIG": outer} if outer else {})
-    (archives / "lock").unlink(missing_ok=True)
-    shutil.rmtree(archives / "partial")
+    rule.remove(archives / "lock", rule.is_blank)
+    rule.remove_scratch(archives / "partial")
     names = [*re.findall(r"^'(?!file:)\S+' (\S+\.deb) ", listing, re.MULTILINE), *([deb.name] if deb else [])]
     return {name.replace("%", "_"): archives / name for name in names}
 

@@ -6,6 +6,7 @@ import contextlib
 import fcntl
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,10 @@ from ...module_utils import _files
 from ...module_utils._bundle import MANIFEST, SCHEMA, read_manifest
 from ...module_utils._download import sha256_of
 from ...module_utils._errors import UserError
+from ...module_utils._owned import rule
 from ...module_utils._workspace import USER_CACHE
+
+_OURS = re.compile(r"[0-9a-f]{64}  (conda|debs|installers|wheels)/.+")
 
 
 def short(*parts: object) -> str:
@@ -39,7 +43,7 @@ class Store:
         for name, known in list(self.manifest["files"].items()):
             path = self.folder / name
             if not path.is_file() or sha256_of(path) != known["sha256"]:
-                path.unlink(missing_ok=True)
+                rule.make_room(path, self.folder)  # it may be damaged, or replaced on purpose
                 self.damaged.append(name)
                 del self.manifest["files"][name]
         sets = self.manifest["sets"].items()
@@ -62,6 +66,11 @@ class Store:
         _files.replace(self.folder / MANIFEST, json.dumps(self.manifest, indent=1, sort_keys=True).encode() + b"\n")
 
 
+def _lists_a_bundle(sums: Path) -> bool:
+    """The manifest may have been deleted. A folder of the user's own downloads can have a file of this name too."""
+    return rule.holds(sums, lambda path: all(map(_OURS.fullmatch, path.read_text().splitlines())))
+
+
 @contextlib.contextmanager
 def opened(folder: Path, run: str) -> Iterator[Store]:
     """One host at a time, so that what one has fetched is there for the next."""
@@ -69,7 +78,8 @@ def opened(folder: Path, run: str) -> Iterator[Store]:
     work.mkdir(parents=True, exist_ok=True)
     with open(work / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if folder.is_dir() and any(folder.iterdir()) and not (folder / "SHA256SUMS").exists():
+        is_bundle = (folder / MANIFEST).exists() or _lists_a_bundle(folder / "SHA256SUMS")
+        if folder.is_dir() and any(folder.iterdir()) and not is_bundle:
             raise UserError(f"{folder} holds other files. Choose an empty or a new rocm_bundle_dir.")
         folder.mkdir(parents=True, exist_ok=True)
         store = Store(folder, work, run)

@@ -13,11 +13,10 @@
   when: __rocm_mirror_step.record | length > 0
 
 - name: Point the distribution's apt sources at the mirror
-  ansible.builtin.replace:
+  gfxlab.rocm.system_file:
     path: "{{ item.path }}"
     regexp: "{{ item.regexp }}"
     replace: "{{ item.replace }}"
-    backup: true
   become: true
   loop: "{{ __rocm_mirror_step.edits }}"
   loop_control:

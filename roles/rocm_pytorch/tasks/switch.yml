@@ -20,7 +20,12 @@
     msg: The new version lacks what was added to the old one. Install again {{ __rocm_pytorch_switched.left_behind | join(', ') }}
   when: __rocm_pytorch_switched.left_behind | length > 0
 
+- name: Say where the user's files are
+  ansible.builtin.debug:
+    msg: "{{ __rocm_pytorch_switched.files }}"
+  when: __rocm_pytorch_switched.files | length > 0
+
 - name: Name the older versions that stay
   ansible.builtin.debug:
-    msg: Not removed are {{ __rocm_pytorch_switched.kept | join('; ') }}
+    msg: "Older versions that were not removed: {{ __rocm_pytorch_switched.kept | join('; ') }}"
   when: __rocm_pytorch_switched.kept | length > 0

@@ -18,13 +18,9 @@
         network: "{{ __rocm_repo_network }}"
 
     - name: Write AMD's apt source
-      ansible.builtin.copy:
-        dest: "{{ item.path }}"
+      gfxlab.rocm.system_file:
+        path: "{{ item.path }}"
         content: "{{ item.content }}"
-        owner: root
-        group: root
-        mode: "0644"
-        backup: true
       loop: "{{ __rocm_repo_source.files }}"
       loop_control:
         label: "{{ item.path }}"

@@ -12,6 +12,11 @@
     msg: "{{ __rocm_rollback_step.path }} has no previous version to go back to."
   when: __rocm_rollback_switched is not changed
 
+- name: Say where the user's files are
+  ansible.builtin.debug:
+    msg: "{{ __rocm_rollback_switched.files }}"
+  when: __rocm_rollback_switched.files | length > 0
+
 - name: Validate it # noqa: no-handler (the play's result depends on it)
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_doctor

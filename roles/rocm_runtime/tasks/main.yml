@@ -51,13 +51,9 @@
   become: true
   block:
     - name: Write the path settings
-      ansible.builtin.copy:
-        dest: "{{ item.path }}"
+      gfxlab.rocm.system_file:
+        path: "{{ item.path }}"
         content: "{{ item.content }}"
-        owner: root
-        group: root
-        mode: "0644"
-        backup: true
       loop: "{{ __rocm_runtime_step.files }}"
       loop_control:
         label: "{{ item.path }}"

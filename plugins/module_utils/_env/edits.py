@@ -1,0 +1,39 @@
+"""pip and conda replace a package's files without looking at them. One that somebody has edited is saved first."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from .._owned import rule
+from .._owned.proofs import is_start_of
+from . import claims
+from .contents import installed
+
+
+@contextlib.contextmanager
+def saving_edits(prefix: Path) -> Iterator[None]:
+    proofs: dict[Path, list[rule.Proof]] = defaultdict(list)
+    for path, proof in (*claims.of_conda(prefix), *claims.of_pip(installed(prefix).values())):
+        proofs[path].append(proof)
+    edited = [path for path in proofs if path.suffix != ".pyc" and not rule.holds(path, *proofs[path], Path.is_symlink)]
+    copies = {
+        path: rule.place_for(path, prefix, prefix / rule.SAVED)
+        for path in edited
+        if path.is_file() and prefix in path.parents
+    }
+    for path, copy in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, copy)
+    try:
+        yield
+    finally:
+        for path, copy in copies.items():
+            if not rule.remove(copy, is_start_of(path)):
+                rule.notices.append(f"{path} was edited, and its package has been replaced. Your copy is {copy}.")
+        rule.remove_if_empty(
+            {folder for copy in copies.values() for folder in copy.parents if prefix in folder.parents}
+        )

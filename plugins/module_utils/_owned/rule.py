@@ -1,0 +1,162 @@
+"""The rule for deleting: only what we can show that we made, and that nobody has changed.
+
+All else stays, or is moved aside, and is named. No other file of the collection deletes; a test holds that.
+A *proof* shows that one file is ours and unchanged. A *claim* is a path with its proof.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import shutil
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Proof = Callable[[Path], bool]
+Claim = tuple[Path, Proof]
+
+SAVED = "gfxlab-rocm-saved"
+# What the user must be told. Modules show these as warnings, or with their error.
+notices: list[str] = []
+_SHOWN = 20
+
+
+def holds(path: Path, *proofs: Proof) -> bool:
+    """A file that cannot be read proves nothing."""
+    for proof in proofs:
+        with contextlib.suppress(OSError, ValueError):
+            if os.path.lexists(path) and not _is_folder(path) and proof(path):
+                return True
+    return False
+
+
+def remove(path: Path, *proofs: Proof) -> bool:
+    """Whether the path is free now."""
+    if holds(path, *proofs):
+        path.unlink()
+    return not os.path.lexists(path)
+
+
+def make_room(path: Path, root: Path, *proofs: Proof) -> None:
+    """Free a path in the folder ``root``. What is not ours goes to that folder's SAVED."""
+    if not remove(path, *proofs):
+        saved = place_for(path, root, root / SAVED)
+        move(path, saved)
+        notices.append(f"{path} was changed or added by somebody else, and was in the way. It is now {saved}.")
+
+
+def place_for(path: Path, root: Path, holder: Path) -> Path:
+    """A name in ``holder`` that is not taken."""
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    names = (holder / f"{stamp}{f'-{n}' if n else ''}" / path.relative_to(root) for n in itertools.count())
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def move(path: Path, target: Path) -> bool:
+    """Never onto something else. Returns whether it has moved."""
+    if os.path.lexists(target):
+        return False
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):  # a file has the name of one of its folders
+        return False
+    shutil.move(path, target)
+    return True
+
+
+def point(link: Path, target: str) -> None:
+    """Make or change a link of ours, in one step."""
+    draft = link.with_name(f"{link.name}.gfxlab-rocm-new")
+    make_room(draft, link.parent, Path.is_symlink)
+    if not link.is_symlink():
+        make_room(link, link.parent)
+    draft.symlink_to(target)
+    os.replace(draft, link)
+
+
+def remove_scratch(path: Path) -> None:
+    """For the temporary files and folders that a run makes for itself, under a name of ours."""
+    if _is_folder(path):
+        shutil.rmtree(path, ignore_errors=True)
+    elif not path.is_dir():
+        path.unlink(missing_ok=True)
+
+
+def remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in sorted(folders, reverse=True):  # the innermost first
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+
+@dataclass
+class Survey:
+    """What a folder holds. Of the ``others``, a folder with nothing of ours in it stands for all that it holds."""
+
+    ours: list[Path] = field(default_factory=list)
+    others: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+
+    def delete(self) -> None:
+        """The lists that prove the rest go last, so that an interrupted run can be repeated."""
+        for path in sorted(self.ours, key=_is_evidence):
+            path.unlink(missing_ok=True)
+        remove_if_empty(self.folders)
+
+
+def survey(root: Path, claims: Iterable[Claim]) -> Survey:
+    """It goes by what is there and follows no link, so no claim can lead it out of the folder."""
+    proofs: dict[str, list[Proof]] = defaultdict(list)
+    for path, proof in claims:
+        proofs[str(path)].append(proof)
+    claimed = {str(folder) for name in set(map(os.path.dirname, proofs)) for folder in Path(name, "-").parents}
+    found, queue = Survey(), [root] if root.is_dir() else []
+    while queue:
+        found.folders.append(folder := queue.pop())
+        for path in folder.iterdir():
+            if not _is_folder(path):
+                (found.ours if holds(path, *proofs.get(str(path), ()), is_bytecode) else found.others).append(path)
+            elif os.access(path, os.R_OK | os.X_OK) and (str(path) in claimed or (folder != root and _is_hollow(path))):
+                queue.append(path)
+            else:
+                found.others.append(path)
+    found.others.sort()
+    return found
+
+
+def is_bytecode(path: Path) -> bool:
+    """Python's own cache, which it writes whenever it imports."""
+    if path.parent.name != "__pycache__" or path.suffix != ".pyc":
+        return False
+    source = path.parent.with_name(f"{path.name.partition('.')[0]}.py")
+    return source.exists() or path.read_bytes()[2:4] == b"\r\n"
+
+
+def is_blank(path: Path) -> bool:
+    """As our marks and locks are."""
+    return path.is_file() and not path.read_bytes().strip()
+
+
+def named(paths: Sequence[Path], root: Path) -> str:
+    """For a message."""
+    names = [f"{path.relative_to(root)}{'/' * _is_folder(path)}" for path in paths[:_SHOWN]]
+    return ", ".join(names) + (f" and {len(paths) - _SHOWN} more" if len(paths) > _SHOWN else "")
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _is_hollow(folder: Path) -> bool:
+    """Installers leave empty folders, and folders of bytecode, among those of the packages."""
+    entries = (Path(inner, name) for inner, folders, names in os.walk(folder) for name in (*names, *folders))
+    return folder.name == "__pycache__" or all(_is_folder(each) or holds(each, is_bytecode) for each in entries)
+
+
+def _is_evidence(path: Path) -> bool:
+    is_python = path.name.startswith("python") and path.parent.name in ("bin", "Scripts")
+    is_list = path.name in ("pyvenv.cfg", "receipts.json") or path.parent.name.endswith(("conda-meta", ".dist-info"))
+    return is_python or is_list
