@@ -74,7 +74,10 @@ def test_a_students_week(lab, play):
     assert first ^ second == {f'   "name": "{name}",' for name in names}
 
     shell("echo alias ll=ls >> .bashrc")
+    assert "Did you mean 课程 one?" in play(host, "uninstall", status=2, env_name="课程 on")
     assert "Kept" not in play(host, "uninstall", env_name="课程 one")
+    assert shell("ls -d .conda/envs data /opt/rocm .local/share/jupyter 2> /dev/null", status=2) == "/opt/rocm\ndata\n"
+    assert "Kept" not in play(host, "uninstall")
     assert shell("cat .bashrc") == f"{before}alias ll=ls\n"
     assert shell("ls -d .conda/envs data 'my project' miniforge3 .local/share/jupyter 2> /dev/null", status=2) == ""
 

@@ -13,7 +13,8 @@ from .._catalog.catalog import Catalog
 from .._env.lock import Lock, freeze
 from . import access, apt, driver, files, jobs, native, platform, python, rocminfo, windows, wsl
 from .host import Host
-from .model import DiskFacts, Facts, LockFacts, OtherEnvFacts
+from .model import DiskFacts, Facts, LockFacts, OtherEnvFacts, UserFacts
+from .paths import for_owner
 
 DEFAULT_ENV_PATH = "~/.conda/envs/rocm-pytorch"
 _VARIABLES = ("HSA_", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
@@ -70,14 +71,14 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         gpus = gpus or listed
 
     account = access.user(host, query.user)
-    prefix = in_home(query.env_path, account["home"])
+    prefix = for_owner(query.env_path, account)
     if query.conda_executable is None:
         conda = python.conda(host, account["home"], shared=query.shared)
     else:
-        named = in_home(query.conda_executable, account["home"])
+        named = for_owner(query.conda_executable, account)
         conda = python.describe_conda(host, named) if host.is_program(named) else None
     kernel = platform.kernel_release(host)
-    other_envs = [_other_env(host, path, account["home"]) for path in query.other_env_paths]
+    other_envs = [_other_env(host, path, account) for path in query.other_env_paths]
     record = files.records(host, account["home"])
     profile = os.path.dirname(in_wsl["config_path"] or "") if in_wsl else None
     return Facts(
@@ -103,7 +104,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         env=python.environment(host, prefix),
         versions=python.env_versions(host, prefix),
         other_envs=other_envs,
-        locks=[LockFacts(asked=path, lock=_lock(host, in_home(path, account["home"]))) for path in query.lock_paths],
+        locks=[LockFacts(asked=path, lock=_lock(host, for_owner(path, account))) for path in query.lock_paths],
         jobs=jobs.observe(host, [prefix, *(each["env"]["path"] for each in other_envs)]),
         record=record,
         system_python=python.system_python(host),
@@ -115,19 +116,14 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     )
 
 
-def _other_env(host: Host, asked: str, home: str) -> OtherEnvFacts:
-    path = in_home(asked, home)
+def _other_env(host: Host, asked: str, owner: UserFacts) -> OtherEnvFacts:
+    path = for_owner(asked, owner)
     env, versions = python.environment(host, path), python.env_versions(host, path)
     return OtherEnvFacts(asked=asked, env=env, versions=versions, disk=disk(host, path))
 
 
 def _lock(host: Host, path: str) -> Lock | None:
     return freeze(host.path(host.resolve(path)))
-
-
-def in_home(path: str, home: str) -> str:
-    """``~`` is the home of the environment's owner, who need not be the user that this runs as."""
-    return os.path.normpath(home.rstrip("/") + path[1:] if path.startswith("~/") else os.path.join(home, path))
 
 
 def disk(host: Host, path: str) -> DiskFacts:

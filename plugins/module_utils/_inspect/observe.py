@@ -11,7 +11,8 @@ from .._detect import access
 from .._detect.host import Host
 from .._detect.model import Facts
 from .._detect.native import NODES, PCI
-from .._detect.observe import Query, disk, in_home, observe
+from .._detect.observe import Query, disk, observe
+from .._detect.paths import for_owner
 from .._wslconf.lint import mistakes
 from . import apt_sources, environment, miopen, startup
 from .model import Inspection
@@ -22,8 +23,9 @@ _NO_ATOMICS = 0b1100  # in the flags of a link: none of 32 bits, none of 64
 
 def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tuple[Facts, Inspection]:
     """With ``search``, the query's environment gives way to the likeliest one that has a torch."""
-    home = access.user(host, query.user)["home"]
-    found = environment.with_torch(host, home, in_home(query.env_path, home)) if search else []
+    owner = access.user(host, query.user)
+    home = owner["home"]
+    found = environment.with_torch(host, home, for_owner(query.env_path, owner)) if search else []
     facts = observe(host, catalog, replace(query, env_path=found[0]) if found else query)
     prefix, as_owner = facts["env"]["path"], facts["user"]["is_current"]
     assignments = startup.assignments(host, home, prefix)

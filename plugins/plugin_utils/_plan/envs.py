@@ -9,6 +9,7 @@ from ...module_utils._errors import UserError
 from .values import MAPPING, Refused
 
 FURTHER = "further"  # in the settings of the first environment, those of the others
+IS_FIRST = "is_first"  # there too: rocm_env_name is then not the user's choice of one environment
 _OWN = """
 version torch_build torch_source torch_version python_version framework env_type env_path env_clone env_guard lock
 pip_packages pip_requirements conda_packages visible_devices max_split_size_mb experimental_flash_attention variables
@@ -34,7 +35,7 @@ def expand(given: Mapping[str, Any]) -> dict[str, Any]:
     if given.get("rocm_env_name"):
         return each[str(given["rocm_env_name"])]
     first, *further = each.values()
-    return {**first, FURTHER: further}
+    return {**first, FURTHER: further, IS_FIRST: True}
 
 
 def _entries(given: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:

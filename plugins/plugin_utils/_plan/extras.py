@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 
-from ...module_utils._detect.observe import in_home
+from ...module_utils._detect.paths import for_owner
 from ...module_utils._findings import blocker, warning
 from . import locked
 from .context import Action, Context, Step, listed
@@ -64,9 +64,9 @@ def _build_tools(ctx: Context, env: Step) -> list[str]:
 
 def tools(ctx: Context, env: Step) -> Step:
     """The step of the role rocm_tools. They get the path that stays across upgrades."""
-    settings, home = ctx.settings, ctx.facts["user"]["home"]
+    settings, owner = ctx.settings, ctx.facts["user"]
     vscode, shell, folders = (
-        [in_home(path, home) for path in paths]
+        [for_owner(path, owner) for path in paths]
         for paths in (settings.tools_vscode_folders, settings.tools_shell_files, settings.tools_folders)
     )
     kernel = _kernel(ctx, env) if settings.tools_jupyter else None

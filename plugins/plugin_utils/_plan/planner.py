@@ -30,6 +30,7 @@ from . import (
     runtime,
     several,
     space,
+    uninstall,
     user_variables,
     versions,
     ways,
@@ -109,6 +110,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     further = [_further(ctx, completed(facts), each) for each in given.get(envs.FURTHER, ())]
     several.check_together(ctx, [{"env": env, "route": route, "rocm_version": stack and stack.release.name}, *further])
     steps |= _upkeep(ctx, env)
+    steps["uninstall"] = uninstall.plan(ctx, env, given)
     record.plan(ctx, steps)
     space.check(ctx)
 
@@ -229,7 +231,7 @@ def _check_way_back(ctx: Context, removed: Sequence[str]) -> None:
 
 
 def _upkeep(ctx: Context, env: Step) -> dict[str, Step]:
-    """The steps of rocm_guard, rocm_rollback and rocm_uninstall."""
+    """The steps of rocm_guard and rocm_rollback."""
     settings = ctx.settings
     if ctx.facts["jobs"]:
         ctx.find(busy(ctx.facts["jobs"]))
@@ -244,7 +246,6 @@ def _upkeep(ctx: Context, env: Step) -> dict[str, Step]:
     return {
         "guard": guard,
         "rollback": {**ctx.as_user, "path": env["path"]},
-        "uninstall": {**ctx.as_user, "system": ctx.facts["record"]["system"]},
     }
 
 

@@ -5,6 +5,7 @@ The roles' defaults and argument specs and docs/settings.md are generated from t
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import difflib
 import json
@@ -17,31 +18,29 @@ from ...module_utils._catalog.windows import WSL_DISTRO
 from ...module_utils._env.lock import Lock
 from ...module_utils._errors import UserError, redact
 from ...module_utils._findings import Finding, blocker
+from . import path_values as paths
 from .package_values import CONDA_SPECS, LOCK, PIP_LINES, REQUIREMENT_FILES
 from .values import (
     BOOLEAN,
     COUNT,
-    ENV_NAME,
-    FOLDER,
     INDEXES,
     MAPPING,
     PROXY,
     PYTHON_VERSION,
     RAW,
-    SECRET_NAME,
     SERVER,
     SHA256,
     SOURCE,
     SPLIT_SIZE,
     TARGETS,
     TEXT,
-    TEXTS,
     TORCH_VERSION,
     VARIABLES,
     VERSION,
     WORDS,
     Kind,
     Refused,
+    is_secret,
     one_of,
 )
 
@@ -84,14 +83,15 @@ class Settings:
     env_type: str = setting("conda", one_of("conda", "venv", "existing", "container"), _ENV,
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
         "rocm_env_path and creates none. container uses AMD's PyTorch image.")
-    env_path: str | None = setting(None, TEXT, f"{_ENV} container guard rollback freeze",
-        "The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch; "
-        "~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.")
-    env_name: str | None = setting(None, ENV_NAME, f"{_ENV} container guard rollback freeze",
-        "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook.")
+    env_path: str | None = setting(None, paths.PATH, f"{_ENV} container guard rollback freeze uninstall",
+        "The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for a venv; "
+        "~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.")
+    env_name: str | None = setting(None, paths.ENV_NAME, f"{_ENV} container guard rollback freeze uninstall",
+        "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook. "
+        "Uninstall then removes only this environment.")
     envs: Mapping[str, Any] = setting({}, MAPPING, "setup",
         "Several environments, each a name with its own settings. See docs/environments.md.")
-    env_clone: str | None = setting(None, TEXT, "conda pytorch packages",
+    env_clone: str | None = setting(None, paths.PATH, "conda pytorch packages",
         "The folder of another environment on the host, whose packages a new one is to start with.")
     lock: Lock | None = setting(None, LOCK, "conda pytorch packages",
         "A file on the controller that freeze has written. The environment gets exactly those versions.")
@@ -115,7 +115,7 @@ class Settings:
     env_shared: bool = setting(False, BOOLEAN, f"{_ENV} rollback uninstall",
         "One environment that all users can read and none can change. It belongs to root and lies in "
         "/opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.")
-    miopen_cache_dir: str | None = setting(None, FOLDER, "pytorch",
+    miopen_cache_dir: str | None = setting(None, paths.FOLDER, "pytorch",
         "A folder on a local disk that all may write to, in which activation gives each user a MIOpen cache. "
         "/var/tmp for a shared environment; otherwise the cache stays in the home.")
     upgrade: str = setting("beside", one_of("beside", "in_place"), _ENV,
@@ -203,7 +203,7 @@ class Settings:
         "When to add local users to video and render. auto does so where the device files need it, which in WSL "
         "they normally do not.")
 
-    conda_executable: str | None = setting(None, TEXT, "conda pytorch",
+    conda_executable: str | None = setting(None, paths.PATH, "conda pytorch",
         "The conda, mamba or micromamba to use. By default one that is already there, else a new one.")
     conda_distribution: str = setting("miniforge", one_of("miniforge", "miniconda"), "conda pytorch",
         "What to install into the user's home if there is no conda. miniforge uses conda-forge only; miniconda takes "
@@ -221,28 +221,29 @@ class Settings:
     wsl_auto_size: bool = setting(False, BOOLEAN, "wsl",
         "Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever is more. "
         "Values that the file already has stay.")
-    wsl_config_path: str | None = setting(None, TEXT, "wsl",
+    wsl_config_path: str | None = setting(None, paths.PATH, "wsl",
         "The Linux path of .wslconfig. By default Windows is asked for the profile folder.")
     wsl_distro_config: Mapping[str, Any] = setting({}, MAPPING, "wsl", "Keys of /etc/wsl.conf, by section.")
 
     tools_jupyter: bool = setting(False, BOOLEAN, "packages tools",
         "Install ipykernel, run a cell through it, and register the kernel under the environment's name.")
-    tools_vscode_folders: tuple[str, ...] = setting((), TEXTS, "tools",
+    tools_vscode_folders: tuple[str, ...] = setting((), paths.PATHS, "tools",
         "Project folders on the host whose .vscode/settings.json is to name the interpreter.")
-    tools_shell_files: tuple[str, ...] = setting((), TEXTS, "tools",
+    tools_shell_files: tuple[str, ...] = setting((), paths.PATHS, "tools",
         "Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.")
-    tools_folders: tuple[str, ...] = setting((), TEXTS, "tools", "Folders to create, such as ~/data and ~/models.")
+    tools_folders: tuple[str, ...] = setting((), paths.PATHS, "tools",
+        "Folders to create, such as ~/data and ~/models.")
     windows_route: str = setting("auto", one_of("auto", "wheels", "zluda"), "windows",
         "AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already set up.")
-    windows_env_path: str | None = setting(None, TEXT, "windows",
+    windows_env_path: str | None = setting(None, paths.WINDOWS_PATH, "windows",
         "The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows profile.")
-    windows_python: str | None = setting(None, TEXT, "windows",
+    windows_python: str | None = setting(None, paths.WINDOWS_PATH, "windows",
         "The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.")
-    windows_hip_installer: str | None = setting(None, TEXT, "windows",
+    windows_hip_installer: str | None = setting(None, paths.WINDOWS_PATH, "windows",
         "For ZLUDA: the HIP SDK's installer, on a Windows drive and under AMD's file name. Not used if an SDK fits.")
     windows_hip_consent: bool = setting(False, BOOLEAN, "windows",
         "Says that you accept the HIP SDK's licence, and that its installer may replace the display driver.")
-    windows_rocblas_pack: str | None = setting(None, TEXT, "windows",
+    windows_rocblas_pack: str | None = setting(None, paths.WINDOWS_PATH, "windows",
         "For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same SDK.")
     windows_rocblas_sha256: str | None = setting(None, SHA256, "windows", "The checksum of that archive.")
     bootstrap_distro: str = setting(WSL_DISTRO, TEXT, "bootstrap", "The distro, as wsl --list --online names it.")
@@ -260,7 +261,8 @@ class Settings:
         "The engine, which must be installed. auto takes Docker if the user may use it, else Podman.")
     container_image: str | None = setting(None, TEXT, "container",
         "Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.")
-    container_volumes: tuple[str, ...] = setting((), TEXTS, "container", "Further mounts, such as /data:/data:ro.")
+    container_volumes: tuple[str, ...] = setting((), paths.VOLUMES, "container",
+        "Further mounts, such as /data:/data:ro.")
     container_relax: tuple[str, ...] = setting((), WORDS, "container",
         "Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.")
 
@@ -308,7 +310,15 @@ def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
 def _masked(value: Any) -> Any:
     """A refused URL may be malformed in ways that hide its password from ``redact``."""
     if isinstance(value, Mapping):
-        return {name: "****" if SECRET_NAME.search(str(name)) else item for name, item in value.items()}
+        return {name: "****" if is_secret(name, item) else item for name, item in value.items()}
+    if isinstance(value, str) and value.lstrip().startswith("{"):  # a mapping in JSON, or meant as one
+        with contextlib.suppress(UserError):
+            return _masked(MAPPING.read(value))
+        return "{...}"
+    if isinstance(value, (list, tuple)):
+        return [_masked(item) for item in value]
+    if isinstance(value, str) and is_secret(value.partition("=")[0], ""):
+        return f"{value.partition('=')[0]}=****"
     return re.sub(r"^(\w+://)?.*@", r"\1****@", value, flags=re.DOTALL) if isinstance(value, str) else value
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...module_utils._detect.model import EnvFacts, Facts, OtherEnvFacts
-from ...module_utils._detect.observe import in_home
+from ...module_utils._detect.paths import for_owner
 from ...module_utils._findings import Finding, blocker
 from .context import Action, Context, Step, listed
 
@@ -17,7 +17,7 @@ def facts_for(facts: Facts, asked: str) -> Facts:
     """The same host, with the environment at that path as its own."""
     seen = next((each for each in facts["other_envs"] if each["asked"] == asked), None)
     if seen is None:  # a "what if", on facts that were gathered without it
-        path = in_home(asked, facts["user"]["home"])
+        path = for_owner(asked, facts["user"])
         env = EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
         seen = OtherEnvFacts(asked=asked, env=env, versions=None, disk=facts["disks"]["env"])
     return {**facts, "env": seen["env"], "versions": seen["versions"], "disks": {**facts["disks"], "env": seen["disk"]}}

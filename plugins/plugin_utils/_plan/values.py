@@ -12,7 +12,9 @@ from typing import Any
 from ...module_utils._env.activation import VARIABLE_NAME
 from ...module_utils._errors import UserError
 
-SECRET_NAME = re.compile("(TOKEN|SECRET|PASSWORD|_KEY)$", re.IGNORECASE)
+SECRET_NAME = re.compile("(TOKEN|SECRET|PASSW(OR)?D|_PASS|_PWD|(_|API)KEY)$", re.IGNORECASE)
+# In a URL; or without a scheme, as many write a proxy.
+_PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
 _SMALLEST_SPLIT = 20
 
 
@@ -115,13 +117,20 @@ def _split_size(value: Any) -> int:
     return int(value)
 
 
+def is_secret(name: object, value: object) -> bool:
+    return value is not None and bool(SECRET_NAME.search(str(name)) or _PASSWORD.search(str(value)))
+
+
 def _variables(value: Any) -> dict[str, str | None]:
     variables: dict[str, str | None] = {}
     for name, item in _mapping(value).items():
         if not re.fullmatch(VARIABLE_NAME, str(name)):
             raise UserError(f"{name!r} cannot be the name of a variable. Use letters, digits and underscores.")
-        if SECRET_NAME.search(name):
-            raise UserError(f"{name} would be stored where others can read it. Set it in your shell or service.")
+        if is_secret(name, item):
+            raise UserError(
+                f"{name} holds a password or a key, and would be stored where others can read it. "
+                "Set it in your shell or service. For setup's own downloads, use rocm_proxy."
+            )
         if isinstance(item, bool) or not isinstance(item, (str, int, type(None))):
             raise UserError(f"Put the value of {name} in quotes.")
         variables[str(name)] = None if item is None else _text(str(item))
@@ -162,15 +171,15 @@ TARGETS = Kind("list", _targets)
 MAPPING = Kind("dict", _mapping)
 _URL = r"https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?"  # no password: it would be written into apt's sources
 SERVER = _matching(_URL, "Give an http or https URL. A password belongs in ~/.netrc and /etc/apt/auth.conf.d.")
-SOURCE = _matching(f"{_URL}|/.*", "Give an http or https URL without a password, or an absolute path on the host.")
+SOURCE = _matching(
+    f"{_URL}|/[^$]*", "Give an http or https URL without a password, or an absolute path on the host without a $."
+)
 PROXY = _matching(
     r"https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?",
     "Give an URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
 )
-FOLDER = _matching("/.*", "Give an absolute path.")
 SHA256 = _matching("[0-9a-fA-F]{64}", "Give the checksum's 64 hexadecimal digits.")
 RAW = Kind("raw", lambda value: value)
 INDEXES = Kind("raw", _indexes)
 SPLIT_SIZE = Kind("int", _split_size)
 VARIABLES = Kind("dict", _variables)
-ENV_NAME = _matching(r"[^/.~][^/]*", "Give a name without a slash. For a folder, use rocm_env_path.")

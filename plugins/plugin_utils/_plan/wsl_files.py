@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._detect.model import WslFacts
+from ...module_utils._detect.paths import for_owner
 from ...module_utils._errors import UserError
 from ...module_utils._findings import blocker, info, warning
 from ...module_utils._wslconf.keys import WSL_CONF, WSLCONFIG, Kind, requests
@@ -34,7 +35,7 @@ def plan(ctx: Context) -> Step:
 
     files = []
     defaults = _automatic(ctx, wsl) if settings.wsl_auto_size else {}
-    path = settings.wsl_config_path or wsl["config_path"]
+    path = for_owner(settings.wsl_config_path, ctx.facts["user"]) if settings.wsl_config_path else wsl["config_path"]
     if wanted or defaults:
         files.append({"path": path, "settings": wanted, "defaults": defaults, "system": False})
         ctx.actions.append(Action(f"keep {_keys(wanted, defaults)} set in {path}", certain=False))

@@ -54,12 +54,12 @@ argument_specs:
           one who called sudo.
         type: str
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
-          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
         type: str
       rocm_env_name:
         description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
-          playbook.
+          playbook. Uninstall then removes only this environment.
         type: str
       rocm_visible_devices:
         description: The GPUs to use, by the numbers that torch gives them without this setting.

@@ -5,12 +5,12 @@ argument_specs:
     short_description: Claim the host unless a job or another run has it, and set rocm_run_result
     options:
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
-          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
         type: str
       rocm_env_name:
         description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
-          playbook.
+          playbook. Uninstall then removes only this environment.
         type: str
       rocm_when_busy:
         description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded
@@ -38,12 +38,12 @@ argument_specs:
     short_description: Release it
     options:
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
-          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
         type: str
       rocm_env_name:
         description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
-          playbook.
+          playbook. Uninstall then removes only this environment.
         type: str
       rocm_when_busy:
         description: What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded

@@ -36,12 +36,12 @@ argument_specs:
           or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
         type: raw
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
-          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
         type: raw
       rocm_env_name:
         description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
-          playbook.
+          playbook. Uninstall then removes only this environment.
         type: raw
       rocm_envs:
         description: Several environments, each a name with its own settings. See docs/environments.md.
@@ -381,12 +381,12 @@ argument_specs:
           or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
         type: raw
       rocm_env_path:
-        description: The environment's folder; ~ is the home of rocm_user. By default ~/.conda/envs/rocm-pytorch;
-          ~/.venvs/rocm-pytorch for a venv; ~/rocm-pytorch for a container's launcher.
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
         type: raw
       rocm_env_name:
         description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
-          playbook.
+          playbook. Uninstall then removes only this environment.
         type: raw
       rocm_envs:
         description: Several environments, each a name with its own settings. See docs/environments.md.

@@ -8,6 +8,14 @@ argument_specs:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
           one who called sudo.
         type: str
+      rocm_env_path:
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
+        type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook. Uninstall then removes only this environment.
+        type: str
       rocm_env_shared:
         description: One environment that all users can read and none can change. It belongs to root and lies in
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.

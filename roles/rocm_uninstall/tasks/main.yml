@@ -5,6 +5,11 @@
     refresh: true
   register: __rocm_uninstall_plan
 
+- name: Stop if it is not clear what to remove
+  ansible.builtin.fail:
+    msg: "{{ __rocm_uninstall_step.error }}"
+  when: __rocm_uninstall_step.error is not none
+
 - name: Uninstall
   block:
     - name: Keep other runs off, and stay off a busy host

@@ -1,6 +1,8 @@
 ---
 - name: Undo the changes in the user's files
   gfxlab.rocm.rocm_uninstall:
+    path: "{{ __rocm_uninstall_step.path or omit }}"
+    name: "{{ __rocm_uninstall_step.name or omit }}"
     user: "{{ __rocm_uninstall_step.user }}"
   become: "{{ __rocm_uninstall_step.become }}"
   register: __rocm_uninstall_user
