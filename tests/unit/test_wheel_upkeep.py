@@ -11,12 +11,14 @@ from plugins.module_utils._detect import python
 from plugins.module_utils._detect.host import Host
 from plugins.module_utils._env import guard, lock
 from plugins.module_utils._env.contents import installed, site_packages
+from plugins.plugin_utils import _replay
+from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._plan import windows
 from tests import worlds
 from tests.lab import vendor, wheels
 from tests.lab.cache import sh
 from tests.patients import Patient
-from tests.worlds import module
+from tests.worlds import ids, module
 
 PYTHONS = "311 312 313 314 315"
 BUILDS = [("10.1.0", "2.14.0", "0.29.0a0", "2.11.0.3", PYTHONS), ("7.14.0", "2.12.0", "0.27.0", "2.11.0", PYTHONS)]
@@ -133,6 +135,33 @@ def test_the_file_that_another_cards_pack_takes_along_comes_back_without_a_downl
     assert env.finds_libraries()
     env.ensure(["rocm-sdk-device-gfx1100"], state="absent")
     assert env.finds_libraries()
+
+
+def test_a_build_that_the_catalog_lacks_is_not_replaced_for_that_file_or_for_a_library(env):
+    for name in ("torch", "amd-torch-device-gfx1100"):
+        folder = installed(env.path)[name].folder
+        folder.rename(folder.with_name(folder.name.replace("2.14.0", "2.14.7")))
+    (env.site / wheels.SHARED_FILE).unlink()
+    shutil.rmtree(installed(env.path)["rocm-bootstrap"].folder)
+    step = env.as_patient().diagnose().step
+    assert (step["roles"], step["requirements"]) == ([], ["rocm-sdk-libraries"])
+    assert (env.ensure(step["requirements"], index_url=None)["changed"], env.finds_libraries()) == (True, True)
+
+
+def test_a_report_keeps_what_was_seen_and_a_damaged_list_of_files_is_no_obstacle(env, tmp_path):
+    shutil.rmtree(installed(env.path)["amd-torch-device-gfx110x"].folder)
+    (installed(env.path)["rocm-sdk-device-gfx1100"].folder / "RECORD").write_bytes(b'\0\0/a,,\n"\xff' * 9)
+    (tmp_path / "report.json").write_text(json.dumps(env.as_patient().doctor()))
+    saved = _replay.read(tmp_path / "report.json")
+    assert ids(diagnose(saved.facts, saved.inspection, {}).public) == ["family_pack_missing"]
+
+
+def test_another_framework_gets_rocm_alone_and_loses_its_old_pack(env):
+    env.pip("uninstall", *(name for name in env.versions if "torch" in name))
+    step = worlds.decision(env.as_patient().look()[0], framework="tensorflow", gfx_targets=["gfx1201"])
+    assert "remove rocm-sdk-device-gfx1100, which no planned GPU needs" in step.plan["actions"]
+    assert env.ensure(step.steps["pytorch"]["sdk"]["requirements"])["changed"]
+    assert (env.packs, env.finds_libraries()) == ({"rocm-sdk-device-gfx1201"}, True)
 
 
 def test_lost_kernels_are_installed_again(env):

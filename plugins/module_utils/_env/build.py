@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import functools
 import os
 import re
@@ -82,9 +81,9 @@ class Build:
         Of a pack all count. Of the rest, which fix-ups change, only those that make a folder a package.
         """
         folder, is_pack = self.known[name].folder, parts.kernels_in(name)
-        lines = _text(folder / "RECORD").splitlines()
-        rows = csv.reader(line for line in lines if is_pack or re.match(r"\w+/__init__\.py,", line))
-        sizes = {row[0]: row[-1] for row in rows if row and not re.search(r"^/|\.\./|\.pyc$|\.dist-info/", row[0])}
+        form = r'[^,"\0\n]+' if is_pack else r"\w+/__init__\.py"
+        rows = re.findall(rf"^({form}),[^,\n]*,([0-9]*)$", _text(folder / "RECORD"), re.MULTILINE)
+        sizes = {path: size for path, size in rows if not re.search(r"^/|\.\./|\.pyc$|\.dist-info/", path)}
         listing = functools.cache(lambda path: _names(folder.parent / path))  # a Windows drive is slow to ask
         gone = (path for path in sizes if os.path.basename(path) not in listing(os.path.dirname(path)))
         return {path: sizes[path] == "0" or path == SHARED_FILE for path in gone}
@@ -121,6 +120,6 @@ def _names(folder: Path) -> set[str]:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text("utf-8", "surrogateescape")
+        return path.read_text("utf-8", "replace")
     except OSError:
         return ""

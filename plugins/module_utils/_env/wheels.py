@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,32 +84,42 @@ class TorchWheels:
 
     def _converge(self, pins: Sequence[Pin]) -> list[str]:
         """Returns the packages that got files back."""
-        with contextlib.ExitStack() as stack:
-            installer = functools.cache(lambda: self._installer(pins, stack.enter_context(workspace())))
-            if self._is_due(pins):
-                self._install(pins, installer())
-            build, roots = Build(self.prefix), _roots(pins)
-            is_whole = health.owner_among(pins, build.versions)
-            lost: dict[str, dict[str, bool]] = {}
-            if old := packs.surplus(packs.survey(build), health.extras_of(pins)) if is_whole else []:
-                lost = {name: build.lost(name) for name in build.known if parts.is_part(name) and name not in old}
-                installer().pip("uninstall", "--yes", *old)
-                build = Build(self.prefix)
-            damaged = {**_newly_lost(build, lost), **dict(build.damaged(roots))}
-            if lacking := [name for name, files in damaged.items() if not all(files.values())]:
-                ours = packs.ours(build)
-                installer().again({name: build.versions[name] for name in lacking})
-                packs.mark(build, ours)
-            _restore_empty(build, damaged)
-            return list(damaged)
+        if self._is_due(pins):
+            with workspace() as scratch:
+                self._install(pins, self._installer(pins, scratch))
+        build = Build(self.prefix)
+        is_whole = health.owner_among(pins, build.versions)
+        taken = self._uninstall(packs.surplus(packs.survey(build), health.extras_of(pins)) if is_whole else [])
+        build = Build(self.prefix)
+        damaged = {**taken, **dict(build.damaged(_roots(pins)))}
+        _restore_empty(build, damaged)
+        if lacking := {name: build.versions[name] for name, files in damaged.items() if not all(files.values())}:
+            ours = packs.ours(build)
+            with workspace() as scratch:
+                self._installer(pins, scratch).again(lacking)
+            packs.mark(build, ours)
+        return list(damaged)
 
-    def _installer(self, pins: Sequence[Pin], scratch: Path) -> _Installer:
+    def _uninstall(self, names: Sequence[str]) -> dict[str, dict[str, bool]]:
+        """Returns the files that pip has taken from the parts that stay, whoever installed those."""
+        if not names:
+            return {}
+        build = Build(self.prefix)
+        before = {name: build.lost(name) for name in build.known if parts.is_part(name) and name not in names}
+        with workspace() as scratch:
+            self._pip(scratch)("uninstall", "--yes", *names)
+        return {name: files for name in before if (files := build.lost(name)) != before[name]}
+
+    def _pip(self, scratch: Path, target: str | None = None) -> Pip:
         """With wheels given by URL, a general index may supply their dependencies: it cannot displace a URL."""
-        targets = sorted(extra.removeprefix("device-") for extra in health.extras_of(pins) if "device-gfx" in extra)
-        index = self.index_url or self.general_index_url
-        pip = Pip(self.python, scratch, self.timeout, index, target=next(iter(targets), None))
+        pip = Pip(self.python, scratch, self.timeout, self.index_url or self.general_index_url, target=target)
         if "pip" not in self._installed():
             pip.bootstrap()
+        return pip
+
+    def _installer(self, pins: Sequence[Pin], scratch: Path) -> _Installer:
+        targets = sorted(extra.removeprefix("device-") for extra in health.extras_of(pins) if "device-gfx" in extra)
+        pip = self._pip(scratch, next(iter(targets), None))
         wanted, options = {pin.name: pin.text for pin in pins}, [] if self.compile else ["--no-compile"]
         if self.bundle:
             folder = self.bundle.stage(scratch / "bundle", downloads(scratch))
@@ -154,13 +162,10 @@ class TorchWheels:
         """Returns the versions afterwards."""
         before = self._installed()
         names = [pin.name for pin in pins if pin.name in before]
-        if check_mode or not names:
+        if check_mode:
             return {name: version for name, version in before.items() if name not in names}
-        with workspace() as scratch:
-            Pip(self.python, scratch, self.timeout)("uninstall", "--yes", *names)
-        build = Build(self.prefix)
-        _restore_empty(build, dict(build.damaged((name, "") for name in build.known if parts.is_sdk(name))))
-        return build.versions
+        _restore_empty(Build(self.prefix), self._uninstall(names))
+        return self._installed()
 
 
 @dataclass(frozen=True)
@@ -179,11 +184,6 @@ class _Installer:
 
 def _roots(pins: Sequence[Pin]) -> list[Root]:
     return [(pin.name, extra) for pin in pins for extra in ("", *pin.extras)]
-
-
-def _newly_lost(build: Build, before: Mapping[str, Mapping[str, bool]]) -> dict[str, dict[str, bool]]:
-    """What pip has just taken from the packages that stay, whoever installed them."""
-    return {name: files for name in before if (files := build.lost(name)) != before[name]}
 
 
 def _restore_empty(build: Build, damaged: Mapping[str, Mapping[str, bool]]) -> None:

@@ -53,11 +53,11 @@ def wheels(case: Case) -> list[Mend]:
     return [*runtime(case), Mend(text, "roles", "rocm_pytorch")]
 
 
-def parts(case: Case) -> list[Mend]:
-    """Where torch itself is the planned one, it is not fetched again."""
+def parts(case: Case, otherwise: Iterable[Mend]) -> list[Mend]:
+    """``otherwise`` is for a torch that the catalog lacks, whose parts cannot be fetched."""
     plan = case.decision.plan
     if not (case.has_planned_torch or plan["framework"] != "pytorch"):
-        return wheels(case)
+        return list(otherwise)
     may_run = case.has_env and plan["torch"] and _may_run(case, "pytorch")
     return [Mend("install the missing or wrong parts of the ROCm build", "roles", "rocm_pytorch")] if may_run else []
 

@@ -19,16 +19,16 @@ _REPAIR = "Run repair or setup. For an environment on the Windows side, run ./ru
 _SHOW = "pip check names it, unless only an extra such as device-gfx1100 needs it."
 
 
-def _builds(case: Case) -> Iterator[tuple[str, health.Health, list[Pin], list[mends.Mend]]]:
-    """This environment, and ours on the Windows side; each with the packages that serve the host's GPUs."""
+def _builds(case: Case) -> Iterator[tuple[str, health.Health, list[Pin], bool]]:
+    """This environment, and ours on the Windows side: what serves the GPUs there, and whether repair reaches it."""
     targets = {each for gpu in case.gpus for each in (gpu["gfx"] or "", acts_as(case, gpu["gfx"] or "")) if each}
     extras = ("libraries", *(f"device-{target}" for target in sorted(targets | set(case.settings.gfx_targets))))
     pins = [Pin(name, name, "", extras) for name in (*parts.TRIO, "rocm")]
     env, windows = case.facts["env"], case.facts.get("windows")
-    yield env["path"], env.get("health", health.SOUND), pins, mends.parts(case)
+    yield env["path"], env.get("health", health.SOUND), pins, True
     for other in windows["envs"] if windows else ():
         if other["path"] in case.facts["record"]["prefixes"]:
-            yield other["path"], other.get("health", health.SOUND), pins, []
+            yield other["path"], other.get("health", health.SOUND), pins, False
 
 
 def _kind(unmet: Unmet) -> str:
@@ -38,20 +38,24 @@ def _kind(unmet: Unmet) -> str:
         return "family"
     if name in parts.TRIO or name.startswith("amd-torch-device"):
         return ""
-    return "part" if parts.is_sdk(name) or (parts.is_part(name) and unmet["found"]) else "other"
+    is_vital = name.startswith("rocm") or unmet["found"]  # most programs run without Triton or torchvision's pack
+    return "part" if parts.is_part(name) and is_vital else "other"
 
 
 def _unmet(kind: str, case: Case) -> Iterator[Trace]:
-    for path, state, pins, cure in _builds(case):
+    for path, state, pins, is_here in _builds(case):
+        cure = mends.parts(case, () if kind == "other" else mends.wheels(case)) if is_here else []
         for each in (each for each in health.unmet_for(state, pins) if _kind(each) == kind):
             has = f"{each['name']} {each['found']}" if each["found"] else "none"
             yield Trace(f"{each['root']} needs {each['name']}{each['wanted']}; {path} has {has}.", cure)
 
 
 def _lost(case: Case) -> Iterator[Trace]:
-    for path, state, pins, cure in _builds(case):
+    for path, state, pins, is_here in _builds(case):
         if lost := health.lost_for(state, pins):
             files = dict.fromkeys(name for each in lost for name in each["files"])
+            shared = [mends.Mend(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
+            cure = mends.parts(case, shared if list(files) == [SHARED_FILE] else mends.wheels(case)) if is_here else []
             yield Trace(f"{path} lacks {listed(files)}, of {listed(each['name'] for each in lost)}.", cure)
 
 
