@@ -3,6 +3,7 @@
 import importlib
 import json
 import stat
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from ansible.module_utils.common.parameters import remove_values
 from plugins.action import rocm_audit, rocm_report
 from plugins.module_utils import _claim
 from plugins.module_utils._env import guard
+from plugins.module_utils._errors import UserError
 from plugins.plugin_utils._action import ModuleFailed
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
 from tests import worlds
@@ -132,6 +134,57 @@ def test_the_audit_validates_only_on_request_and_not_beside_a_job(host):
     assert ids(audit(host)[0]["run"]) == ["host_busy"]
 
 
+def test_the_audit_compares_with_the_settings_and_not_with_what_is_installed(tmp_path):
+    seen, saved = audit(Patient(tmp_path, native=True).set_up(version="10.1"), upgrade="in_place")
+    assert "install torch 2.15.0+rocm10.2.0 in place of 2.14.0+rocm10.1.0" in seen["run"]["drift"]
+    assert (saved["row"]["status"], seen["run"]["findings"], saved["row"]["findings"]) == ("drifted", [], [])
+
+
+def test_the_audit_passes_on_the_plans_blockers_and_validates_nothing_without_a_torch(host):
+    seen, saved = audit(host, version="99.0")
+    assert ids(seen["run"]) == ids(saved["row"]) == ["release_unknown"]
+    host.remove("torch")
+    assert not audit(host, report_validate=True)[0]["validate"]
+    with pytest.raises(UserError, match="only plan and doctor"):
+        audit(host, replay="other.json")
+
+
+@pytest.mark.parametrize(("answer", "drifts"), [({"changed": True}, True), ({"changed": False}, False), (None, True)])
+def test_the_audit_counts_wsls_files_as_drift_and_does_not_edit_them(tmp_path, answer, drifts):
+    facts, seen = Patient(tmp_path).set_up().look()
+
+    def call(module, options, task_vars):
+        if module == "rocm_inspect":
+            return {"ansible_facts": {"rocm": facts}, "inspection": seen}
+        assert made._task.check_mode
+        return answer or cannot_be_asked()
+
+    made = action(rocm_audit, {"wsl_config": {"wsl2": {"memory": "8GB"}}}, call=call)
+    assert any(each.endswith(".wslconfig") for each in made.act({})["run"]["drift"]) == drifts
+
+
+def test_a_row_names_a_job_and_a_warning_of_a_host_that_is_ok(host):
+    host.edit = lambda facts, seen: facts.update(jobs=[JOB])
+    row = audit(host)[1]["row"]
+    assert (row["status"], "train.py" in row["reason"], ids(row)) == ("ok", True, ["host_busy"])
+    host.edit = lambda facts, seen: seen.update(user_torch="/home/student/.local/torch")
+    row = audit(host)[1]["row"]
+    assert (row["status"], row["reason"]) == ("ok", row["findings"][0]["summary"])
+
+
+def test_a_report_is_saved_but_never_over_the_one_that_is_replayed(host, tmp_path):
+    seen, saved = audit(host, report_dir=str(tmp_path / "new/reports"))
+    assert json.loads(Path(saved["path"]).read_text())["outcome"] == "audited"
+
+    def save(replay):
+        settings = {"report_dir": str(tmp_path / "new/reports"), "replay": replay}
+        return action(rocm_report, settings, {}).act({**seen, "inventory_hostname": "bench"})["path"]
+
+    assert [save(other) for other in ("/a.json", "/z.json")] == [saved["path"]] * 2
+    with pytest.raises(UserError, match="not overwritten"):
+        save(saved["path"])
+
+
 def member(facts, canary=None, **settings):
     return Member(facts, plan(facts, **settings), canary)
 
@@ -172,7 +225,7 @@ def lock(tmp_path, monkeypatch):
 
 
 def run(id):
-    return {"id": json.loads(f'"{id}"'), "who": "me", "controller": "here", "pid": 1}
+    return {"id": id, "who": "me", "controller": "here", "pid": 1}
 
 
 def claim(id, *paths, **options):
@@ -217,6 +270,16 @@ def test_check_mode_sees_a_claim_and_makes_none(lock):
 def test_a_job_keeps_a_run_off_unless_it_may_go_beside(lock):
     assert (claim("mine", "/busy"), lock.read_text()) == ((False, ["host_busy"]), "")
     assert claim("mine", "/busy", beside_jobs=True) == TAKEN
+
+
+@pytest.mark.parametrize(("is_writable", "folder"), [(True, "/run/lock"), (False, "/tmp")])
+def test_the_claim_lies_where_a_reboot_clears_it(monkeypatch, is_writable, folder):
+    asked = []
+    with monkeypatch.context() as patch:
+        patch.setattr(_claim.os, "access", lambda path, mode: is_writable)
+        patch.setattr(_claim.os.path, "lexists", asked.append)
+        _claim.release(run("none"))
+    assert asked == [f"{folder}/gfxlab-rocm.lock"]
 
 
 def test_the_claim_is_never_written_through_a_link(lock):
