@@ -67,6 +67,8 @@ class WindowsSide:
         (self.folder / "mnt").mkdir()
         sh("cp", "-a", parts / "wine", self.folder / "mnt/wine")
         sh("cp", "-a", parts / "env", self.folder / "mnt/python")
+        copying = self.folder / "mnt/python/Lib/shutil.py"  # Wine 8 lacks CopyFile2, and setuptools copies files
+        write(copying, copying.read_bytes().replace(b'hasattr(_winapi, "CopyFile2")', b"False"))
         (self.folder / "mnt/wine/drive_c").rename(self.drive)
         (self.folder / "mnt/wine/drive_c").symlink_to("../c")
         for link, target in (("Windows", "windows"), ("Users", "users"), ("windows/System32", "system32")):

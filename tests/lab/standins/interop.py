@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 env = {"WINEPREFIX": "/mnt/wine", "WINEDEBUG": "-all", "LANG": "C.UTF-8", "PATH": "/usr/bin:/bin", "HOME": "/mnt"}
+env["WINEDLLOVERRIDES"] = "explorer.exe=d"  # after a crash, Wine's desktop would keep the pipes open for ever
 for name, _, flags in (entry.partition("/") for entry in os.environ.get("WSLENV", "").split(":")):
     if name in os.environ:
         env[name] = "Z:" * (flags == "p") + os.environ[name]
