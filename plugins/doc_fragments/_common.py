@@ -137,3 +137,47 @@ options:
     type: int
     default: 20
 """
+
+    EXPECTED = r"""
+options:
+  expected:
+    description:
+      - What was planned. Validation fails for another build, and for a GPU that is missing or of another kind.
+      - M(gfxlab.rocm.env_kit) stores it in the environment. M(gfxlab.rocm.hip_validate) takes each part that is left
+        out from there.
+    type: dict
+    suboptions:
+      build:
+        description: The kind of build.
+        type: str
+        choices: [rocm, zluda, cpu]
+      version:
+        description: torch's version, such as V(2.15.0+rocm10.2.0).
+        type: str
+      torchvision:
+        description: Whether torchvision must be there. If not, its checks are skipped where it is not installed.
+        type: bool
+      gpus:
+        description: The GPUs that must be seen, unless O(expected.variables) hides them.
+        type: list
+        elements: dict
+        suboptions:
+          gfx:
+            description: Its target. By default any of O(expected.targets).
+            type: str
+          name:
+            description: Its name in messages.
+            type: str
+          index:
+            description: Its number in C(ROCR_VISIBLE_DEVICES), if that is known.
+            type: int
+      targets:
+        description: The planned targets. Without O(expected.gpus), one GPU of them must be seen.
+        type: list
+        elements: str
+      variables:
+        description:
+          - The variables that hide GPUs or override their target on purpose. This does not set them.
+          - For M(gfxlab.rocm.hip_validate), its option C(variables) is the default.
+        type: dict
+"""

@@ -16,6 +16,7 @@ description:
   - All files lie in the environment.
 extends_documentation_fragment:
   - gfxlab.rocm._common
+  - gfxlab.rocm._common.expected
   - gfxlab.rocm._common.user
 options:
   path:
@@ -65,6 +66,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils._env.kit import ensure_kit
 from ..module_utils._module import finish
 from ..module_utils._probe.runner import FRAMEWORKS
+from ..module_utils._validation import EXPECTED_OPTION
 
 
 def main() -> None:
@@ -75,12 +77,13 @@ def main() -> None:
             "constraints": {"type": "list", "elements": "str", "default": []},
             "device": {"type": "str", "choices": ["gpu", "cpu"], "default": "gpu"},
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
+            "expected": EXPECTED_OPTION,
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
     params = module.params
-    check = {name: params[name] for name in ("device", "framework")}
+    check = {name: params[name] for name in ("device", "framework", "expected")}
     options = {"guarded": params["guard"], "constraints": params["constraints"], "check": check}
     finish(module, partial(ensure_kit, Path(params["path"]).absolute(), **options, check_mode=module.check_mode))
 

@@ -10,13 +10,15 @@ short_description: Show that an environment's PyTorch computes correctly
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Runs a probe in the environment's Python. On each GPU it copies data there and back, and runs matrix products,
-    a linear layer, a convolution and attention, forward and backward, in fp32, fp16 and bf16, and torchvision's
-    operators. Every result is compared with the CPU's in fp64.
+  - Runs a probe in the environment's Python. On each GPU it runs the families of kernels that language, diffusion,
+    vision and speech models use, in fp32, fp16 and bf16. Results are compared with the CPU's in fp64.
+  - The probe gets the variables of a new terminal in which the environment is activated. To learn them, the user's
+    shell is started once, with its start-up files. That is not done with O(wrapper) or for a C(python.exe).
   - The probe is a child process. If it hangs and cannot be killed, it is left behind and the module still answers.
   - The task fails when a finding is a blocker. All return values are given then too.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
+  - gfxlab.rocm._common.expected
   - gfxlab.rocm._common.user
 options:
   python:
@@ -33,7 +35,7 @@ options:
     type: int
     default: 900
   variables:
-    description: Variables for the probe, in place of the environment's own. A null value unsets one.
+    description: Variables for the probe, which win over the login's and the environment's. A null value unsets one.
     type: dict
     default: {}
   framework:
@@ -52,6 +54,11 @@ options:
     type: list
     elements: str
     default: []
+  progress_file:
+    description:
+      - A new file that gets a line for the check that is running. It is removed at the end.
+      - With C(async) and C(poll) one is chosen for you, and the waiting line shows the check.
+    type: path
 """
 
 EXAMPLES = r"""
@@ -66,11 +73,15 @@ RETURN = r"""
 status:
   description:
     - V(passed); V(failed) for a wrong result, build or interpreter; V(crashed); V(timed_out).
+    - V(limited) means that no result was wrong, but kernels that only some models need cannot be run. A warning says
+      which. It does not fail the task.
     - V(crashed_at_exit) and V(hung_at_exit) mean that every result was right. They do not fail the task.
   returned: always
   type: str
 checks:
-  description: Each comparison, with its C(score) and C(limit). The score is null for NaN and after an C(error).
+  description:
+    - Each comparison, with its C(family), C(score) and C(limit). The score is null for NaN and after an C(error).
+    - One that is C(skipped) has a C(skip_reason), and has not C(passed).
   returned: always
   type: list
   elements: dict
@@ -110,7 +121,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._module import finish
 from ..module_utils._probe.runner import FRAMEWORKS
-from ..module_utils._validation import validate_environment
+from ..module_utils._validation import EXPECTED_OPTION, progress, validate_environment
 
 
 def main() -> None:
@@ -123,15 +134,16 @@ def main() -> None:
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
             "deep": {"type": "bool", "default": False},
             "wrapper": {"type": "list", "elements": "str", "default": []},
+            "expected": EXPECTED_OPTION,
+            "progress_file": {"type": "path"},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
 
-    finish(
-        module,
-        partial(validate_environment, **{name: value for name, value in module.params.items() if name != "user"}),
-    )
+    options = {name: value for name, value in module.params.items() if name not in ("user", "progress_file")}
+    with progress(module.params["progress_file"]) as show:
+        finish(module, partial(validate_environment, **options, show=show))
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ _FAILURES = {
 
 
 class BackgroundAction(NormalAction):
+    progress_name = ""  # of a file beside the job's result, whose last line says what the module is doing
+
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         result: dict[str, Any] = super().run(tmp, task_vars)
         if self._task.poll and result.get("results_file") and not result.get("failed"):
@@ -39,6 +41,7 @@ class BackgroundAction(NormalAction):
 
     def _wait(self, job: str, file: str, task_vars: dict[str, Any]) -> None:
         script = _ASK.format(file=shlex.quote(file), first=job[0], rest=job[1:])
+        progress = shlex.quote(f"{file.rpartition('/')[0]}/{self.progress_name}")
         company = len(task_vars["ansible_play_batch"])
         host = f"{task_vars['inventory_hostname']} | " if company > 1 else ""
         started, next_sign = time.monotonic(), 1.0
@@ -47,11 +50,13 @@ class BackgroundAction(NormalAction):
             if elapsed >= next_sign:
                 next_sign = elapsed + _QUIET_SECONDS * company**0.5
                 minutes, seconds = divmod(int(elapsed), 60)
-                Display().display(
-                    f"{host}working: {self._task.name or self._task.action} ({minutes}:{seconds:02})", stderr=True
-                )
+                step = self._ask(f"tail -n 1 {progress} 2> /dev/null") if self.progress_name else ""
+                text = ": ".join(filter(None, (self._task.name or self._task.action, step)))
+                Display().display(f"{host}working: {text} ({minutes}:{seconds:02})", stderr=True)
             time.sleep(min(max(elapsed / 20, _SHORTEST_PAUSE), _LONGEST_PAUSE))
         if state in _FAILURES:
+            if self.progress_name:
+                self._ask(f"rm -f {progress}")
             raise AnsibleActionFail(_FAILURES[state])
 
     def _ask(self, script: str) -> str:

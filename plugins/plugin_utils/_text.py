@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..module_utils._probe.runner import FRAMEWORKS
+from ..module_utils._probe.verdict import count
 
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
@@ -108,8 +109,8 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
 
 def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Iterator[str]:
     checks = validation["checks"]
-    count = f"{sum(check['passed'] for check in checks)} of {len(checks)} checks agree with the fp64 reference"
-    yield from _row("Validation", validation["status"].replace("_", " ") + (f": {count}" if checks else ""))
+    counts = f": {count(checks, ' agree with the fp64 reference')}" if checks else ""
+    yield from _row("Validation", validation["status"].replace("_", " ") + counts)
     if validation["torch"]:
         yield from _row(_title(plan), validation["torch"]["version"])
     speeds = {speed["device"]: speed for speed in validation["speed"]}
@@ -120,9 +121,13 @@ def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Itera
             text += f"; matmul {speed['gflops']:.0f} GFLOPS"
             text += "" if device["device"] == "cpu" else f", {speed['speedup']:.1f} times the CPU"
         yield from _row("Device", text)
-    if passed := [check["name"].split("_")[0] for check in checks if check["passed"]]:
-        backward = any(check["name"].endswith("_backward") for check in checks)
-        yield from _row("Checked", ", ".join(dict.fromkeys(passed)) + ("; forward and backward" if backward else ""))
+    families = [(check.get("family") or check["name"].split("_")[0], check) for check in checks]
+    faulty = {family for family, check in families if not (check["passed"] or check.get("skipped"))}
+    if passed := [family for family, check in families if check["passed"] and family not in faulty]:
+        yield from _row("Checked", ", ".join(dict.fromkeys(passed)))
+    for reason in dict.fromkeys(check["skip_reason"] for check in checks if check.get("skipped")):
+        names = dict.fromkeys(check["name"] for check in checks if check.get("skip_reason") == reason)
+        yield from _row("Skipped", f"{', '.join(names)}: {reason}")
 
 
 def _diagnosis(report: Report) -> Iterator[str]:

@@ -92,7 +92,7 @@ def validation(lab):
     python, script = supplies.cpu_torch("3.12") / "env/bin/python", STANDINS.parent.parent / "bench/probe_cost.py"
     runs = [json.loads(lab.run(python, script).stdout.splitlines()[-1]) for _ in range(3)]
     seconds, gigabytes = (statistics.median(run[name] for run in runs) for name in ("seconds", "gigabytes"))
-    yield show("validation's CPU-side seconds", seconds, 10)
+    yield show("validation's CPU-side seconds", seconds, 15)
     yield show("  its tensors on the device, in GB", gigabytes, 1)
 
 

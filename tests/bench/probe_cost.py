@@ -1,5 +1,6 @@
 """What the probe costs at a GPU's sizes, on the stand-in device. Its operations are not counted."""
 
+import importlib
 import json
 import runpy
 import sys
@@ -42,7 +43,8 @@ def timed(cls, *arguments):
 
 
 device_class.__torch_function__ = classmethod(timed)
-probe = runpy.run_path(str(ROOT / "plugins/module_utils/_probe/program.py"))["Probe"]
+sys.path.insert(0, str(ROOT / "plugins/module_utils"))
+probe = importlib.import_module("_probe.program").Probe
 with tempfile.NamedTemporaryFile("r") as events:
     began = time.process_time()
     probe("gpu", events.name).run()

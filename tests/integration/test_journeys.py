@@ -65,7 +65,7 @@ def test_a_student_with_only_python3_sudo_rs_and_a_clone_on_the_windows_drive(la
     session.expect(PROMPT)
     session.sendline("lab-password")
     output = finish(session)
-    assert all(text in output for text in ("working: ", "passed: 35 of 35", "micromamba activate", "none pending"))
+    assert all(text in output for text in ("working: ", "passed: 165 of 165", "micromamba activate", "none pending"))
     assert "lab-password" not in output
 
     assert "changed: " not in finish(run("setup -e rocm_validate_enabled=false"))
@@ -102,7 +102,7 @@ def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_running():
         inventory = next(word for word in sh("ps", "-wwo", "args=", playbook).split() if word.endswith(".json"))
         output = demo.stdout.read()
     assert (demo.returncode, first[:9]) == (0, "SIMULATED")
-    assert all(text in output for text in ("passed: 35 of 35", "wsl --shutdown", "SIMULATED: no GPU was used"))
+    assert all(text in output for text in ("passed: 165 of 165", "wsl --shutdown", "SIMULATED: no GPU was used"))
     assert namespace != os.readlink("/proc/self/ns/net")
     assert namespace.strip("net:[]") not in sh("lsns", "--type=net", "--output=NS")
     assert not os.path.exists(os.path.dirname(inventory))
@@ -128,7 +128,7 @@ def test_the_installed_collection_works_outside_the_checkout(clone, tmp_path, or
         assert "localhost" in run("ansible-playbook", "gfxlab.rocm.setup", "--check").stdout
         inventory = lab.start("remote")
         if origin == "tarball":
-            assert "passed: 35 of 35" in run("ansible-playbook", "gfxlab.rocm.setup", "-i", inventory).stdout
+            assert "passed: 165 of 165" in run("ansible-playbook", "gfxlab.rocm.setup", "-i", inventory).stdout
             return
         # Without the lab's fingerprints, the stand-in's key is just what a forged one would be.
         refused = run(

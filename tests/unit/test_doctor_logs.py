@@ -55,6 +55,7 @@ MESSAGES = {
     "apt_locked": "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)",
     "apt_key_missing": "The following signatures couldn't be verified: NO_PUBKEY 9386B48A1A693C5C",
     "rocm_libraries_missing": "ImportError: libroctx64.so.4: cannot open shared object file: No such file or directory",
+    "c_compiler_missing": "/tmp/tmp1/hip_utils.c:5:10: fatal error: Python.h: No such file or directory",
     "cxx_headers_missing": "/tmp/comgr-1/include/miopen_type_traits.hpp:1:10: fatal error: 'type_traits' file not found",
     "disk_full": "ERROR: Could not install packages due to an OSError: [Errno 28] Plus d'espace disponible",
     "miopen_cache_damaged": "MIOpen Error: Internal error while accessing SQLite database: file is not a database",

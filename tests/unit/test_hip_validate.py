@@ -8,6 +8,7 @@ import pytest
 
 from plugins.module_utils import _process
 from plugins.module_utils._probe import program, runner
+from plugins.module_utils._probe.expectation import Expected
 from tests.lab import supplies
 from tests.lab.cache import STANDINS, write
 from tests.worlds import finding, ids, module
@@ -19,6 +20,16 @@ def find_gpus(): return gpus
 def tamper(name, result): return result
 {{}}
 runpy.run_path({str(STANDINS / "hip_device.py")!r})["present"]("2.0+rocm", find_gpus, has_kernels, tamper)
+"""
+# A function of torch, and the checks that must notice when it is wrong.
+KERNELS = """
+bmm:matmul_batched,matmul_outer mv:matmul_vector _grouped_mm:matmul_experts conv1d:convolution_1d,convolution_grouped
+conv3d:convolution_3d conv_transpose1d:convolution_transposed_1d conv_transpose2d:convolution_transposed
+layer_norm:layer_norm rms_norm:rms_norm group_norm:group_norm batch_norm:batch_norm,batch_norm_eval silu:activation
+_weight_norm:weight_norm softmax:softmax sin:arithmetic var:reduction cumprod:cumsum tril:selection topk:sort
+index_select:indexing embedding:embedding index_add:scatter_add bincount:counting multinomial:multinomial
+randn_like:random avg_pool2d:pooling interpolate:interpolation grid_sample:grid_sample pad:reflection gru:gru
+lstm:lstm,lstm_dropout ctc_loss:ctc_loss fft_irfft:fft stft:stft linalg_solve:solver
 """
 
 
@@ -113,7 +124,7 @@ def test_one_element_off_by_one_and_one_bad_gradient(on_gpu):
     fault = """
 def tamper(name, result):
     if name == 'matmul' and len(result) > 512 and result.data.eq(result.data.round()).all():
-        result.data[600, 3] += 2
+        result.data[600, 3] += 1
     if name == 'grad' and result[0].dtype == torch.float16 and result[0].shape[-1] == 64:
         result[2].data[1, 2, :16, :16] = 0
     return result
@@ -137,7 +148,8 @@ def test_a_bad_copy(on_gpu):
 
 def test_errors_in_one_operation_and_in_torchvision(on_gpu):
     result = on_gpu(
-        "sys.modules['torchvision'] = None\n" + spoil("name == 'linear'", "raise RuntimeError('hipBLASLt')")
+        "sys.modules['torchvision'] = None\n" + spoil("name == 'linear'", "raise RuntimeError('hipBLASLt')"),
+        expected=Expected(torchvision=True),
     )
     assert ids(result, "blocker") == ["operation_failed", "torchvision_broken"]
     assert {name for name, _ in failed(result)} == {
@@ -198,3 +210,62 @@ def test_the_deep_level_notices_a_network_that_does_not_learn(on_gpu):
     assert on_gpu(deep=True)["status"] == "passed"
     stalled = on_gpu("torch.optim.SGD.step = lambda self: None", deep=True)
     assert (ids(stalled, "blocker"), failed(stalled)) == (["training_stalled"], {("training", "fp16")})
+
+
+def test_the_residue_of_gfx11_passes_and_a_missing_torchvision_is_skipped(on_gpu):
+    """The stand-in's own residue is negative; this adds one of the other sign to every other row."""
+    residue = spoil("name == 'matmul' and len(result) > 512", "result.data[::2] += 2**-16 * result.data[::2].eq(0)")
+    result = on_gpu(f"sys.modules['torchvision'] = None\n{residue}")
+    assert (result["status"], ids(result, "blocker")) == ("passed", [])
+    assert failed(result) == {("torchvision_nms", "fp32"), ("torchvision_roi_align", "fp32")}
+    assert {check["skipped"] for check in result["checks"] if not check["passed"]} == {True}
+
+
+def test_every_check_notices_a_wrong_result_of_its_own_kernel(on_gpu):
+    kernels = dict(each.split(":") for each in KERNELS.split())
+    fault = f"""
+def tamper(name, result):
+    if name in {list(kernels)}:
+        values = (result[0] if isinstance(result, (tuple, list)) else result).data
+        values[: max(len(values) // 4, 1)] = 1 if name in ('multinomial', 'randn_like') else 0
+    return result
+"""
+    result = on_gpu(fault)
+    assert ids(result, "blocker") == ["result_wrong"]
+    names = {name for names in kernels.values() for name in names.split(",")}
+    assert {(each["name"], each["dtype"]) for each in result["checks"] if each["name"] in names} <= failed(result)
+    assert not {"matmul", "attention", "convolution", "copy"} & {name for name, _ in failed(result)}
+
+
+def test_a_failed_launch_is_blamed_on_its_own_check(on_gpu):
+    """As on a real card: the result is rubbish, copying it back works, and the next kernel raises."""
+    fault = """
+pending = []
+def tamper(name, result):
+    if name == 'scaled_dot_product_attention':
+        pending.append(name)
+        return result * 0
+    if pending and name not in ('to', 'detach', 'mul', '__get__'):
+        pending.clear()
+        raise RuntimeError('HIP error: invalid argument\\nSearch for `hipErrorInvalidValue')
+    return result
+"""
+    result = on_gpu(fault)
+    assert ids(result, "blocker") == ["attention_kernels_missing"]
+    assert {name.partition("_")[0] for name, _ in failed(result)} == {"attention"}
+
+
+def test_kernels_that_only_some_models_need(on_gpu):
+    condition = "name in ('batch_norm', 'gru') or (name == 'scaled_dot_product_attention' and result.shape[-1] == 512)"
+    result = on_gpu(spoil(condition, "raise RuntimeError('miopenStatusUnknownError')"))
+    assert (result["status"], ids(result, "blocker")) == ("limited", [])
+    assert all(word in finding(result, "kernel_family_unavailable")["summary"] for word in ("VAE", "ResNet", "GRU"))
+
+
+def test_triton_needs_a_compiler_unless_it_is_turned_off(tmp_path):
+    write(tmp_path / "triton-3.8.0.dist-info/METADATA", "Name: triton\nVersion: 3.8.0\n")
+    write(tmp_path / "sitecustomize.py", PRELUDE.format("").replace("2.0+rocm", "2.14.0+rocm10.1.0"))
+    bare = {"PYTHONPATH": str(tmp_path), "PATH": str(tmp_path), "CC": None}
+    result = runner.validate([python()], "gpu", bare, 300)
+    assert (ids(result, "blocker"), failed(result)) == (["c_compiler_missing"], {("matmul_outer", "fp32")})
+    assert runner.validate([python()], "gpu", {**bare, "TORCH_DISABLE_NATIVE_JIT": "1"}, 300)["status"] == "passed"

@@ -146,7 +146,11 @@ def test_refusals_name_what_would_work(system, settings, id, advice):
 
 def test_other_distributions_get_the_wheels_alone():
     result = plan(native(system="Fedora 43"))
-    assert (result["verdict"], result["route"], ids(result)) == ("ready", "wheels", ["system_libraries_unchecked"])
+    assert (result["verdict"], result["route"], ids(result)) == (
+        "ready",
+        "wheels",
+        ["system_libraries_unchecked", "native_jit_disabled"],
+    )
 
 
 def test_amdgpu_install_never_brings_dkms_and_is_told_the_target():

@@ -12,7 +12,7 @@ from .model import AptFacts
 
 _RELEVANT = re.compile(
     r"amdrocm|amdgpu|rocm|rocdxg|hsa-|libhsa|hip|libamdhip|lib(atomic1|quadmath0)$|python3-(venv|setuptools|wheel)$"
-    r"|(build-essential|cmake|git|python3-dev|libarchive-tools)$"
+    r"|(build-essential|gcc|libc6-dev|cmake|git|python3-dev|libarchive-tools)$"
 )
 # In either format, outside comments: the distribution's own servers, and those of our presets.
 PUBLIC_SOURCE = (

@@ -63,7 +63,8 @@ class Host:
             return []
 
     def glob(self, folder: str, pattern: str) -> Sequence[str]:
-        return sorted(f"{folder.rstrip('/')}/{name}" for name in glob.glob(pattern, root_dir=self.path(folder)))
+        start = os.path.join(self.path(folder), "")  # not root_dir: rocm-check runs this on Python 3.8 too
+        return sorted(f"{folder.rstrip('/')}/{name[len(start) :]}" for name in glob.glob(glob.escape(start) + pattern))
 
     def link_name(self, name: str) -> str | None:
         """The last part of what a symbolic link points to."""

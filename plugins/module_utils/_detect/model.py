@@ -205,6 +205,7 @@ class Facts(TypedDict):
     jobs: list[JobFacts]
     record: RecordFacts
     system_python: PythonFacts | None
+    build_files: list[str]  # which of gcc, libc6-dev and python3-dev are there, under whatever package's name
     disks: Disks
     apt: AptFacts | None
     variables: dict[str, str]
@@ -214,5 +215,5 @@ class Facts(TypedDict):
 
 def completed(facts: Any) -> Facts:
     """Facts that an earlier release has stored lack the keys that came later."""
-    later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None}
+    later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None, "build_files": []}
     return cast(Facts, {**later, **facts})

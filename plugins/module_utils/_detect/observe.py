@@ -108,6 +108,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         jobs=jobs.observe(host, [prefix, *(each["env"]["path"] for each in other_envs)]),
         record=record,
         system_python=python.system_python(host),
+        build_files=python.build_files(host),
         disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
         apt=apt.observe(host),
         variables={name: value for name, value in host.environ.items() if name.startswith(_VARIABLES)},

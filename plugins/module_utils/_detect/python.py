@@ -80,3 +80,15 @@ def system_python(host: Host) -> PythonFacts | None:
     # Debian and Ubuntu move ensurepip into python3-venv.
     complete = any(host.exists(f"/usr/{lib}/python{version[1]}/ensurepip/__init__.py") for lib in ("lib", "lib64"))
     return PythonFacts(path=path, version=version[1], can_make_venv=complete)
+
+
+def build_files(host: Host) -> list[str]:
+    """What Triton builds with. PATH is not asked, since sudo changes it."""
+    python = system_python(host)
+    compilers = (f"{folder}/{name}" for folder in ("/usr/bin", "/usr/local/bin") for name in ("gcc", "clang"))
+    found = {
+        "gcc": any(map(host.is_program, compilers)),
+        "libc6-dev": host.exists("/usr/include/stdlib.h"),
+        "python3-dev": python and host.exists(f"/usr/include/python{python['version']}/Python.h"),
+    }
+    return [name for name in found if found[name]]

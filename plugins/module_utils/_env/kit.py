@@ -4,15 +4,30 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import json
 import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import _errors, _findings, _process
+from .. import _errors, _findings, _process, _versions
+from .._detect import host
+from .._inspect import startup
 from .._owned import receipts, rule
-from .._probe import command, frameworks, program, runner, verdict
+from .._probe import (
+    checks,
+    command,
+    expectation,
+    failures,
+    frameworks,
+    login,
+    operations,
+    program,
+    runner,
+    stored,
+    verdict,
+)
 from . import activation, guard
 from .contents import OWN_FOLDER
 
@@ -21,15 +36,18 @@ _PROGRAM = f"{OWN_FOLDER}/check"
 # Read on import: after a change of user, the module's own files are out of reach.
 _SOURCES = {
     f"gfxlab_rocm/{module.__name__.rpartition('module_utils.')[2].replace('.', '/')}.py": inspect.getsource(module)
-    for module in (_errors, _findings, _process, command, frameworks, program, runner, verdict)
+    for module in (
+        *(_errors, _findings, _process, _versions, host, startup),
+        *(checks, command, expectation, failures, frameworks, login, operations, program, runner, stored, verdict),
+    )
 }
 _MAIN = "import sys\n\nfrom gfxlab_rocm._probe.command import main\n\nsys.exit(main())\n"
 
 
 def ensure_kit(
-    prefix: Path, *, guarded: bool, constraints: Sequence[str], check: Mapping[str, str] | None, check_mode: bool
+    prefix: Path, *, guarded: bool, constraints: Sequence[str], check: Mapping[str, Any] | None, check_mode: bool
 ) -> dict[str, Any]:
-    """``check`` holds the device and the framework that the command tests. None removes it."""
+    """``check`` holds the device and the framework that the command tests, and what it expects. None removes it."""
     prefix = activation.resolved(prefix, check_mode=check_mode)
     held = guard.constraints(prefix, constraints) if guarded else []
     is_new = bool(held) and not (prefix / guard.CONSTRAINTS).exists()
@@ -44,11 +62,14 @@ def ensure_kit(
     return {**result, "held": held}
 
 
-def _command(prefix: Path, check: Mapping[str, str] | None) -> dict[Path, str]:
-    options = [f"--{name}={value}" for name, value in (check or {}).items()]
+def _command(prefix: Path, check: Mapping[str, Any] | None) -> dict[Path, str]:
+    options = [f"--{name}={check[name]}" for name in ("device", "framework")] if check else []
     call = shlex.join([str(prefix / "bin/python"), "-B", str(prefix / _PROGRAM), *options])
     wanted = {prefix / _PROGRAM / name: text for name, text in {**_SOURCES, "__main__.py": _MAIN}.items()}
     wanted[prefix / COMMAND] = f'#!/bin/sh\n# Written by gfxlab.rocm. Changes are overwritten.\nexec {call} "$@"\n'
+    if not check or check.get("expected"):  # without one, what setup has planned stays
+        plan = {**check["expected"], "framework": check["framework"]} if check else {}
+        wanted[prefix / stored.FILE] = json.dumps(plan, indent=1, sort_keys=True) + "\n"
     return wanted if check else dict.fromkeys(wanted, "")
 
 

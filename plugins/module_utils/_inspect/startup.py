@@ -8,12 +8,16 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from .._detect.host import Host
-from .model import Assignment
+
+if TYPE_CHECKING:  # rocm-check has a copy of this file, and none of the models
+    from .model import Assignment
 
 _NAME = re.compile(
     r"HSA_OVERRIDE_GFX_VERSION(_[0-9]+)?|HSA_ENABLE_DXG_DETECTION|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|MIOPEN_\w+"
+    r"|GPU_DEVICE_ORDINAL|TORCH_DISABLE_NATIVE_JIT"
 )
 _SYSTEM = "etc/environment etc/environment.d/*.conf etc/profile etc/profile.d/*.sh etc/bash.bashrc"
 _USER = (
@@ -24,15 +28,35 @@ _ENV = "bin/activate etc/conda/activate.d/*.sh"
 
 
 def assignments(host: Host, home: str, prefix: str) -> list[Assignment]:
-    login = [*_in_files(host, "system", "", _SYSTEM), *_in_files(host, "user", home, _USER)]
-    activation = [*_conda_variables(host, prefix), *_in_files(host, "env", prefix, _ENV)]
+    login, activation = at_login(host, home), at_activation(host, prefix)
     explained = {(each["name"], each["value"]) for each in (*login, *activation)}
     process = [
-        Assignment(name=name, value=value, scope="process", path="", line=0, alone=False)
+        _assignment(name, value, "process", "")
         for name, value in host.environ.items()
         if _NAME.fullmatch(name) and (name, value) not in explained
     ]
     return [*login, *process, *activation]
+
+
+def at_login(host: Host, home: str) -> list[Assignment]:
+    return [*_in_files(host, "system", "", _SYSTEM), *_in_files(host, "user", home, _USER)]
+
+
+def at_activation(host: Host, prefix: str) -> list[Assignment]:
+    return [*_conda_variables(host, prefix), *_in_files(host, "env", prefix, _ENV)]
+
+
+def is_literal(assignment: Assignment) -> bool:
+    return not {"$", "`"} & set(assignment["value"] or "")
+
+
+def is_before_shell(assignment: Assignment) -> bool:
+    """PAM or systemd reads its file, and no shell does."""
+    return assignment["path"].endswith(("environment", ".conf"))
+
+
+def _assignment(name: str, value: str | None, scope: str, path: str, line: int = 0, alone: bool = False) -> Assignment:
+    return {"name": name, "value": value, "scope": scope, "path": path, "line": line, "alone": alone}
 
 
 def _in_files(host: Host, scope: str, folder: str, patterns: str) -> Iterator[Assignment]:
@@ -43,11 +67,11 @@ def _in_files(host: Host, scope: str, folder: str, patterns: str) -> Iterator[As
                 for name, value in pairs:
                     if _NAME.fullmatch(name):
                         alone = len(statements) == len(pairs) == 1 and line.lstrip().startswith(("export", "set", name))
-                        yield Assignment(name=name, value=value, scope=scope, path=path, line=number, alone=alone)
+                        yield _assignment(name, value, scope, path, number, alone)
 
 
 def _statements(line: str) -> list[list[str]]:
-    lexer = shlex.shlex(line.removeprefix("\ufeff"), posix=True, punctuation_chars=";&|")
+    lexer = shlex.shlex(line.lstrip("\ufeff"), posix=True, punctuation_chars=";&|")
     lexer.whitespace, lexer.whitespace_split = " \t", True  # to a shell, the CR of a Windows editor is part of a value
     try:
         return [list(words) for is_end, words in itertools.groupby(lexer, _ends_statement) if not is_end]
@@ -78,4 +102,4 @@ def _conda_variables(host: Host, prefix: str) -> Iterator[Assignment]:
     with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
         for name, value in json.loads(host.read(path))["env_vars"].items():
             if _NAME.fullmatch(name) and value != "***unset***":
-                yield Assignment(name=name, value=str(value), scope="env", path=path, line=0, alone=False)
+                yield _assignment(name, str(value), "env", path)

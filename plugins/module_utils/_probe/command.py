@@ -4,34 +4,73 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from .._findings import blockers
+from .._detect.host import Host
+from .._errors import UserError
+from .._findings import Finding, blockers, ranked, warning
+from . import login, stored
+from .expectation import Expected, steers
 from .runner import FRAMEWORKS, validate
+from .verdict import count
 
 _INTERRUPTED = 130
+_JOBS = ("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "SGE_TASK_ID")  # a scheduler gives a job its share of the GPUs
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("rocm-check", description="Compute on each GPU, and compare with the CPU in fp64.")
     parser.add_argument("--deep", action="store_true", help="also train a small network with mixed precision (PyTorch)")
     parser.add_argument("--json", action="store_true", help="print the whole result, for programs")
+    parser.add_argument("--visible-only", action="store_true", help="do not fail for a planned GPU that is not seen")
     parser.add_argument("--timeout", type=int, default=900, help="in seconds; 900 by default")
     parser.add_argument("--device", choices=("gpu", "cpu"), default="gpu")
     parser.add_argument("--framework", choices=list(FRAMEWORKS), default="pytorch")
     options = parser.parse_args()
     print("Checking. The first run after an update compiles kernels, which can take minutes.", file=sys.stderr)
     try:
-        result = validate(
-            [sys.executable], options.device, {}, options.timeout, framework=options.framework, deep=options.deep
-        )
+        result = _check(options)
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     print(json.dumps(result) if options.json else "\n".join(table(result, FRAMEWORKS[options.framework][0])))
     return 1 if blockers(result["findings"]) else 0
+
+
+def _check(options: argparse.Namespace) -> dict[str, Any]:
+    """With the caller's variables. Where it is no login, such as a command over SSH, the login's choice is added."""
+    host, prefix = Host(), os.path.realpath(sys.prefix)
+    plan = stored.read(Path(prefix), options.framework)
+    share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")
+    at_login, _ = ({}, []) if share else login.variables(host)
+    added = {name: value for name, value in at_login.items() if steers(name) and name not in plan.get("variables", ())}
+    in_force = {**added, **os.environ}
+    origins = login.origins(host, prefix, in_force, at_login)
+    expected = Expected(**{**plan, **({"gpus": ()} if share else {})}, in_force=in_force, origins=origins)
+    how = {"framework": options.framework, "deep": options.deep, "expected": expected, "show": _show}
+    result = validate([sys.executable], options.device, in_force, options.timeout, **how)
+    if sys.stderr.isatty():
+        print("\r\033[K", end="", file=sys.stderr)
+    if share and options.device == "gpu" and 0 < len(result["devices"]) < len(plan.get("gpus", ())):
+        result["findings"] = ranked([*result["findings"], _only_some(share)])
+    return result
+
+
+def _only_some(reason: str) -> Finding:
+    summary, remedy = "Only the GPUs that this job sees were checked.", "To check all, run rocm-check in a new login."
+    return warning("gpus_partly_checked", summary, evidence=f"{reason} is given.", remedy=remedy)
+
+
+def _show(step: str) -> None:
+    line = f"Running {step}"
+    print(f"\r\033[K{line}" if sys.stderr.isatty() else f"{line}\n", end="", file=sys.stderr, flush=True)
 
 
 def table(result: Mapping[str, Any], title: str) -> Iterator[str]:
@@ -51,16 +90,19 @@ def table(result: Mapping[str, Any], title: str) -> Iterator[str]:
         yield f"\n{finding['severity'].upper()}: {finding['summary']} [{finding['id']}]"
         for label, text in (("Seen", finding["evidence"]), ("Next", finding["remedy"])):
             yield textwrap.fill(text, 100, initial_indent=f"  {label}: ", subsequent_indent=" " * 8)
-    count = f"{sum(check['passed'] for check in result['checks'])} of {len(result['checks'])} checks"
-    yield f"\n{result['status'].replace('_', ' ').upper()}: {count} in {result['seconds']:.0f} s"
+    for reason in dict.fromkeys(each["skip_reason"] for each in result["checks"] if each["skipped"]):
+        yield f"\nSkipped: {reason}."
+    yield f"\n{result['status'].replace('_', ' ').upper()}: {count(result['checks'])} in {result['seconds']:.0f} s"
 
 
 def _line(name: str, *cells: str) -> str:
-    return (f"{name:24}" + "".join(f"{cell:16}" for cell in cells)).rstrip()
+    return (f"{name:28}" + "".join(f"{cell:16}" for cell in cells)).rstrip()
 
 
 def _cell(check: Mapping[str, Any] | None) -> str:
     if check is None:
         return "-"
+    if check["skipped"]:
+        return "skipped"
     score = "error" if check["error"] else "NaN" if check["score"] is None else f"{check['score']:.1g}"
     return f"{'ok' if check['passed'] else 'FAILED'} ({score})"

@@ -10,7 +10,7 @@ from typing import Any
 from .program import Probe
 
 Array = Any
-_SHAPES: dict[str, list[tuple[int, ...]]] = {
+SHAPES: dict[str, list[tuple[int, ...]]] = {
     "matmul": [(256, 256), (256, 256)],
     "convolution": [(2, 16, 32, 32), (32, 16, 3, 3)],
 }
@@ -22,7 +22,7 @@ class _NumpyProbe(Probe):
         raise NotImplementedError
 
     def check_device(self, device: dict[str, Any]) -> None:
-        for name in _SHAPES:
+        for name in SHAPES:
             self.step(name, partial(self._score, name, device["device"]), device=device["device"], dtype="fp32")
 
     def _score(self, name: str, device: str) -> float:
@@ -30,7 +30,7 @@ class _NumpyProbe(Probe):
         import numpy
 
         generator = numpy.random.default_rng(0)
-        inputs = [generator.standard_normal(shape, dtype="float32") for shape in _SHAPES[name]]
+        inputs = [generator.standard_normal(shape, dtype="float32") for shape in SHAPES[name]]
         left, right = (each.astype("float64") for each in inputs)
         if name == "matmul":
             expected = left @ right

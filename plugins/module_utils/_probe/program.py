@@ -1,25 +1,31 @@
 """The probe: computes on a device and scores each result against the CPU in fp64.
 
-This file is run by the environment's own Python, so it stands alone. It measures and does not judge: every event is
-appended at once to a file of JSON lines, which survives a crash, a hang and whatever the libraries print.
+The environment's own Python runs this file, with checks.py and operations.py. It measures and does not judge: every
+event is appended at once to a file of JSON lines, which survives a crash, a hang and whatever the libraries print.
 The methods are described in docs/validation.md.
 """
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any
+
+from .checks import Check, Order, Single, Whole, for_dtype
 
 Tensor = Any
 DTYPES = {"fp32": "float32", "fp16": "float16", "bf16": "bfloat16"}
 TILE = 16
 # Above 512, where a broken WSL bridge hangs. Half precision is too slow on many CPUs for the full size.
 LARGE = {"gpu": 4096, "cpu": 640}
+# gfx11's matrix units lose a last place of the partial sums, which shows where the true result is 0.
+RESIDUE = 2**-6
+_DRAWS = 2**14
 
 
 def tile_score(result: Tensor, reference: Tensor) -> float:
@@ -27,12 +33,55 @@ def tile_score(result: Tensor, reference: Tensor) -> float:
 
     def tiles(tensor: Tensor) -> Tensor:
         width = tensor.shape[-1] if tensor.dim() > 1 and tensor.shape[-1] % TILE == 0 else TILE
-        return tensor.reshape(-1, TILE, width // TILE, TILE).pow(2).mean(dim=(1, 3)).sqrt()
+        size = math.ceil(tensor.numel() / (TILE * width)) * TILE * width
+        filled = tensor.flatten().repeat(math.ceil(size / tensor.numel()))[:size]  # zeros would thin an error out
+        return filled.reshape(-1, TILE, width // TILE, TILE).pow(2).mean(dim=(1, 3)).sqrt()
 
     if result.shape != reference.shape:
         return math.inf
     scale = tiles(reference).clamp(min=reference.pow(2).mean().sqrt().item())
     return float((tiles(result - reference) / scale).max())
+
+
+def changed(result: Tensor, reference: Tensor) -> float:
+    """The number of elements that differ."""
+    return float((result != reference).sum() if result.shape == reference.shape else max(reference.numel(), 1))
+
+
+def worst(scores: Iterable[float]) -> float:
+    return max(scores, key=lambda score: math.inf if math.isnan(score) else score)
+
+
+def _listed(results: Any) -> list[Tensor]:
+    return list(results) if isinstance(results, (list, tuple)) else [results]
+
+
+def _signs(torch: Any, generator: Any, *shape: int) -> Tensor:
+    return torch.randint(0, 2, shape, generator=generator, dtype=torch.int8) * 2 - 1
+
+
+def _times(torch: Any, matrix: Tensor, vectors: Tensor) -> Tensor:
+    """In strips, which stay in the CPU's cache."""
+    return torch.cat([strip.double() @ vectors for strip in matrix.split(64)])
+
+
+@lru_cache(maxsize=1)
+def _large_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Made once for all dtypes and devices, since that takes longer than the check."""
+    generator = torch.Generator().manual_seed(0)
+    left, right = torch.randn(2, size, size, generator=generator)
+    return left, right, _signs(torch, generator, size, 8).double()
+
+
+@lru_cache(maxsize=1)
+def _exact_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """A, B, X and A (B X). No partial sum of A B leaves +-256, so even bf16 holds it, in any order."""
+    generator = torch.Generator().manual_seed(0)
+    columns = torch.randint(0, size, (size, 256), generator=generator)
+    left = torch.zeros(size, size, dtype=torch.int8).scatter_(1, columns, _signs(torch, generator, size, 256))
+    right = _signs(torch, generator, size, size)
+    vectors = torch.randint(1, 2**20, (size, 2), generator=generator).double()
+    return left, right, vectors, _times(torch, left, _times(torch, right, vectors))
 
 
 class Checks:
@@ -41,100 +90,132 @@ class Checks:
     def __init__(self, torch: Any, device: str, dtype: Any, size: int) -> None:
         self.torch, self.device, self.dtype, self.size = torch, device, dtype, size
         self.functional = torch.nn.functional
-        self.generator = torch.Generator().manual_seed(0)
+        self.generator = torch.Generator()
 
-    def all(self) -> Iterator[tuple[str, Callable[[], float]]]:
-        functional = self.functional
-        operations: dict[str, tuple[Callable[..., Tensor], Sequence[Sequence[int]]]] = {
-            "matmul": (self.torch.matmul, [(256, 256), (256, 256)]),
-            "linear": (functional.linear, [(256, 256), (256, 256), (256,)]),
-            "convolution": (partial(functional.conv2d, padding=1), [(2, 16, 32, 32), (32, 16, 3, 3)]),
-            "attention": (partial(functional.scaled_dot_product_attention, is_causal=True), [(2, 4, 128, 64)] * 3),
-        }
-        yield "copy", self.copy
-        for name, (operation, shapes) in operations.items():
-            yield name, partial(self.forward, operation, shapes)
-            yield f"{name}_backward", partial(self.backward, operation, shapes)
-        yield "matmul_large", self.matmul_large
-        yield "matmul_exact", self.matmul_exact
+    def measure(self, name: str, check: Check) -> float:
+        self.generator.manual_seed(0)
+        self.torch.manual_seed(0)
+        try:
+            if check.operation is None:
+                score: float = getattr(self, name)()
+            else:
+                score = (self.forward if name == check.name else self.backward)(check.operation, check)
+        except Exception:
+            with contextlib.suppress(Exception):
+                self.settle()
+            raise
+        self.settle()
+        return score
+
+    def settle(self) -> None:
+        """A launch that has failed is reported by the next one, and not by waiting. That must be in the same check."""
+        (self.put(self.torch.ones(1)) + 1).cpu()
 
     def normal(self, *shape: int) -> Tensor:
         """Rounded to the dtype first, so that the reference starts from the very same numbers."""
         return self.torch.randn(*shape, generator=self.generator).to(self.dtype)
 
-    def signs(self, *shape: int) -> Tensor:
-        return self.torch.randint(0, 2, shape, generator=self.generator, dtype=self.torch.int8) * 2 - 1
+    def make(self, kind: Any) -> Tensor:
+        if isinstance(kind, Whole):
+            return self.torch.randint(0, kind.below, kind.shape, generator=self.generator)
+        if isinstance(kind, Order):
+            return self.torch.randperm(kind.length, generator=self.generator)
+        return self.normal(*kind).float() if isinstance(kind, Single) else self.normal(*kind)
 
     def put(self, tensor: Tensor) -> Tensor:
         return tensor.to(self.dtype).to(self.device, copy=True)
 
+    def fetch(self, tensor: Tensor) -> Tensor:
+        tensor = tensor.detach().cpu()
+        return (self.torch.view_as_real(tensor) if tensor.is_complex() else tensor).double()
+
+    def both(self, check: Check) -> tuple[list[Tensor], list[Tensor]]:
+        """The same inputs on the device, and in fp64."""
+        inputs = [self.make(kind) for kind in check.inputs]
+        exact = [each.double() if each.is_floating_point() else each for each in inputs]
+        return [each.to(self.device, copy=True) for each in inputs], exact
+
+    def compare(self, check: Check, found: list[Tensor], expected: list[Tensor]) -> float:
+        score = changed if check.score == "exact" else tile_score
+        return worst(score(self.fetch(found[n]), self.fetch(each)) for n, each in enumerate(expected))
+
+    def forward(self, operation: Callable[..., Any], check: Check) -> float:
+        found, expected = (_listed(operation(self.torch, *inputs)) for inputs in self.both(check))
+        return self.compare(check, found, expected)
+
+    def backward(self, operation: Callable[..., Any], check: Check) -> float:
+        placed, exact = self.both(check)
+        moving = [[each.requires_grad_() for each in inputs if each.is_floating_point()] for inputs in (placed, exact)]
+        outputs = _listed(operation(self.torch, *exact))
+        weights = [self.normal(each.numel()).reshape(each.shape) for each in outputs]
+        expected = self.torch.autograd.grad(outputs, moving[1], [each.double() for each in weights])
+        sent = [self.put(each.flatten()).reshape(each.shape) for each in weights]
+        found = self.torch.autograd.grad(_listed(operation(self.torch, *placed)), moving[0], sent)
+        return self.compare(check, found, expected)
+
     def copy(self) -> float:
-        """The number of elements that came back changed."""
         sent = self.normal(1024, 1024)
-        return float((self.put(sent).cpu() != sent).sum())
-
-    def forward(self, operation: Callable[..., Tensor], shapes: Sequence[Sequence[int]]) -> float:
-        inputs = [self.normal(*shape) for shape in shapes]
-        result = operation(*map(self.put, inputs)).cpu().double()
-        return tile_score(result, operation(*(tensor.double() for tensor in inputs)))
-
-    def backward(self, operation: Callable[..., Tensor], shapes: Sequence[Sequence[int]]) -> float:
-        inputs = [self.normal(*shape) for shape in shapes]
-        exact = [tensor.double().requires_grad_() for tensor in inputs]
-        output = operation(*exact)
-        weights = self.normal(*output.shape)
-        expected = self.torch.autograd.grad(output, exact, weights.double())
-        placed = [self.put(tensor).requires_grad_() for tensor in inputs]
-        found = self.torch.autograd.grad(operation(*placed), placed, self.put(weights))
-        scores = [tile_score(one.cpu().double(), other) for one, other in zip(found, expected)]  # noqa: B905
-        return math.nan if any(map(math.isnan, scores)) else max(scores)
-
-    def products(self, left: Tensor, right: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """(A B) X with the product from the device, and A (B X), which is cheap to get on the CPU."""
-
-        def times(matrix: Tensor, others: Tensor) -> Tensor:
-            """In strips, which stay in the CPU's cache."""
-            return self.torch.cat([strip.double() @ others for strip in matrix.split(64)])
-
-        product = self.torch.matmul(self.put(left), self.put(right)).cpu()
-        return times(product, vectors.double()), times(left, times(right, vectors.double()))
+        return changed(self.put(sent).cpu(), sent)
 
     def matmul_large(self) -> float:
-        """The worst row's RMS error over the reference's RMS."""
-        size = self.size
-        found, expected = self.products(self.normal(size, size), self.normal(size, size), self.signs(size, 8))
+        """(A B) X with the product from the device, against A (B X): the worst row's RMS error over the whole RMS."""
+        torch, (left, right, vectors) = self.torch, _large_inputs(self.torch, self.size)
+        left, right = left.to(self.dtype), right.to(self.dtype)
+        found = _times(torch, torch.matmul(self.put(left), self.put(right)).cpu(), vectors)
+        expected = _times(torch, left, _times(torch, right, vectors))
         return float((found - expected).pow(2).mean(dim=1).sqrt().max() / expected.pow(2).mean().sqrt())
 
     def matmul_exact(self) -> float:
-        """The number of wrong rows. No partial sum leaves +-256, so even bf16 must be exact, in any order."""
-        torch, size = self.torch, self.size
-        columns = torch.randint(0, size, (size, 256), generator=self.generator)
-        left = torch.zeros(size, size, dtype=torch.int8).scatter_(1, columns, self.signs(size, 256))
-        vectors = torch.randint(1, 2**20, (size, 2), generator=self.generator)
-        found, expected = self.products(left, self.signs(size, size), vectors)
-        return float((found != expected).any(dim=1).sum())
+        """The number of rows with an element that is not the right whole number."""
+        torch, (left, right, vectors, expected) = self.torch, _exact_inputs(self.torch, self.size)
+        sums, is_near = [], []
+        for strip in torch.matmul(self.put(left), self.put(right)).cpu().split(64):
+            whole = strip.float().round()
+            sums.append(whole.double() @ vectors)
+            is_near.append((strip - whole).abs().amax(dim=1) <= RESIDUE)  # false for NaN
+        return float(((torch.cat(sums) != expected).any(dim=1) | ~torch.cat(is_near)).sum())
+
+    def random(self) -> float:
+        """The worst of several statistics of random draws, in standard errors."""
+        torch, ones = self.torch, self.put(self.torch.ones(_DRAWS))
+        first, second = (self.fetch(torch.randn_like(ones)) for _ in range(2))
+        uniform = self.fetch(torch.rand_like(ones.float()))  # rounding would shift the mean
+        kept = self.fetch(self.functional.dropout(ones, 0.5))
+        # Each has a mean of 0 and a variance of 1.
+        samples = [first, (first**2 - 1) / 2**0.5, first * second, first * first.roll(1)]
+        samples += [kept - 1, (kept - 1) * (kept.roll(1) - 1)]
+        samples += [(uniform - 0.5) * 12**0.5, ((uniform - 0.5) ** 2 - 1 / 12) * 180**0.5]
+        return worst(abs(float(each.mean())) * _DRAWS**0.5 for each in samples)
+
+    def multinomial(self) -> float:
+        """The same for how often each of four tokens is drawn: once a row as in text generation, and many times."""
+        torch, chances = self.torch, self.torch.tensor([0.1, 0.2, 0.3, 0.4])
+        once = torch.multinomial(self.put(chances.repeat(_DRAWS, 1)), 1)
+        many = torch.multinomial(self.put(chances), _DRAWS, replacement=True)
+        counts = [(each.cpu().reshape(-1, 1) == torch.arange(4)).sum(dim=0) for each in (once, many)]
+        errors = (torch.stack(counts) - _DRAWS * chances) / (_DRAWS * chances * (1 - chances)).sqrt()
+        return float(errors.abs().max())
 
     def torchvision_nms(self) -> float:
         """The number of boxes kept or dropped wrongly. A torchvision built for another torch fails here."""
-        from torchvision.ops import nms
+        import torchvision
 
         # Fifty pairs far apart; the boxes of a pair overlap, and the second has the better score.
         corners = [20.0 * (n // 2) + n % 2 for n in range(100)]
         boxes = self.torch.tensor([[x, 0, x + 10, 10] for x in corners])
-        kept = nms(self.put(boxes), self.put(self.torch.arange(100)), 0.5).cpu().tolist()
+        kept = torchvision.ops.nms(self.put(boxes), self.put(self.torch.arange(100)), 0.5).cpu().tolist()
         return float(len(set(kept) ^ set(range(1, 100, 2))))
 
     def torchvision_roi_align(self) -> float:
-        from torchvision.ops import roi_align
+        import torchvision
 
         image, regions = self.normal(1, 16, 64, 64), self.torch.tensor([[0, 4, 4, 36, 52], [0, 16, 8, 60, 40]])
-        result = roi_align(self.put(image), self.put(regions), TILE).cpu().double()
-        return tile_score(result, roi_align(image.double(), regions.double(), TILE))
+        result = torchvision.ops.roi_align(self.put(image), self.put(regions), TILE).cpu().double()
+        return tile_score(result, torchvision.ops.roi_align(image.double(), regions.double(), TILE))
 
     def training(self) -> float:
         """The last epoch's loss over the first's, in learning which quarter of an image is bright."""
         torch, nn, kind = self.torch, self.torch.nn, self.device.partition(":")[0]
-        torch.manual_seed(0)
         labels, images = torch.arange(512) % 4, torch.randn(512, 1, 16, 16)
         for image, label in zip(images, labels.tolist()):  # noqa: B905
             image[0, label // 2 * 8 :][:8, label % 2 * 8 :][:, :8] += 1
@@ -202,18 +283,16 @@ class Probe:
     def check_device(self, device: dict[str, Any]) -> None:
         import torch
 
+        if self.kind == "gpu":
+            torch.cuda.set_device(int(device["device"].partition(":")[2]))  # some libraries work on the current one
         for label in device["dtypes"]:
             checks = Checks(torch, device["device"], getattr(torch, DTYPES[label]), LARGE[self.kind])
             step = partial(self.step, device=device["device"], dtype=label)
-            for name, check in checks.all():
-                if step(name, check) is None and name == "copy":
+            for name, check in for_dtype(label, self.kind, self.deep):
+                if step(name, partial(checks.measure, name, check)) is None and name == "copy":
                     return  # nothing else can work
             if label == "fp32":
-                step("torchvision_nms", checks.torchvision_nms)
-                step("torchvision_roi_align", checks.torchvision_roi_align)
                 step("speed", partial(_speeds, checks))
-            if self.deep and label == ("bf16" if self.kind == "cpu" else "fp16"):  # what autocast uses there
-                step("training", checks.training)
 
 
 def _speeds(checks: Checks) -> dict[str, float]:

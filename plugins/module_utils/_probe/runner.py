@@ -8,12 +8,14 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .. import _process
-from . import frameworks, program
+from . import checks, frameworks, operations, program
+from .expectation import Expected
+from .failures import place
 from .verdict import judge
 
 EXIT_GRACE = 20.0
@@ -24,7 +26,9 @@ FRAMEWORKS = {
     "onnxruntime": ("ONNX Runtime", "frameworks.OnnxProbe"),
 }
 # Read on import: after a change of user, the module's own files are out of reach.
-_SOURCES = {"program": inspect.getsource(program), "frameworks": inspect.getsource(frameworks)}
+_SOURCES = {
+    each.__name__.rpartition(".")[2]: inspect.getsource(each) for each in (checks, frameworks, operations, program)
+}
 _MAIN = """\
 import os, sys
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -44,8 +48,13 @@ def validate(
     framework: str = "pytorch",
     deep: bool = False,
     scratch: Path | None = None,
+    expected: Expected | None = None,
+    show: Callable[[str], object] = lambda step: None,
 ) -> dict[str, Any]:
-    """A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder."""
+    """A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder.
+
+    ``show`` is told the step that is running, a few times a second if it has changed.
+    """
     env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
     (title, probe), started = FRAMEWORKS[framework], time.monotonic()
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=scratch) as folder:
@@ -55,13 +64,19 @@ def validate(
         for name, source in _SOURCES.items():
             Path(folder, "gfxlab_rocm_probe", f"{name}.py").write_text(source, "utf-8")
         log.touch()
+        shown = [""]
 
-        def stuck_at_exit() -> bool:
-            return time.time() - log.stat().st_mtime > EXIT_GRACE and _events(log)[-1:] == [{"event": "end"}]
+        def is_stuck_at_exit() -> bool:
+            events = _events(log)
+            running = [place(each) for each in events if each["event"] == "begin"][-1:]
+            if running and running != shown:
+                shown[:] = running
+                show(running[0])
+            return time.time() - log.stat().st_mtime > EXIT_GRACE and events[-1:] == [{"event": "end"}]
 
-        argv = [*python, "-u", main.name, device]
-        outcome = _process.run(argv, timeout=timeout, env=env, cwd=folder, give_up=stuck_at_exit)
-        result = judge(_events(log), outcome, device)
+        argv, windows = [*python, "-u", main.name, device], python[-1].endswith(".exe")
+        outcome = _process.run(argv, timeout=timeout, env=env, cwd=folder, give_up=is_stuck_at_exit)
+        result = judge(_events(log), outcome, device, expected, framework=framework, deep=deep, windows=windows)
     for finding in result["findings"]:
         finding["summary"] = finding["summary"].replace("PyTorch", title)
     return {**result, "seconds": round(time.monotonic() - started, 1)}

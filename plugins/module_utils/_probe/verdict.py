@@ -5,49 +5,81 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._findings import Finding, blocker, blockers, info, ranked, warning
 from .._process import Outcome
+from .._versions import numbers
+from .checks import Check, for_dtype
+from .expectation import Expected, build_findings, gpu_findings
+from .failures import DRIVER, RUN_SETUP, explain, place
+from .frameworks import SHAPES
 
-Event = Mapping[str, Any]
+if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
+    Event = Mapping[str, Any]
 
 # Set from what healthy CPU kernels score: see docs/validation.md.
-_TILE_LIMITS = {"fp32": 1e-4, "fp16": 1e-2, "bf16": 4e-2}
-_LARGE_LIMITS = {"fp32": 1e-4, "fp16": 5e-3, "bf16": 2e-2}
-_LOSS_RATIO = 0.5  # a network that does not learn stays near 1
-_EXACT = ("copy", "matmul_exact", "torchvision_nms")
-_NO_KERNELS = re.compile("invalid device function|hipErrorInvalidImage|kernel image|TensileLibrary|NoBinaryForGpu")
-_RUN_SETUP = "Run setup again: it installs the ROCm build, with the kernels for this GPU."
-_DRIVER = "Check that the driver fits the release and that HSA_OVERRIDE_GFX_VERSION is not set by mistake."
+_LIMITS = {
+    "tile": {"fp32": 1e-4, "fp16": 1e-2, "bf16": 4e-2},
+    "large": {"fp32": 1e-4, "fp16": 5e-3, "bf16": 2e-2},
+}
+_FOR_ANY_DTYPE = {"exact": 0.0, "chance": 6.0, "loss": 0.5}  # a network that does not learn stays near 1
+_SPEED = Check("speed", "products")
+_NO_TORCHVISION = re.compile("ModuleNotFoundError: (No module named 'torchvision'$|import of torchvision halted)")
+_NOT_YET_THERE = re.compile("not implemented for '(Half|BFloat16)'|`fused=True` requires")
+_COMPLETE_SINCE = (2, 5)
 _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again."
 
 
-def limit(name: str, dtype: str) -> float:
-    if name == "training":
-        return _LOSS_RATIO
-    return 0.0 if name in _EXACT else (_LARGE_LIMITS if name == "matmul_large" else _TILE_LIMITS)[dtype]
-
-
-def judge(events: Sequence[Event], outcome: Outcome, kind: str) -> dict[str, Any]:
+def judge(
+    events: Sequence[Event],
+    outcome: Outcome,
+    kind: str,
+    expected: Expected | None = None,
+    *,
+    framework: str = "pytorch",
+    deep: bool = False,
+    windows: bool = False,
+) -> dict[str, Any]:
+    expected = expected or Expected()
     steps = [event for event in events if event["event"] == "step"]
     setup = {step["name"]: step for step in steps if "device" not in step}
-    checks = [_check(step) for step in steps if "device" in step and not (step["name"] == "speed" and "value" in step)]
-    speeds = [_speed(step) for step in steps if step["name"] == "speed" and "value" in step]
-    finished = bool(events) and events[-1]["event"] == "end"
+    build, devices = setup.get("import", {}).get("value"), setup.get("devices", {}).get("value", [])
+    version = build["version"] if build else ""
+    due = {
+        (device["device"], dtype, name): check
+        for device in devices
+        for dtype in device["dtypes"]
+        for name, check in for_dtype(dtype, kind, deep)
+        if framework == "pytorch" or name in SHAPES
+    }
+    timings = [step for step in steps if step["name"] == "speed" and "value" in step]
+    measured = [step for step in steps if "device" in step and step not in timings]
+    checks = [_check(step, due.get(_key(step), _SPEED), _why_skipped(step, version, expected)) for step in measured]
+    speeds = [_speed(step) for step in timings]
+    failed = [check for check in checks if not (check["passed"] or check["skipped"])]
 
-    findings = [*_setup_findings(setup, kind), *_check_findings(checks), *_speed_findings(speeds)]
-    if not finished:
+    findings = [
+        *_setup_findings(setup, kind, expected),
+        *explain(failed, outcome.stderr, windows=windows),
+        *_speed_findings(speeds),
+    ]
+    if {"event": "end"} not in events:
         status = "timed_out" if outcome.timed_out else "crashed" if events or outcome.returncode != 127 else "failed"
     elif blockers(findings):
         status = "failed"
+    elif (missing := [key for key in due if key not in set(map(_key, checks))]) or not checks:
+        status = "failed"
+        findings.append(_incomplete(missing))
+    elif failed:
+        status = "limited"
     else:
         status = "passed" if outcome.ok else "hung_at_exit" if outcome.timed_out else "crashed_at_exit"
     findings = [*_ending_findings(events, outcome, status), *findings]
     return {
         "status": status,
-        "torch": setup.get("import", {}).get("value"),
-        "devices": setup.get("devices", {}).get("value", []),
+        "torch": build,
+        "devices": devices,
         "checks": checks,
         "speed": speeds,
         "findings": ranked(findings),
@@ -55,18 +87,49 @@ def judge(events: Sequence[Event], outcome: Outcome, kind: str) -> dict[str, Any
     }
 
 
-def _check(step: Event) -> dict[str, Any]:
-    score, bound = step.get("value", math.nan), limit(step["name"], step["dtype"])
-    finite = math.isfinite(score)
+def count(checks: Sequence[Event], words: str = "") -> str:
+    """A skipped check is in neither number. Reports of earlier releases have none."""
+    skipped = sum(check.get("skipped", False) for check in checks)
+    text = f"{sum(check['passed'] for check in checks)} of {len(checks) - skipped} checks{words}"
+    return f"{text}, {skipped} skipped" if skipped else text
+
+
+def _key(step: Event) -> tuple[str, str, str]:
+    return step["device"], step["dtype"], step["name"]
+
+
+def _why_skipped(step: Event, version: str, expected: Expected) -> str | None:
+    error = step.get("error", "")
+    if _NO_TORCHVISION.match(error) and not expected.torchvision:
+        return "torchvision is not installed, and was not planned"
+    may_lack = numbers(version) < _COMPLETE_SINCE and (step["device"] == "cpu" or step["dtype"] == "bf16")
+    return f"torch {version} is too old for it" if may_lack and _NOT_YET_THERE.search(error) else None
+
+
+def _check(step: Event, check: Check, skip: str | None) -> dict[str, Any]:
+    score = step.get("value", math.nan)
+    bound = _LIMITS[check.score][step["dtype"]] if check.score in _LIMITS else _FOR_ANY_DTYPE[check.score]
     return {
         "name": step["name"],
+        "family": check.family,
         "device": step["device"],
         "dtype": step["dtype"],
-        "score": score if finite else None,  # JSON has no NaN
+        "score": score if math.isfinite(score) else None,  # JSON has no NaN
         "limit": bound,
-        "passed": finite and score <= bound,
-        "error": step.get("error"),
+        "passed": score <= bound,
+        "skipped": bool(skip),
+        "skip_reason": skip,
+        "error": None if skip else step.get("error"),
     }
+
+
+def _incomplete(missing: Sequence[tuple[str, str, str]]) -> Finding:
+    evidence = "There is no result at all."
+    if missing:
+        device, dtype, name = missing[0]
+        evidence = f"{len(missing)} results are missing. The first is {name} ({dtype} on {device})."
+    remedy = "Check that the disk of the temporary folder is not full, and check again."
+    return blocker("probe_incomplete", "The probe ended without all of its results.", evidence=evidence, remedy=remedy)
 
 
 def _speed(step: Event) -> dict[str, Any]:
@@ -74,7 +137,7 @@ def _speed(step: Event) -> dict[str, Any]:
     return {"device": step["device"], "gflops": own, "cpu_gflops": cpu, "speedup": round(own / max(cpu, 0.1), 2)}
 
 
-def _setup_findings(setup: Mapping[str, Event], kind: str) -> Iterator[Finding]:
+def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected) -> Iterator[Finding]:
     if "import" not in setup:
         return
     if error := setup["import"].get("error"):
@@ -91,42 +154,19 @@ def _setup_findings(setup: Mapping[str, Event], kind: str) -> Iterator[Finding]:
     if kind == "gpu" and not build["hip"]:
         finding, label = ("torch_cuda_build", "CUDA") if build["cuda"] else ("torch_cpu_build", "CPU")
         summary = f"This is the {label} build of PyTorch, which cannot use an AMD GPU."
-        yield blocker(finding, summary, evidence=f"torch {build['version']}", remedy=_RUN_SETUP)
-    elif "devices" in setup and not setup["devices"].get("value"):
-        evidence = setup["devices"].get("error", "torch.cuda.device_count() is 0")
-        remedy = f"{_DRIVER} On native Linux, check that this user may open /dev/kfd."
+        yield blocker(finding, summary, evidence=f"torch {build['version']}", remedy=RUN_SETUP)
+        return
+    yield from build_findings(expected, build)
+    if "devices" not in setup:
+        return
+    if not setup["devices"].get("value"):
+        cause = expected.strangers()
+        evidence = f"{setup['devices'].get('error', 'torch.cuda.device_count() is 0')} {cause}".strip()
+        remedy = "Remove that variable and open a new terminal. " if cause else ""
+        remedy += f"{DRIVER} On native Linux, check that this user may open /dev/kfd."
         yield blocker("gpu_not_visible", "The ROCm build of PyTorch sees no GPU.", evidence=evidence, remedy=remedy)
-
-
-_FAILURES = {
-    "gpu_kernels_missing": ("This PyTorch has no kernels for the GPU.", _RUN_SETUP),
-    "torchvision_broken": ("torchvision is missing or was built for another PyTorch.", "Run setup again."),
-    "operation_failed": ("An operation raised an error.", _DRIVER),
-    "result_not_finite": ("A result holds NaN or infinity.", f"Do not train on this set-up. {_DRIVER}"),
-    "training_stalled": ("A small network does not learn.", f"Do not train on this set-up. {_DRIVER}"),
-    "result_wrong": ("A result differs from the CPU's.", f"Do not train on this set-up. {_DRIVER}"),
-}
-
-
-def _check_findings(checks: Sequence[Event]) -> Iterator[Finding]:
-    """One finding for each kind of failure, however many checks show it."""
-    kinds: dict[str, list[str]] = {}
-    for check in (check for check in checks if not check["passed"]):
-        if check["error"]:
-            vision = check["name"].startswith("torchvision")
-            other = "torchvision_broken" if vision else "operation_failed"
-            kind, detail = "gpu_kernels_missing" if _NO_KERNELS.search(check["error"]) else other, check["error"]
-        elif check["score"] is None:
-            kind, detail = "result_not_finite", "not finite"
-        elif check["name"] == "training":
-            kind, detail = "training_stalled", f"the loss went to {check['score']:.0%} of its start"
-        else:
-            kind, detail = "result_wrong", f"score {check['score']:.2g}, limit {check['limit']:g}"
-        kinds.setdefault(kind, []).append(f"{_place(check)}: {detail.splitlines()[0]}")
-    for kind, cases in kinds.items():
-        summary, remedy = _FAILURES[kind]
-        more = f" (and {len(cases) - 1} more)" if len(cases) > 1 else ""
-        yield blocker(kind, summary, evidence=cases[0] + more, remedy=remedy)
+    elif kind == "gpu":
+        yield from gpu_findings(expected, setup["devices"]["value"])
 
 
 def _speed_findings(speeds: Sequence[Event]) -> Iterator[Finding]:
@@ -142,26 +182,26 @@ def _speed_findings(speeds: Sequence[Event]) -> Iterator[Finding]:
 
 def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str) -> Iterator[Finding]:
     begun = [event for event in events if event["event"] == "begin"]
-    place = _place(begun[-1]) if begun else "start-up"
+    last = place(begun[-1]) if begun else "start-up"
     evidence = f"The probe {outcome.ending}. {outcome.tail(5)}".strip()
     if outcome.returncode is None:
         summary = "The probe cannot be killed and was left behind. It is stuck in the GPU driver."
-        yield warning("probe_unkillable", summary, evidence=f"Last step: {place}", remedy=_RESTART)
+        yield warning("probe_unkillable", summary, evidence=f"Last step: {last}", remedy=_RESTART)
     if status == "failed" and not events:
         remedy = "Run setup, or correct the path of the interpreter."
         yield blocker(
             "python_missing", "The environment's Python cannot be run.", evidence=outcome.tail(), remedy=remedy
         )
     elif status == "timed_out":
-        remedy = f"A first run compiles kernels and may need a longer timeout. Otherwise: {_DRIVER}"
-        yield blocker("probe_timed_out", f"PyTorch hung in {place}.", evidence=evidence, remedy=remedy)
+        remedy = f"A first run compiles kernels and may need a longer timeout. Otherwise: {DRIVER}"
+        yield blocker("probe_timed_out", f"PyTorch hung in {last}.", evidence=evidence, remedy=remedy)
     elif status == "crashed":
-        yield blocker("probe_crashed", f"PyTorch crashed in {place}.", evidence=evidence, remedy=_DRIVER)
-    elif status in ("crashed_at_exit", "hung_at_exit"):
-        summary = f"Every result is right, but Python {status.partition('_')[0]} while exiting."
+        yield blocker("probe_crashed", f"PyTorch crashed in {last}.", evidence=evidence, remedy=DRIVER)
+    elif status != "failed" and not outcome.ok:
+        summary = f"Every result is right, but Python {'hung' if outcome.timed_out else 'crashed'} while exiting."
         remedy = "Results can be trusted, but scripts will seem to fail. Another release may not have this fault."
         yield warning(
-            "probe_crashed_at_exit" if "crash" in status else "probe_hung_at_exit",
+            "probe_hung_at_exit" if outcome.timed_out else "probe_crashed_at_exit",
             summary,
             evidence=evidence,
             remedy=remedy,
@@ -169,7 +209,3 @@ def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str) -> 
     elif status == "passed" and outcome.tail():
         summary = "The libraries print messages of their own. The results are not affected."
         yield info("probe_stray_output", summary, evidence=outcome.tail(3), remedy="Nothing needs to be done.")
-
-
-def _place(event: Event) -> str:
-    return f"{event['name']} ({event['dtype']} on {event['device']})" if "device" in event else str(event["name"])

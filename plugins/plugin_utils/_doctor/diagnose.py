@@ -27,7 +27,7 @@ _ABOUT_SETUP = frozenset(
     "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
     "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable "
-    "lock_incomplete lock_mismatch driver_in_tree".split()
+    "lock_incomplete lock_mismatch driver_in_tree native_jit_disabled".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
@@ -80,6 +80,8 @@ def diagnose(
     validation = _validation(case, inherited)
     if on_windows:
         validation = on_windows.steps["windows"].get("validation", validation)
+        gpus = {name: value for name, value in validation["expected"].items() if name in ("gpus", "targets")}
+        validation = {**validation, "expected": gpus}  # the build is whatever is installed
     needs_root = any(mend.root for mend in todo) or (validation["become"] and bool(todo or validation["enabled"]))
     public = {
         "inspection": inspection,
@@ -173,4 +175,7 @@ def _validation(case: Case, inherited: Sequence[Assignment]) -> Step:
     has_build = case.seen["torch"] or step["wrapper"] or step["framework"] != "pytorch"
     device = "gpu" if case.has_gpu else "cpu"
     enabled = case.settings.validate_enabled and (case.has_env or bool(step["wrapper"])) and has_build
-    return {**step, "enabled": bool(enabled), "device": device, "variables": variables}
+    # Doctor may not have been given setup's settings. An environment has them stored, and a launcher shows if they fit.
+    has_settings = step["wrapper"] and not case.decision.steps["container"]["pending"]
+    expected = step["expected"] if has_settings else {"variables": {}}
+    return {**step, "enabled": bool(enabled), "device": device, "variables": variables, "expected": expected}

@@ -15,10 +15,12 @@ from ...module_utils._findings import Finding, blockers, info, ranked, warning
 from . import (
     access,
     bundle,
+    compiler,
     container,
     driver,
     environment,
     envs,
+    expected,
     extras,
     frameworks,
     locked,
@@ -95,7 +97,7 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     access.check_user(ctx)
     own = user_variables.wanted(ctx, stack)
     if stack:
-        stack = replace(stack, variables=_set_ones({**stack.variables, **own}))
+        stack = compiler.for_container(ctx, replace(stack, variables=_set_ones({**stack.variables, **own})))
     steps = _system_steps(ctx, stack, uses_gpu=not (on_cpu or skipped))
     env, torch = _environment_steps(ctx, stack, steps)
     if steps["pytorch"]["variables"] is not None:
@@ -103,6 +105,8 @@ def decide(facts: Facts, given: Mapping[str, Any]) -> Decision:
     locked.check(ctx, env, torch)
     steps["packages"] = extras.packages(ctx, env, steps["conda"]["conda"], steps["pytorch"])
     steps["tools"] = extras.tools(ctx, env)
+    compiler.plan(ctx, stack, env, steps)
+    steps["pytorch"]["expected"] = expected.for_environment(ctx, stack, torch)
     needs_login = access.owner_needs_login(ctx, steps["access"], uses_gpu=stack is not None)
     steps["validate"] = _validation(ctx, stack, steps, skipped=skipped, needs_login=needs_login)
     steps["collect"] = bundle.plan(ctx, stack, steps, env["python_version"])
@@ -290,7 +294,9 @@ def _validation(
         "device": step["device"],
         "framework": step["framework"],
         "deep": ctx.settings.validate_deep,
-        "variables": step["variables"] or {},
+        # Whether the switch is on must show from the environment itself.
+        "variables": {name: value for name, value in (step["variables"] or {}).items() if name != compiler.SWITCH},
+        "expected": expected.for_validation(ctx, step["expected"]),
         "timeout": ctx.settings.validate_timeout,
         "user": step["user"],
         "become": step["become"] or needs_login,  # only root can hand out groups that this login lacks

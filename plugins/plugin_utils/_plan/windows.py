@@ -15,9 +15,9 @@ from ...module_utils._env.pins import Pin
 from ...module_utils._findings import blocker, blockers, ranked, warning
 from ...module_utils._versions import numbers, series, starts_with
 from ...module_utils._windows.interop import windows_path
+from . import expected, user_variables, ways, wheel_upkeep, windows_python, zluda
 from . import gpus as gpu_choice
 from . import settings as settings_module
-from . import user_variables, ways, wheel_upkeep, windows_python, zluda
 from .context import Action, Blocked, Context, Step, listed
 from .planner import Decision, make_context
 from .pytorch import requirements_of
@@ -130,7 +130,9 @@ def _build(ctx: Context, windows: WindowsFacts, plan: Step) -> Step:
     }
     plan["torch"]["build"] = "zluda" if route == "zluda" else "rocm"
     slowest = _FIRST_RUN_OF_ZLUDA if route == "zluda" else 0
+    cards_used = [gpu for gpu in gpus if gpu["gfx"] in (None, *targets)]
     validation: Step = {
+        "expected": {**expected.of_gpus(ctx, cards_used, targets, variables), **expected.of_build(plan["torch"])},
         "enabled": settings.validate_enabled,
         "complete": not any(action.certain for action in ctx.actions),
         **{"python": env["python"], "wrapper": [], "device": "gpu", "framework": "pytorch", "variables": {}},

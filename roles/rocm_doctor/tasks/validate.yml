@@ -1,5 +1,5 @@
 ---
-# With the variables that the user's login really sets. rocm_validate uses the plan's.
+# With the variables that the environment really sets. rocm_validate uses the plan's.
 - name: Validate PyTorch
   gfxlab.rocm.hip_validate:
     python: "{{ rocm_doctor_result.step.validation.python }}"
@@ -8,6 +8,7 @@
     framework: "{{ rocm_doctor_result.step.validation.framework }}"
     deep: "{{ rocm_doctor_result.step.validation.deep }}"
     variables: "{{ rocm_doctor_result.step.validation.variables }}"
+    expected: "{{ rocm_doctor_result.step.validation.expected }}"
     timeout: "{{ rocm_doctor_result.step.validation.timeout }}"
     user: "{{ rocm_doctor_result.step.validation.user }}"
   become: "{{ rocm_doctor_result.step.validation.become }}"

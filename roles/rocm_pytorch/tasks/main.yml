@@ -94,6 +94,7 @@
     constraints: "{{ __rocm_pytorch_step.constraints }}"
     device: "{{ __rocm_pytorch_step.device }}"
     framework: "{{ __rocm_pytorch_step.framework }}"
+    expected: "{{ __rocm_pytorch_step.expected }}"
     user: "{{ __rocm_pytorch_step.user }}"
   become: "{{ __rocm_pytorch_step.become }}"
   when: __rocm_pytorch_step.variables is not none

@@ -27,7 +27,7 @@
 
 - name: Install the system packages
   gfxlab.rocm.system_packages:
-    name: "{{ __rocm_runtime_step.packages }}"
+    name: "{{ __rocm_runtime_step.packages + __rocm_runtime_step.compiler }}"
     deb: "{{ __rocm_runtime_step.deb or omit }}"
     installer: "{{ __rocm_runtime_step.installer or omit }}"
     bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"

@@ -13,6 +13,7 @@
     framework: "{{ __rocm_validate_step.framework }}"
     deep: "{{ __rocm_validate_step.deep }}"
     variables: "{{ __rocm_validate_step.variables }}"
+    expected: "{{ __rocm_validate_step.expected }}"
     timeout: "{{ __rocm_validate_step.timeout }}"
     user: "{{ __rocm_validate_step.user }}"
   become: "{{ __rocm_validate_step.become }}"

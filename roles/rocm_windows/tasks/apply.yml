@@ -60,6 +60,7 @@
   gfxlab.rocm.hip_validate:
     python: "{{ __rocm_windows_step.env.python }}"
     deep: "{{ __rocm_windows_validation.deep }}"
+    expected: "{{ __rocm_windows_validation.expected }}"
     timeout: "{{ __rocm_windows_validation.timeout }}"
   async: "{{ __rocm_windows_step.async }}"
   poll: 1

@@ -1,12 +1,46 @@
 """Present real CPU PyTorch as a ROCm build with HIP devices. Every number is computed on the CPU."""
 
+import functools
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
 import types
+from importlib import metadata
 
 import torch
 
 
+def release(version):
+    return tuple(map(int, re.findall("[0-9]+", version)[:2]))
+
+
+def uses_triton(version):
+    """As torch/_native decides it, which torch 2.13.0 already has."""
+    if release(version) < (2, 13) or os.environ.get("TORCH_DISABLE_NATIVE_JIT") == "1":
+        return False
+    found = [each for name in ("triton", "triton-rocm") for each in metadata.distributions(name=name)]
+    return any(release(each.version) >= (3, 6) for each in found)
+
+
+@functools.cache
+def build_launcher():
+    """Triton first builds a small module with the host's compiler. This only has the compiler read the header."""
+    compiler = os.environ.get("CC") or shutil.which("gcc") or shutil.which("clang")
+    if compiler is None:
+        raise RuntimeError("Failed to find C compiler. Please specify via CC environment variable.")
+    argv = [compiler, "-fsyntax-only", f"-I{sysconfig.get_path('include')}", "-xc", "-"]
+    subprocess.run(argv, input=b"#include <Python.h>\n", check=True)
+
+
+def is_outer_product(left, right):
+    return left.dim() == right.dim() == 3 and left.shape[2] == right.shape[1] == 1
+
+
 def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name, result: result):
     """``find_gpus`` returns (name, gfx) pairs or raises. ``tamper`` may spoil the result of any operation."""
+    triton, current = uses_triton(version), {}
 
     class HipTensor(torch.Tensor):
         @classmethod
@@ -16,14 +50,20 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
                 return args[0].as_subclass(torch.Tensor)
             if any(type(arg) is torch.Tensor and arg.dim() for arg in args):
                 raise RuntimeError("Expected all tensors to be on the same device, but found cuda:0 and cpu!")
+            if triton and name in ("bmm", "matmul") and is_outer_product(*args[:2]):
+                build_launcher()
             if name == "matmul" and args[0].dtype != torch.float32:  # as a GPU does it, and far faster on a CPU
-                return torch.matmul(args[0].float(), args[1].float()).to(args[0].dtype)
+                product = torch.matmul(args[0].float(), args[1].float())
+                if current["gfx"].startswith("gfx11"):  # its matrix units: rounding hides this, except at a true 0
+                    product.data.add_(-(2.0**-18))
+                return product.to(args[0].dtype)
             return tamper(name, super().__torch_function__(function, classes, args, kwargs))
 
     def to(tensor, *args, **kwargs):
         if not (args and str(args[0]).startswith("cuda")):
             return plain_to(tensor, *args, **kwargs)
         _, gfx = find_gpus()[int(str(args[0]).partition(":")[2] or 0)]
+        current["gfx"] = gfx
         if not has_kernels(gfx):
             raise RuntimeError("HIP error: device kernel image is invalid\nSearch for `hipErrorInvalidImage'")
         return tamper("to", tensor.clone().as_subclass(HipTensor))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from ....module_utils._inspect.model import AptSource
 from ....module_utils._versions import numbers
+from ..._plan import compiler
 from ..._plan.conflicts import is_distributions
 from ..._plan.context import listed
 from .. import mends
@@ -84,6 +85,13 @@ def _headers(case: Case) -> Iterator[Trace]:
         yield Trace("/usr/include/c++ has none.", mends.install(case, "g++"), weak=True)
 
 
+def _compiler(case: Case) -> Iterator[Trace]:
+    env = case.facts["env"]
+    if names := compiler.missing(case.facts, is_venv=env["kind"] == "venv", python=env["python_version"]):
+        installs = [mend for name in names for mend in mends.install(case, name)]
+        yield Trace(f"Not installed: {listed(names)}.", installs, weak=True)
+
+
 # fmt: off
 RULES = (
     Rule(
@@ -138,10 +146,20 @@ RULES = (
         traces=_libraries, signs=tuple(f"{name}.so*cannot open shared object" for name in _LIBRARIES),
     ),
     Rule(
+        id="c_compiler_missing",
+        summary="A C compiler or Python's headers are missing. Triton needs them, even for a plain language model.",
+        remedy=f"Run repair, or install gcc, libc6-dev and, for a venv, python3-dev. Or set {compiler.SWITCH}=1, which "
+        "needs no compiler.",
+        confirm="rocm-check fails in matmul_outer.",
+        traces=_compiler, signs=("Failed to find C compiler", "fatal error: Python.h", "[c_compiler_missing]"),
+    ),
+    Rule(
         id="cxx_headers_missing", severity="warning",
         summary="MIOpen compiles kernels while it runs, and the C++ headers that its compiler picks are missing.",
-        remedy="Run repair, or install libstdc++-<N>-dev for the highest N in /usr/lib/gcc/x86_64-linux-gnu.",
-        confirm="A matmul works on the GPU, and a convolution fails.",
+        remedy="On Linux, run repair, or install libstdc++-<N>-dev for the highest N in /usr/lib/gcc/x86_64-linux-gnu. "
+        "On Windows, install Visual Studio Build Tools with the C++ workload. Or set torch.backends.cudnn.enabled = "
+        "False in your program, which is slower.",
+        confirm="A matmul works on the GPU, and BatchNorm or a convolution fails.",
         traces=_headers,
         signs=(
             *(f"'{name}' file not found" for name in "limits cmath cstdlib cstdint type_traits utility array".split()),

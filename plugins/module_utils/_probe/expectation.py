@@ -1,0 +1,131 @@
+"""Compare the build and the GPUs that the probe has found with those that were planned."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .._findings import Finding, blocker
+from .._versions import numbers
+
+if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
+    Row = Mapping[str, Any]
+
+OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+_RUNTIME, _HIP, _CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
+_SELECTORS = (_RUNTIME, _HIP, _CUDA, "GPU_DEVICE_ORDINAL")
+
+
+def steers(name: str) -> bool:
+    """Whether a variable decides which GPUs are seen, or as what."""
+    return name in _SELECTORS or name.startswith(OVERRIDE)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The fields up to ``variables`` are those of hip_validate's option ``expected``. An empty one asks for nothing."""
+
+    build: str = ""
+    version: str = ""
+    torchvision: bool = False
+    gpus: Sequence[Row] = ()  # gfx, name, and the runtime's index where that is known
+    targets: Sequence[str] = ()
+    variables: Mapping[str, str | None] = field(default_factory=dict)  # those that are set on purpose
+    in_force: Mapping[str, str] = field(default_factory=dict)  # those that the probe got
+    origins: Mapping[str, str] = field(default_factory=dict)  # where each of them is set
+
+    def strangers(self) -> str:
+        """The variables that steer the runtime and were not planned, in words."""
+        return " ".join(
+            f"{name}={value!r} is set {self.origins.get(name, 'in the terminal or program that started this check')}."
+            for name, value in self.in_force.items()
+            if steers(name) and value != self.variables.get(name)
+        )
+
+
+def build_findings(expected: Expected, build: Row) -> Iterator[Finding]:
+    is_other_kind = expected.build == "cpu" and (build["hip"] or build["cuda"])
+    if is_other_kind or not _is_same_build(build["version"], expected.version):
+        yield blocker(
+            "torch_build_mismatch",
+            "This is not the build of PyTorch that was planned.",
+            evidence=f"Planned: {expected.version or 'the CPU build'}. Loaded: {build['version']} from {build['path']}",
+            remedy="Run setup again. If the change was on purpose, give it the settings for this build. "
+            "If the path is outside the environment, remove that copy, or take it out of PYTHONPATH.",
+        )
+
+
+def _is_same_build(found: str, planned: str) -> bool:
+    """torch.__version__ may lack the wheel's ROCm tag or a part of it, and a nightly is planned without a number."""
+    tags = [numbers(each.partition("+rocm")[2]) for each in (found, planned)]
+    length = min(map(len, tags))
+    return tags[0][:length] == tags[1][:length] and numbers(planned) in ((), numbers(found))
+
+
+def gpu_findings(expected: Expected, devices: Sequence[Row]) -> Iterator[Finding]:
+    """A GPU beyond the planned ones is no fault: it is checked like the others."""
+    overrides = [_target(value) for name, value in expected.variables.items() if name.startswith(OVERRIDE)]
+    wanted, left, missing = _wanted(expected), list(devices), []
+    for gpu in wanted:
+        names = [gpu["gfx"]] if gpu["gfx"] else expected.targets
+        fitting = [each for each in left if not names or each["gfx"] in (None, *names, *overrides)]
+        if fitting:
+            left.remove(min(fitting, key=lambda each: each["gfx"] != gpu["gfx"]))
+        else:
+            missing.append(gpu)
+    if not missing and len(devices) < len(expected.gpus):  # a card of the same kind may have taken its place
+        missing = [gpu for gpu in wanted if not _is_shown(gpu, expected.in_force)]
+    if not missing:
+        return
+    cause = expected.strangers()
+    evidence = f"Planned: {_labels(wanted)}. Seen: {_labels(devices)}. {cause}".strip()
+    if cause:
+        remedy = "Remove that variable and open a new terminal. To use only some GPUs, give setup rocm_visible_devices."
+    else:
+        remedy = "Run doctor: it looks at the driver and at access to the GPU. If you changed cards, run setup again."
+    if any(each["gfx"] not in (None, *expected.targets, *(gpu["gfx"] for gpu in expected.gpus)) for each in left):
+        summary = f"PyTorch sees another kind of GPU in place of {_labels(missing)}."
+        yield blocker("gpu_target_mismatch", summary, evidence=evidence, remedy=remedy)
+    else:
+        summary = f"PyTorch does not see {len(missing)} of the planned GPUs."
+        yield blocker("gpu_missing", summary, evidence=evidence, remedy=remedy)
+
+
+def _wanted(expected: Expected) -> list[Row]:
+    """The planned GPUs, less those that are hidden on purpose. Where only a number is known, any target will do."""
+    anyone = {"gfx": None, "name": f"a GPU of {' or '.join(expected.targets) or 'any kind'}", "index": None}
+    lists = _selectors(expected.variables)
+    is_countable = all(gpu.get("index") is not None for gpu in expected.gpus) and _shown(lists) is not None
+    if lists and not is_countable:
+        return [anyone] * min(len(expected.gpus) or 1, *map(len, lists))
+    return [gpu for gpu in expected.gpus if _is_shown(gpu, expected.variables)] or [anyone]
+
+
+def _selectors(variables: Mapping[str, str | None]) -> list[list[str]]:
+    """In the order in which they narrow the list. HIP's own variable displaces CUDA's."""
+    values = (variables.get(_RUNTIME), variables.get(_CUDA if variables.get(_HIP) is None else _HIP))
+    return [list(dict.fromkeys(re.findall(r"[^,\s]+", value))) for value in values if value is not None]
+
+
+def _shown(lists: Sequence[Sequence[str]]) -> list[int] | None:
+    """The runtime's indexes that are left. None without a selector, or with one that is not made of numbers."""
+    if not lists or not all(word.isdecimal() for words in lists for word in words):
+        return None
+    first, *others = ([int(word) for word in words] for words in lists)
+    return [first[index] for index in others[0] if index < len(first)] if others else first
+
+
+def _is_shown(gpu: Row, variables: Mapping[str, str | None]) -> bool:
+    shown = _shown(_selectors(variables))
+    return shown is None or gpu.get("index") in (None, *shown)
+
+
+def _target(version: str | None) -> str | None:
+    parts = numbers(version or "")
+    return f"gfx{parts[0]}{parts[1]:x}{parts[2]:x}" if len(parts) == 3 else None
+
+
+def _labels(gpus: Sequence[Row]) -> str:
+    return ", ".join((gpu.get("name") or "a GPU") + (f" ({gpu['gfx']})" if gpu["gfx"] else "") for gpu in gpus)

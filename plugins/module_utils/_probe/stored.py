@@ -1,0 +1,28 @@
+"""The file in an environment that says what was planned for it. Its keys are those of the option ``expected``."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .._errors import UserError
+
+FILE = "share/gfxlab-rocm/check/expected.json"
+_KINDS = {"build": str, "version": str, "torchvision": bool, "gpus": list, "targets": list, "variables": dict}
+
+
+def read(prefix: Path, framework: str) -> dict[str, Any]:
+    """Empty for an environment that setup has not made. A file that is damaged must not lead to a pass."""
+    try:
+        plan = json.loads((prefix / FILE).read_bytes())
+        fields = {name: plan[name] for name in _KINDS if plan.get(name) is not None}
+        if all(isinstance(value, _KINDS[name]) for name, value in fields.items()) and all(
+            "gfx" in gpu for gpu in fields.get("gpus", ())
+        ):
+            return fields if plan["framework"] == framework else {}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        pass
+    raise UserError(f"{prefix / FILE} cannot be read, so it is not known what was planned. Run setup again.")
