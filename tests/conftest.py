@@ -5,3 +5,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="rewrite the files in tests/golden")

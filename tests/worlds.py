@@ -12,7 +12,8 @@ from pathlib import Path
 from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._detect.host import Host
 from plugins.module_utils._detect.observe import Query, observe
-from plugins.plugin_utils._plan.planner import decide
+from plugins.plugin_utils._plan import windows
+from plugins.plugin_utils._plan.planner import decide, facts_query
 from tests.lab.cache import write
 from tests.lab.machines import Workstation, Wsl
 from tools.launcher.workspace import CHECKOUT
@@ -89,8 +90,14 @@ def with_target(facts, gfx):
     return facts
 
 
-def decision(facts, **settings):
-    return decide(facts, {f"rocm_{name}": value for name, value in settings.items()})
+def decision(facts, on_windows=False, **settings):
+    return (windows.decide if on_windows else decide)(
+        facts, {f"rocm_{name}": value for name, value in settings.items()}
+    )
+
+
+def query(**settings):
+    return facts_query({f"rocm_{name}": value for name, value in settings.items()})
 
 
 def plan(facts, **settings):
