@@ -53,14 +53,14 @@ def validate_environment(
     own: dict[str, Any] = {} if wrapper else next(iter(hooks.arguments_of(prefix, "variables")[1:]), {})
     on_purpose = login.merged(plan.get("variables", own), given.get("variables", variables))
     notes: list[Finding] = []
-    seen: dict[str, Any] = {"in_force": on_purpose}
+    seen: dict[str, Any] = {"other_origin": "by the launcher or the image"}
     if is_windows:  # Windows gives the program its user's variables, and a container gets none of the host's
-        variables = crossing(login.merged(variables))
+        variables, seen = crossing(login.merged(variables)), {"other_origin": "in Windows' environment variables"}
     elif not wrapper:
         host, real = Host(), os.path.realpath(prefix)
         at_login, notes = login.variables(host)
         in_force = _activated(host, real, at_login, {**own, **variables})
-        seen = {"in_force": in_force, "origins": login.origins(host, real, in_force, at_login)}
+        seen = {"origins": login.origins(host, real, in_force, at_login)}
         variables = {**dict.fromkeys(os.environ), **in_force}
     scratch = prefix if is_windows and prefix.is_dir() else None
     wanted = Expected(**{**plan, **given, "variables": on_purpose}, **seen)

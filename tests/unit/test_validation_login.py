@@ -68,6 +68,18 @@ def test_a_card_that_the_login_hides_is_missed_and_the_line_is_named(place):
     assert "gpu_missing" not in ids(place.validate())
 
 
+def test_what_the_environment_unsets_stays_unset(place):
+    write(place.home / ".profile", f"export {ROCR}=1\n")
+    module("env_variables", path=place.env, variables={ROCR: None})
+    assert [len(result["devices"]) for result in (place.validate(), place.check())] == [2, 2]
+
+
+def test_a_variable_that_only_the_probe_has_is_named(place):
+    """As in a container or on Windows, whose variables cannot be seen from outside."""
+    result = place.validate(wrapper=["env", f"{ROCR}=1"], expected=TWO)
+    assert f"{ROCR}='1' is set by the launcher" in finding(result, "gpu_missing")["evidence"]
+
+
 def test_the_environments_own_scripts_count(place):
     write(place.env / "etc/conda/activate.d/mine.sh", f"export {ROCR}=0\n")
     assert "activate.d/mine.sh, line 1" in finding(place.validate(), "gpu_missing")["evidence"]

@@ -33,7 +33,9 @@ def events(results=None, gpus=("gfx1100",), deep=False, kind="gpu", dtypes=check
 
 def judged(results=None, expected=None, outcome=DONE, kind="gpu", deep=False, windows=False, **machine):
     found = events(results, kind=kind, deep=deep, **machine)
-    return judge(found, outcome, kind, Expected(**(expected or {})), deep=deep, windows=windows)
+    plan = dict(expected or {})
+    found.insert(0, {"event": "variables", "values": plan.pop("in_force", {})})
+    return judge(found, outcome, kind, Expected(**plan), deep=deep, windows=windows)
 
 
 def brief(result):

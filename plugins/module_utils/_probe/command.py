@@ -14,6 +14,7 @@ from typing import Any
 from .._detect.host import Host
 from .._errors import UserError
 from .._findings import Finding, blockers, ranked, warning
+from .._inspect import startup
 from . import login, stored
 from .expectation import Expected, steers
 from .runner import FRAMEWORKS, validate
@@ -50,10 +51,11 @@ def _check(options: argparse.Namespace) -> dict[str, Any]:
     plan = stored.read(Path(prefix), options.framework)
     share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")
     at_login, _ = ({}, []) if share else login.variables(host)
-    added = {name: value for name, value in at_login.items() if steers(name) and name not in plan.get("variables", ())}
+    settled = {each["name"] for each in startup.at_activation(host, prefix)}
+    added = {name: value for name, value in at_login.items() if steers(name) and name not in settled}
     in_force = {**added, **os.environ}
     origins = login.origins(host, prefix, in_force, at_login)
-    expected = Expected(**{**plan, **({"gpus": ()} if share else {})}, in_force=in_force, origins=origins)
+    expected = Expected(**{**plan, **({"gpus": ()} if share else {})}, origins=origins)
     how = {"framework": options.framework, "deep": options.deep, "expected": expected, "show": _show}
     result = validate([sys.executable], options.device, in_force, options.timeout, **how)
     if sys.stderr.isatty():

@@ -33,13 +33,14 @@ class Expected:
     gpus: Sequence[Row] = ()  # gfx, name, and the runtime's index where that is known
     targets: Sequence[str] = ()
     variables: Mapping[str, str | None] = field(default_factory=dict)  # those that are set on purpose
-    in_force: Mapping[str, str] = field(default_factory=dict)  # those that the probe got
+    in_force: Mapping[str, str] = field(default_factory=dict)  # those that the probe reports
     origins: Mapping[str, str] = field(default_factory=dict)  # where each of them is set
+    other_origin: str = "in the terminal or program that started this check"
 
     def strangers(self) -> str:
         """The variables that steer the runtime and were not planned, in words."""
         return " ".join(
-            f"{name}={value!r} is set {self.origins.get(name, 'in the terminal or program that started this check')}."
+            f"{name}={value!r} is set {self.origins.get(name, self.other_origin)}."
             for name, value in self.in_force.items()
             if steers(name) and value != self.variables.get(name)
         )

@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import json
 import math
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -26,6 +27,7 @@ LARGE = {"gpu": 4096, "cpu": 640}
 # gfx11's matrix units lose a last place of the partial sums, which shows where the true result is 0.
 RESIDUE = 2**-6
 _DRAWS = 2**14
+_OF_ROCM = ("HSA_", "ROCR_", "HIP_", "CUDA_", "GPU_")
 
 
 def tile_score(result: Tensor, reference: Tensor) -> float:
@@ -268,6 +270,7 @@ class Probe:
         return value
 
     def run(self) -> None:
+        self.emit("variables", values={name: text for name, text in os.environ.items() if name.startswith(_OF_ROCM)})
         build = self.step("import", self.describe_build)
         if build and (self.kind == "cpu" or build["hip"]):
             for device in self.step("devices", self.list_devices) or []:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .._findings import Finding, blocker, blockers, info, ranked, warning
@@ -41,7 +42,8 @@ def judge(
     deep: bool = False,
     windows: bool = False,
 ) -> dict[str, Any]:
-    expected = expected or Expected()
+    in_force: Event = next((event["values"] for event in events if event["event"] == "variables"), {})
+    expected = replace(expected or Expected(), in_force=in_force)
     steps = [event for event in events if event["event"] == "step"]
     setup = {step["name"]: step for step in steps if "device" not in step}
     build, devices = setup.get("import", {}).get("value"), setup.get("devices", {}).get("value", [])
