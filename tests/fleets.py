@@ -5,7 +5,7 @@ import random
 from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._fleet import render, speed
 from plugins.plugin_utils._fleet.row import row
-from plugins.plugin_utils._report import report
+from plugins.plugin_utils._report.host_report import report
 from tests import worlds
 
 _KINDS = (

@@ -9,18 +9,18 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from plugins.module_utils._detect import files, python
-from plugins.module_utils._detect.host import Host
-from plugins.module_utils._detect.paths import for_owner
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._base.host import Host
+from plugins.module_utils._base.owned import rule
 from plugins.module_utils._env.activation import ensure_variables
 from plugins.module_utils._env.conda import CondaEnv
 from plugins.module_utils._env.installer import ensure_conda
 from plugins.module_utils._env.kit import ensure_kit
 from plugins.module_utils._env.switch import ensure_current
-from plugins.module_utils._errors import UserError
-from plugins.module_utils._owned import rule
+from plugins.module_utils._formats.paths import for_owner
+from plugins.module_utils._observe.detect import files, python
 from plugins.module_utils._record.note import note
-from plugins.module_utils._record.undo_user import undo_user
+from plugins.module_utils._uninstall.user import undo_user
 from tests import worlds
 from tests.lab import supplies
 from tests.lab.cache import write

@@ -4,19 +4,19 @@ import io
 import shutil
 from unittest import mock
 
+from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._detect import access
-from plugins.module_utils._detect.host import Host
-from plugins.module_utils._detect.observe import Query
 from plugins.module_utils._env.activation import ensure_variables
-from plugins.module_utils._env.pins import Pin
-from plugins.module_utils._inspect.observe import inspect
+from plugins.module_utils._formats.pins import Pin
+from plugins.module_utils._observe.detect import access
+from plugins.module_utils._observe.detect.observe import Query
+from plugins.module_utils._observe.inspect.observe import inspect
 from plugins.plugin_utils._doctor import log
 from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._doctor.evidence import Evidence
 from plugins.plugin_utils._doctor.reading import ALWAYS_HARMLESS, WANTED
 from plugins.plugin_utils._plan.planner import decide
-from plugins.plugin_utils._report import report
+from plugins.plugin_utils._report.host_report import report
 from tests import worlds
 from tests.lab.cache import write
 

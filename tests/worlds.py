@@ -9,10 +9,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._detect.host import Host
-from plugins.module_utils._detect.observe import Query, observe
-from plugins.plugin_utils._plan import windows
+from plugins.module_utils._observe.detect.observe import Query, observe
+from plugins.plugin_utils._plan.env import windows
 from plugins.plugin_utils._plan.planner import decide, facts_query
 from tests.lab.cache import write
 from tests.lab.machines import Workstation, Wsl

@@ -5,7 +5,7 @@ from __future__ import annotations
 import uuid
 from typing import Any
 
-from ..plugin_utils._background import BackgroundAction
+from ..plugin_utils._ansible.background import BackgroundAction
 
 
 class ActionModule(BackgroundAction):

@@ -6,13 +6,13 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure
 
-from ..module_utils._findings import blocker
-from ..plugin_utils._action import ModuleFailed, RocmAction
+from ..module_utils._base.findings import blocker
+from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor.diagnose import diagnose
-from ..plugin_utils._plan import windows
 from ..plugin_utils._plan.context import Step
+from ..plugin_utils._plan.env import windows
 from ..plugin_utils._plan.planner import decide, facts_query
-from ..plugin_utils._plan.settings import read
+from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):

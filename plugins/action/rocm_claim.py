@@ -7,7 +7,7 @@ import os
 import socket
 from typing import Any
 
-from ..plugin_utils._action import RocmAction
+from ..plugin_utils._ansible.action import RocmAction
 
 
 class ActionModule(RocmAction):

@@ -6,19 +6,19 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..module_utils import _network
-from ..module_utils._bundle import MANIFEST, read_manifest
-from ..module_utils._download import sha256_of
-from ..module_utils._errors import UserError, explain
-from ..module_utils._findings import blockers, describe
-from ..module_utils._owned import rule
-from ..plugin_utils._action import RocmAction, network
-from ..plugin_utils._collect import debs
-from ..plugin_utils._collect.python import Collector
-from ..plugin_utils._collect.store import Store, opened
+from ..module_utils._base import networking
+from ..module_utils._base.download import sha256_of
+from ..module_utils._base.errors import UserError, explain
+from ..module_utils._base.findings import blockers, describe
+from ..module_utils._base.owned import rule
+from ..module_utils._formats.bundle import MANIFEST, read_manifest
+from ..plugin_utils._ansible.action import RocmAction, network
+from ..plugin_utils._fleet.collect import debs
+from ..plugin_utils._fleet.collect.python import Collector
+from ..plugin_utils._fleet.collect.store import Store, opened
 from ..plugin_utils._plan.context import Step
 from ..plugin_utils._plan.planner import decide, facts_query
-from ..plugin_utils._plan.settings import read
+from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):
@@ -43,7 +43,7 @@ class ActionModule(RocmAction):
         try:
             with (
                 opened(folder, str(self.run_identity())) as store,
-                _network.applied({**network(given), "proxy": settings.proxy}),
+                networking.applied({**network(given), "proxy": settings.proxy}),
             ):
                 before = sha256_of(folder / MANIFEST)
                 self._collect(store, Collector(store, step["miniforge"], settings.download_timeout), needs, state)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils._action import RocmAction
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._doctor import evidence
 from ..plugin_utils._doctor.diagnose import diagnose
 from ..plugin_utils._plan.planner import facts_query

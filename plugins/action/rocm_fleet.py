@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..module_utils import _files
-from ..module_utils._errors import UserError, explain
-from ..plugin_utils._action import RocmAction
+from ..module_utils._base import fileio
+from ..module_utils._base.errors import UserError, explain
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet import render, speed
-from ..plugin_utils._plan.settings import read
+from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):
@@ -20,8 +20,8 @@ class ActionModule(RocmAction):
         if not (folder := read(self.given(task_vars))[0].report_dir):
             return {"table": [*render.table(rows), "For a page and a spreadsheet, add -e rocm_report_dir=<folder>."]}
         try:
-            _files.replace(Path(folder, "fleet.csv"), render.sheet(rows))
-            _files.replace(Path(folder, "fleet.html"), render.page(rows, time.strftime("%Y-%m-%d %H:%M %Z")))
+            fileio.replace(Path(folder, "fleet.csv"), render.sheet(rows))
+            fileio.replace(Path(folder, "fleet.html"), render.page(rows, time.strftime("%Y-%m-%d %H:%M %Z")))
         except OSError as error:
             raise UserError(f"The fleet's report was not saved. {explain(error)}") from None
         return {"table": [*render.table(rows), f"Details: {Path(folder, 'fleet.html')}"]}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..module_utils import _files
-from ..module_utils._errors import UserError, explain
-from ..module_utils._findings import describe
-from ..plugin_utils._action import RocmAction
-from ..plugin_utils._inputs import on_controller
+from ..module_utils._base import fileio
+from ..module_utils._base.errors import UserError, explain
+from ..module_utils._base.findings import describe
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._plan.planner import facts_query
-from ..plugin_utils._plan.settings import read
+from ..plugin_utils._request.files import on_controller
+from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):
@@ -36,9 +36,9 @@ class ActionModule(RocmAction):
             old = path.read_text("utf-8", "replace") if path.exists() else ""
             if old != text and not self._task.check_mode:
                 if path.exists():
-                    _files.back_up(path)
+                    fileio.back_up(path)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                _files.replace(path, text.encode())
+                fileio.replace(path, text.encode())
         except OSError as error:
             raise UserError(f"The lock file was not saved. {explain(error)}") from None
         lines = [f"{path} locks {len(lock['conda'])} conda and {len(lock['pip'])} pip packages."]
@@ -47,7 +47,7 @@ class ActionModule(RocmAction):
         )
         return {
             "changed": old != text,
-            "diff": [_files.diff(path, old, text)] if self._task.diff and old != text else [],
+            "diff": [fileio.diff(path, old, text)] if self._task.diff and old != text else [],
             "path": str(path),
             "lock": lock,
             "lines": lines,

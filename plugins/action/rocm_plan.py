@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..module_utils._errors import UserError
-from ..module_utils._findings import describe
-from ..plugin_utils._action import RocmAction, network
-from ..plugin_utils._plan import windows
+from ..module_utils._base.errors import UserError
+from ..module_utils._base.findings import describe
+from ..plugin_utils._ansible.action import RocmAction, network
+from ..plugin_utils._plan.env import windows
 from ..plugin_utils._plan.planner import decide, facts_query
-from ..plugin_utils._plan.settings import ROLES
+from ..plugin_utils._request.settings import ROLES
 
 
 class ActionModule(RocmAction):

@@ -7,14 +7,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..module_utils import _files
-from ..module_utils._errors import UserError, explain
-from ..module_utils._findings import describe
-from ..plugin_utils._action import RocmAction
-from ..plugin_utils._anonymous import anonymous
+from ..module_utils._base import fileio
+from ..module_utils._base.errors import UserError, explain
+from ..module_utils._base.findings import describe
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet.row import row
-from ..plugin_utils._plan import settings as settings_module
-from ..plugin_utils._report import report
+from ..plugin_utils._report.anonymous import anonymous
+from ..plugin_utils._report.host_report import report
+from ..plugin_utils._request import settings as settings_module
 
 
 class ActionModule(RocmAction):
@@ -49,7 +49,7 @@ def _save(path: Path, data: Any, replayed: str | None) -> str:
     text = json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _files.replace(path, text.encode("utf-8", "replace"))
+        fileio.replace(path, text.encode("utf-8", "replace"))
     except OSError as error:
         raise UserError(f"The report was not saved. {explain(error)}") from None
     return str(path)

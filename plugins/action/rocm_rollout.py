@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils._action import RocmAction
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet.rollout import Member, held_back, order
-from ..plugin_utils._plan import settings
+from ..plugin_utils._request import settings
 
 
 class ActionModule(RocmAction):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..plugin_utils._background import BackgroundAction
+from ..plugin_utils._ansible.background import BackgroundAction
 
 
 class ActionModule(BackgroundAction):

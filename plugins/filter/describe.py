@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils._text import describe
+from ..plugin_utils._report.text import describe
 
 DOCUMENTATION = r"""
 name: describe

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..module_utils._detect.model import Facts
+from ..module_utils._formats.facts import Facts
 from ..plugin_utils._plan.planner import decide
 
 DOCUMENTATION = r"""

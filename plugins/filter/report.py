@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils._report import report
+from ..plugin_utils._report.host_report import report
 
 DOCUMENTATION = r"""
 name: report

@@ -33,8 +33,8 @@ files:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._detect import apt_state
-from ..module_utils._detect.host import Host
+from ..module_utils._base.host import Host
+from ..module_utils._observe.detect import apt_state
 
 
 def main() -> None:

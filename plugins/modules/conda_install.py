@@ -53,10 +53,10 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._env.installer import ensure_conda
-from ..module_utils._module import finish
-from ..module_utils._network import NETWORK_OPTION
+from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
 
 
 def main() -> None:

@@ -39,9 +39,9 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._image import ensure_image
-from ..module_utils._module import finish
-from ..module_utils._network import NETWORK_OPTION
+from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
+from ..module_utils._system.images import ensure_image
 
 
 def main() -> None:

@@ -54,8 +54,8 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._lines import disable
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
+from ..module_utils._tools.lines import disable
 
 
 def main() -> None:

@@ -63,10 +63,10 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.module import finish
 from ..module_utils._env.kit import ensure_kit
-from ..module_utils._module import finish
+from ..module_utils._env.validation import EXPECTED_OPTION
 from ..module_utils._probe.runner import FRAMEWORKS
-from ..module_utils._validation import EXPECTED_OPTION
 
 
 def main() -> None:

@@ -66,8 +66,8 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.module import finish
 from ..module_utils._env.switch import ensure_current
-from ..module_utils._module import finish
 
 
 def main() -> None:

@@ -55,8 +55,8 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.module import finish
 from ..module_utils._env.activation import ensure_variables
-from ..module_utils._module import finish
 
 
 def main() -> None:

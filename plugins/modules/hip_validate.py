@@ -119,9 +119,9 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
+from ..module_utils._env.validation import EXPECTED_OPTION, progress, validate_environment
 from ..module_utils._probe.runner import FRAMEWORKS
-from ..module_utils._validation import EXPECTED_OPTION, progress, validate_environment
 
 
 def main() -> None:

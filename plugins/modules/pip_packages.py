@@ -60,9 +60,9 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._env.packages import PipPackages
-from ..module_utils._module import finish
-from ..module_utils._network import NETWORK_OPTION
 
 
 def main() -> None:

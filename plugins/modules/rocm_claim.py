@@ -75,8 +75,8 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._claim import claim, release
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
+from ..module_utils._system.claim import claim, release
 
 
 def main() -> None:

@@ -90,9 +90,9 @@ ansible_facts:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.host import Host
 from ..module_utils._catalog.catalog import load
-from ..module_utils._detect.host import Host
-from ..module_utils._detect.observe import QUERY_OPTIONS, Query, observe
+from ..module_utils._observe.detect.observe import QUERY_OPTIONS, Query, observe
 
 
 def main() -> None:

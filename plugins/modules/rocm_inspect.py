@@ -45,10 +45,10 @@ inspection:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._base.host import Host
 from ..module_utils._catalog.catalog import load
-from ..module_utils._detect.host import Host
-from ..module_utils._detect.observe import QUERY_OPTIONS, Query
-from ..module_utils._inspect.observe import inspect
+from ..module_utils._observe.detect.observe import QUERY_OPTIONS, Query
+from ..module_utils._observe.inspect.observe import inspect
 
 
 def main() -> None:

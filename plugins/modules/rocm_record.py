@@ -44,7 +44,7 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
 from ..module_utils._record.note import note
 
 

@@ -59,9 +59,9 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
-from ..module_utils._record.undo_system import undo_system
-from ..module_utils._record.undo_user import undo_user
+from ..module_utils._base.module import finish
+from ..module_utils._uninstall.system import undo_system
+from ..module_utils._uninstall.user import undo_user
 
 
 def main() -> None:

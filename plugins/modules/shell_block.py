@@ -45,9 +45,9 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
+from ..module_utils._formats.shell_block import with_block
 from ..module_utils._tools import user_files
-from ..module_utils._tools.shell_block import with_block
 
 
 def main() -> None:

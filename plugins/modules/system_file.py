@@ -52,7 +52,7 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
 from ..module_utils._record.files import ensure_text
 
 

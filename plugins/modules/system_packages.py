@@ -62,10 +62,10 @@ from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._bundle import BUNDLE_OPTION, Bundle
-from ..module_utils._module import finish
-from ..module_utils._network import NETWORK_OPTION
-from ..module_utils._system_packages import SystemPackages
+from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
+from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._system.packages.ensure import SystemPackages
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
 from ..module_utils._tools import user_files
 from ..module_utils._tools.vscode import with_interpreter
 

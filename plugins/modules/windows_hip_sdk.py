@@ -45,7 +45,7 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
+from ..module_utils._base.module import finish
 from ..module_utils._windows.hip_sdk import ensure_sdk
 
 

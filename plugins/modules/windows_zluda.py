@@ -74,8 +74,8 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
-from ..module_utils._network import NETWORK_OPTION
+from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._windows.zluda import ensure_zluda
 
 

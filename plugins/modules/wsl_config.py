@@ -67,8 +67,8 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._module import finish
-from ..module_utils._wslconf.file import apply
+from ..module_utils._base.module import finish
+from ..module_utils._formats.wslconf.file import apply
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from plugins.module_utils._versions import numbers
+from plugins.module_utils._base.versions import numbers
 from tests.lab.cache import sh, write
 from tests.lab.machines import PROFILE
 from tests.lab.windows import SWAPPED, WindowsSide, empty_dll

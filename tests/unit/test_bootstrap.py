@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from plugins.module_utils._windows.interop import elevation_script
+from plugins.module_utils._base.interop import elevation_script
 from tests.lab import supplies
 from tests.lab.cache import STANDINS, write
 from tests.lab.machines import Wsl

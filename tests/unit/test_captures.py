@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._detect.wsl import from_adapters
-from plugins.module_utils._wslconf.file import Document, merge
-from plugins.module_utils._wslconf.grammar import parse
+from plugins.module_utils._formats.wslconf.file import Document, merge
+from plugins.module_utils._formats.wslconf.grammar import parse
+from plugins.module_utils._observe.detect.wsl import from_adapters
 from tests.lab.cache import write
 from tests.worlds import look
 from tools.launcher.workspace import CHECKOUT

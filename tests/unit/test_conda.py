@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from plugins.module_utils._env.conda import Spec
-from plugins.module_utils._env.contents import conda_packages
+from plugins.module_utils._observe.env.contents import conda_packages
 from tests.lab import supplies
 from tests.lab.cache import write
 from tests.worlds import module

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._detect import wsl
+from plugins.module_utils._observe.detect import wsl
 from tests.lab import supplies
 from tests.lab.cache import STANDINS, write
 from tests.lab.debs import shared_library

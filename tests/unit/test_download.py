@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
-from plugins.module_utils import _download
-from plugins.module_utils._bundle import Bundle
-from plugins.module_utils._download import download
-from plugins.module_utils._errors import UserError
+from plugins.module_utils._base import download as downloading
+from plugins.module_utils._base.download import download
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._formats.bundle import Bundle
 from tests.lab.cache import write
 
 DATA = bytes(range(256)) * 400
@@ -34,7 +34,7 @@ def serve(monkeypatch):
             self.end_headers()
             return self.wfile.write(rest[:10_000] if cue == "cut" else rest)
 
-    monkeypatch.setattr(_download, "_PAUSES", (0, 0))
+    monkeypatch.setattr(downloading, "_PAUSES", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()

@@ -11,10 +11,10 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.module_utils.common.parameters import remove_values
 
 from plugins.action import rocm_audit, rocm_report
-from plugins.module_utils import _claim
+from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env import guard
-from plugins.module_utils._errors import UserError
-from plugins.plugin_utils._action import ModuleFailed
+from plugins.module_utils._system import claim as claims
+from plugins.plugin_utils._ansible.action import ModuleFailed
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
 from tests import worlds
 from tests.lab.cache import write
@@ -219,8 +219,8 @@ def test_one_canary_that_is_not_done_holds_a_host_back():
 
 @pytest.fixture
 def lock(tmp_path, monkeypatch):
-    monkeypatch.setattr(_claim, "_NAME", str(tmp_path / "lock"))
-    monkeypatch.setattr(_claim.jobs, "observe", lambda host, paths: [JOB] * ("/busy" in paths))
+    monkeypatch.setattr(claims, "_NAME", str(tmp_path / "lock"))
+    monkeypatch.setattr(claims.jobs, "observe", lambda host, paths: [JOB] * ("/busy" in paths))
     return tmp_path / "lock"
 
 
@@ -230,7 +230,7 @@ def run(id):
 
 def claim(id, *paths, **options):
     options = {"beside_jobs": False, "lease": 600, "ended": None, "check_mode": False, **options}
-    answer = _claim.claim(run(id), "/env", paths, **options)
+    answer = claims.claim(run(id), "/env", paths, **options)
     assert answer["changed"] is False
     return answer["claimed"], ids(answer)
 
@@ -241,9 +241,9 @@ TAKEN, LOCKED = (True, []), (False, ["host_locked"])
 def test_one_run_holds_a_host_until_it_lets_go(lock):
     assert [claim(id) for id in ("mine", "mine", "early", "other")] == [TAKEN, TAKEN, LOCKED, LOCKED]
     assert stat.S_IMODE(lock.stat().st_mode) == 0o666
-    assert [_claim.release(run(id)) for id in ("early", "other")] == [{"changed": False}] * 2
+    assert [claims.release(run(id)) for id in ("early", "other")] == [{"changed": False}] * 2
     assert claim("other") == LOCKED
-    _claim.release(run("mine"))
+    claims.release(run("mine"))
     assert claim("other") == TAKEN
 
 
@@ -257,7 +257,7 @@ def test_a_claim_ends_with_its_run_or_its_lease(lock):
 
 
 def test_check_mode_sees_a_claim_and_makes_none(lock):
-    _claim.release(run("none"))
+    claims.release(run("none"))
     assert (claim("preview", check_mode=True), lock.exists()) == (TAKEN, False)
     lock.write_text("not JSON " * 100)
     assert [claim("preview", check_mode=True), claim("real"), claim("preview", check_mode=True)] == [
@@ -276,9 +276,9 @@ def test_a_job_keeps_a_run_off_unless_it_may_go_beside(lock):
 def test_the_claim_lies_where_a_reboot_clears_it(monkeypatch, is_writable, folder):
     asked = []
     with monkeypatch.context() as patch:
-        patch.setattr(_claim.os, "access", lambda path, mode: is_writable)
-        patch.setattr(_claim.os.path, "lexists", asked.append)
-        _claim.release(run("none"))
+        patch.setattr(claims.os, "access", lambda path, mode: is_writable)
+        patch.setattr(claims.os.path, "lexists", asked.append)
+        claims.release(run("none"))
     assert asked == [f"{folder}/gfxlab-rocm.lock"]
 
 

@@ -8,9 +8,9 @@ import json
 import pytest
 import yaml
 
-from plugins.module_utils._detect.paths import for_owner
-from plugins.plugin_utils._report import report
-from plugins.plugin_utils._text import describe
+from plugins.module_utils._formats.paths import for_owner
+from plugins.plugin_utils._report.host_report import report
+from plugins.plugin_utils._report.text import describe
 from tests import worlds
 from tests.patients import Patient
 from tests.worlds import native, wsl

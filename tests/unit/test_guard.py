@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from plugins.module_utils._env.contents import installed
+from plugins.module_utils._observe.env.contents import installed
 from tests.lab import wheels
-from tests.lab.cache import sh
+from tests.lab.cache import sh, write
 from tests.worlds import module
 
 ROCM = "2.14.0+rocm10.1.0"
@@ -114,3 +114,15 @@ def test_the_quick_check_says_what_is_wrong_without_ansible(env, run):
     module("env_kit", path=env)
     succeeded, _, output = run('"$0/bin/rocm-check"')
     assert (succeeded, "[torch_import_failed]" in output, "FAILED: 0 of 0" in output) == (False, True, True)
+
+
+def test_rocm_check_of_the_first_release_is_replaced_whole(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    folder = tmp_path / "share/gfxlab-rocm/check"
+    old = [
+        write(folder / f"gfxlab_rocm/{name}.py", "raise SystemExit('old')") for name in ("_errors", "_probe/command")
+    ]
+    own = write(folder / "mine.py", "mine")
+    assert [module("env_kit", path=tmp_path, device="cpu")["changed"] for _ in range(2)] == [True, False]
+    assert (old[0].exists(), own.read_text()) == (False, "mine")
+    assert "usage: rocm-check" in sh(tmp_path / "bin/rocm-check", "--help")

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from plugins.module_utils import _process
+from plugins.module_utils._base import processes
 from plugins.module_utils._probe import program, runner
 from plugins.module_utils._probe.expectation import Expected
 from tests.lab import supplies
@@ -196,7 +196,7 @@ def test_a_child_that_cannot_be_killed_is_left_behind(tmp_path, monkeypatch):
     """Uninterruptible sleep cannot be had on demand, so a kill that has no effect stands in for it."""
     write(tmp_path / "torch.py", "import time; print('listing'); time.sleep(9999)")
     survivors = []
-    monkeypatch.setattr(_process.os, "killpg", lambda pid, number: survivors.append(pid))
+    monkeypatch.setattr(processes.os, "killpg", lambda pid, number: survivors.append(pid))
     result = runner.validate([python()], "gpu", {"PYTHONPATH": str(tmp_path)}, 4)
     os.kill(survivors[0], signal.SIGKILL)
     assert (result["status"], ids(result), result["output"]) == (

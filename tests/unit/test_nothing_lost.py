@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from plugins.module_utils._env.contents import conda_packages
+from plugins.module_utils._observe.env.contents import conda_packages
 from tests.homes import Home
 from tests.lab import supplies
 from tests.lab.cache import sh, write
@@ -42,7 +42,7 @@ def save(path, text):
 
 
 def test_one_file_deletes():
-    """admin_program.py stands alone on Windows, and is told what is ours. _files.py replaces a file with a new text."""
+    """admin_program.py stands alone on Windows, and is told what is ours. fileio.py replaces a file with a new text."""
     deleting = {"unlink", "rmtree", "rmdir", "removedirs", "rename", "renames"}
     found = set()
     for path in (CHECKOUT / "plugins").rglob("*.py"):
@@ -52,7 +52,7 @@ def test_one_file_deletes():
                 isinstance(node, ast.Attribute) and ast.unparse(node) in ("os.remove", "os.replace", "shutil.move")
             ):
                 found.add(path.name)
-    assert found == {"rule.py", "admin_program.py", "_files.py"}
+    assert found == {"rule.py", "admin_program.py", "fileio.py"}
     tasks = [path for path in (CHECKOUT / "roles").glob("*/tasks/*") if "builtin.file" in path.read_text()]
     assert [path for path in tasks if "state: absent" in path.read_text()] == []
 

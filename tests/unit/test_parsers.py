@@ -10,25 +10,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plugins.module_utils._base import interop
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._detect import apt, rocminfo
-from plugins.module_utils._detect.host import Host
 from plugins.module_utils._env.conda import Spec
-from plugins.module_utils._env.pins import Pin, logical_lines
-from plugins.module_utils._errors import UserError
-from plugins.module_utils._inspect import startup
-from plugins.module_utils._signing_key import keys_in
+from plugins.module_utils._formats.openpgp import keys_in
+from plugins.module_utils._formats.pins import Pin, logical_lines
+from plugins.module_utils._formats.wslconf import file as wsl_file
+from plugins.module_utils._formats.wslconf.editor import effective
+from plugins.module_utils._formats.wslconf.lint import mistakes
+from plugins.module_utils._observe.detect import apt, rocminfo
+from plugins.module_utils._observe.inspect import startup
 from plugins.module_utils._tools.vscode import with_interpreter
-from plugins.module_utils._windows import interop
-from plugins.module_utils._wslconf import file as wsl_file
-from plugins.module_utils._wslconf.editor import effective
-from plugins.module_utils._wslconf.lint import mistakes
-from plugins.plugin_utils import _replay
-from plugins.plugin_utils._inputs import with_files
-from plugins.plugin_utils._plan import settings
 from plugins.plugin_utils._plan.planner import decide
-from plugins.plugin_utils._report import report
-from plugins.plugin_utils._text import describe
+from plugins.plugin_utils._report import replay
+from plugins.plugin_utils._report.host_report import report
+from plugins.plugin_utils._report.text import describe
+from plugins.plugin_utils._request import settings
+from plugins.plugin_utils._request.files import with_files
 from tests.worlds import wsl
 from tools.launcher.workspace import CHECKOUT
 
@@ -120,7 +120,7 @@ def test_a_spoilt_lock_gives_a_verdict(data):
 @given(spoilt(REPORT))
 def test_a_spoilt_report_is_refused_or_replayed(data):
     with saved(data) as path, contextlib.suppress(UserError):
-        stored = _replay.read(path)
+        stored = replay.read(path)
         plan = decide(stored.facts, stored.under({})).plan
         assert f"Verdict      {plan['verdict']}" in describe(report({"rocm": stored.facts, "rocm_plan": plan}))
 
@@ -128,7 +128,7 @@ def test_a_spoilt_report_is_refused_or_replayed(data):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_report_as_people_save_it(encoding):
     with saved(REPORT.strip().replace("\n", "\r\n").encode(encoding), "My Report.JSON") as path:
-        assert _replay.read(path).facts["gpus"] == json.loads(REPORT)["facts"]["gpus"]
+        assert replay.read(path).facts["gpus"] == json.loads(REPORT)["facts"]["gpus"]
 
 
 @given(made_of("torch", "[", "]", "==", "<", ">=", "=", "1.2", ",", "+rocm", "https://a/b-1-c.whl", ".*"))

@@ -2,10 +2,10 @@
 
 import pytest
 
-from plugins.module_utils._detect.paths import for_owner
-from plugins.module_utils._errors import UserError
-from plugins.plugin_utils._inputs import on_controller
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._formats.paths import for_owner
 from plugins.plugin_utils._plan.planner import facts_query
+from plugins.plugin_utils._request.files import on_controller
 from tests.lab.cache import write
 from tests.worlds import decision, finding, ids, module, native, plan, wsl
 

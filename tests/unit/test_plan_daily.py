@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from plugins.plugin_utils._inputs import SIZE_LIMIT, with_files
 from plugins.plugin_utils._plan.planner import decide
+from plugins.plugin_utils._request.files import SIZE_LIMIT, with_files
 from tests.worlds import decision, finding, ids, native, plan, wsl
 from tools.launcher.workspace import CHECKOUT
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from plugins.filter.default_hosts import default_hosts
 from plugins.filter.plan import plan as plan_filter
-from plugins.plugin_utils._plan.settings import NAMES
-from plugins.plugin_utils._report import report
-from plugins.plugin_utils._text import describe
+from plugins.plugin_utils._report.host_report import report
+from plugins.plugin_utils._report.text import describe
+from plugins.plugin_utils._request.settings import NAMES
 from tests.worlds import decision, finding, ids, plan, wsl
 from tools.launcher.workspace import CHECKOUT
 

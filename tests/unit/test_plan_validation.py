@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.plugin_utils._plan.compiler import SWITCH
+from plugins.plugin_utils._plan.system.compiler import SWITCH
 from tests.patients import Patient
 from tests.worlds import decision, ids, native, wsl
 

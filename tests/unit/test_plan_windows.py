@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.plugin_utils._plan import windows
+from plugins.plugin_utils._plan.env import windows
 from tests.worlds import finding, ids, native, plan, with_target, wsl
 
 RX_6700 = "AMD Radeon RX 6700 XT"

@@ -6,7 +6,7 @@ import typing
 
 import yaml
 
-from plugins.module_utils._detect.model import Facts
+from plugins.module_utils._formats.facts import Facts
 from plugins.plugin_utils._doctor.rules.table import RULES
 from tests.patients import Patient
 from tools.launcher.cli import USAGE

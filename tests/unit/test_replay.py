@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from plugins.module_utils._errors import UserError
-from plugins.plugin_utils import _replay
-from plugins.plugin_utils._anonymous import anonymous
+from plugins.module_utils._base.errors import UserError
 from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._plan.planner import decide
-from plugins.plugin_utils._report import report
-from plugins.plugin_utils._text import describe
+from plugins.plugin_utils._report import replay
+from plugins.plugin_utils._report.anonymous import anonymous
+from plugins.plugin_utils._report.host_report import report
+from plugins.plugin_utils._report.text import describe
 from tests import worlds
 from tests.patients import HOME, Patient, faults
 from tests.worlds import ids
@@ -21,7 +21,7 @@ SAVED = sorted(CHECKOUT.glob("tests/reports/*.json"))
 
 def read_back(tmp_path, data, encoding="utf-8"):
     (tmp_path / "report.json").write_text(json.dumps(data, ensure_ascii=False), encoding)
-    return _replay.read(tmp_path / "report.json")
+    return replay.read(tmp_path / "report.json")
 
 
 def doctor(saved):
@@ -40,7 +40,7 @@ def broken(tmp_path):
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
 def test_a_stored_report_still_replays_to_its_findings(path):
-    stored, saved = json.loads(path.read_text("utf-8")), _replay.read(path)
+    stored, saved = json.loads(path.read_text("utf-8")), replay.read(path)
     assert decide(saved.facts, saved.under({})).plan["verdict"] == stored["plan"]["verdict"]
     if stored["diagnosis"]:
         assert faults(doctor(saved)) == faults(stored)
@@ -128,7 +128,7 @@ def test_a_plan_replays_with_its_settings_and_answers_what_if(tmp_path, encoding
 def test_a_spoilt_report_is_refused_with_the_reason(tmp_path, broken, spoil, message):
     (tmp_path / "report.json").write_text(spoil(broken.doctor()))
     with pytest.raises(UserError, match=message):
-        _replay.read(tmp_path / "report.json")
+        replay.read(tmp_path / "report.json")
 
 
 def test_the_text_gives_each_cause_its_evidence_and_ends_with_the_repairs(broken):

@@ -5,9 +5,9 @@ import itertools
 import pytest
 from packaging.requirements import Requirement
 
-from plugins.module_utils._env import parts, requirements
-from plugins.module_utils._env.pins import Pin, logical_lines
-from plugins.module_utils._errors import UserError
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._formats import parts, requirements
+from plugins.module_utils._formats.pins import Pin, logical_lines
 
 VERSIONS = "10.0.0 10.1 10.1.0 10.1.2 10.2.0 10.10.0 10.1.0+rocm1 10.1.0+git1.rocm1 9.1.0".split()
 SPECIFIERS = "==10.1.0 ~=10.1.0 ~=10.1 ==10.1.* !=10.1.* >=10.1,<10.2 !=10.1.0 <=10.1 >10.1 ==10.1.0+git1.ROCm1".split()

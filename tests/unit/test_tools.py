@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugins.module_utils._errors import UserError
-from plugins.module_utils._tools.shell_block import with_block
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._formats.shell_block import with_block
 from plugins.module_utils._tools.vscode import KEY, with_interpreter
 from tests.worlds import module
 

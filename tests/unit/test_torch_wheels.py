@@ -5,9 +5,9 @@ import venv
 
 import pytest
 
+from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env import fixups
-from plugins.module_utils._env.contents import distributions, site_packages
-from plugins.module_utils._errors import UserError
+from plugins.module_utils._observe.env.contents import distributions, site_packages
 from tests.lab import wheels
 from tests.lab.cache import sh, write
 from tests.worlds import module

@@ -10,7 +10,7 @@ import venv
 
 import pytest
 
-from plugins.module_utils._env.contents import distributions, site_packages
+from plugins.module_utils._observe.env.contents import distributions, site_packages
 from tests.lab.cache import write
 from tests.worlds import module
 

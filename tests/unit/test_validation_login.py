@@ -7,10 +7,10 @@ import venv
 
 import pytest
 
-from plugins.module_utils._detect.host import Host
+from plugins.module_utils._base.host import Host
 from plugins.module_utils._env.activation import scripts
+from plugins.module_utils._env.validation import progress, validate_environment
 from plugins.module_utils._probe import login, stored
-from plugins.module_utils._validation import progress, validate_environment
 from tests.lab.cache import write
 from tests.worlds import finding, ids, module
 

@@ -4,10 +4,10 @@ import math
 
 import pytest
 
+from plugins.module_utils._base.processes import Outcome
 from plugins.module_utils._probe import checks, command, failures
 from plugins.module_utils._probe.expectation import Expected
 from plugins.module_utils._probe.verdict import count, judge
-from plugins.module_utils._process import Outcome
 from tests.worlds import finding, ids
 
 BUILD = {"version": "2.15.0+rocm10.2.0", "hip": "7.2", "cuda": None, "path": "/env/torch.py", "prefix": "/env"}

@@ -7,13 +7,14 @@ import venv
 
 import pytest
 
-from plugins.module_utils._detect import python
-from plugins.module_utils._detect.host import Host
-from plugins.module_utils._env import guard, lock
-from plugins.module_utils._env.contents import installed, site_packages
-from plugins.plugin_utils import _replay
+from plugins.module_utils._base.host import Host
+from plugins.module_utils._env import guard
+from plugins.module_utils._observe.detect import python
+from plugins.module_utils._observe.env import freeze
+from plugins.module_utils._observe.env.contents import installed, site_packages
 from plugins.plugin_utils._doctor.diagnose import diagnose
-from plugins.plugin_utils._plan import windows
+from plugins.plugin_utils._plan.env import windows
+from plugins.plugin_utils._report import replay
 from tests import worlds
 from tests.lab import vendor, wheels
 from tests.lab.cache import sh
@@ -152,7 +153,7 @@ def test_a_report_keeps_what_was_seen_and_a_damaged_list_of_files_is_no_obstacle
     shutil.rmtree(installed(env.path)["amd-torch-device-gfx110x"].folder)
     (installed(env.path)["rocm-sdk-device-gfx1100"].folder / "RECORD").write_bytes(b'\0\0/a,,\n"\xff' * 9)
     (tmp_path / "report.json").write_text(json.dumps(env.as_patient().doctor()))
-    saved = _replay.read(tmp_path / "report.json")
+    saved = replay.read(tmp_path / "report.json")
     assert ids(diagnose(saved.facts, saved.inspection, {}).public) == ["family_pack_missing"]
 
 
@@ -210,7 +211,7 @@ def test_the_guard_holds_triton(env):
 @pytest.mark.parametrize("old_entry", [{}, {"version": "3.10.0"}, {"url": "https://gone.test/triton.whl"}])
 def test_a_lock_leaves_triton_rocm_and_the_packs_to_torch(env, old_entry):
     (installed(env.path)["triton"].folder / "direct_url.json").write_text(json.dumps({"url": "file:///triton.whl"}))
-    frozen = {**lock.freeze(env.path), "python": "3.12"}
+    frozen = {**freeze.freeze(env.path), "python": "3.12"}
     (entry,) = (each for each in frozen["pip"] if each["name"] == "triton")
     assert (entry["url"], frozen["local"]) == (None, [])
     entry |= old_entry

@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from plugins.module_utils._owned import rule
+from plugins.module_utils._base.owned import rule
+from plugins.module_utils._observe.env.zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES
 from plugins.module_utils._windows import admin, admin_program, hip_sdk, zluda
-from plugins.module_utils._windows.zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES
 from tests.lab.cache import write
 
 

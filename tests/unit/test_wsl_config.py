@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugins.module_utils._errors import UserError
-from plugins.module_utils._wslconf.editor import effective
-from plugins.module_utils._wslconf.file import apply, merge
-from plugins.module_utils._wslconf.grammar import parse, quote
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._formats.wslconf.editor import effective
+from plugins.module_utils._formats.wslconf.file import apply, merge
+from plugins.module_utils._formats.wslconf.grammar import parse, quote
 from tests.worlds import module
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import yaml
 
+from plugins.module_utils._base.errors import UserError, redact
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._errors import UserError, redact
 
 from .checks import Check, all_checks
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._catalog.catalog import Catalog
 from plugins.module_utils._catalog.rows import Download, Framework, Key, Release, WheelSet
 from plugins.module_utils._catalog.wheels import CORE_SDK_TARGETS
-from plugins.module_utils._errors import UserError
-from plugins.plugin_utils._plan import pytorch, repository, runtime
+from plugins.plugin_utils._plan.env import pytorch
+from plugins.plugin_utils._plan.system import repository, runtime
 
 from . import servers
 

@@ -19,10 +19,10 @@ from urllib.error import HTTPError
 from urllib.parse import unquote, urlencode
 from urllib.request import Request, urlopen
 
+from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._base.versions import numbers
 from plugins.module_utils._catalog.rows import Key
-from plugins.module_utils._errors import UserError
-from plugins.module_utils._signing_key import fetch_key
-from plugins.module_utils._versions import numbers
+from plugins.module_utils._system.keys import fetch_key
 
 _MANIFESTS = (
     "application/vnd.oci.image.index.v1+json",

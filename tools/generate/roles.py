@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
-from plugins.plugin_utils._plan.settings import NAMES
+from plugins.plugin_utils._request.settings import NAMES
 
 from .markdown import notice, table
 
-NOTICE = notice("plugins/plugin_utils/_plan/settings.py")
+NOTICE = notice("plugins/plugin_utils/_request/settings.py")
 ROLES = {
     "preflight": {
         "main": "Show the plan, and fail on a blocked host before anything is changed",

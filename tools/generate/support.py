@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from plugins.module_utils._base.versions import numbers, starts_with
 from plugins.module_utils._catalog.catalog import ORIGINS, Catalog, load
 from plugins.module_utils._catalog.rows import Gpu, Release, WheelSet
 from plugins.module_utils._catalog.sources import SOURCES
-from plugins.module_utils._versions import numbers, starts_with
-from plugins.plugin_utils._plan.visibility import version_of
+from plugins.plugin_utils._plan.gpu.visibility import version_of
 
 from .markdown import notice, table
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from .._errors import UserError
+from .._base.errors import UserError
 from .frameworks import FRAMEWORKS
 from .gpus import GPUS
 from .locations import DISTRIBUTIONS, DOWNLOADS, KEYS, REPOSITORIES

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from .rows import Distribution, Download, Key, Repository
 
 
@@ -130,3 +132,9 @@ MIRROR_PRESETS = {
     "tuna": (_TUNA, _CONDA_FORGE, f"{_TUNA}/pypi/web/simple"),
     "aliyun": (_ALIYUN, _CONDA_FORGE, f"{_ALIYUN}/pypi/simple"),
 }
+
+
+SYSTEM_HSA_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")  # the full name differs in every release
+
+
+NEEDED_SYMBOL_VERSION = b"GLIBCXX_3.4.30"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._versions import numbers
+from .._base.versions import numbers
 from .rows import Driver, Release
 
 # What rocm_version: auto means. WSL stays on 10.1.0 because of the regression noted on 10.2.0.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from .._versions import numbers
+from .._base.versions import numbers
 from .rows import WheelSet
 
 # conda-forge's packages for rocm_torch_build: cpu, with the sizes of their Linux builds.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._versions import numbers
+from .._base.versions import numbers
 from .rows import WheelSet
 from .wheels import gfx_names, python_range, trio_pins
 

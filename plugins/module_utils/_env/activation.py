@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._errors import UserError
-from .._owned import receipts
+from .._base.errors import UserError
+from .._base.owned import receipts
 from . import hooks
 from .startup_variables import LOADER_PATH, SETTLED
 

@@ -11,13 +11,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .._detect.host import Host
-from .._owned import rule
-from .._owned.proofs import as_listed, is_start_of
-from .._owned.rule import Claim, Proof
-from .._windows import interop
+from .._base import interop
+from .._base.host import Host
+from .._base.owned import rule
+from .._base.owned.proofs import as_listed, is_start_of
+from .._base.owned.rule import Claim, Proof
+from .._observe.env.contents import Distribution, python_version, read_text
 from .activation import without_hooks
-from .contents import Distribution, python_version, read_text
 
 _CACHED = re.compile(r"urls(\.txt)?|[\w.-]+-[\w.+!]+-[\w.+]+\.(conda|tar\.bz2)(\.partial)?")
 _VENV_SETTINGS = re.compile(r"((home|version|executable|command) = .*\n|include-system-site-packages = false\n)+")

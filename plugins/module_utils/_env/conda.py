@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._bundle import Bundle
-from .._errors import UserError
-from .._module import listing_diff
-from .._versions import numbers, starts_with
-from .._workspace import downloads, workspace
+from .._base import processes
+from .._base.errors import UserError
+from .._base.module import listing_diff
+from .._base.versions import numbers, starts_with
+from .._base.workspace import downloads, workspace
+from .._formats.bundle import Bundle
+from .._observe.env.contents import conda_builds, conda_packages, is_unfinished
 from . import guard, removal, unfinished
-from .contents import conda_builds, conda_packages, is_unfinished
 from .edits import saving_edits
 
 _CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
@@ -145,5 +145,5 @@ class CondaEnv:
             env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
         # Not --quiet: with it, micromamba does not say why it failed.
         argv = [self.executable, action, "--yes", "--prefix", str(self.path), *arguments]
-        outcome = _process.run(argv, timeout=self.timeout, env=env, cwd=scratch)
-        _process.require(outcome, f"{self.executable} {action}", "Mend what it reports below, then run again.")
+        outcome = processes.run(argv, timeout=self.timeout, env=env, cwd=scratch)
+        processes.require(outcome, f"{self.executable} {action}", "Mend what it reports below, then run again.")

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._owned import rule
-from .._owned.proofs import is_start_of
+from .._base.owned import rule
+from .._base.owned.proofs import is_start_of
+from .._observe.env.contents import installed
 from . import claims
-from .contents import installed
 
 
 @contextlib.contextmanager

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._errors import UserError
-from .._owned import rule
-from .._owned.rule import Claim
+from .._base.errors import UserError
+from .._base.owned import rule
+from .._base.owned.rule import Claim
+from .._catalog.locations import NEEDED_SYMBOL_VERSION, SYSTEM_HSA_RUNTIME
+from .._observe.env.contents import distributions, site_packages
 from .claims import of_pip
-from .contents import distributions, site_packages
 
-SYSTEM_HSA_RUNTIME = Path("/opt/rocm/lib/libhsa-runtime64.so.1")  # the full name differs in every release
 SYSTEM_LIBSTDCXX = Path("/usr/lib/x86_64-linux-gnu/libstdc++.so.6")
-NEEDED_SYMBOL_VERSION = b"GLIBCXX_3.4.30"
 _LIBSTDCXX, _OLD_LIBSTDCXX = "lib/libstdc++.so.6", "lib/libstdc++.so.6.gfxlab-rocm.bak"
 _LINKS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "onnxruntime/capi/libonnxruntime.so.1")
 

@@ -7,8 +7,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import activation, hooks, parts
-from .contents import OWN_FOLDER, installed
+from .._formats import parts
+from .._observe.env.contents import OWN_FOLDER, installed
+from . import activation, hooks
 from .startup_guard import UV_CACHE
 
 CONSTRAINTS = f"{OWN_FOLDER}/constraints.txt"

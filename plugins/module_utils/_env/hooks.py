@@ -7,8 +7,8 @@ import inspect
 from pathlib import Path
 from typing import Any
 
+from .._observe.env.contents import site_packages
 from . import startup_guard, startup_variables, startup_zluda
-from .contents import site_packages
 
 # Read on import: after a change of user, the module's own files are out of reach.
 _SOURCES = {

@@ -6,16 +6,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._bundle import Bundle
-from .._download import download
-from .._errors import UserError
-from .._owned import rule
-from .._owned.proofs import as_listed
-from .._owned.receipts import Receipts
-from .._workspace import downloads, workspace
+from .._base import processes
+from .._base.download import download
+from .._base.errors import UserError
+from .._base.owned import rule
+from .._base.owned.proofs import as_listed
+from .._base.owned.receipts import Receipts
+from .._base.workspace import downloads, workspace
+from .._formats.bundle import Bundle
+from .._observe.env.contents import is_unfinished, read_text
 from . import unfinished
-from .contents import is_unfinished, read_text
 
 INSTALLER = "installer.sh"  # it refuses to run under another suffix
 # Release 0.1.0 kept no receipts. These are the files that the installers leave beside those of the packages.
@@ -76,6 +76,6 @@ def _fetch(url: str, sha256: str, bundle: Bundle | None, scratch: Path) -> Path:
 def _install(prefix: Path, installer: Path, scratch: Path, timeout: float) -> None:
     with unfinished.building(prefix):
         env = {**os.environ, "TMPDIR": str(scratch)}
-        outcome = _process.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
-        _process.require(outcome, "The conda installer", "Fix the error below, then run the command again.")
+        outcome = processes.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
+        processes.require(outcome, "The conda installer", "Fix the error below, then run the command again.")
         keep_receipts(prefix)

@@ -11,10 +11,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import _errors, _findings, _process, _versions
-from .._detect import host
-from .._inspect import startup
-from .._owned import receipts, rule
+from .._base import errors, findings, host, processes, versions
+from .._base.owned import receipts, rule
+from .._observe.env.contents import OWN_FOLDER
+from .._observe.inspect import startup
 from .._probe import (
     checks,
     command,
@@ -29,7 +29,6 @@ from .._probe import (
     verdict,
 )
 from . import activation, guard
-from .contents import OWN_FOLDER
 
 COMMAND = "bin/rocm-check"
 _PROGRAM = f"{OWN_FOLDER}/check"
@@ -37,7 +36,7 @@ _PROGRAM = f"{OWN_FOLDER}/check"
 _SOURCES = {
     f"gfxlab_rocm/{module.__name__.rpartition('module_utils.')[2].replace('.', '/')}.py": inspect.getsource(module)
     for module in (
-        *(_errors, _findings, _process, _versions, host, startup),
+        *(errors, findings, processes, versions, host, startup),
         *(checks, command, expectation, failures, frameworks, login, operations, program, runner, stored, verdict),
     )
 }
@@ -65,7 +64,8 @@ def ensure_kit(
 def _command(prefix: Path, check: Mapping[str, Any] | None) -> dict[Path, str]:
     options = [f"--{name}={check[name]}" for name in ("device", "framework")] if check else []
     call = shlex.join([str(prefix / "bin/python"), "-B", str(prefix / _PROGRAM), *options])
-    wanted = {prefix / _PROGRAM / name: text for name, text in {**_SOURCES, "__main__.py": _MAIN}.items()}
+    wanted = dict.fromkeys((prefix / _PROGRAM).glob("**/*.py"), "")  # an earlier release had its files elsewhere
+    wanted |= {prefix / _PROGRAM / name: text for name, text in {**_SOURCES, "__main__.py": _MAIN}.items()}
     wanted[prefix / COMMAND] = f'#!/bin/sh\n# Written by gfxlab.rocm. Changes are overwritten.\nexec {call} "$@"\n'
     if not check or check.get("expected"):  # without one, what setup has planned stays
         plan = {**check["expected"], "framework": check["framework"]} if check else {}

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._errors import UserError, redact
-from .._module import listing_diff
-from .._workspace import workspace
+from .._base import processes
+from .._base.errors import UserError, redact
+from .._base.module import listing_diff
+from .._base.workspace import workspace
+from .._formats.pins import logical_lines
+from .._observe.env.contents import installed, prefix_of, site_packages
 from . import guard, removal, unmet_program
-from .contents import installed, prefix_of, site_packages
-from .pins import logical_lines
-from .pip import Pip, was_interrupted
+from .installers.pip import Pip, was_interrupted
 
 _UNMET = inspect.getsource(unmet_program)  # read on import: after a change of user, the module's files are out of reach
 _SECONDS_TO_LOOK = 120
@@ -59,7 +59,7 @@ class PipPackages:
         if "pip" not in installed(self.prefix):
             return lines
         argv = [str(self.python), "-I", "-B", "-c", _UNMET, "deep" if self.dependencies else "shallow", *lines]
-        outcome = _process.require(_process.run(argv, timeout=_SECONDS_TO_LOOK), str(self.python), "Run repair.")
+        outcome = processes.require(processes.run(argv, timeout=_SECONDS_TO_LOOK), str(self.python), "Run repair.")
         return list(json.loads(outcome.stdout.splitlines()[-1]))
 
     def _install(self, scratch: Path) -> None:

@@ -7,15 +7,15 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from .. import _files
-from .._detect import jobs
-from .._detect.host import Host
-from .._owned import receipts, rule
-from .._owned.receipts import OWN_FOLDER, Receipts
-from .._owned.rule import Claim, Survey
-from .._workspace import USER_CACHE
-from . import claims, fixups, unfinished
-from .contents import (
+from .._base import fileio
+from .._base.host import Host
+from .._base.owned import receipts, rule
+from .._base.owned.receipts import OWN_FOLDER, Receipts
+from .._base.owned.rule import Claim, Survey
+from .._base.workspace import USER_CACHE
+from .._formats.parts import normalise
+from .._observe.detect import jobs
+from .._observe.env.contents import (
     INCOMPLETE_MARK,
     Distribution,
     conda_files,
@@ -23,10 +23,10 @@ from .contents import (
     is_made_by_another,
     is_unfinished,
     mark_of,
-    normalise,
     read_text,
     site_packages,
 )
+from . import claims, fixups, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
 _BASE = {"python", "pip", "setuptools", "wheel", "numpy", "pytorch-cpu", "torchvision"}
@@ -122,7 +122,7 @@ def forget(prefix: Path) -> None:
     listing = Path.home() / ".conda/environments.txt"
     lines = read_text(listing).splitlines(keepends=True)
     if (kept := [line for line in lines if line.strip() != str(prefix)]) != lines:
-        _files.replace(listing, "".join(kept).encode("utf-8", "surrogateescape"))
+        fileio.replace(listing, "".join(kept).encode("utf-8", "surrogateescape"))
 
 
 def _claims(prefix: Path) -> Iterator[Claim]:

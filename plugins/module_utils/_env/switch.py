@@ -6,10 +6,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from .._errors import UserError
-from .._owned import rule
-from . import removal, versions
-from .contents import site_packages
+from .._base.errors import UserError
+from .._base.owned import rule
+from .._observe.env import versions
+from .._observe.env.contents import site_packages
+from . import removal
 
 # A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.
 _STAYING = ("lib", "lib64", "conda-meta", "etc/conda", "pyvenv.cfg")

@@ -10,11 +10,11 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._owned import rule
-from .._owned.proofs import is_start_of
-from .._owned.rule import Claim
+from .._base.owned import rule
+from .._base.owned.proofs import is_start_of
+from .._base.owned.rule import Claim
+from .._observe.env.contents import mark_of
 from . import claims
-from .contents import mark_of
 
 
 def holder_of(prefix: Path) -> Path:

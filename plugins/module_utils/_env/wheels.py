@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._bundle import Bundle
-from .._errors import UserError
-from .._module import listing_diff
-from .._workspace import downloads, workspace
-from . import fixups, health, packs, parts
-from .build import Build, Root
-from .contents import installed as distributions
-from .contents import prefix_of, site_packages
-from .pins import Pin
-from .pip import Pip, was_interrupted
+from .._base.errors import UserError
+from .._base.module import listing_diff
+from .._base.workspace import downloads, workspace
+from .._formats import parts
+from .._formats.bundle import Bundle
+from .._formats.pins import Pin
+from .._observe.env import health, packs
+from .._observe.env.build import Build, Root
+from .._observe.env.contents import installed as distributions
+from .._observe.env.contents import prefix_of, site_packages
+from . import fixups
+from .installers.pip import Pip, was_interrupted
 
 _COMPANIONS = ("torchvision", "torchaudio")
 

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .._detect.host import Host
-from .._errors import UserError
-from .._findings import Finding, blockers, ranked, warning
-from .._inspect import startup
+from .._base.errors import UserError
+from .._base.findings import Finding, blockers, ranked, warning
+from .._base.host import Host
+from .._observe.inspect import startup
 from . import login, stored
 from .expectation import Expected, steers
 from .runner import FRAMEWORKS, validate

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from .._findings import Finding, blocker
-from .._versions import numbers
+from .._base.findings import Finding, blocker
+from .._base.versions import numbers
 
 if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
     Row = Mapping[str, Any]

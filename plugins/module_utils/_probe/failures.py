@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from .._findings import Finding, blocker, warning
+from .._base.findings import Finding, blocker, warning
 
 if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
     Result = Mapping[str, Any]

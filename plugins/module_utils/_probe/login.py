@@ -10,10 +10,10 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from .. import _process
-from .._detect.host import Host
-from .._findings import Finding, warning
-from .._inspect import startup
+from .._base import processes
+from .._base.findings import Finding, warning
+from .._base.host import Host
+from .._observe.inspect import startup
 
 SECONDS = 20.0
 _SHELLS = ("bash", "zsh", "fish", "ksh", "dash", "sh")  # tcsh takes -l only by itself
@@ -80,7 +80,7 @@ def _ask(shell: str, start: Mapping[str, str]) -> tuple[dict[str, str] | None, s
         answer = Path(folder, "variables")
         save = shlex.join(["/bin/sh", "-c", '/usr/bin/env -0 > "$0"', str(answer)])
         argv = [shell, "-l", "-c", f"exec {shlex.join([shell, '-i', '-c', save])}"]
-        outcome = _process.run(argv, timeout=SECONDS, env=start, cwd="/")
+        outcome = processes.run(argv, timeout=SECONDS, env=start, cwd="/")
         data = answer.read_bytes() if answer.exists() else b""
     if not data:
         return None, f"{shell} {outcome.ending}, and gave no answer."

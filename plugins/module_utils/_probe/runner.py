@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import _process
+from .._base import processes
 from . import checks, frameworks, operations, program
 from .expectation import Expected
 from .failures import place
@@ -75,7 +75,7 @@ def validate(
             return time.time() - log.stat().st_mtime > EXIT_GRACE and events[-1:] == [{"event": "end"}]
 
         argv, windows = [*python, "-u", main.name, device], python[-1].endswith(".exe")
-        outcome = _process.run(argv, timeout=timeout, env=env, cwd=folder, give_up=is_stuck_at_exit)
+        outcome = processes.run(argv, timeout=timeout, env=env, cwd=folder, give_up=is_stuck_at_exit)
         result = judge(_events(log), outcome, device, expected, framework=framework, deep=deep, windows=windows)
     for finding in result["findings"]:
         finding["summary"] = finding["summary"].replace("PyTorch", title)

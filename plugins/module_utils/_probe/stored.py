@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .._errors import UserError
+from .._base.errors import UserError
 
 FILE = "share/gfxlab-rocm/check/expected.json"
 _KINDS = {"build": str, "version": str, "torchvision": bool, "gpus": list, "targets": list, "variables": dict}

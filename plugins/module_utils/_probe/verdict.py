@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._findings import Finding, blocker, blockers, info, ranked, warning
-from .._process import Outcome
-from .._versions import numbers
+from .._base.findings import Finding, blocker, blockers, info, ranked, warning
+from .._base.processes import Outcome
+from .._base.versions import numbers
 from .checks import Check, for_dtype
 from .expectation import Expected, build_findings, gpu_findings
 from .failures import DRIVER, RUN_SETUP, explain, place

@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import _files
-from .._errors import UserError
-from .._owned import rule
-from .._signing_key import keys_in
-from .._tools.shell_block import block_in, with_block
-from .._wslconf import file as wsl
-from .._wslconf.editor import effective
-from .._wslconf.grammar import parse
-from .._wslconf.keys import identity
-from .file import Record, add, missing_folders
+from .._base import fileio
+from .._base.errors import UserError
+from .._base.owned import rule
+from .._formats.openpgp import keys_in
+from .._formats.record_file import Record, add, missing_folders
+from .._formats.shell_block import block_in, with_block
+from .._formats.wslconf import file as wsl
+from .._formats.wslconf.editor import effective
+from .._formats.wslconf.grammar import parse
+from .._formats.wslconf.keys import identity
 
 Entry = dict[str, Any]
 SIZE_LIMIT = 4 * 2**20
@@ -52,10 +52,10 @@ def ensure_text(path: Path, change: Mapping[str, Any], *, check_mode: bool) -> d
     old, new = _read(path), _coming(path, change) or b""
     is_hidden = "content" in change and old is not None and not path.stat().st_mode & 0o004
     texts = (data.decode("utf-8", "replace") for data in (old or b"", new))
-    result: dict[str, Any] = {"changed": new != old or is_hidden, "diff": _files.diff(path, *texts)}
+    result: dict[str, Any] = {"changed": new != old or is_hidden, "diff": fileio.diff(path, *texts)}
     if new != old and not check_mode:
-        result |= {} if old is None else {"backup_file": str(_files.back_up(path))}
-        _files.replace(path, new)
+        result |= {} if old is None else {"backup_file": str(fileio.back_up(path))}
+        fileio.replace(path, new)
     if "content" in change and not check_mode:
         path.chmod(0o644)  # a plan reads it without root
     return result
@@ -74,7 +74,7 @@ def save_edited(record: Record, paths: Iterable[Path]) -> None:
     for path in paths:
         entry = record["files"].get(str(path))
         if not (entry and _is_ours(entry, path.read_bytes())):
-            rule.notices.append(f"{path} was edited, and its package is removed. Your copy is {_files.back_up(path)}.")
+            rule.notices.append(f"{path} was edited, and its package is removed. Your copy is {fileio.back_up(path)}.")
 
 
 def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
@@ -101,11 +101,11 @@ def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
 
     backups = set(_backups(path)) - set(entry["backups_before"])
     if has_edited_block:
-        rule.notices.append(f"Our block in {path} may hold edits of yours. Your copy is {_files.back_up(path)}.")
+        rule.notices.append(f"Our block in {path} may hold edits of yours. Your copy is {fileio.back_up(path)}.")
     if wanted is None:
         rule.remove(path, lambda _: is_ours)
     elif wanted != now:
-        _files.replace(path, wanted)
+        fileio.replace(path, wanted)
     for name in backups:
         rule.remove(path.with_name(name), is_needless)
     return wanted != now, is_edited

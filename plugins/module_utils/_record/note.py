@@ -9,12 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._env import versions
-from .._env.contents import installed, is_unfinished
-from .._image import is_absent
-from .._workspace import USER_CACHE
-from . import file, files
-from .file import Record, add, missing_folders
+from .._base.workspace import USER_CACHE
+from .._formats import record_file
+from .._formats.record_file import Record, add, missing_folders
+from .._observe.detect.images import is_absent
+from .._observe.env import versions
+from .._observe.env.contents import installed, is_unfinished
+from . import files
 
 Change = Mapping[str, Any]
 
@@ -22,13 +23,13 @@ Change = Mapping[str, Any]
 def note(changes: Sequence[Change], *, system: bool, check_mode: bool) -> dict[str, Any]:
     if check_mode:  # asking a container engine would make folders
         changes = [change for change in changes if change["kind"] != "image"]
-    path = file.location(system=system)
-    before = file.read(path)
+    path = record_file.location(system=system)
+    before = record_file.read(path)
     planned = copy.deepcopy(before)
     for change in changes:
         KINDS[change["kind"]](planned, change)
     if planned != before and not check_mode:
-        with file.editing(path) as record:
+        with record_file.editing(path) as record:
             for change in changes:
                 KINDS[change["kind"]](record, change)
     return {"changed": planned != before}

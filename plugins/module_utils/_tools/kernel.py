@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._errors import UserError
+from .._base import processes
+from .._base.errors import UserError
 from . import kernel_program, user_files
 
 NAME = "[a-z0-9._-]+"
@@ -35,6 +35,6 @@ def _try(python: str, text: str, cell: str) -> str:
         Path(folder, "trial").mkdir()
         Path(folder, "trial/kernel.json").write_text(text)
         env = {**os.environ, **dict.fromkeys(("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"), folder)}
-        outcome = _process.run([python, "-c", _RUN_CELL, folder, "trial", cell], timeout=_SECONDS, env=env, cwd=folder)
+        outcome = processes.run([python, "-c", _RUN_CELL, folder, "trial", cell], timeout=_SECONDS, env=env, cwd=folder)
     remedy = "It was not registered. Check that ipykernel is installed, and mend what it reports below."
-    return _process.require(outcome, "The kernel's trial cell", remedy).stdout.strip()
+    return processes.require(outcome, "The kernel's trial cell", remedy).stdout.strip()

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import _files
-from .._errors import UserError
+from .._base import fileio
+from .._base.errors import UserError
 from .._record.files import require_small
 from .._record.note import note
 
@@ -29,11 +29,11 @@ def edit(path: Path, change: Callable[[str], str], *, check_mode: bool, block: b
 
 def write(path: Path, text: str, *, check_mode: bool, block: bool = False) -> dict[str, Any]:
     old, data = read(path), text.encode("utf-8", "surrogateescape")
-    result: dict[str, Any] = {"changed": text != old, "diff": _files.diff(path, old, text)}
+    result: dict[str, Any] = {"changed": text != old, "diff": fileio.diff(path, old, text)}
     if text != old and not check_mode:
         note([{"kind": "file", "path": str(path), "content": text, "block": block}], system=False, check_mode=False)
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
-            result["backup_file"] = str(_files.back_up(path))
-        _files.replace(path, data)
+            result["backup_file"] = str(fileio.back_up(path))
+        fileio.replace(path, data)
     return result

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from .._errors import UserError
+from .._base.errors import UserError
 
 KEY = "python.defaultInterpreterPath"
 _TOKEN = re.compile(r'(?P<blank>[\s\ufeff]+|//[^\n]*|/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|[\w.+-]+|.', re.DOTALL)

@@ -9,9 +9,9 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from .. import _process
-from .._env.contents import prefix_of
-from . import admin_program, interop
+from .._base import interop, processes
+from .._observe.env.contents import prefix_of
+from . import admin_program
 
 _SOURCE = inspect.getsource(admin_program)
 _SECONDS = 1800
@@ -27,8 +27,8 @@ def scratch_beside(python: Path) -> Iterator[Path]:
 def variables(python: Path, wanted: Mapping[str, str | None]) -> dict[str, str | None]:
     """Sets them for the Windows user, and returns HIP_PATH and Path as they were."""
     command = [str(python), "-I", "-B", "-c", _SOURCE, "variables", json.dumps(wanted).encode().hex()]
-    outcome = _process.run(command, timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
-    return dict(json.loads(_process.require(outcome, "Setting Windows' variables", "Run again.").stdout))
+    outcome = processes.run(command, timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
+    return dict(json.loads(processes.require(outcome, "Setting Windows' variables", "Run again.").stdout))
 
 
 def change_files(python: Path, action: str, *paths: Path | None) -> None:
@@ -37,9 +37,11 @@ def change_files(python: Path, action: str, *paths: Path | None) -> None:
         (folder / "admin.py").write_text(_SOURCE, "utf-8")
         arguments = ["-I", interop.for_windows(folder / "admin.py"), action]
         arguments += [interop.for_windows(path) if path else "-" for path in paths]
-        outcome = _process.run([str(python), *arguments], timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
+        outcome = processes.run(
+            [str(python), *arguments], timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent
+        )
         if outcome.returncode == admin_program.NOT_PERMITTED:
             command = interop.elevated(interop.for_windows(python), *arguments)
-            outcome = _process.run(command, timeout=_SECONDS, cwd=python.parent)
+            outcome = processes.run(command, timeout=_SECONDS, cwd=python.parent)
     remedy = "End programs that use the GPU, run again, and agree when Windows asks for permission."
-    _process.require(outcome, "Changing the HIP SDK's rocBLAS", remedy)
+    processes.require(outcome, "Changing the HIP SDK's rocBLAS", remedy)

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._download import download
+from .._base import interop, processes
+from .._base.download import download
+from .._base.errors import UserError
+from .._base.owned import receipts
 from .._env import hooks, unfinished
-from .._env.contents import is_unfinished, windows_python
 from .._env.installer import keep_receipts
-from .._errors import UserError
-from .._owned import receipts
-from . import interop
+from .._observe.env.contents import is_unfinished, windows_python
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,8 @@ class WindowsEnv:
                 keep_receipts(prefix)
 
     def _run(self, prefix: Path, command: list[str], proof: str) -> None:
-        outcome = _process.run(command, timeout=self.timeout, env=interop.crossing({}), cwd=prefix.parent)
-        _process.require(outcome, Path(command[0]).name, "Mend what it reports below, then run again.")
+        outcome = processes.run(command, timeout=self.timeout, env=interop.crossing({}), cwd=prefix.parent)
+        processes.require(outcome, Path(command[0]).name, "Mend what it reports below, then run again.")
         if not (prefix / proof).exists():
             raise UserError(
                 f"{command[0]} reported success, but made no {prefix / proof}. Run again.\n{outcome.tail()}"

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import _process
-from .._download import sha256_of
-from .._errors import UserError
-from .._owned import rule
-from .._record import file as record_file
-from . import admin, interop
+from .._base import interop, processes
+from .._base.download import sha256_of
+from .._base.errors import UserError
+from .._base.owned import rule
+from .._formats import record_file
+from . import admin
 from .admin_program import BACKUP
 
 _RECEIPT = "gfxlab-rocm-pack"  # in the library that a pack has brought: the pack's checksum
@@ -29,9 +29,9 @@ def ensure_sdk(path: Path, installer: Path, sha256: str, timeout: float, *, chec
     if not check_mode:
         log = interop.for_windows(installer.with_suffix(".log"))
         command = interop.elevated(interop.for_windows(installer), "-install", "-log", log)
-        outcome = _process.run(command, timeout=timeout, cwd=installer.parent)
+        outcome = processes.run(command, timeout=timeout, cwd=installer.parent)
         if outcome.returncode != _NEEDS_RESTART:
-            _process.require(outcome, "The HIP SDK's installer", f"Agree when Windows asks for permission; see {log}.")
+            processes.require(outcome, "The HIP SDK's installer", f"Agree when Windows asks for permission; see {log}.")
         if not (path / "bin/rocblas.dll").exists():
             raise UserError(f"The installer has ended, but {path} has no rocBLAS. See {log}, or run it by hand.")
     return {"changed": True, "diff": {"before": "", "after": f"{path}\n"}}
@@ -104,8 +104,8 @@ def _unpack(archive: Path, folder: Path) -> None:
         with zipfile.ZipFile(archive) as opened:
             opened.extractall(folder)
     elif program := shutil.which("bsdtar"):
-        outcome = _process.run([program, "--no-same-owner", "-xmf", str(archive), "-C", str(folder)], timeout=1800)
-        _process.require(outcome, f"Unpacking {archive}", "Give a .7z or .zip archive.")
+        outcome = processes.run([program, "--no-same-owner", "-xmf", str(archive), "-C", str(folder)], timeout=1800)
+        processes.require(outcome, f"Unpacking {archive}", "Give a .7z or .zip archive.")
     else:
         raise UserError(f"{archive} is not a zip file. For a .7z, install libarchive-tools.")
 

@@ -7,17 +7,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import _files
-from .._download import download
+from .._base import fileio, interop
+from .._base.download import download
+from .._base.errors import UserError
+from .._base.owned import receipts, rule
+from .._base.owned.proofs import is_start_of
+from .._base.owned.receipts import Receipts
+from .._base.workspace import downloads, workspace
 from .._env import claims, hooks
-from .._env.contents import installed, prefix_of
-from .._errors import UserError
-from .._owned import receipts, rule
-from .._owned.proofs import is_start_of
-from .._owned.receipts import Receipts
-from .._workspace import downloads, workspace
-from . import hip_sdk, interop
-from .zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES, backup_of, is_swapped
+from .._observe.env.contents import installed, prefix_of
+from .._observe.env.zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES, backup_of, is_swapped
+from . import hip_sdk
 
 _RECEIPT = "release.txt"
 
@@ -78,7 +78,7 @@ def _swap(prefix: Path, *, check_mode: bool) -> bool:
             rule.make_room(backup, prefix, own.proof, is_start_of(target))
             rule.move(target, backup)
             own.adopt([backup] * is_torchs)
-        _files.replace(target, (prefix / FOLDER / name).read_bytes())
+        fileio.replace(target, (prefix / FOLDER / name).read_bytes())
     return bool(due)
 
 

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.rows import Release, WheelSet
-from ...module_utils._detect.model import Facts, GpuFacts
-from ...module_utils._env.parts import is_family_pack
-from ...module_utils._env.pins import same_version
-from ...module_utils._inspect.model import Assignment, Inspection, Torch
-from .._plan.conflicts import DISTRIBUTIONS_LIBRARY
+from ...module_utils._formats.facts import Facts, GpuFacts
+from ...module_utils._formats.inspection import Assignment, Inspection, Torch
+from ...module_utils._formats.parts import is_family_pack
+from ...module_utils._formats.pins import same_version
 from .._plan.planner import Decision
-from .._plan.settings import Settings
+from .._plan.system.conflicts import DISTRIBUTIONS_LIBRARY
+from .._request.settings import Settings
 from . import installed
 
 _PACK = "amd-torch-device-"

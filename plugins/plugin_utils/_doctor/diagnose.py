@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...module_utils._base.errors import UserError
+from ...module_utils._base.findings import Finding, blockers, info, listed, warning
 from ...module_utils._catalog.catalog import load
-from ...module_utils._detect.model import Facts
 from ...module_utils._env.startup_variables import LOADER_PATH
-from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding, blockers, info, warning
-from ...module_utils._inspect.model import Assignment, Inspection
-from .._plan import settings as settings_module
-from .._plan import windows
-from .._plan.context import Step, listed
+from ...module_utils._formats.facts import Facts
+from ...module_utils._formats.inspection import Assignment, Inspection
+from .._plan.context import Step
+from .._plan.env import windows
 from .._plan.planner import Decision
-from . import installed, mends
+from .._request import settings as settings_module
+from . import installed, repairs
 from .case import Case, is_literal
 from .evidence import Evidence
 from .weigh import weigh
@@ -94,7 +94,7 @@ def diagnose(
     how = {name: decision.steps["pytorch"][name] for name in _HOW}
     # A login is not ours to end, and a log stays as it is, whatever has been mended.
     left = [each.finding for each in causes if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
-    step = {**mends.step(case, todo), **how, "implied": implied, "validation": validation, "blockers": blockers(left)}
+    step = {**repairs.step(case, todo), **how, "implied": implied, "validation": validation, "blockers": blockers(left)}
     return Diagnosis(public, on_windows or decision, step)
 
 

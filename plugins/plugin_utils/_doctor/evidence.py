@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding
-from .._plan import settings
+from ...module_utils._base.errors import UserError
+from ...module_utils._base.findings import Finding
+from .._request import settings
 from . import log
 from .reading import ALWAYS_HARMLESS, WANTED
 

@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...module_utils._base.versions import numbers, series, starts_with
 from ...module_utils._catalog.catalog import ORIGINS, Catalog
 from ...module_utils._catalog.rows import Release, WheelSet
-from ...module_utils._detect.model import Facts
-from ...module_utils._env.pins import same_version
-from ...module_utils._versions import numbers, series, starts_with
-from .._plan.conflicts import WSL_RUNTIME
-from .._plan.envs import FURTHER
-from .._plan.locked import MARKS
+from ...module_utils._formats.facts import Facts
+from ...module_utils._formats.pins import same_version
+from .._plan.env.locked import MARKS
 from .._plan.planner import Decision, decide
+from .._plan.system.conflicts import WSL_RUNTIME
+from .._request.envs import FURTHER
 
 _CHOICES = ("rocm_version", "rocm_torch_source", "rocm_torch_version")
 

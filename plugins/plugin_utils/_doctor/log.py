@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from ...module_utils._errors import UserError, redact
+from ...module_utils._base.errors import UserError, redact
 from .signs import MASK, Text
 
 SIZE_LIMIT = 256 * 2**20

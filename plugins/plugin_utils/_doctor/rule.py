@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ...module_utils._findings import Severity
+from ...module_utils._base.findings import Severity
 from .case import Case
-from .mends import Mend
+from .repairs import Mend
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._findings import Finding, info
+from ...module_utils._base.findings import Finding, info
 from .case import Case
 from .log import Excerpt
-from .mends import Mend
 from .reading import Reading, platform, read
+from .repairs import Mend
 from .rule import Rule, Trace
 from .rules.table import HARMLESS, RULES
 

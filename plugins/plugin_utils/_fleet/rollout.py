@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._findings import blocker
-from .._plan.context import listed
+from ...module_utils._base.findings import blocker, listed
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
+from ...module_utils._base.findings import Finding
 from ...module_utils._catalog.catalog import load
-from ...module_utils._findings import Finding
 from .._doctor.installed import system_release
-from .._plan.windows import in_use
+from .._plan.env.windows import in_use
 
 # Worst first, with the words for people.
 STATUSES = {

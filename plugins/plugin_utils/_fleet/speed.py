@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...module_utils._findings import warning
+from ...module_utils._base.findings import warning
 from .row import Row
 
 SLOW = 0.8  # of the others' median. A guess: the spread of healthy cards has not been measured

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...module_utils._base.findings import Finding
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.rows import Distribution, Release, WheelSet
-from ...module_utils._detect.model import Facts, GpuFacts
-from ...module_utils._env.lock import Lock
-from ...module_utils._findings import Finding
-from .settings import Settings
+from ...module_utils._formats.facts import Facts, GpuFacts
+from ...module_utils._formats.lock import Lock
+from .._request.settings import Settings
 
 Step = dict[str, Any]
 GPU_ROLES = ("repo", "driver", "runtime", "pytorch", "container")
@@ -102,8 +102,3 @@ class Context:
         """How a task acts as the environment's owner."""
         user = self.facts["user"]
         return {"user": user["name"], "become": not user["is_current"], "timeout": self.settings.download_timeout}
-
-
-def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    *first, last = list(words) or [""]
-    return f"{', '.join(first)} {conjunction} {last}" if first else last

@@ -6,41 +6,32 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from ...module_utils._base.errors import UserError
+from ...module_utils._base.findings import Finding, blockers, info, ranked, warning
 from ...module_utils._catalog.catalog import load
-from ...module_utils._detect.jobs import busy
-from ...module_utils._detect.model import Facts, completed
-from ...module_utils._detect.observe import Query
-from ...module_utils._errors import UserError
-from ...module_utils._findings import Finding, blockers, info, ranked, warning
-from . import (
-    access,
+from ...module_utils._formats.facts import Facts, completed
+from ...module_utils._observe.detect.jobs import busy
+from ...module_utils._observe.detect.observe import Query
+from .._request import envs
+from .._request import settings as settings_module
+from . import record, several, space, uninstall
+from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step
+from .env import (
     bundle,
-    compiler,
     container,
-    driver,
     environment,
-    envs,
     expected,
     extras,
     frameworks,
     locked,
-    mirrors,
     pytorch,
-    record,
-    repository,
     roles,
-    runtime,
-    several,
-    space,
-    uninstall,
     user_variables,
     versions,
-    ways,
-    wsl_files,
 )
-from . import settings as settings_module
-from .context import GPU_ROLES, Action, Blocked, Context, Stack, Step
-from .stack import choose
+from .gpu import ways
+from .gpu.stack import choose
+from .system import access, compiler, driver, mirrors, repository, runtime, wsl_files
 
 _PAUSE = 5  # seconds between looks at a busy host
 

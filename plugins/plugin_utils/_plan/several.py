@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...module_utils._detect.model import EnvFacts, Facts, OtherEnvFacts
-from ...module_utils._detect.paths import for_owner
-from ...module_utils._findings import Finding, blocker
-from .context import Action, Context, Step, listed
+from ...module_utils._base.findings import Finding, blocker, listed
+from ...module_utils._formats.facts import EnvFacts, Facts, OtherEnvFacts
+from ...module_utils._formats.paths import for_owner
+from .context import Action, Context, Step
 
 _WITHOUT_SYSTEM = (None, "cpu", "wheels", "container")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ...module_utils._findings import blocker, warning
+from ...module_utils._base.findings import blocker, warning
 from .context import Context
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...module_utils._detect.windows import to_linux
-from . import envs
+from ...module_utils._observe.detect.windows import to_linux
+from .._request import envs
 from .context import Context, Step
 
 _CHOOSERS = ("rocm_env_name", "rocm_env_path", "rocm_windows_env_path")

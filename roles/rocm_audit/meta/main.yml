@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 galaxy_info:
   author: The gfxlab.rocm maintainers
   description: Compare the hosts with the settings, and write fleet.csv and fleet.html

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # The distro, as wsl --list --online names it.
 rocm_bootstrap_distro: Ubuntu-24.04

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
     short_description: Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside

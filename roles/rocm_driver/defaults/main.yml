@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.
 rocm_driver_dkms: false

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
     short_description: Check the kernel driver of a native host, and install AMD's DKMS driver on request

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # The lock file to write on the controller. With several hosts, each one's name is added to it.
 rocm_freeze_file: rocm-lock.json

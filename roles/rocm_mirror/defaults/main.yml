@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.
 rocm_mirror_preset: none

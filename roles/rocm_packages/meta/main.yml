@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 galaxy_info:
   author: The gfxlab.rocm maintainers
   description: Add build tools, further packages and those of a lock, and keep the ROCm build

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
 rocm_runtime_dev_tools: false

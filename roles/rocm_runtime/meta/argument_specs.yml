@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
     short_description: Install the system packages of the planned route, with their repository

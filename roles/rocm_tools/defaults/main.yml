@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # Install ipykernel, run a cell through it, and register the kernel under the environment's name.
 rocm_tools_jupyter: false

@@ -1,5 +1,5 @@
 ---
-# Generated from plugins/plugin_utils/_plan/settings.py by ./run generate. Do not edit.
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
 # AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already set up.
 rocm_windows_route: auto

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._plan.context import listed
-from ..._plan.gpus import label
-from .. import mends
+from ....module_utils._base.findings import listed
+from ..._plan.gpu.gpus import label
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 from ..symptoms import DKMS_FAILED, GPU_FAULT, NO_GPU, NO_KFD, NO_MODULE
@@ -21,7 +21,7 @@ def _outside_group(case: Case) -> Iterator[Trace]:
         closed = [device for device in step["guarded"] if device["group"] in member["groups"]]
         if closed and not (member["user"] == case.facts["user"]["name"] and case.seen["can_open_gpu"]):
             evidence = f"{closed[0]['path']} belongs to {closed[0]['group']}, and {member['user']} is not a member."
-            yield Trace(evidence, mends.groups(case, member))
+            yield Trace(evidence, repairs.groups(case, member))
 
 
 def _stale_login(case: Case) -> Iterator[Trace]:

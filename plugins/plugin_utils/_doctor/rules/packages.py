@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from ....module_utils._inspect.model import AptSource
-from ....module_utils._versions import numbers
-from ..._plan import compiler
-from ..._plan.conflicts import is_distributions
-from ..._plan.context import listed
-from .. import mends
+from ....module_utils._base.findings import listed
+from ....module_utils._base.versions import numbers
+from ....module_utils._formats.inspection import AptSource
+from ..._plan.system import compiler
+from ..._plan.system.conflicts import is_distributions
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 
@@ -44,7 +44,7 @@ def _why_dead(case: Case, source: AptSource) -> str:
 def _dead(case: Case) -> Iterator[Trace]:
     for source in case.seen["apt_sources"]:
         if reason := _why_dead(case, source):
-            mend = mends.lines(case, source["path"], source["lines"], urlsplit(source["url"]).path)
+            mend = repairs.lines(case, source["path"], source["lines"], urlsplit(source["url"]).path)
             yield Trace(f"{_place(source)} {reason}", mend)
 
 
@@ -58,7 +58,7 @@ def _shadowing(case: Case) -> Iterator[Trace]:
     names = [name for name, version in case.debs.items() if is_distributions(name, version)]
     if names and (wants_amds or has_amds):
         evidence = f"From the distribution: {listed(f'{name} {case.debs[name]}' for name in names)}."
-        yield Trace(evidence, [mend for name in names for mend in mends.remove(case, name)])
+        yield Trace(evidence, [mend for name in names for mend in repairs.remove(case, name)])
 
 
 def _libraries(case: Case) -> Iterator[Trace]:
@@ -66,12 +66,12 @@ def _libraries(case: Case) -> Iterator[Trace]:
         return
     if case.brings_rocm:
         for name in (name for name in ("libatomic1", "libquadmath0") if name not in case.debs):
-            yield Trace(f"The wheels need {name}.", mends.install(case, name))
+            yield Trace(f"The wheels need {name}.", repairs.install(case, name))
     elif not any(name.startswith("rocm-core") for name in case.debs):
         light = ".lw." in case.rocm_torch["version"] or (case.wheels and case.wheels.needs_system_rocm)
         if light or case.facts["wsl_kernel"]:
             yield Trace(
-                f"torch {case.rocm_torch['version']} needs a system ROCm, and there is none.", mends.wheels(case)
+                f"torch {case.rocm_torch['version']} needs a system ROCm, and there is none.", repairs.wheels(case)
             )
 
 
@@ -80,15 +80,15 @@ def _headers(case: Case) -> Iterator[Trace]:
     if gcc and gcc not in headers:
         package = f"libstdc++-{gcc}-dev"
         evidence = f"The newest GCC is {gcc}, and {package} is not installed."
-        yield Trace(evidence, mends.install(case, package), weak=not case.rocm_torch)
+        yield Trace(evidence, repairs.install(case, package), weak=not case.rocm_torch)
     elif not headers:
-        yield Trace("/usr/include/c++ has none.", mends.install(case, "g++"), weak=True)
+        yield Trace("/usr/include/c++ has none.", repairs.install(case, "g++"), weak=True)
 
 
 def _compiler(case: Case) -> Iterator[Trace]:
     env = case.facts["env"]
     if names := compiler.missing(case.facts, is_venv=env["kind"] == "venv", python=env["python_version"]):
-        installs = [mend for name in names for mend in mends.install(case, name)]
+        installs = [mend for name in names for mend in repairs.install(case, name)]
         yield Trace(f"Not installed: {listed(names)}.", installs, weak=True)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from .. import mends
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 from ..symptoms import NO_SPACE
@@ -43,7 +43,7 @@ def _caches(problem: str, case: Case) -> Iterator[Trace]:
             "damaged": not path.startswith(locked),
             "unwritable": path.endswith(("/.cache/miopen", "/.config/miopen")),
         }
-        yield Trace(f"{path}: {cache['detail']}.", mends.set_aside(case, path) if movable.get(problem) else ())
+        yield Trace(f"{path}: {cache['detail']}.", repairs.set_aside(case, path) if movable.get(problem) else ())
 
 
 # fmt: off

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ....module_utils._detect.observe import DEFAULT_ENV_PATH
-from ....module_utils._versions import numbers, series
-from ..._plan.context import listed
-from ..._plan.gpus import label
-from .. import mends
+from ....module_utils._base.findings import listed
+from ....module_utils._base.versions import numbers, series
+from ....module_utils._observe.detect.observe import DEFAULT_ENV_PATH
+from ..._plan.gpu.gpus import label
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 from ..symptoms import CRASH, NO_KERNELS
@@ -26,7 +26,7 @@ def _absent(case: Case) -> Iterator[Trace]:
         and case.settings.env_type != "container"
         and case.decision.plan["framework"] == "pytorch"
     ):
-        yield Trace(f"There is none in {case.facts['env']['path']}.", mends.wheels(case))
+        yield Trace(f"There is none in {case.facts['env']['path']}.", repairs.wheels(case))
 
 
 def _other_build(build: str, case: Case) -> Iterator[Trace]:
@@ -35,14 +35,16 @@ def _other_build(build: str, case: Case) -> Iterator[Trace]:
     had_rocm = any("rocm" in name + version for name, version in case.packages.items())
     meant = had_rocm or case.settings.env_path or path.endswith(DEFAULT_ENV_PATH[1:]) or not case.nvidia
     if torch and torch["build"] == build:
-        yield Trace(f"{path} has torch {torch['version']}.", mends.wheels(case) if meant else (), weak=not meant)
+        yield Trace(f"{path} has torch {torch['version']}.", repairs.wheels(case) if meant else (), weak=not meant)
 
 
 def _mixed(case: Case) -> Iterator[Trace]:
     from_conda = [name for name in case.facts["env"]["conda_packages"] if name in ("pytorch", "libtorch")]
     from_pip = [f"{name} {version}" for name, version in case.packages.items() if re.search(r"\+(rocm|cu)", version)]
     if from_conda and from_pip:
-        yield Trace(f"conda installed {listed(from_conda)}; pip installed {listed(from_pip[:3])}.", mends.wheels(case))
+        yield Trace(
+            f"conda installed {listed(from_conda)}; pip installed {listed(from_pip[:3])}.", repairs.wheels(case)
+        )
 
 
 def _shadowed(case: Case) -> Iterator[Trace]:
@@ -55,7 +57,7 @@ def _no_kernels(case: Case) -> Iterator[Trace]:
         target = gpu["gfx"] or ""
         if not {target, acts_as(case, target)} & (case.kernels or set()):
             overrides = {k: v for k, v in case.decision.plan["environment"].items() if k.startswith("HSA_OVERRIDE")}
-            mend = mends.variables(case, overrides) if overrides and case.has_planned_torch else mends.wheels(case)
+            mend = repairs.variables(case, overrides) if overrides and case.has_planned_torch else repairs.wheels(case)
             built = listed(sorted(case.kernels or ())) or "no GPU"
             yield Trace(f"torch {case.packages['torch']} has kernels for {built}; this is {label(gpu)}.", mend)
 
@@ -73,20 +75,20 @@ def _vision(case: Case) -> Iterator[Trace]:
     wrong_version = fitting and series(vision) not in fitting and ".dev" not in torch
     wrong_build = "+rocm" in torch and re.fullmatch(r"(cpu|cu[0-9]+)?", vision.partition("+")[2])
     if wrong_version or wrong_build:
-        yield Trace(f"torch is {torch} and torchvision is {vision}.", mends.wheels(case))
+        yield Trace(f"torch is {torch} and torchvision is {vision}.", repairs.wheels(case))
 
 
 def _numpy(case: Case) -> Iterator[Trace]:
     torch, numpy = case.rocm_torch, case.packages.get("numpy", "")
     if torch and numbers(numpy) >= (2,) and (numbers(torch["version"]) < (2, 3) or (case.wheels and case.wheels.numpy)):
-        mend = mends.requirement(case, (case.wheels and case.wheels.numpy) or "numpy<2")
+        mend = repairs.requirement(case, (case.wheels and case.wheels.numpy) or "numpy<2")
         yield Trace(f"torch is {torch['version']} and numpy is {numpy}.", mend)
 
 
 def _libstdcxx(case: Case) -> Iterator[Trace]:
     if (path := case.seen["old_libstdcxx"]) and case.rocm_torch:
         needed = case.facts["wsl_kernel"] and not case.brings_rocm
-        yield Trace(f"{path} lacks GLIBCXX_3.4.30.", mends.fixups(case, ["system_libstdcxx"]), weak=not needed)
+        yield Trace(f"{path} lacks GLIBCXX_3.4.30.", repairs.fixups(case, ["system_libstdcxx"]), weak=not needed)
 
 
 def _executable_stack(case: Case) -> Iterator[Trace]:

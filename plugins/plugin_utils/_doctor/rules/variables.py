@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ....module_utils._detect.model import GpuFacts
-from ....module_utils._inspect.model import Assignment
-from ..._plan.gpus import label
-from ..._plan.visibility import OVERRIDE
-from .. import mends
+from ....module_utils._formats.facts import GpuFacts
+from ....module_utils._formats.inspection import Assignment
+from ..._plan.gpu.gpus import label
+from ..._plan.gpu.visibility import OVERRIDE
+from .. import repairs
 from ..case import Case, is_literal, origin
 from ..rule import Rule, Trace
 from ..symptoms import CRASH, GPU_FAULT, NO_GPU, NO_KERNELS
@@ -57,7 +57,7 @@ def _overrides(wanted: str, case: Case) -> Iterator[Trace]:
         if each["name"].startswith(OVERRIDE) and each["value"] is not None and is_literal(each):
             verdict, reason, useful = _judge(case, each)
             if verdict == wanted:
-                yield Trace(f"{origin(each)} {reason}".strip(), mends.drop(case, each, others_may_need_it=useful))
+                yield Trace(f"{origin(each)} {reason}".strip(), repairs.drop(case, each, others_may_need_it=useful))
 
 
 def _selectors(case: Case) -> list[Assignment]:
@@ -78,10 +78,10 @@ def _visible(case: Case) -> list[GpuFacts] | None:
     return gpus
 
 
-def _reselect(case: Case) -> list[mends.Mend]:
-    dropped = [mend for each in _selectors(case) for mend in mends.drop(case, each, others_may_need_it=True)]
+def _reselect(case: Case) -> list[repairs.Mend]:
+    dropped = [mend for each in _selectors(case) for mend in repairs.drop(case, each, others_may_need_it=True)]
     planned = case.decision.plan["environment"].get(_RUNTIME_SELECTOR)
-    return [*dropped, *mends.variables(case, {_RUNTIME_SELECTOR: planned} if planned else {})]
+    return [*dropped, *repairs.variables(case, {_RUNTIME_SELECTOR: planned} if planned else {})]
 
 
 def _hidden(case: Case) -> Iterator[Trace]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ....module_utils._env import health, parts
-from ....module_utils._env.build import SHARED_FILE, Unmet
-from ....module_utils._env.pins import Pin
-from ....module_utils._env.pip import TARGET_VARIABLE
-from ..._plan.context import listed
-from .. import mends
+from ....module_utils._base.findings import listed
+from ....module_utils._env.installers.pip import TARGET_VARIABLE
+from ....module_utils._formats import parts
+from ....module_utils._formats.facts import Health, Unmet
+from ....module_utils._formats.pins import Pin
+from ....module_utils._observe.env import health
+from ....module_utils._observe.env.build import SHARED_FILE
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 from .variables import acts_as
@@ -19,7 +21,7 @@ _REPAIR = "Run repair or setup. For an environment on the Windows side, run ./ru
 _SHOW = "pip check names it, unless only an extra such as device-gfx1100 needs it."
 
 
-def _builds(case: Case) -> Iterator[tuple[str, health.Health, list[Pin], bool]]:
+def _builds(case: Case) -> Iterator[tuple[str, Health, list[Pin], bool]]:
     """This environment, and ours on the Windows side: what serves the GPUs there, and whether repair reaches it."""
     targets = {each for gpu in case.gpus for each in (gpu["gfx"] or "", acts_as(case, gpu["gfx"] or "")) if each}
     extras = ("libraries", *(f"device-{target}" for target in sorted(targets | set(case.settings.gfx_targets))))
@@ -44,7 +46,7 @@ def _kind(unmet: Unmet) -> str:
 
 def _unmet(kind: str, case: Case) -> Iterator[Trace]:
     for path, state, pins, is_here in _builds(case):
-        cure = mends.parts(case, () if kind == "other" else mends.wheels(case)) if is_here else []
+        cure = repairs.parts(case, () if kind == "other" else repairs.wheels(case)) if is_here else []
         for each in (each for each in health.unmet_for(state, pins) if _kind(each) == kind):
             has = f"{each['name']} {each['found']}" if each["found"] else "none"
             yield Trace(f"{each['root']} needs {each['name']}{each['wanted']}; {path} has {has}.", cure)
@@ -54,8 +56,10 @@ def _lost(case: Case) -> Iterator[Trace]:
     for path, state, pins, is_here in _builds(case):
         if lost := health.lost_for(state, pins):
             files = dict.fromkeys(name for each in lost for name in each["files"])
-            shared = [mends.Mend(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
-            cure = mends.parts(case, shared if list(files) == [SHARED_FILE] else mends.wheels(case)) if is_here else []
+            shared = [repairs.Mend(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
+            cure = (
+                repairs.parts(case, shared if list(files) == [SHARED_FILE] else repairs.wheels(case)) if is_here else []
+            )
             yield Trace(f"{path} lacks {listed(files)}, of {listed(each['name'] for each in lost)}.", cure)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....module_utils._detect.model import WindowsEnvFacts
+from ....module_utils._formats.facts import WindowsEnvFacts
 from ..case import Case
 from ..rule import Rule, Trace
 

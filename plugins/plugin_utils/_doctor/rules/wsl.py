@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....module_utils._versions import numbers
-from ..._plan.conflicts import BRIDGE, WSL_RUNTIME
-from ..._plan.gpus import label
-from ..._plan.wsl_gpu import drives
-from .. import mends
+from ....module_utils._base.versions import numbers
+from ..._plan.gpu.gpus import label
+from ..._plan.gpu.wsl_gpu import drives
+from ..._plan.system.conflicts import BRIDGE, WSL_RUNTIME
+from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
 from ..symptoms import DKMS_FAILED, KILLED, NO_GPU, NO_KFD, REFUSED_IN_WSL
@@ -22,7 +22,7 @@ def _wheel_runtime(case: Case) -> Iterator[Trace]:
     if case.rocm_torch and case.rocm_torch["own_hsa_runtime"]:
         planned = case.decision.steps["pytorch"]["wheels"]
         ready = case.has_planned_torch and planned and not case.decision.steps["runtime"]["pending"]
-        mend = mends.fixups(case, planned["fixups"]) if ready else mends.wheels(case)
+        mend = repairs.fixups(case, planned["fixups"]) if ready else repairs.wheels(case)
         yield Trace(f"torch {case.rocm_torch['version']} has its own torch/lib/libhsa-runtime64.so.", mend)
 
 
@@ -30,12 +30,12 @@ def _native_packages(case: Case) -> Iterator[Trace]:
     reaches_windows = WSL_RUNTIME in case.debs or case.seen["system_bridge"] or BRIDGE in case.debs
     if "rocm-core" in case.debs and not (reaches_windows or case.brings_rocm):
         evidence = f"rocm-core {case.debs['rocm-core']} is installed, with neither {WSL_RUNTIME} nor librocdxg."
-        yield Trace(evidence, mends.wheels(case) or mends.runtime(case))
+        yield Trace(evidence, repairs.wheels(case) or repairs.runtime(case))
 
 
 def _dkms(case: Case) -> Iterator[Trace]:
     if "amdgpu-dkms" in (*case.debs, *(case.facts["apt"]["unfinished"] if case.facts["apt"] else ())):
-        yield Trace("The package amdgpu-dkms is installed.", mends.remove(case, "amdgpu-dkms"))
+        yield Trace("The package amdgpu-dkms is installed.", repairs.remove(case, "amdgpu-dkms"))
 
 
 def _release_too_old(case: Case) -> Iterator[Trace]:
@@ -56,7 +56,7 @@ def _detection_off(case: Case) -> Iterator[Trace]:
     is_set = _DETECTION in case.variables and case.variables[_DETECTION]["value"] == "1"
     if case.release and case.release.wsl_needs_dxg_variable and not is_set:
         evidence = f"ROCm {case.release.name} is installed, and nothing sets {_DETECTION}=1."
-        yield Trace(evidence, mends.variables(case, {_DETECTION: "1"}))
+        yield Trace(evidence, repairs.variables(case, {_DETECTION: "1"}))
 
 
 def _bridge_missing(case: Case) -> Iterator[Trace]:
@@ -65,17 +65,17 @@ def _bridge_missing(case: Case) -> Iterator[Trace]:
         evidence = "The wheel has librocdxg.so.1, but not the name librocdxg.so that the runtime opens."
         too_old = BRIDGE in case.debs and numbers(case.packages.get("rocm-sdk-core", "")) >= (10, 2)
         yield Trace(
-            evidence, mends.fixups(case, ["bridge_link"]), weak=bool(case.seen["system_bridge"]) and not too_old
+            evidence, repairs.fixups(case, ["bridge_link"]), weak=bool(case.seen["system_bridge"]) and not too_old
         )
     elif torch and torch["bridge"] == "absent" and case.brings_rocm and not case.seen["system_bridge"]:
-        yield Trace("Neither the wheels nor the system have librocdxg.so.", mends.runtime(case))
+        yield Trace("Neither the wheels nor the system have librocdxg.so.", repairs.runtime(case))
 
 
 def _bridge_old(case: Case) -> Iterator[Trace]:
     version = case.debs.get(BRIDGE) or (case.seen["system_bridge"] or "").partition(".so.")[2]
     in_use = not (case.rocm_torch and case.rocm_torch["bridge"] == "linked")
     if in_use and len(numbers(version)) >= 3 and numbers(version) < (1, 1, 2):
-        yield Trace(f"librocdxg is {version}.", mends.runtime(case))
+        yield Trace(f"librocdxg is {version}.", repairs.runtime(case))
 
 
 def _profiler(case: Case) -> Iterator[Trace]:

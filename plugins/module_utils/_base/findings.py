@@ -1,0 +1,48 @@
+"""Findings: the one form of blockers, warnings and diagnoses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+Severity = Literal["blocker", "warning", "info"]
+_RANK = {"blocker": 0, "warning": 1, "info": 2}
+
+
+class Finding(TypedDict):
+    id: str
+    severity: Severity
+    summary: str
+    evidence: str
+    remedy: str
+
+
+def blocker(id: str, summary: str, *, evidence: str, remedy: str) -> Finding:
+    return Finding(id=id, severity="blocker", summary=summary, evidence=evidence, remedy=remedy)
+
+
+def warning(id: str, summary: str, *, evidence: str, remedy: str) -> Finding:
+    return Finding(id=id, severity="warning", summary=summary, evidence=evidence, remedy=remedy)
+
+
+def info(id: str, summary: str, *, evidence: str, remedy: str) -> Finding:
+    return Finding(id=id, severity="info", summary=summary, evidence=evidence, remedy=remedy)
+
+
+def ranked(findings: list[Finding]) -> list[Finding]:
+    """Blockers first; the order within a severity is kept."""
+    return sorted(findings, key=lambda finding: _RANK[finding["severity"]])
+
+
+def blockers(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding["severity"] == "blocker"]
+
+
+def describe(findings: list[Finding]) -> str:
+    """Findings as running text, for the message of a failed task."""
+    return "\n".join(f"{each['summary']} ({each['evidence']}) {each['remedy']} [{each['id']}]" for each in findings)
+
+
+def listed(words: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {conjunction} {last}" if first else last

@@ -1,0 +1,53 @@
+"""The ending that all modules share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from . import networking
+from .errors import UserError, explain, redact
+from .owned import rule
+from .users import run_as
+
+
+def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None:
+    """Do the work, as the module's ``user`` if it has one, and exit with the result or the reason for failing."""
+
+    def prepared() -> Mapping[str, Any]:
+        if os.geteuid() == 0:  # what root installs is for all users, whatever sudo's umask
+            os.umask(0o022)
+        try:
+            with networking.applied(module.params.get("network")):
+                result = work()
+        except (UserError, OSError) as error:
+            raise UserError("\n".join([explain(error), *rule.notices])) from None
+        return {**result, "warnings": [*result.get("warnings", ()), *rule.notices]}
+
+    try:
+        result = dict(run_as(module.params.get("user"), prepared))
+    except (UserError, OSError) as error:
+        module.fail_json(msg=explain(error))
+    for text in result.pop("warnings", []):
+        module.warn(text)
+    if (diff := result.pop("diff", None)) is not None and module._diff:
+        result["diff"] = [_redacted(each) for each in diff] if isinstance(diff, list) else _redacted(diff)
+    if result.pop("failed", False):
+        module.fail_json(**result)
+    module.exit_json(**result)
+
+
+def _redacted(diff: Mapping[str, str]) -> dict[str, str]:
+    return {name: redact(text) for name, text in diff.items()}
+
+
+def listing_diff(header: str, before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """A diff of two package lists, as ``--diff`` shows it."""
+
+    def text(packages: Mapping[str, str]) -> str:
+        return "".join(f"{name} {version}\n" for name, version in sorted(packages.items()))
+
+    return {"before_header": header, "after_header": header, "before": text(before), "after": text(after)}

@@ -1,0 +1,74 @@
+"""Do a module's work as the user who owns the environment.
+
+``become_user`` does not serve: Ansible skips it when it names the connecting user, which leaves that login's old
+groups in force, and between two unprivileged users it needs ACLs that a stock Ubuntu lacks. So the module is started
+as root and gives that up here.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import pwd
+import tempfile
+import traceback
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from .errors import UserError, explain
+
+T = TypeVar("T")
+
+
+def run_as(name: str | None, work: Callable[[], T]) -> T:
+    """Call ``work`` as the named user, with the groups that a new login would have. Its result must be JSON."""
+    if name is None:
+        return work()
+    try:
+        account = pwd.getpwnam(name)
+    except KeyError:
+        raise UserError(f"There is no user {name!r} on this host. Create the account or correct the name.") from None
+    if os.geteuid() == 0 and account.pw_uid != 0:
+        return _in_child(account, work)
+    if account.pw_uid != os.geteuid():
+        raise UserError(f"Only root can act as {name!r}. Set become: true on this task.")
+    return work()
+
+
+def _in_child(account: pwd.struct_passwd, work: Callable[[], T]) -> T:
+    """The parent stays root, so that Ansible can remove its temporary files."""
+    reader, writer = os.pipe()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            with os.fdopen(writer, "w") as pipe:
+                json.dump(_attempt(account, work), pipe)
+        finally:
+            os._exit(0)
+    os.close(writer)
+    with os.fdopen(reader) as incoming:
+        answer = incoming.read()
+    os.waitpid(pid, 0)
+    if not answer:
+        raise UserError(f"The process that worked as {account.pw_name} was killed. Check free memory and run again.")
+    error, result = json.loads(answer)
+    if error:
+        raise UserError(error)
+    return cast(T, result)
+
+
+def _attempt(account: pwd.struct_passwd, work: Callable[[], T]) -> tuple[str, T | None]:
+    try:
+        os.initgroups(account.pw_name, account.pw_gid)
+        os.setgid(account.pw_gid)
+        os.setuid(account.pw_uid)
+        os.chdir("/")
+        for name in [name for name in os.environ if name.startswith(("SUDO_", "XDG_", "TMPDIR"))]:
+            del os.environ[name]
+        os.environ.update(HOME=account.pw_dir, USER=account.pw_name, LOGNAME=account.pw_name)
+        tempfile.tempdir = None
+        return "", work()
+    except (UserError, OSError) as error:
+        return explain(error), None
+    except Exception:
+        return traceback.format_exc(), None

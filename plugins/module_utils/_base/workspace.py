@@ -1,0 +1,43 @@
+"""Room on disk for one install. /tmp is often a RAM disk that a ROCm wheel overflows."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+from collections.abc import Iterator
+from pathlib import Path
+
+from .owned import rule
+
+USER_CACHE = ".cache/gfxlab-rocm"
+SYSTEM_CACHE = Path("/var/cache/gfxlab-rocm")
+
+
+@contextlib.contextmanager
+def workspace(cache: Path | None = None) -> Iterator[Path]:
+    """An empty folder, held by one run at a time: a download outlives Ctrl-C, and the next run waits for it."""
+    cache = cache or Path.home() / USER_CACHE
+    cache.mkdir(parents=True, exist_ok=True)
+    with open(cache / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        folder = cache / "tmp"
+        rule.remove_scratch(folder)
+        folder.mkdir(mode=0o700)
+        try:
+            yield folder
+        finally:
+            rule.remove_scratch(folder)
+        rule.remove_scratch(downloads(folder))
+
+
+def downloads(scratch: Path) -> Path:
+    """Beside a workspace. It outlasts a failure, so that the next run can resume."""
+    return scratch.with_name("downloads")
+
+
+def clear(cache: Path) -> None:
+    """The launcher keeps its own files in the user's cache."""
+    for name in ("tmp", "downloads"):
+        rule.remove_scratch(cache / name)
+    rule.remove(cache / "lock", rule.is_blank)
+    rule.remove_if_empty([cache])

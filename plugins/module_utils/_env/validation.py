@@ -1,0 +1,106 @@
+"""Run the probe in an environment, on either side of WSL, and word the result for a module."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._base.findings import Finding, blockers, describe, ranked
+from .._base.host import Host
+from .._base.interop import crossing
+from .._observe.env.contents import prefix_of
+from .._observe.inspect import startup
+from .._probe import login, stored
+from .._probe.expectation import Expected
+from .._probe.runner import validate
+from .._probe.verdict import count
+from . import hooks
+from .startup_variables import LOADER_PATH, SETTLED
+
+_OUR_SCRIPT = "gfxlab-rocm.sh"
+EXPECTED_OPTION = {
+    "type": "dict",
+    "options": {
+        "build": {"type": "str", "choices": ["rocm", "zluda", "cpu"]},
+        "version": {"type": "str"},
+        "torchvision": {"type": "bool"},
+        "gpus": {
+            "type": "list",
+            "elements": "dict",
+            "options": {"gfx": {"type": "str"}, "name": {"type": "str"}, "index": {"type": "int"}},
+        },
+        "targets": {"type": "list", "elements": "str"},
+        "variables": {"type": "dict"},
+    },
+}
+
+
+def validate_environment(
+    python: str,
+    wrapper: Sequence[str],
+    device: str,
+    variables: Mapping[str, Any],
+    timeout: float,
+    expected: Mapping[str, Any] | None = None,
+    **kind: Any,
+) -> dict[str, Any]:
+    prefix, is_windows = prefix_of(Path(python)), python.endswith(".exe")
+    plan = {} if wrapper else stored.read(prefix, kind.get("framework", "pytorch"))
+    given = {name: value for name, value in (expected or {}).items() if value is not None}
+    own: dict[str, Any] = {} if wrapper else next(iter(hooks.arguments_of(prefix, "variables")[1:]), {})
+    on_purpose = login.merged(plan.get("variables", own), given.get("variables", variables))
+    notes: list[Finding] = []
+    seen: dict[str, Any] = {"other_origin": "by the launcher or the image"}
+    if is_windows:  # Windows gives the program its user's variables, and a container gets none of the host's
+        variables, seen = crossing(login.merged(variables)), {"other_origin": "in Windows' environment variables"}
+    elif not wrapper:
+        host, real = Host(), os.path.realpath(prefix)
+        at_login, notes = login.variables(host)
+        in_force = _activated(host, real, at_login, {**own, **variables})
+        seen = {"origins": login.origins(host, real, in_force, at_login)}
+        variables = {**dict.fromkeys(os.environ), **in_force}
+    scratch = prefix if is_windows and prefix.is_dir() else None
+    wanted = Expected(**{**plan, **given, "variables": on_purpose}, **seen)
+    result = validate([*wrapper, python], device, variables, timeout, **kind, scratch=scratch, expected=wanted)
+    for finding in result["findings"] if is_windows else ():
+        finding["remedy"] = finding["remedy"].replace("Run setup", "Run ./run windows").partition(" On native Linux")[0]
+    result["findings"] = ranked([*result["findings"], *notes])
+    causes = blockers(result["findings"])
+    message = describe(causes) if causes else f"{count(result['checks'], ' passed')}."
+    return {**result, "changed": False, "failed": bool(causes), "msg": message}
+
+
+def _activated(host: Host, prefix: str, at_login: Mapping[str, str], own: dict[str, Any]) -> dict[str, str]:
+    """What activation makes of a login's variables. An environment's scripts run in the order of their names."""
+    if own.get(LOADER_PATH) and at_login.get(LOADER_PATH):
+        own[LOADER_PATH] += f":{at_login[LOADER_PATH]}"
+    earlier: dict[str, str | None] = {}
+    later: dict[str, str | None] = {}
+    for each in filter(startup.is_literal, startup.at_activation(host, prefix)):
+        folder, name = os.path.split(each["path"])
+        (later if folder.endswith("activate.d") and name > _OUR_SCRIPT else earlier)[each["name"]] = each["value"]
+    return login.merged(at_login, earlier, own, later, {SETTLED: prefix})
+
+
+@contextlib.contextmanager
+def progress(path: str | None) -> Iterator[Callable[[str], object]]:
+    """The file is opened before the module gives up root. Validation does not depend on it."""
+    try:
+        stream = open(path, "xb", buffering=0) if path else None  # noqa: SIM115
+    except OSError:
+        stream = None
+
+    def show(step: str) -> None:
+        with contextlib.suppress(OSError):
+            if stream:
+                stream.write(f"{step}\n".encode())
+
+    try:
+        yield show
+    finally:
+        if stream and path:
+            stream.close()
+            Path(path).unlink(missing_ok=True)

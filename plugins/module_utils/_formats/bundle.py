@@ -1,0 +1,80 @@
+"""A bundle: a folder of downloads with a manifest. This is its format, and how a host takes files from it.
+
+The manifest has ``files``, each with its ``sha256`` and ``size``, and ``sets``. A set is what one install needs: it
+maps the names under which apt, conda or pip expect the files to their paths in the bundle.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from .._base.download import download, sha256_of
+from .._base.errors import UserError
+
+SCHEMA = 1
+MANIFEST = "manifest.json"
+BUNDLE_OPTION = {
+    "type": "dict",
+    "options": {
+        "source": {"type": "str", "required": True},
+        "sha256": {"type": "str", "default": ""},
+        "set": {"type": "str", "required": True},
+    },
+}
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        if manifest["schema"] > SCHEMA:
+            raise UserError(f"The bundle has format {manifest['schema']}, which is newer. Update the collection.")
+        files = {name: each["sha256"] for name, each in manifest["files"].items()}
+        names = [name for each in manifest["sets"].values() for pair in each.items() for name in pair]
+        is_sound = all(
+            re.fullmatch("[0-9a-f]{64}", files[n]) for each in manifest["sets"].values() for n in each.values()
+        )
+    except (ValueError, LookupError, TypeError, AttributeError):
+        is_sound = False
+    if not is_sound or any(name.startswith("/") or ".." in name.split("/") for name in (*files, *names)):
+        raise UserError(f"The bundle's {MANIFEST} is damaged. Delete it, and run the playbook collect again.")
+    return manifest
+
+
+@dataclass(frozen=True)
+class Bundle:
+    source: str  # an URL, or a folder on the host
+    sha256: str  # of the manifest, if it is pinned
+    set: str
+
+    @classmethod
+    def from_option(cls, option: dict[str, str] | None) -> Bundle | None:
+        return cls(**option) if option else None
+
+    def stage(self, folder: Path, downloads: Path) -> Path:
+        """Fill a folder with links to the set's files. All are checked before any is used."""
+        manifest = read_manifest(self._file(MANIFEST, self.sha256, downloads))
+        if self.set not in manifest["sets"]:
+            raise UserError(
+                f"The bundle at {self.source} has nothing for {self.set!r}. Run the playbook collect with this host "
+                "and the same settings."
+            )
+        folder.mkdir()
+        for name, stored in manifest["sets"][self.set].items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).symlink_to(self._file(stored, manifest["files"][stored]["sha256"], downloads))
+        return folder
+
+    def _file(self, name: str, sha256: str, downloads: Path) -> Path:
+        if "://" in self.source:
+            return download(f"{self.source.rstrip('/')}/{quote(name)}", downloads / name, sha256)
+        path = Path(self.source, name)
+        if not path.is_file():
+            raise UserError(f"{path} is missing. Check rocm_bundle, and that the whole folder was copied.")
+        if sha256 and (found := sha256_of(path)) != sha256.lower():
+            raise UserError(f"{path} was refused: its SHA-256 is {found}, not {sha256}. Copy it again.")
+        return path

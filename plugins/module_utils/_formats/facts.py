@@ -1,0 +1,243 @@
+"""The shape of ``ansible_facts.rocm``. None means that something could not be found out."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, TypedDict, cast
+
+from .lock import Lock
+
+Platform = Literal["wsl1", "wsl2", "native", "container"]
+
+
+class GpuFacts(TypedDict):
+    gfx: str | None
+    name: str
+    device_id: str | None
+    integrated: bool
+    source: str  # kfd, pci, windows, dxcore or rocminfo
+    node: int | None  # KFD node
+    render_minor: int | None
+    pci_address: str | None
+    kernel_driver: str | None
+    driver_version: str | None  # of the Windows driver
+
+
+class DistributionFacts(TypedDict):
+    id: str
+    name: str
+    version: str
+    codename: str
+    base_codename: str  # of the Ubuntu or Debian that a derivative is built on
+
+
+class WslFacts(TypedDict):
+    dxcore: bool
+    interop_error: str | None
+    windows_build: int | None
+    windows_memory_mib: int | None
+    windows_processors: int | None
+    windows_free_gb: float | None
+    config_path: str | None
+    config_newer_than_boot: bool
+
+
+class DeviceFacts(TypedDict):
+    path: str
+    group: str
+    gid: int
+    mode: Annotated[str, "[0-7]{3,4}"]
+
+
+class GroupFacts(TypedDict):
+    name: str
+    gid: int
+    is_local: bool
+
+
+class DriverFacts(TypedDict):
+    loaded: bool
+    dkms_version: str | None  # of the module that is running
+    dkms_newer_than_boot: bool
+    nomodeset: bool
+    blacklists: list[str]  # file and line, or the kernel's command line
+    secure_boot: bool
+    iommu_translates: bool
+    encrypted_disks: bool
+    cpu_nodes: int  # KFD counts them before the GPUs
+    kernels: dict[str, bool]  # each installed kernel, and whether it has its headers
+    installable: list[str]  # kernel packages that apt offers; looked for only on request
+
+
+class UserFacts(TypedDict):
+    name: str
+    exists: bool
+    home: str
+    home_readable: bool  # if not, what is said of conda and the environment may be wrong
+    is_local: bool  # in /etc/passwd, and not only in a directory such as LDAP
+    groups: list[str]  # after a new login
+    is_current: bool  # a task without become runs as this user
+    login_is_stale: bool  # ... but lacks some of these groups
+
+
+class CondaFacts(TypedDict):
+    executable: str
+    base: str | None  # None for a lone binary, such as micromamba
+
+
+class Unmet(TypedDict):
+    name: str
+    wanted: str  # such as ==10.1.0; empty if any version will do
+    found: str | None
+    root: str  # the package that needs it, perhaps through others
+    extra: str  # ... only with this extra, if not empty
+
+
+class Lost(TypedDict):
+    name: str
+    files: list[str]  # the first few, under site-packages
+
+
+class Pack(TypedDict):
+    name: str
+    extras: list[str]  # those that bring it, such as device-gfx1100
+    state: str  # outdated; ours; or kept, if it is the user's or one of theirs needs it
+
+
+class Health(TypedDict):
+    unmet: list[Unmet]
+    lost: list[Lost]
+    packs: list[Pack]
+
+
+class _LaterEnvFacts(TypedDict, total=False):
+    health: Health  # not where there is no environment, nor in reports of earlier releases
+
+
+class EnvFacts(_LaterEnvFacts):
+    path: str
+    kind: str  # absent, conda, venv or other
+    python_version: str | None
+    packages: dict[str, str]  # of the torch family, by normalised name
+    conda_packages: list[str]  # those of them that conda installed, and pip
+
+
+class VersionFacts(TypedDict):
+    """Of an environment that is a link to one of its versions, or that does not exist yet."""
+
+    current: str | None
+    previous: str | None
+    envs: dict[str, EnvFacts]  # by number
+
+
+class JobFacts(TypedDict):
+    pid: int
+    user: str
+    command: str
+    uses: list[str]  # gpu, env
+
+
+class RecordFacts(TypedDict):
+    system: bool  # whether there is a record of changes to the system
+    prefixes: list[str]  # the environments in the user's record
+
+
+class PythonFacts(TypedDict):
+    path: str
+    version: str
+    can_make_venv: bool
+
+
+class DiskFacts(TypedDict):
+    mount: str
+    type: str
+    free_gb: float
+
+
+class OtherEnvFacts(TypedDict):
+    asked: str  # the path as the query gave it
+    env: EnvFacts
+    versions: VersionFacts | None
+    disk: DiskFacts
+
+
+class LockFacts(TypedDict):
+    asked: str
+    lock: Lock | None
+
+
+class WindowsEnvFacts(EnvFacts):
+    zluda: str  # absent, swapped, or undone
+
+
+class WindowsPythonFacts(TypedDict):
+    path: str
+    version: str
+
+
+class HipSdkFacts(TypedDict):
+    version: str
+    path: str
+    targets: list[str]  # those that its rocBLAS has kernels for
+
+
+class WindowsFacts(TypedDict):
+    """What lies on Windows' drives. Paths are those of Linux."""
+
+    drives: dict[str, str]
+    profile: str
+    pythons: list[WindowsPythonFacts]
+    condas: list[str]
+    envs: list[WindowsEnvFacts]  # ours, and the one that the query names
+    hip_sdks: list[HipSdkFacts]
+
+
+class AptFacts(TypedDict):
+    packages: dict[str, str]  # ROCm's, and those that it needs
+    unfinished: list[str]  # packages that dpkg left half installed
+    keyrings: dict[str, list[str]]
+    mirrors: dict[str, list[str]]  # the URLs of the distribution's public servers, by file
+
+
+class Disks(TypedDict):
+    system: DiskFacts
+    home: DiskFacts
+    env: DiskFacts
+
+
+class Facts(TypedDict):
+    platform: Platform
+    wsl_kernel: bool
+    kernel: str
+    machine: str
+    glibc: str
+    distribution: DistributionFacts
+    gpus: list[GpuFacts]
+    other_adapters: list[str]
+    devices: list[DeviceFacts]
+    wsl: WslFacts | None
+    windows: WindowsFacts | None  # None where Windows cannot be asked
+    driver: DriverFacts | None  # None in WSL
+    user: UserFacts
+    other_users: list[UserFacts]
+    group: GroupFacts | None
+    container_engines: dict[str, str]  # the paths of docker and podman
+    conda: CondaFacts | None
+    env: EnvFacts
+    versions: VersionFacts | None
+    other_envs: list[OtherEnvFacts]
+    locks: list[LockFacts]
+    jobs: list[JobFacts]
+    record: RecordFacts
+    system_python: PythonFacts | None
+    build_files: list[str]  # which of gcc, libc6-dev and python3-dev are there, under whatever package's name
+    disks: Disks
+    apt: AptFacts | None
+    variables: dict[str, str]
+    files: dict[str, str]  # SHA-256 of the system files that the collection writes
+    query: dict[str, Any]
+
+
+def completed(facts: Any) -> Facts:
+    """Facts that an earlier release has stored lack the keys that came later."""
+    later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None, "build_files": []}
+    return cast(Facts, {**later, **facts})

@@ -1,0 +1,108 @@
+"""What a package's metadata asks for. A host has no ``packaging``, and asking the environment's own costs a process."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import operator
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .._base.versions import numbers
+from .parts import normalise
+
+_LINE = re.compile(r"\s*([\w.-]+)\s*(?:\[(.*?)\])?([^;]*)(?:;(.*))?")
+_CLAUSE = re.compile(r"(===?|!=|~=|[<>]=?)\s*([\w.+!*-]+)")
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "platform_machine": "x86_64"}
+_WINDOWS = {"sys_platform": "win32", "platform_system": "Windows", "os_name": "nt", "platform_machine": "AMD64"}
+
+
+@dataclass(frozen=True)
+class Requirement:
+    name: str
+    extras: tuple[str, ...] = ()
+    clauses: tuple[tuple[str, str], ...] = ()
+    marker: str = ""
+
+    @property
+    def wanted(self) -> str:
+        return ",".join(sign + version for sign, version in self.clauses)
+
+    def applies(self, platform: Mapping[str, str], extra: str) -> bool:
+        """A marker that cannot be judged from here does not apply, so that nothing is wrongly called missing."""
+        try:
+            return not self.marker or _holds(_tree(self.marker), {**platform, "extra": extra})
+        except (SyntaxError, ValueError, KeyError):
+            return False
+
+    def accepts(self, version: str) -> bool:
+        return all(_meets(version, *clause) for clause in self.clauses)
+
+    def finds_too_old(self, version: str) -> bool:
+        return any(sign in ("==", "~=", ">=", ">") and _release(version) < _release(low) for sign, low in self.clauses)
+
+
+def parse(line: str) -> Requirement | None:
+    if not (match := _LINE.fullmatch(line)):
+        return None
+    extras = tuple(map(normalise, re.findall(r"[\w.-]+", match[2] or "")))
+    clauses = () if "@" in match[3] else tuple(_CLAUSE.findall(match[3]))
+    return Requirement(normalise(match[1]), extras, clauses, (match[4] or "").strip())
+
+
+def platform_of(python: str, *, is_windows: bool) -> dict[str, str]:
+    own = {"python_version": python, "implementation_name": "cpython", "platform_python_implementation": "CPython"}
+    return {**(_WINDOWS if is_windows else _LINUX), **own}
+
+
+def _release(version: str) -> tuple[int, ...]:
+    return (*numbers(version), *[0] * 6)[:6]
+
+
+def _meets(version: str, sign: str, other: str) -> bool:
+    """Pre-releases are ordered as their releases are."""
+    if sign in _ORDER:
+        return bool(_ORDER[sign](_release(version), _release(other)))
+    if sign == "~=":
+        return _meets(version, ">=", other) and _begins(version, numbers(other)[:-1])
+    is_same = _begins(version, numbers(other)) if other.endswith(".*") else _is_same(version, other)
+    return is_same != (sign == "!=")
+
+
+def _begins(version: str, start: tuple[int, ...]) -> bool:
+    return _release(version)[: len(start)] == start
+
+
+def _is_same(version: str, wanted: str) -> bool:
+    """Without a local tag, any build will do. AMD's ".lw" is not always in what a wheel installs."""
+
+    def parts(text: str) -> tuple[object, ...]:
+        public, _, local = re.sub("[-_]", ".", text.lower()).replace(".lw.", ".").partition("+")
+        return _release(public), public.lstrip("0123456789."), local if "+" in wanted else ""
+
+    return parts(version) == parts(wanted)
+
+
+@functools.cache
+def _tree(marker: str) -> ast.expr:
+    return ast.parse(marker, mode="eval").body
+
+
+def _holds(node: Any, values: Mapping[str, str]) -> bool:
+    """Markers are nearly Python. They are only parsed, never run."""
+    if isinstance(node, ast.BoolOp):
+        return (all if isinstance(node.op, ast.And) else any)(_holds(part, values) for part in node.values)
+    if not isinstance(node, ast.Compare):
+        raise ValueError(node)
+    sides = (node.left, node.comparators[0])
+    left, right = (values[side.id] if isinstance(side, ast.Name) else str(ast.literal_eval(side)) for side in sides)
+    if isinstance(node.ops[0], (ast.In, ast.NotIn)):
+        return (left in right) == isinstance(node.ops[0], ast.In)
+    sign = _SIGNS[type(node.ops[0])]
+    if numbers(left) and numbers(right):
+        return _meets(left, sign, right)
+    return sign in ("==", "!=") and (normalise(left) == normalise(right)) == (sign == "==")

@@ -1,0 +1,134 @@
+"""Apply settings to a WSL configuration file on disk."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..._base import fileio
+from ..._base.errors import UserError
+from .editor import edit, effective
+from .grammar import parse
+from .keys import TEXT, WSL_CONF, WSLCONFIG, Request, requests
+
+SIZE_LIMIT = 1024 * 1024
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    mark: bytes = b""
+
+    @classmethod
+    def decode(cls, data: bytes) -> Document:
+        """Bytes that are not UTF-8, such as comments in a Windows code page, are carried through as they are."""
+        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        try:
+            text = data[len(mark) :].decode(*_codec(mark))
+        except UnicodeDecodeError:
+            text = "\0"
+        if "\0" in text or data.startswith(codecs.BOM_UTF16_BE):
+            raise UserError("is in an encoding that WSL cannot read. Save it as UTF-8, then run again.")
+        return cls(text, mark)
+
+    def encode(self) -> bytes:
+        return self.mark + self.text.encode(*_codec(self.mark))
+
+
+def _codec(mark: bytes) -> tuple[str, str]:
+    return ("utf-16-le", "surrogatepass") if mark == codecs.BOM_UTF16_LE else ("utf-8", "surrogateescape")
+
+
+def merge(
+    data: bytes, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, wsl_conf: bool
+) -> tuple[Document, Document, list[str]]:
+    """The file before and after, and warnings. Errors about the file are sentences that lack their subject."""
+    table = WSL_CONF if wsl_conf else WSLCONFIG
+    wanted = requests(settings, table)
+    before = Document.decode(data)
+    taken = {*effective(before.text), *(request.identity for request in wanted)}
+    wanted += [request for request in requests(defaults, table) if request.identity not in taken]
+
+    newline = "\r\n" if "\r\n" in before.text or not (before.text or wsl_conf) else "\n"
+    text = before.text
+    for request in wanted:
+        text = edit(text, request, newline)
+
+    errors = _syntax_errors(before.text)
+    if wsl_conf and before.mark:
+        raise UserError("starts with a byte order mark, so WSL ignores all of it. Save it as plain UTF-8.")
+    if wsl_conf and errors:
+        raise UserError(f"has a syntax error in {errors[0]}. WSL stops reading there. Correct or remove that line.")
+    warnings = [f"has a syntax error in {error}. WSL skips that line; it was left as it is." for error in errors]
+    warnings += [
+        f"gets [{request.section}] {request.key}, which this collection does not know. Check its spelling."
+        for request in wanted
+        if not request.known
+    ]
+    return before, Document(text, before.mark), warnings
+
+
+def put_back(data: bytes, keys: Iterable[Mapping[str, Any]]) -> bytes:
+    """Give each ``key`` of a ``section`` its ``old`` value, unchecked: it is the user's own."""
+    document = Document.decode(data)
+    text, newline = document.text, "\r\n" if "\r\n" in document.text else "\n"
+    for each in keys:
+        text = edit(text, Request(each["section"], each["key"], each["old"], TEXT, known=True), newline)
+    return Document(text, document.mark).encode()
+
+
+def is_wsl_conf(path: Path) -> bool:
+    return path.name.lower().endswith("wsl.conf")
+
+
+def _syntax_errors(text: str) -> list[str]:
+    errors, number = [], 1
+    for line in parse(text):
+        if line.kind == "invalid":
+            errors.append(f"line {number} ({printable(line.text).strip()[:80]})")
+        number += line.text.count("\n")
+    return errors
+
+
+def printable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()
+
+
+def merge_file(
+    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> tuple[Document, Document, list[str]]:
+    """The same for a file on disk, which is refused unread if it is too large."""
+    wsl_conf = is_wsl_conf(path)
+    requests(settings, WSL_CONF if wsl_conf else WSLCONFIG)
+    requests(defaults, WSL_CONF if wsl_conf else WSLCONFIG)
+    if not path.parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist. Check the path, and that the drive is mounted.")
+    exists = path.exists()
+    if exists and path.stat().st_size > SIZE_LIMIT:
+        raise UserError(f"{path} is larger than 1 MiB, so it is hardly a WSL configuration. Check the path.")
+    try:
+        return merge(path.read_bytes() if exists else b"", settings, defaults, wsl_conf=wsl_conf)
+    except UserError as error:
+        raise UserError(f"{path} {error}") from None
+
+
+def apply(
+    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, backup: bool, check_mode: bool
+) -> dict[str, Any]:
+    before, after, warnings = merge_file(path, settings, defaults)
+    changed = after != before
+    result = {
+        "changed": changed,
+        "restart_required": changed,
+        "warnings": [f"{path} {warning}" for warning in warnings],
+        "diff": fileio.diff(path, before.text, after.text),
+    }
+    if changed and not check_mode:
+        if backup and path.exists():
+            result["backup_file"] = str(fileio.back_up(path))
+        fileio.replace(path, after.encode())
+    return result

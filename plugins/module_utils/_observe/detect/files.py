@@ -1,0 +1,38 @@
+"""The system files that the collection writes, so that a converged host needs no root to find that out."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+
+from ..._base.host import Host
+from ..._formats.facts import RecordFacts
+from ..._formats.record_file import SYSTEM_RECORD, USER_RECORD
+
+_FOLDERS = (
+    "/etc/apt/preferences.d",
+    "/etc/apt/sources.list.d",
+    "/etc/ld.so.conf.d",
+    "/etc/profile.d",
+    "/etc/udev/rules.d",
+    "/var/lib/gfxlab-rocm",
+)
+
+
+def digests(host: Host, env_path: str) -> dict[str, str]:
+    """Not the texts, because an apt source may hold a mirror's password."""
+    paths = [*rocm_files(host, *_FOLDERS), *filter(host.is_program, [f"{env_path}/run"])]  # a container's launcher
+    return {path: hashlib.sha256(host.read_bytes(path)).hexdigest() for path in paths}
+
+
+def records(host: Host, home: str) -> RecordFacts:
+    try:
+        prefixes = list(json.loads(host.read(f"{home}/{USER_RECORD}"))["environments"])
+    except (ValueError, LookupError, TypeError):
+        prefixes = []
+    return RecordFacts(system=host.exists(SYSTEM_RECORD), prefixes=prefixes)
+
+
+def rocm_files(host: Host, *folders: str) -> list[str]:
+    return [f"{folder}/{name}" for folder in folders for name in host.list(folder) if re.search("rocm|amdgpu", name)]

@@ -1,0 +1,89 @@
+"""Programs that use the GPU or an environment. Without root, other users' are seen only in part."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import pwd
+import re
+from collections.abc import Iterator, Sequence
+
+from ..._base.findings import Finding, warning
+from ..._base.host import Host
+from ..._base.workspace import USER_CACHE
+from ..._formats.facts import JobFacts
+
+_SHOWN = 5
+_WORDS = {"gpu": "the GPU", "env": "the environment"}
+
+
+def observe(host: Host, prefixes: Sequence[str]) -> list[JobFacts]:
+    folders = tuple({f"{name}/" for prefix in prefixes for name in (prefix, host.resolve(prefix))})
+    on_gpu = host.list("/sys/class/kfd/kfd/proc")  # the driver's own list, which anybody may read
+    own, jobs = set(_ancestors(host)), []
+    for pid in sorted((name for name in host.list("/proc") if name.isdigit() and name not in own), key=int):
+        argv = host.read(f"/proc/{pid}/cmdline").split("\0")
+        if not argv[0] or _target(host, f"/proc/{pid}/cwd").endswith(f"/{USER_CACHE}/tmp"):  # or an install of ours
+            continue
+        uses = {"gpu": pid in on_gpu or _has_gpu_open(host, pid), "env": _runs_in(host, pid, argv, folders)}
+        if any(uses.values()):
+            used = [name for name in uses if uses[name]]
+            jobs.append(JobFacts(pid=int(pid), user=_owner(host, pid), command=_title(argv), uses=used))
+    return jobs
+
+
+def busy(jobs: Sequence[JobFacts]) -> Finding:
+    named = [
+        f"{job['command']} (process {job['pid']} of {job['user']}) uses {' and '.join(_WORDS[u] for u in job['uses'])}."
+        for job in jobs[:_SHOWN]
+    ]
+    return warning(
+        "host_busy",
+        "This host is in use.",
+        evidence=" ".join(named) + (f" And {len(jobs) - _SHOWN} more." if len(jobs) > _SHOWN else ""),
+        remedy="Let that finish. rocm_when_busy=wait waits for it, and rocm_when_busy=proceed goes on regardless.",
+    )
+
+
+def _ancestors(host: Host) -> Iterator[str]:
+    """Ansible itself may run in the environment."""
+    pid = str(os.getpid())
+    while parent := re.search(r"^PPid:\s*([0-9]+)", host.read(f"/proc/{pid}/status"), re.MULTILINE):
+        yield pid
+        pid = parent[1]
+
+
+def _target(host: Host, link: str) -> str:
+    try:
+        return os.readlink(host.path(link))
+    except OSError:
+        return ""
+
+
+def _has_gpu_open(host: Host, pid: str) -> bool:
+    """In WSL, every window and every CUDA program has /dev/dxg open too."""
+    files = {_target(host, f"/proc/{pid}/fd/{number}") for number in host.list(f"/proc/{pid}/fd")}
+    return "/dev/kfd" in files or ("/dev/dxg" in files and "libhsa-runtime" in host.read(f"/proc/{pid}/maps"))
+
+
+def _runs_in(host: Host, pid: str, argv: Sequence[str], folders: tuple[str, ...]) -> bool:
+    """A venv's Python is the system's, and shows only by the libraries that it has loaded."""
+    program = _target(host, f"/proc/{pid}/exe")
+    if program.startswith(folders) or argv[0].startswith(folders):
+        return True
+    maps = host.read(f"/proc/{pid}/maps") if os.path.basename(program).startswith("python") else ""
+    return any(f" {folder}" in maps for folder in folders)
+
+
+def _owner(host: Host, pid: str) -> str:
+    status = host.stat(f"/proc/{pid}")
+    with contextlib.suppress(KeyError):
+        return pwd.getpwuid(status.st_uid if status else -1).pw_name
+    return str(status.st_uid) if status else "nobody"
+
+
+def _title(argv: Sequence[str]) -> str:
+    """The program and its script. Other arguments may be secrets."""
+    scripts = [word for before, word in itertools.pairwise(argv) if before == "-m" or word.endswith(".py")]
+    return " ".join(os.path.basename(word) for word in (argv[0], *scripts[:1]))[:80]

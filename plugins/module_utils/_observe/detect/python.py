@@ -1,0 +1,94 @@
+"""The conda, the Python and the environment that are already there. Nothing is executed."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from ..._base.host import Host
+from ..._formats.facts import CondaFacts, EnvFacts, PythonFacts, VersionFacts
+from ..env import health, versions
+from ..env.contents import conda_packages, distributions, is_unfinished, python_version, site_packages
+
+_BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
+_SIGNS_OF_ENVIRONMENT = ("conda-meta/history", "bin/python", "python.exe", "Scripts/python.exe")
+_TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|tensorflow-rocm|onnxruntime-ep-|numpy$|pip$")
+
+
+def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
+    """The user's own comes before the machine's. A non-interactive PATH seldom has either."""
+    recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
+    folders = [
+        *(f"{home}/{base}/bin" for base in _BASES),
+        *(f"{home}/{folder}" for folder in (".local/bin", "bin")),
+        *(f"{prefix}/bin" for prefix in recorded if prefix.startswith("/")),
+        *host.search_path(),
+        *(f"/opt/{base}/bin" for base in ("conda", *_BASES)),
+    ]
+    for folder in (each for each in folders if not (shared and each.startswith(f"{home}/"))):  # closed to others
+        base = os.path.dirname(folder)
+        for name in ("mamba", "conda", "micromamba"):
+            if host.is_program(f"{folder}/{name}") and not is_unfinished(host.path(base)):
+                return describe_conda(host, f"{folder}/{name}")
+    return None
+
+
+def describe_conda(host: Host, executable: str) -> CondaFacts:
+    base = os.path.dirname(os.path.dirname(host.resolve(executable)))
+    is_base = host.exists(f"{base}/conda-meta") and host.exists(f"{base}/bin/activate")
+    return CondaFacts(executable=executable, base=base if is_base else None)
+
+
+def environment(host: Host, path: str) -> EnvFacts:
+    prefix = host.path(path)
+    if is_unfinished(prefix):
+        return EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
+    # Without any of these, it is what uninstall has left of an environment: the user's conda-meta/pinned, say.
+    is_whole = any(os.path.lexists(prefix / name) for name in _SIGNS_OF_ENVIRONMENT)
+    if is_whole and host.exists(f"{path}/conda-meta"):
+        kind = "conda"
+    elif is_whole and host.exists(f"{path}/pyvenv.cfg"):
+        kind = "venv"
+    else:
+        kind = "other" if host.list(path) or os.path.isfile(prefix) else "absent"
+    site = site_packages(prefix)
+    installed = distributions(site) if site else {}
+    return EnvFacts(
+        path=path,
+        kind=kind,
+        python_version=python_version(prefix),
+        packages={name: found.version for name, found in installed.items() if _TORCH_FAMILY.match(name)},
+        conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
+        health=health.observe(prefix),
+    )
+
+
+def env_versions(host: Host, path: str) -> VersionFacts | None:
+    link = host.path(path)
+    if os.path.lexists(link) and versions.current(link) is None:
+        return None
+    envs = {name: environment(host, f"{path}{versions.SUFFIX}/{name}") for name in versions.numbers(link)}
+    current = versions.current(link)
+    return VersionFacts(current=current if current in envs else None, previous=versions.previous(link), envs=envs)
+
+
+def system_python(host: Host) -> PythonFacts | None:
+    path = "/usr/bin/python3"
+    version = re.fullmatch(r"python(3\.[0-9]+)", os.path.basename(host.resolve(path)))
+    if not version:
+        return None
+    # Debian and Ubuntu move ensurepip into python3-venv.
+    complete = any(host.exists(f"/usr/{lib}/python{version[1]}/ensurepip/__init__.py") for lib in ("lib", "lib64"))
+    return PythonFacts(path=path, version=version[1], can_make_venv=complete)
+
+
+def build_files(host: Host) -> list[str]:
+    """What Triton builds with. PATH is not asked, since sudo changes it."""
+    python = system_python(host)
+    compilers = (f"{folder}/{name}" for folder in ("/usr/bin", "/usr/local/bin") for name in ("gcc", "clang"))
+    found = {
+        "gcc": any(map(host.is_program, compilers)),
+        "libc6-dev": host.exists("/usr/include/stdlib.h"),
+        "python3-dev": python and host.exists(f"/usr/include/python{python['version']}/Python.h"),
+    }
+    return [name for name in found if found[name]]

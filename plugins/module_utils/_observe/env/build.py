@@ -1,0 +1,112 @@
+"""Whether the packages of an environment's PyTorch fit together, read from their own metadata and lists of files."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..._formats import parts, requirements
+from ..._formats.facts import Unmet
+from ..._formats.requirements import Requirement
+from .contents import installed, python_version, windows_python
+
+SHARED_FILE = "_rocm_sdk_libraries/__init__.py"  # empty; every rocm-sdk-device-* owns it, and takes it along
+Root = tuple[str, str]  # a package, and one of its extras or ""
+
+
+class Build:
+    """The environment as it was when this was made."""
+
+    def __init__(self, prefix: Path) -> None:
+        self.prefix, self.known = prefix, installed(prefix)
+        self.versions = {name: each.version for name, each in self.known.items()}
+        is_windows = windows_python(prefix) is not None
+        self._platform = requirements.platform_of(python_version(prefix) or "", is_windows=is_windows)
+        self._lines = functools.cache(self._read)
+        self._direct = functools.cache(self._select)
+
+    @property
+    def owners(self) -> list[str]:
+        """The packages that bring the others. The frameworks other than PyTorch have only rocm."""
+        return [name for name in (parts.TRIO if "torch" in self.known else ("rocm",)) if name in self.known]
+
+    def device_extras(self, name: str) -> list[str]:
+        markers = " ".join(each.marker for each in self._lines(name)).replace("_", "-")
+        return sorted(set(re.findall(r"device-gfx[\w-]+", markers)))
+
+    def needs(self, roots: Iterable[Root]) -> list[Requirement]:
+        """All that they ask for, directly or through others."""
+        queue, seen, found = list(roots), set(), []
+        while queue:
+            if (root := queue.pop()) not in seen:
+                seen.add(root)
+                found += self._direct(root)
+                queue += [(each.name, extra) for each in self._direct(root) for extra in ("", *each.extras)]
+        return list(dict.fromkeys(found))
+
+    def asked_for_by(self, names: Iterable[str]) -> set[str]:
+        """Directly, and whatever the extras."""
+        return {each.name for name in names for each in self._direct((name, ""))}
+
+    def unmet(self, roots: Iterable[Root]) -> list[Unmet]:
+        """What a root with an extra has in common with an earlier one without is told once."""
+        found: dict[tuple[str, str], Unmet] = {}
+        for root, extra in roots:
+            for need in self.needs([(root, extra)]):
+                if not self._is_met(need) and (need.name, "") not in found:
+                    version = self.versions.get(need.name)
+                    unmet = Unmet(name=need.name, wanted=need.wanted, found=version, root=root, extra=extra)
+                    found.setdefault((need.name, extra), unmet)
+        return list(found.values())
+
+    def lost(self, name: str) -> dict[str, bool]:
+        """The files that are gone, and whether each was empty. pip deletes a shared file with the first of its owners.
+
+        Of a pack all count. Of the rest, which fix-ups change, only those that make a folder a package.
+        """
+        folder, is_pack = self.known[name].folder, parts.kernels_in(name)
+        form = r'[^,"\0\n]+' if is_pack else r"\w+/__init__\.py"
+        rows = re.findall(rf"^({form}),[^,\n]*,([0-9]*)$", _text(folder / "RECORD"), re.MULTILINE)
+        sizes = {path: size for path, size in rows if not re.search(r"^/|\.\./|\.pyc$|\.dist-info/", path)}
+        listing = functools.cache(lambda path: _names(folder.parent / path))  # a Windows drive is slow to ask
+        gone = (path for path in sizes if os.path.basename(path) not in listing(os.path.dirname(path)))
+        return {path: sizes[path] == "0" or path == SHARED_FILE for path in gone}
+
+    def damaged(self, roots: Iterable[Root]) -> Iterator[tuple[str, dict[str, bool]]]:
+        roots = list(roots)
+        for name in sorted({name for name, _ in roots} | {each.name for each in self.needs(roots)}):
+            if name in self.known and parts.is_part(name) and (files := self.lost(name)):
+                yield name, files
+
+    def _is_met(self, need: Requirement) -> bool:
+        """An ordinary library that is newer than asked for is the user's choice."""
+        if (version := self.versions.get(need.name)) is None:
+            sees_system = re.search("include-system-site-packages *= *true", _text(self.prefix / "pyvenv.cfg"))
+            return bool(sees_system) and not parts.is_part(need.name)
+        return need.accepts(version) if parts.is_part(need.name) else not need.finds_too_old(version)
+
+    def _read(self, name: str) -> list[Requirement]:
+        return list(
+            filter(None, map(requirements.parse, self.known[name].requirements() if name in self.known else ()))
+        )
+
+    def _select(self, root: Root) -> list[Requirement]:
+        lines = [each for each in self._lines(root[0]) if each.applies(self._platform, root[1])]
+        return [each for each in lines if not (root[1] and each.applies(self._platform, ""))]
+
+
+def _names(folder: Path) -> set[str]:
+    try:
+        return set(os.listdir(folder))
+    except OSError:
+        return set()
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8", "replace")
+    except OSError:
+        return ""

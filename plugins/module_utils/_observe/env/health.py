@@ -1,0 +1,70 @@
+"""What is wrong with an environment's ROCm build, as the facts tell it; and what that means for a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..._formats import parts
+from ..._formats.facts import Health, Lost, Pack, Unmet
+from ..._formats.pins import Pin
+from . import packs
+from .build import Build
+
+_SHOWN = 3
+
+
+SOUND = Health(unmet=[], lost=[], packs=[])
+
+
+def observe(prefix: Path) -> Health:
+    """Of the extras, only those count for which the environment has a pack."""
+    build = Build(prefix)
+    if not parts.is_rocm_build(build.versions.get("torch", "")) and "rocm" not in build.owners:
+        return Health(unmet=[], lost=[], packs=packs.survey(build))
+    extras = sorted({f"device-{kernels}" for name in build.known if (kernels := parts.kernels_in(name))})
+    roots = [(owner, extra) for extra in ("", "libraries", *extras) for owner in build.owners]
+    lost = [Lost(name=name, files=list(files)[:_SHOWN]) for name, files in build.damaged(roots)]
+    return Health(unmet=build.unmet(roots), lost=lost, packs=packs.survey(build))
+
+
+def extras_of(pins: Sequence[Pin]) -> set[str]:
+    return {extra for pin in pins for extra in pin.extras}
+
+
+def owner_among(pins: Sequence[Pin], versions: Mapping[str, str]) -> Pin | None:
+    """The pin that says which GPUs the environment is for."""
+    named = {pin.name: pin for pin in pins}
+    return named.get("torch") or (None if "torch" in versions else named.get("rocm"))
+
+
+def describe(unmet: Unmet) -> str:
+    return unmet["name"] + unmet["wanted"] + (f" in place of {unmet['found']}" if unmet["found"] else "")
+
+
+def unmet_for(health: Health, pins: Sequence[Pin]) -> list[Unmet]:
+    roots = {(pin.name, extra) for pin in pins for extra in ("", *pin.extras)}
+    return list({each["name"]: each for each in health["unmet"] if (each["root"], each["extra"]) in roots}.values())
+
+
+def lost_for(health: Health, pins: Sequence[Pin]) -> list[Lost]:
+    """The packs of other GPUs are not ours to care for."""
+    others = {pack["name"] for pack in health["packs"] if not extras_of(pins) & set(pack["extras"])}
+    return [each for each in health["lost"] if each["name"] not in others]
+
+
+def surplus_for(health: Health, pins: Sequence[Pin], versions: Mapping[str, str]) -> list[str]:
+    """The packs that will be left over once the pins are installed, as far as can be told beforehand."""
+    if (owner := owner_among(pins, versions)) is None:
+        return []
+    old, new = versions.get(owner.name, ""), owner.version
+
+    def will_be_outdated(name: str) -> bool:
+        is_same_rocm = "+" in new and old.partition("+")[2] == new.partition("+")[2]
+        return owner.is_replaced_in(versions) and not (name.startswith("rocm-sdk") and is_same_rocm)
+
+    later: list[Pack] = [
+        {**pack, "state": "outdated"} if will_be_outdated(pack["name"]) else pack for pack in health["packs"]
+    ]
+    named = {parts.pack_of(pin.name, extra) for pin in pins for extra in pin.extras}
+    return [name for name in packs.surplus(later, extras_of(pins)) if name not in named]

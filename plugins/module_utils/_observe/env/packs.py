@@ -1,0 +1,74 @@
+"""Which packs of kernels an environment has, whose they are, and which of them are left over."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Collection, Iterable
+
+from ..._base import fileio
+from ..._formats import parts
+from ..._formats.facts import Pack
+from .build import Build
+
+_MARK, _MARK_TEXT = (
+    "gfxlab-rocm.txt",
+    b"gfxlab.rocm installed this pack, and removes it when no planned GPU needs it.\n",
+)
+
+
+def survey(build: Build) -> list[Pack]:
+    """Without those that a package outside the build asks for."""
+    asked = build.asked_for_by(name for name in build.known if not parts.is_part(name))
+    names = [name for name in sorted(build.known) if parts.kernels_in(name) and name not in asked]
+    current = [name for name in names if not _is_outdated(build, name)]
+    brings: dict[str, set[str]] = {}
+    for owner in build.owners if names else ():
+        for extra in build.device_extras(owner):
+            brings.setdefault(extra, set()).update(each.name for each in build.needs([(owner, extra)]))
+    for name in current:
+        brings.get(f"device-{parts.kernels_in(name)}", set()).add(name)
+    kept = set(current) - ours(build)
+    kept = kept.union(*(brings.get(f"device-{parts.kernels_in(name)}", ()) for name in kept))
+    return [
+        Pack(
+            name=name,
+            extras=sorted(extra for extra in brings if name in brings[extra]),
+            state="outdated" if name not in current else "kept" if name in kept else "ours",
+        )
+        for name in names
+    ]
+
+
+def surplus(packs: Iterable[Pack], extras: Collection[str]) -> list[str]:
+    """Those that the planned extras do not need. Whoever names no GPU has not asked to give one up."""
+    wanted = {extra for extra in extras if extra.startswith("device-")}
+
+    def is_needed(pack: Pack) -> bool:
+        for_all = "device-all" in wanted or (not wanted and pack["state"] == "ours")
+        return bool(pack["extras"] if for_all else wanted & set(pack["extras"]))
+
+    return [pack["name"] for pack in packs if pack["state"] != "kept" and not is_needed(pack)]
+
+
+def _is_outdated(build: Build, name: str) -> bool:
+    versions, owner = build.versions, name.partition("-device-")[0].removeprefix("amd-")
+    if owner == "rocm-sdk":
+        return versions[name] != versions.get("rocm-sdk-libraries", versions[name])
+    if owner in versions:
+        return versions[name] != versions[owner]
+    return versions[name].partition("+")[2] != versions.get("torch", "").partition("+")[2]
+
+
+def ours(build: Build) -> set[str]:
+    """Those that we installed, and that nobody has installed again since."""
+    return {name for name, each in build.known.items() if (each.folder / _MARK).is_file()}
+
+
+def mark(build: Build, names: Iterable[str]) -> None:
+    """The mark is listed among the pack's files, so that it goes whenever the pack is removed or replaced."""
+    digest = base64.urlsafe_b64encode(hashlib.sha256(_MARK_TEXT).digest()).decode().rstrip("=")
+    for folder in (build.known[name].folder for name in set(names) - ours(build) if parts.kernels_in(name)):
+        row = f"{folder.name}/{_MARK},sha256={digest},{len(_MARK_TEXT)}\r\n"
+        fileio.replace(folder / "RECORD", (folder / "RECORD").read_bytes().rstrip() + b"\r\n" + row.encode())
+        (folder / _MARK).write_bytes(_MARK_TEXT)

@@ -1,0 +1,73 @@
+"""Everything that doctor needs to know about a host. Only reads; needs neither root, ROCm nor the network."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import replace
+
+from ..._base.host import Host
+from ..._catalog.catalog import Catalog
+from ..._formats.facts import Facts
+from ..._formats.inspection import Inspection
+from ..._formats.paths import for_owner
+from ..._formats.wslconf.lint import mistakes
+from ..detect import access
+from ..detect.native import NODES, PCI
+from ..detect.observe import Query, disk, observe
+from . import apt_sources, environment, miopen, startup
+
+_BRIDGES = ("opt/rocm/lib", "opt/rocm/core-*/lib", "usr/lib", "usr/local/lib")
+_NO_ATOMICS = 0b1100  # in the flags of a link: none of 32 bits, none of 64
+
+
+def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tuple[Facts, Inspection]:
+    """With ``search``, the query's environment gives way to the likeliest one that has a torch."""
+    owner = access.user(host, query.user)
+    home = owner["home"]
+    found = environment.with_torch(host, home, for_owner(query.env_path, owner)) if search else []
+    facts = observe(host, catalog, replace(query, env_path=found[0]) if found else query)
+    prefix, as_owner = facts["env"]["path"], facts["user"]["is_current"]
+    assignments = startup.assignments(host, home, prefix)
+    variables = {each["name"]: each["value"] for each in assignments}
+    config = facts["wsl"] and facts["wsl"]["config_path"]
+    bridges = [path for folder in _BRIDGES for path in host.glob("", f"{folder}/librocdxg.so") if host.exists(path)]
+    return facts, Inspection(
+        host_name=os.uname().nodename,
+        other_envs=found[1:],
+        torch=environment.torch(host, prefix),
+        user_torch=environment.user_torch(host, home, prefix, facts["env"]["python_version"]),
+        old_libstdcxx=environment.old_libstdcxx(host, prefix),
+        assignments=assignments,
+        can_open_gpu=_can_open_gpu(host, facts) if as_owner else None,
+        apt_sources=apt_sources.observe(host),
+        system_bridge=host.resolve(bridges[0]) if bridges else None,
+        gcc=max(_versions(host, "/usr/lib/gcc", "x86_64-*/*/crtbegin.o"), default=None),
+        cxx_headers=_versions(host, "/usr/include/c++", "*/limits"),
+        miopen=list(miopen.problems(host, home, variables, as_owner=as_owner)),
+        wslconfig_errors=mistakes(host.read_bytes(config)) if config else [],
+        tmp=disk(host, host.environ.get("TMPDIR") or "/tmp"),
+        mes_firmware=_mes_firmware(host),
+        without_atomics=[gpu["node"] for gpu in facts["gpus"] if gpu["node"] and _lacks_atomics(host, gpu["node"])],
+    )
+
+
+def _can_open_gpu(host: Host, facts: Facts) -> bool:
+    """A desktop login is let in by an ACL, whatever its groups."""
+    paths = [each["path"] for each in facts["devices"] if (each["path"] == "/dev/dxg") == facts["wsl_kernel"]]
+    return all(os.access(host.path(path), os.R_OK | os.W_OK) for path in paths)
+
+
+def _versions(host: Host, folder: str, pattern: str) -> list[int]:
+    matches = (re.match("[0-9]+", path.split("/")[-2]) for path in host.glob(folder, pattern))
+    return sorted({int(match[0]) for match in matches if match})
+
+
+def _mes_firmware(host: Host) -> dict[str, int]:
+    texts = {address: host.read(f"{PCI}/{address}/fw_version/mes_fw_version").strip() for address in host.list(PCI)}
+    return {address: int(text, 16) for address, text in texts.items() if re.fullmatch("0x[0-9a-fA-F]+", text)}
+
+
+def _lacks_atomics(host: Host, node: int) -> bool:
+    flags = re.search(r"^flags ([0-9]+)", host.read(f"{NODES}/{node}/io_links/0/properties"), re.MULTILINE)
+    return bool(flags and int(flags[1]) & _NO_ATOMICS)

@@ -1,0 +1,87 @@
+"""One run at a time on a host, and none beside a job.
+
+A run spans many connections, so it cannot hold a lock. It leaves its name in a file that a reboot clears.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, Any
+
+from .._base.findings import warning
+from .._base.host import Host
+from .._observe.detect import jobs
+
+_NAME = "gfxlab-rocm.lock"
+
+
+def claim(
+    run: Mapping[str, Any],
+    env_path: str,
+    other_env_paths: Sequence[str] = (),
+    *,
+    beside_jobs: bool,
+    lease: int,
+    ended: str | None,
+    check_mode: bool,
+) -> dict[str, Any]:
+    """``ended`` is the id of a run that is known to be over, or "any"."""
+    with _locked(create=not check_mode) as stream:
+        holder = _holder(stream)
+        if holder and holder["id"] != run["id"] and ended not in (holder["id"], "any"):
+            since = time.strftime("%Y-%m-%d %H:%M", time.localtime(holder["since"]))
+            finding = warning(
+                "host_locked",
+                "Another run is at work on this host.",
+                evidence=f"{holder['who']} began it at {since}, as process {holder['pid']}.",
+                remedy="Let it finish, or use rocm_when_busy=wait. If it has died, add -e rocm_break_lock=true.",
+            )
+            return {"changed": False, "claimed": False, "holder": holder, "findings": [finding]}
+        if running := [] if beside_jobs else jobs.observe(Host(), [env_path, *other_env_paths]):
+            return {"changed": False, "claimed": False, "holder": None, "findings": [jobs.busy(running)]}
+        if stream and not check_mode:
+            _write(stream, json.dumps({**run, "since": time.time(), "until": time.time() + lease}))
+    return {"changed": False, "claimed": True, "holder": None, "findings": []}
+
+
+def release(run: Mapping[str, Any]) -> dict[str, Any]:
+    with _locked(create=False) as stream:
+        if stream and (_holder(stream) or {}).get("id") == run["id"]:
+            _write(stream, "")
+    return {"changed": False}
+
+
+@contextlib.contextmanager
+def _locked(*, create: bool) -> Iterator[IO[str] | None]:
+    """Any user may write the file, and it is never deleted: in a sticky folder only its maker could."""
+    path = os.path.join("/run/lock" if os.access("/run/lock", os.W_OK) else "/tmp", _NAME)
+    if create:
+        umask = os.umask(0)
+        with contextlib.suppress(FileExistsError):
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o666))
+        os.umask(umask)
+    if not os.path.lexists(path):
+        yield None
+        return
+    with open(path, "r+", errors="replace", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW)) as stream:
+        fcntl.flock(stream, fcntl.LOCK_EX)
+        yield stream
+
+
+def _holder(stream: IO[str] | None) -> dict[str, Any] | None:
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        stored = json.loads(stream.read(4096) if stream else "")
+        holder = {name: stored[name] for name in ("id", "who", "controller", "pid", "since", "until")}
+        return holder if holder["until"] > time.time() else None
+    return None
+
+
+def _write(stream: IO[str], text: str) -> None:
+    stream.seek(0)
+    stream.truncate()
+    stream.write(text)

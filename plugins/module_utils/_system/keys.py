@@ -1,0 +1,51 @@
+"""Keep an apt keyring that holds exactly one known key."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from .._base import fileio
+from .._base.download import download
+from .._base.errors import UserError
+from .._formats import openpgp
+from .._formats.openpgp import keys_in
+
+
+def fetch_key(url: str, fingerprint: str) -> bytes:
+    """The key at a URL in binary form, provided that it is the expected one and no other comes with it."""
+    with tempfile.TemporaryDirectory() as folder:
+        received = download(url, Path(folder, "key")).read_bytes()
+    try:
+        key = openpgp.dearmour(received)
+    except ValueError:
+        key = b""
+    found = keys_in(key)
+    if found != [fingerprint]:
+        raise UserError(
+            f"The signing key at {url} was refused: expected the fingerprint {fingerprint}, found "
+            f"{', '.join(found) or 'no key'}. A proxy or login page may have answered in its place. If the vendor has "
+            "announced a new key, give its fingerprint in rocm_catalog_extra."
+        )
+    return key
+
+
+def ensure_key(path: Path, url: str, fingerprint: str, *, refresh: bool, check_mode: bool) -> dict[str, Any]:
+    fingerprint = fingerprint.replace(" ", "").upper()
+    old = path.read_bytes() if path.exists() else b""
+    changed = keys_in(old) != [fingerprint]
+    if not check_mode and (changed or refresh):
+        new = fetch_key(url, fingerprint)
+        changed = new != old
+        if changed:
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
+                path.parent.chmod(0o755)
+            if old:
+                fileio.back_up(path)
+            fileio.replace(path, new)
+            path.chmod(0o644)  # apt reads it as the user _apt
+    before = "".join(f"{key}\n" for key in keys_in(old))
+    diff = {"before_header": str(path), "after_header": str(path), "before": before, "after": f"{fingerprint}\n"}
+    return {"changed": changed, "diff": diff}

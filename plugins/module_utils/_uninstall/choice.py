@@ -1,0 +1,82 @@
+"""The part of a user's record that belongs to one environment."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import shlex
+from pathlib import Path
+
+from .._base.errors import UserError
+from .._formats.record_file import Record, empty
+from .._formats.shell_block import block_in
+from .._observe.env.contents import read_text
+from .._observe.env.versions import SUFFIX
+
+_LAUNCHER = "run"  # of a container, beside its compose.yaml
+
+
+def one_environment(record: Record, path: str | None, name: str | None) -> Record:
+    """The one at ``path``; failing that, the only one with that ``name``."""
+    chosen = _find(record, path, name)
+    part = empty()
+    part["environments"] = {
+        prefix: entry for prefix, entry in record["environments"].items() if _is_same(_link_of(prefix), chosen)
+    }
+    part["links"] = [link for link in record["links"] if _is_same(link, chosen)]
+    part["files"] = {each: entry for each, entry in record["files"].items() if _points_at(Path(each), entry, chosen)}
+    near = [*part["environments"], f"{chosen}{SUFFIX}", *part["files"]]
+    part["folders"] = [folder for folder in record["folders"] if any(_is_on_one_path(folder, each) for each in near)]
+    launchers = {each: read_text(Path(each, _LAUNCHER)) for each in _containers(record)}
+    users = {image: [each for each in launchers if image in launchers[each]] for _, image in record["images"]}
+    part["images"] = [[engine, image] for engine, image in record["images"] if users[image] == [chosen]]
+    if all(prefix in part["environments"] for prefix in record["environments"] if Path(prefix, "Lib").is_dir()):
+        part |= {key: record[key] for key in ("windows_swaps", "windows_variables", "windows_files")}  # the last one
+    return part
+
+
+def _find(record: Record, path: str | None, name: str | None) -> str:
+    known = list(record["links"])
+    for each in (*map(_link_of, record["environments"]), *_containers(record)):
+        known += [] if any(_is_same(each, other) for other in known) else [each]
+    found = [each for each in known if path and _is_same(each, path)]
+    found = found or [each for each in known if os.path.basename(each) == name]
+    if len(found) == 1:
+        return str(found[0])
+    if found:
+        raise UserError(f"Several environments are named {name}: {', '.join(found)}. Give one in rocm_env_path.")
+    close = difflib.get_close_matches(name or "", list(map(os.path.basename, known)), n=1)
+    asked = f"named {name}" if name else f"at {path}"
+    raise UserError(
+        f"Setup has made no environment {asked} for this user, so nothing was removed. "
+        + "".join(f"Did you mean {each}? " for each in close)
+        + (f"It has made: {', '.join(known)}." if known else "It has made none; check rocm_user.")
+    )
+
+
+def _link_of(prefix: str) -> str:
+    store, number = os.path.split(prefix)
+    return store.removesuffix(SUFFIX) if store.endswith(SUFFIX) and number.isdecimal() else prefix
+
+
+def _containers(record: Record) -> list[str]:
+    return [os.path.dirname(each) for each in record["files"] if os.path.basename(each) == _LAUNCHER]
+
+
+def _is_same(one: str, other: str) -> bool:
+    """Also through a linked home folder, or a link of the user's to an environment."""
+    return any(os.path.realpath(f"{one}{end}") == os.path.realpath(f"{other}{end}") for end in ("", SUFFIX))
+
+
+def _is_on_one_path(folder: str, path: str) -> bool:
+    return Path(path).is_relative_to(folder) or Path(folder).is_relative_to(path)
+
+
+def _points_at(path: Path, entry: Record, environment: str) -> bool:
+    """A container's files, a Jupyter kernel, VS Code's settings or a shell's block."""
+    python, text = f"{environment}/bin/python", read_text(path)
+    if entry.get("block"):
+        return f" {shlex.quote(python)} " in block_in(text)
+    spellings = (json.dumps(python), json.dumps(python, ensure_ascii=False))
+    return path.parent == Path(environment) or any(each in text for each in spellings)

@@ -1,0 +1,85 @@
+"""Undo the system's record: packages, files and groups."""
+
+from __future__ import annotations
+
+import contextlib
+import grp
+import os
+import pwd
+import shutil
+from pathlib import Path
+from typing import Any
+
+from .._base import processes
+from .._base.owned import rule
+from .._base.workspace import SYSTEM_CACHE, workspace
+from .._formats import record_file
+from .._observe.detect.apt import AT_WORK
+from .._record import files
+from .._system.packages.apt import Apt, installed
+from . import undo
+from .undo import Undo
+
+_SECONDS = 3600
+
+
+def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
+    """``leaving`` is the user whose own record has just been undone, or would have been."""
+    path = record_file.location(system=True)
+    if not path.exists():
+        return undo.nothing()
+    users = (user for user in pwd.getpwall() if user.pw_name != leaving)
+    if others := [user.pw_name for user in users if os.path.exists(f"{user.pw_dir}/{record_file.USER_RECORD}")]:
+        return undo.nothing(f"all changes to the system, until uninstall has run with rocm_user={others[0]} too")
+
+    run = Undo(record_file.read(path), check_mode)
+    _packages(run)
+    _groups(run)
+    run.restore_files()
+    if missing := [name for name in run.record["removed"] if name not in installed()]:
+        run.kept.append(f"the removal of {', '.join(missing)}: install them again if you want them")
+    if not check_mode:
+        rule.remove(Path(AT_WORK), rule.is_blank)
+        processes.run(["ldconfig"], timeout=_SECONDS)
+        if any("/udev/" in name for name in run.record["files"]) and shutil.which("udevadm"):
+            processes.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
+            processes.run(["udevadm", "trigger", "--subsystem-match=kfd", "--subsystem-match=drm"], timeout=_SECONDS)
+    return run.finish(path, SYSTEM_CACHE)
+
+
+def _packages(run: Undo) -> None:
+    if not (ours := [name for name in run.record["packages"] if name in installed()]):
+        return
+    apt = Apt(_SECONDS)
+    unneeded = apt.unneeded(ours)
+    if unneeded:
+        run.undone.append(f"the packages {', '.join(unneeded)}")
+    if unneeded and not run.check_mode:
+        with workspace(SYSTEM_CACHE):
+            files.save_edited(run.record, apt.edited_files(unneeded))
+            apt.get("purge", *unneeded)
+    if needed := [name for name in ours if name not in unneeded]:
+        run.kept.append(f"{', '.join(needed)}, which other packages need")
+
+
+def _groups(run: Undo) -> None:
+    for user, group in run.record["members"]:
+        if user in (_members(group) or []):
+            run.undone.append(f"{user} in the group {group}")
+            _command(run, "gpasswd", "--delete", user, group)
+    for group in run.record["groups"]:
+        members = _members(group)
+        if members is not None and all([user, group] in run.record["members"] for user in members):
+            run.undone.append(f"the group {group}")
+            _command(run, "groupdel", group)
+
+
+def _members(group: str) -> list[str] | None:
+    with contextlib.suppress(KeyError):
+        return grp.getgrnam(group).gr_mem
+    return None
+
+
+def _command(run: Undo, *argv: str) -> None:
+    if not run.check_mode:
+        processes.require(processes.run(argv, timeout=_SECONDS), argv[0], "Mend what it reports, then run again.")

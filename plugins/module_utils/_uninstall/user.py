@@ -1,0 +1,147 @@
+"""Undo a user's record, or one environment in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .._base import processes
+from .._base.errors import UserError
+from .._base.host import Host
+from .._base.owned import receipts, rule
+from .._base.workspace import USER_CACHE
+from .._env import hooks, installer, removal, unfinished
+from .._env.activation import ensure_variables
+from .._env.kit import ensure_kit
+from .._formats import record_file
+from .._observe.detect.images import is_absent
+from .._observe.env import versions
+from .._observe.env.contents import (
+    INCOMPLETE_MARK,
+    is_made_by_another,
+    is_unfinished,
+    mark_of,
+    site_packages,
+    windows_python,
+)
+from . import choice, undo
+from .undo import Undo
+from .windows import undo_windows
+
+_START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".config/fish/config.fish")
+_SECONDS = 600
+
+
+def undo_user(path: str | None = None, name: str | None = None, *, check_mode: bool) -> dict[str, Any]:
+    """With a ``path`` or a ``name``, that environment alone."""
+    location, is_one = record_file.location(system=False), bool(path or name)
+    record = record_file.read(location)
+    run = Undo(choice.one_environment(record, path, name) if is_one else record, check_mode)
+    if not location.exists():
+        return undo.nothing()
+    environments = {Path(each): entry for each, entry in run.record["environments"].items()}
+    if used := [str(prefix) for prefix in environments if prefix.is_dir() and removal.is_in_use(prefix)]:
+        raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. End it, and run again.")
+
+    undo_windows(run, environments)
+    gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
+    for link in [] if check_mode else map(Path, run.record["links"]):
+        for each in (link, versions.store(link) / "previous"):  # it stays while it leads to files of the user's
+            rule.remove(each, lambda dead: dead.is_symlink() and not dead.exists())
+    run.restore_files()  # before conda, which stays if a start-up file names it
+    for prefix in map(Path, run.record["condas"]):
+        _conda(run, prefix, gone)
+    for engine, image in run.record["images"]:
+        _image(run, engine, image)
+    holders = (unfinished.holder_of(Path(each)) for each in (*environments, *run.record["condas"]))
+    run.kept += [f"{holder}, with files from an attempt that did not finish" for holder in holders if holder.exists()]
+    if is_one:
+        return run.finish_part(location)
+    if str(Path.home() / ".conda") in run.record["folders"] and not check_mode:
+        rule.remove(Path.home() / ".conda/environments.txt", rule.is_blank)
+    return run.finish(location, Path.home() / USER_CACHE)
+
+
+def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
+    """Whether it is gone. One that holds the user's packages loses only our wheels."""
+    reason = removal.why_it_stays(prefix) if entry["made"] else None
+    if entry["made"] and not reason:
+        was_there = prefix.is_dir()
+        left = removal.remove_environment(prefix, keep_folder=entry.get("had_folder", False), check_mode=run.check_mode)
+        run.undone += [f"the environment {prefix}"] * was_there
+        run.kept += [f"your files in {prefix}: {rule.named(left, prefix)}"] * bool(left)
+        return True
+    # In an environment that the user has made in place of ours, even a ROCm build may be theirs.
+    is_replaced = entry["made"] and is_made_by_another(prefix) and not (prefix / receipts.OWN_FOLDER).exists()
+    names = [] if is_replaced else removal.our_wheels(prefix, entry["before"])
+    if names:
+        run.undone.append(f"{len(names)} wheels in {prefix}")
+        if edited := removal.remove_wheels(prefix, names, check_mode=run.check_mode):
+            run.kept.append(f"files of those wheels that you have edited, in {prefix}: {rule.named(edited, prefix)}")
+    if site_packages(prefix) and _remove_scripts(prefix, check_mode=run.check_mode):
+        run.undone.append(f"our activation scripts in {prefix}")
+    if reason:
+        run.kept.append(f"the environment {prefix}, {reason}")
+    elif "torch" in names and "torch" in entry["before"]:
+        run.kept.append(f"{prefix}, now without a torch: before setup it had {entry['before']['torch']}")
+    if not run.check_mode:
+        for mark in (mark_of(prefix), prefix / f"pip{INCOMPLETE_MARK}"):
+            rule.remove(mark, rule.is_blank)
+    return False
+
+
+def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
+    if not check_mode:
+        removal.forget_requested(prefix)
+    if windows_python(prefix):
+        results = [receipts.ensure_texts(prefix, hooks.files(prefix, "variables"), check_mode=check_mode)]
+    else:
+        results = [
+            ensure_variables(prefix, {}, "", check_mode=check_mode),
+            ensure_kit(prefix, guarded=False, constraints=(), check=None, check_mode=check_mode),
+        ]
+    for compiled in [] if check_mode else (site_packages(prefix) or prefix).glob("__pycache__/_gfxlab_rocm_*"):
+        rule.remove(compiled, rule.is_bytecode)
+    return any(result["changed"] for result in results)
+
+
+def _conda(run: Undo, prefix: Path, gone: list[Path]) -> None:
+    """Once the user has taken it up, all of it is theirs: a part of a conda is of no use."""
+    found = installer.survey(prefix)
+    theirs = [path for path in found.others if path not in gone]
+    if is_unfinished(prefix) or not prefix.is_dir():
+        run.kept += [f"files in {prefix} that may be yours: {rule.named(theirs, prefix)}"] * bool(theirs)
+    elif reason := _why_conda_stays(run, prefix, gone, theirs):
+        run.kept.append(f"{prefix}, because {reason}")
+        found = rule.Survey()
+    run.undone += [str(prefix)] * bool(found.ours)
+    if not run.check_mode:
+        if found.ours:
+            removal.forget(prefix)
+        found.delete()
+        rule.remove(mark_of(prefix), rule.is_blank)
+
+
+def _why_conda_stays(run: Undo, prefix: Path, gone: list[Path], theirs: list[Path]) -> str | None:
+    host = Host()
+    listed = map(Path, filter(str.strip, host.read(f"{Path.home()}/.conda/environments.txt").splitlines()))
+    others = [each for each in listed if each not in (prefix, *gone) and each.is_dir() and not windows_python(prefix)]
+    lacks_receipts = str(prefix) in run.record["condas_with_receipts"] and not (prefix / receipts.RECEIPTS).exists()
+    reasons = {
+        "it was not installed by setup": mark_of(prefix).exists() or lacks_receipts,
+        "other environments may need it": others,
+        "you have installed into it": host.read(f"{prefix}/conda-meta/history").count("==> ") > 1,
+        "your shell starts it": any(str(prefix) in host.read(f"{Path.home()}/{name}") for name in _START_UP),
+        f"it holds files of yours: {rule.named(theirs, prefix)}": theirs,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def _image(run: Undo, engine: str, name: str) -> None:
+    if is_absent(engine, name):
+        return
+    if run.check_mode or processes.run([engine, "image", "rm", "--", name], timeout=_SECONDS).ok:
+        run.undone.append(f"the image {name}")
+    else:
+        run.kept.append(f"the image {name}, which a container needs")

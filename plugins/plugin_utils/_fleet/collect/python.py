@@ -1,0 +1,102 @@
+"""Collect conda packages and wheels. A real environment of the host's Python is made here, to resolve as it would."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from ....module_utils._base.download import download
+from ....module_utils._base.errors import UserError
+from ....module_utils._base.host import Host
+from ....module_utils._catalog.rows import Download
+from ....module_utils._env.conda import CondaEnv
+from ....module_utils._env.installer import INSTALLER, ensure_conda
+from ....module_utils._env.installers.pip import Pip
+from ....module_utils._env.removal import forget
+from ....module_utils._formats.pins import Pin
+from ....module_utils._observe.detect import python
+from .store import Store, short
+
+Need = Mapping[str, Any]
+_FIELDS = "name version build build_number depends constrains license md5 sha256 size subdir noarch timestamp".split()
+
+
+@dataclass(frozen=True)
+class Collector:
+    store: Store
+    miniforge: Download  # for a controller without conda
+    timeout: float
+
+    def installer(self, need: Need) -> dict[str, Path]:
+        name = urlsplit(need["url"]).path.rpartition("/")[2]
+        return {INSTALLER: download(need["url"], self.store.folder / "installers" / name, need["sha256"])}
+
+    def conda(self, need: Need) -> dict[str, Path]:
+        """A channel that has just these packages."""
+        records = [json.loads(path.read_bytes()) for path in sorted(self._environment(need).glob("conda-meta/*.json"))]
+        files, folder = {}, self.store.folder / "conda"
+        folder.mkdir(exist_ok=True)
+        for subdir in ("linux-64", "noarch"):
+            index: dict[str, Any] = {"info": {"subdir": subdir}, "packages": {}, "packages.conda": {}}
+            for record in (record for record in records if record["subdir"] == subdir):
+                name = record["fn"]
+                if not (folder / name).exists():
+                    shutil.copy(next((self.store.work / "pkgs").rglob(name)), folder / f"{name}.part")
+                    (folder / f"{name}.part").replace(folder / name)
+                entry = {field: record[field] for field in _FIELDS if record.get(field) not in (None, "")}
+                index["packages.conda" if name.endswith(".conda") else "packages"][name] = entry
+                files[f"{subdir}/{name}"] = folder / name
+            files[f"{subdir}/repodata.json"] = folder / f"repodata-{short(index)}.json"
+            files[f"{subdir}/repodata.json"].write_text(json.dumps(index))
+        return files
+
+    def wheels(self, need: Need) -> dict[str, Path]:
+        """Wheels of one index share a folder, so that plans for different cards fetch torch once."""
+        index = need["index_url"] or need["general_index_url"]
+        pip = Pip(self._environment(need["python"]) / "bin/python", self.store.work, self.timeout, index)
+        folder = self.store.folder / "wheels" / short(index)
+        pins = [Pin.parse(text, need["nightly_tag"]) for text in need["requirements"]]
+        wanted = [str(self._wheel(pin, folder)) if pin.is_url else pin.text for pin in pins]
+        wanted += ["--pre"] if need["nightly_tag"] else []
+        pip("download", "--dest", str(folder), *wanted)
+        if any(folder.glob("*.tar.gz")):  # AMD's package rocm comes as source, and the host has to build it
+            pip("download", "--dest", str(folder), "setuptools")
+        # This also shows that the folder is enough.
+        offline = ("--no-index", "--find-links", str(folder), "--dry-run", "--ignore-installed", "--quiet")
+        installs = json.loads(pip("install", *offline, "--report", "-", *wanted))["install"]
+        names = [unquote(each["download_info"]["url"]).rpartition("/")[2] for each in installs]
+        return {name: folder / name for name in (*names, *(path.name for path in folder.glob("setuptools-*.whl")))}
+
+    def _wheel(self, pin: Pin, folder: Path) -> Path:
+        path = folder / pin.file_name
+        return path if path.exists() else download(pin.text, path, resume=True)
+
+    def _environment(self, need: Need) -> Path:
+        if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+            raise UserError("Collecting runs the hosts' Python, so the controller has to be Linux on x86_64.")
+        prefix = self.store.work / f"env-{short(need['packages'], need['channels'], need['glibc'])}"
+        os.environ.update(
+            CONDA_PKGS_DIRS=str(self.store.work / "pkgs"), CONDA_OVERRIDE_GLIBC=need["glibc"], CONDA_OVERRIDE_CUDA=""
+        )
+        options = {name: need[name] for name in ("packages", "channels", "accept_terms")}
+        CondaEnv(prefix, self._conda(), absent=[], timeout=self.timeout, **options).ensure(check_mode=False)
+        forget(prefix)
+        return prefix
+
+    def _conda(self) -> str:
+        if found := python.conda(Host(), str(Path.home())):
+            return found["executable"]
+        prefix, row = self.store.work / "miniforge3", self.miniforge
+        if not (prefix / "bin/conda").exists():
+            url = self.installer({"url": row.url, "sha256": row.sha256})[INSTALLER].as_uri()
+            ensure_conda(prefix, url, row.sha256, timeout=self.timeout, check_mode=False)
+            forget(prefix)
+        return str(prefix / "bin/conda")

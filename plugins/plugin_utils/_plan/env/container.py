@@ -1,0 +1,172 @@
+"""AMD's PyTorch image in place of an environment: what to pull, and a launcher and a compose file for it."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from ....module_utils._base.findings import blocker
+from ....module_utils._formats.facts import DeviceFacts
+from ..._request.settings import invalid
+from ..context import HEADER, Action, Context, Stack, Step
+
+_DXCORE = "/usr/lib/wsl/lib/libdxcore.so:/usr/lib/libdxcore.so:ro"
+_HOST_BRIDGE = (
+    "/opt/rocm/lib/librocdxg.so:/usr/lib/librocdxg.so:ro",
+    "/opt/rocm/share/rocdxg/dids.conf:/usr/share/rocdxg/dids.conf:ro",
+)
+# The fix-up bridge_link, made at every start because the image cannot be changed.
+_LINK_BRIDGE = (
+    "bridge=$(python -c \"import sysconfig; print(sysconfig.get_path('purelib'))\")/_rocm_sdk_core/lib/librocdxg.so; "
+    '[ -e "$bridge" ] || [ ! -e "$bridge.1" ] || ln -sfn librocdxg.so.1 "$bridge"; exec "$@"'
+)
+NOTHING: Step = {"pending": False, "image": None, "files": [], "wrapper": []}
+_SHARED_MEMORY = "8G"  # DataLoader workers need more than the default of 64 MB
+# For each opt-in: the engine's option, and the same in a compose file.
+RELAXATIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "ptrace": ("--cap-add=SYS_PTRACE", {"cap_add": ["SYS_PTRACE"]}),
+    "seccomp_unconfined": ("--security-opt=seccomp=unconfined", {"security_opt": ["seccomp=unconfined"]}),
+    "host_ipc": ("--ipc=host", {"ipc": "host"}),
+}
+
+
+@dataclass(frozen=True)
+class Container:
+    engine: str
+    image: str
+    devices: list[str]
+    groups: list[str]
+    volumes: list[str]
+    variables: dict[str, str]
+    relaxations: list[str]
+    entrypoint: list[str]
+
+    def launcher(self) -> str:
+        options = [
+            *(f"--device={device}" for device in self.devices),
+            *(f"--group-add={group}" for group in self.groups),
+            *(f"--volume={volume}" for volume in self.volumes),
+            *(f"--env={name}={value}" for name, value in self.variables.items()),
+            *(RELAXATIONS[name][0] for name in self.relaxations),
+            *([] if "host_ipc" in self.relaxations else [f"--shm-size={_SHARED_MEMORY}"]),
+        ]
+        lines = [
+            f"exec {shlex.quote(self.engine)} run --rm --interactive ${{terminal:+--tty}}",
+            *map(shlex.quote, options),
+            '--volume="$PWD:$PWD" --workdir="$PWD" --',
+            f'{shlex.join([self.image, *self.entrypoint])} "$@"',
+        ]
+        return (
+            f"#!/bin/sh\n{HEADER}# Runs a command, or else a shell, in the container. The current folder is shared.\n"
+            "[ $# -gt 0 ] || set -- bash\nterminal=\nif [ -t 0 ] && [ -t 1 ]; then terminal=1; fi\n"
+            + " \\\n    ".join(lines)
+            + "\n"
+        )
+
+    def compose(self) -> str:
+        service: dict[str, Any] = {
+            "image": self.image,
+            "devices": [f"{device}:{device}" for device in self.devices],
+            "group_add": self.groups,
+            "volumes": [".:/workspace", *self.volumes],
+            "working_dir": "/workspace",
+            "environment": self.variables,
+            "shm_size": None if "host_ipc" in self.relaxations else _SHARED_MEMORY,
+            "entrypoint": self.entrypoint,
+            "command": ["bash"],
+            "stdin_open": True,
+            "tty": True,
+        }
+        for name in self.relaxations:
+            service |= RELAXATIONS[name][1]
+        # JSON values are YAML, and cannot be mistaken for anything else. Compose would expand a single $.
+        lines = (f"    {key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in service.items() if value)
+        return f"{HEADER}services:\n  pytorch:\n{''.join(lines).replace('$', '$$')}"
+
+
+def plan(ctx: Context, stack: Stack | None, devices: list[DeviceFacts]) -> tuple[Step, Step, Step | None]:
+    """The step of rocm_container, and the plan's env and torch. ``devices`` are those that need a group."""
+    folder, settings = ctx.facts["env"]["path"], ctx.settings
+    launcher, owner = f"{folder}/run", ctx.facts["user"]["name"]
+    env = {
+        "path": folder,
+        "build_path": folder,
+        "type": "container",
+        "python": "python",
+        "user": owner,
+        "activate": shlex.quote(launcher),
+    }
+    env["python_version"] = stack.wheels.pythons[0] if stack else ""
+    step: Step = {**ctx.as_user, **NOTHING, "path": folder, "wrapper": [launcher]}
+    if stack is None:
+        return step, env, None
+
+    engine = _engine(ctx)
+    rootless = engine.endswith("podman") and owner != "root"
+    gids = [str(gid) for gid in sorted({device["gid"] for device in devices if device["gid"] > 0})]
+    needs_host_bridge = stack.route == "rocdxg"
+    container = Container(
+        engine=engine,
+        image=settings.container_image or stack.wheels.url,
+        devices=["/dev/dxg"] if ctx.in_wsl else ["/dev/kfd", "/dev/dri"],
+        # Names would be looked up in the image. Rootless podman maps numbers to others, and can only keep its groups.
+        groups=["keep-groups"] if rootless and gids else gids,
+        volumes=[*([_DXCORE] if ctx.in_wsl else []), *(_HOST_BRIDGE if needs_host_bridge else ()), *_volumes(ctx)],
+        variables=stack.variables,
+        relaxations=_relaxations(ctx),
+        entrypoint=["sh", "-c", _LINK_BRIDGE, "sh"] if ctx.in_wsl and not needs_host_bridge else [],
+    )
+    step.update(engine=engine, image=container.image, new_folder=ctx.facts["env"]["kind"] == "absent")
+    step["files"] = [
+        {"path": launcher, "content": container.launcher(), "mode": "0755"},
+        {"path": f"{folder}/compose.yaml", "content": container.compose(), "mode": "0644"},
+    ]
+    # Killing the engine's client would leave a hung probe running in its container.
+    step["wrapper"] += ["timeout", "--signal=KILL", str(settings.validate_timeout + 5)]
+    # The engine is not asked here, which would be slow. The launcher is written after the pull, and stands for it.
+    step["pending"] = not ctx.has_file(launcher, container.launcher())
+    if step["pending"]:
+        text, wheels = f"pull {container.image} unless it is there, and write its launcher", stack.wheels
+        disk = "home" if rootless else "system"
+        ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk=disk))
+    version = stack.wheels.pins[0].partition("==")[2]
+    return (
+        step,
+        env,
+        {"index_url": None, "requirements": [], "build": "rocm", "version": version, "image": container.image},
+    )
+
+
+def _engine(ctx: Context) -> str:
+    found, wanted, user = ctx.facts["container_engines"], ctx.settings.container_engine, ctx.facts["user"]
+    # The group docker amounts to root, so nobody is added to it here.
+    may_use_docker = user["name"] == "root" or "docker" in user["groups"]
+    order = ("docker", "podman") if may_use_docker else ("podman", "docker")
+    engine = next((found[name] for name in order if name in found and wanted in ("auto", name)), None)
+    if engine is None:
+        name = "Docker or Podman" if wanted == "auto" else wanted
+        remedy = "Install one, as with sudo apt install podman."
+        finding = blocker(
+            "container_engine_missing", f"{name} is needed.", evidence="It is not on PATH.", remedy=remedy
+        )
+        ctx.find(finding, ("container",))
+    return engine or ""
+
+
+def _volumes(ctx: Context) -> list[str]:
+    volumes = list(ctx.settings.container_volumes)
+    for volume in volumes:
+        if not re.fullmatch(r"/[^:]*:/[^:]*(:[\w,]+)?", volume):
+            remedy = "Write each as /on/the/host:/in/the/container, with :ro if you wish."
+            ctx.find(invalid("rocm_container_volumes", repr(volume), remedy), ("container",))
+    return volumes
+
+
+def _relaxations(ctx: Context) -> list[str]:
+    if unknown := [name for name in ctx.settings.container_relax if name not in RELAXATIONS]:
+        remedy = f"Give any of {', '.join(RELAXATIONS)}."
+        ctx.find(invalid("rocm_container_relax", repr(unknown), remedy), ("container",))
+    return [name for name in RELAXATIONS if name in ctx.settings.container_relax]

@@ -1,0 +1,194 @@
+"""The Python environment, and the conda that makes it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from ....module_utils._base.findings import blocker, listed, warning
+from ....module_utils._base.versions import numbers, series
+from ....module_utils._formats.facts import CondaFacts
+from ....module_utils._observe.detect.observe import DEFAULT_ENV_PATH
+from ..._request.settings import Settings
+from ..context import Action, Context, Stack, Step
+from . import versions
+
+_ROLES = ("conda", "pytorch")
+_DEFAULT_PYTHON = "3.12"
+NOTHING: Step = {"installer": None, "conda": None, "venv": None, "apt": []}
+_FOR_ALL = ("sh", "-c", 'umask 022 && exec "$@"', "sh")
+# Both paste the path into scripts as it is. Spaces and other alphabets do no harm.
+_REFUSED = {"conda": "'\"\\:", "venv": '"$`\\:'}
+_DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
+
+
+def requested_path(settings: Settings) -> str:
+    """The name and the kind choose a folder, unless one is given."""
+    kind = settings.lock["type"] if settings.lock and settings.env_type == "conda" else settings.env_type
+    folders = {"venv": "~/.venvs", "container": "~"}
+    folder = "/opt" if settings.env_shared else folders.get(kind, os.path.dirname(DEFAULT_ENV_PATH))
+    return settings.env_path or f"{folder}/{settings.env_name or f'rocm-{settings.framework}'}"
+
+
+def kind(ctx: Context) -> str:
+    """conda or venv."""
+    wanted = ctx.facts["env"]["kind"] if ctx.settings.env_type == "existing" else ctx.settings.env_type
+    return "venv" if wanted == "venv" else "conda"
+
+
+def fixed_python(ctx: Context) -> tuple[str | None, str]:
+    """The Python version, if the plan is not free to choose it, and what fixes it."""
+    env, system = ctx.facts["env"], ctx.facts["system_python"]
+    if ctx.settings.env_type == "container":
+        return None, ""
+    if ctx.settings.python_version:
+        return ctx.settings.python_version, f"rocm_python_version is {ctx.settings.python_version}."
+    if env["python_version"] and not versions.are_kept(ctx):
+        return env["python_version"], f"{env['path']} has Python {env['python_version']}."
+    if kind(ctx) == "venv" and system:
+        return system["version"], f"A venv takes the system's Python, {system['version']}."
+    return None, ""
+
+
+def python_for(ctx: Context, stack: Stack | None) -> str:
+    liked = list(filter(None, (ctx.facts["env"]["python_version"], _DEFAULT_PYTHON)))
+    allowed = stack.wheels.pythons if stack else liked
+    return fixed_python(ctx)[0] or next((each for each in liked if each in allowed), max(allowed, key=numbers))
+
+
+def channels(settings: Settings) -> list[str]:
+    return ["defaults" if settings.conda_distribution == "miniconda" else settings.mirror_conda or "conda-forge"]
+
+
+def plan(ctx: Context, version: str, path: str) -> tuple[Step, Step]:
+    """The step of the role rocm_conda, and the environment as others know it: by ``path``, which may be a link."""
+    env, is_conda = ctx.facts["env"], kind(ctx) == "conda"
+    _check_folder(ctx, version)
+
+    step: Step = {**ctx.as_user, **NOTHING, "path": env["path"]}
+    activate = f"source {shlex.quote(path + '/bin/activate')}"
+    if is_conda:
+        conda, step["installer"] = _conda(ctx)
+        step["conda"] = _conda_env(ctx, conda, version)
+        activate = _conda_activation(conda, path)
+    elif env["python_version"] is None or "pip" not in env["packages"]:
+        step.update(_venv(ctx, version))
+    return step, {
+        "path": path,
+        "build_path": env["path"],
+        "type": kind(ctx),
+        "python": f"{path}/bin/python",
+        "python_version": version,
+        "user": step["user"],
+        "activate": activate,
+    }
+
+
+def _check_folder(ctx: Context, version: str) -> None:
+    env, wanted = ctx.facts["env"], ctx.settings.env_type
+    if wanted == "existing" and (env["kind"] not in ("conda", "venv") or not env["python_version"]):
+        summary = "rocm_env_type is existing, but there is no conda environment or venv with a Python to use."
+        remedy = "Set rocm_env_path to its folder, or leave rocm_env_type out to create one."
+        ctx.find(blocker("env_missing", summary, evidence=env["path"], remedy=remedy), _ROLES)
+    elif env["kind"] not in ("absent", kind(ctx)):
+        holds = {"conda": "a conda environment", "venv": "a venv"}.get(env["kind"])
+        summary = f"The environment's folder already holds {holds or 'other files'}."
+        remedy = f"Choose another rocm_env_path{', or set rocm_env_type=existing' if holds else ''}."
+        ctx.find(blocker("env_path_taken", summary, evidence=env["path"], remedy=remedy), _ROLES)
+    elif env["python_version"] not in (None, series(version)):
+        summary = f"The environment has Python {env['python_version']}; changing that would orphan its packages."
+        remedy = "Choose another rocm_env_path, or leave rocm_python_version out."
+        evidence = f"{env['path']}; rocm_python_version is {version}"
+        ctx.find(blocker("env_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
+    if env["kind"] == "absent" and (found := [each for each in _REFUSED[kind(ctx)] if each in env["path"]]):
+        summary = f"A {kind(ctx)} environment does not work in a path with {listed(found, 'or')} in it."
+        remedy = "Choose another rocm_env_name or rocm_env_path. Spaces and Chinese characters are fine."
+        ctx.find(blocker("env_path_unusable", summary, evidence=env["path"], remedy=remedy), _ROLES)
+    if ctx.in_wsl and ctx.env_is_on_windows_drive:
+        summary = "The environment is on a Windows drive, where installing and importing are very slow."
+        remedy = "Leave rocm_env_path out, or choose a folder in the Linux file system."
+        ctx.find(warning("env_on_windows_drive", summary, evidence=env["path"], remedy=remedy))
+
+
+def _conda(ctx: Context) -> tuple[CondaFacts, Step | None]:
+    """The conda to use, and how to install it if it is not there."""
+    settings, name = ctx.settings, ctx.settings.conda_distribution
+    if name == "miniconda" and not settings.conda_accept_terms:
+        finding = blocker(
+            "conda_terms_not_accepted",
+            "Miniconda and its channel come with Anaconda's terms, which only you can accept.",
+            evidence="rocm_conda_distribution is miniconda.",
+            remedy="Read them and set rocm_conda_accept_terms=true, or leave the setting out to use conda-forge.",
+        )
+        ctx.find(finding, _ROLES)
+    if found := ctx.facts["conda"]:
+        return found, None
+    prefix = f"{'/opt' if settings.env_shared else ctx.facts['user']['home'].rstrip('/')}/{name}3"
+    if settings.conda_executable or " " in prefix or ctx.facts["machine"] != "x86_64":
+        finding = blocker(
+            "conda_unavailable",
+            "There is no conda to use, and none can be installed.",
+            evidence=f"{settings.conda_executable} is not a program."
+            if settings.conda_executable
+            else f"The installer needs x86_64 and a path without spaces; this is {ctx.facts['machine']} and {prefix}.",
+            remedy="Set rocm_conda_executable to a conda, mamba or micromamba, or set rocm_env_type=venv.",
+        )
+        ctx.find(finding, _ROLES)
+    row = ctx.catalog.downloads[name]
+    text = f"install {name.capitalize()} {row.version} into {prefix}"
+    ctx.actions.append(Action(text, download_gb=row.download_gb, disk_gb=row.disk_gb, disk="home"))
+    installer = {"prefix": prefix, "url": row.url, "sha256": row.sha256}
+    return CondaFacts(executable=f"{prefix}/bin/conda", base=prefix), installer
+
+
+def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Step:
+    env = ctx.facts["env"]
+    pending = env["python_version"] is None
+    if pending:
+        text = f"create the conda environment with {conda['executable'].rpartition('/')[2]}"
+        ctx.actions.append(Action(text, download_gb=_DOWNLOAD_GB, disk_gb=_DISK_GB, disk="env"))
+    locked = ctx.lock["conda"] if ctx.lock else []
+    specs = [f"{entry['name']}={entry['version']}={entry['build']}" for entry in locked]
+    others = [entry["channel"] for entry in locked if entry["channel"] != "conda-forge"]
+    return {
+        "pending": pending,
+        "locked": bool(specs),
+        "executable": conda["executable"],
+        "packages": specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
+        "channels": list(dict.fromkeys([*channels(ctx.settings), *others])),
+        "accept_terms": ctx.settings.conda_accept_terms,
+    }
+
+
+def _conda_activation(conda: CondaFacts, path: str) -> str:
+    """A command that works in a shell where conda init was never run."""
+    if conda["base"]:
+        return f"source {shlex.quote(conda['base'] + '/bin/activate')} {shlex.quote(path)}"
+    executable, name = shlex.quote(conda["executable"]), conda["executable"].rpartition("/")[2]
+    hook = "shell.bash hook" if name == "conda" else "shell hook --shell bash"
+    return f'eval "$({executable} {hook})" && {name} activate {shlex.quote(path)}'
+
+
+def _venv(ctx: Context, version: str) -> Step:
+    env, system, user = ctx.facts["env"], ctx.facts["system_python"], ctx.facts["user"]
+    if system is None or (env["python_version"] is None and system["version"] != series(version)):
+        summary = f"A venv is made from the system's Python, which is not {version}."
+        evidence = f"{system['path']} is {system['version']}." if system else "There is no /usr/bin/python3."
+        remedy = "Leave rocm_python_version out, or use rocm_env_type=conda."
+        ctx.find(blocker("venv_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
+        return {}
+    step: Step = {"apt": ["python3-venv"] if ctx.facts["apt"] and not system["can_make_venv"] else []}
+    if step["apt"]:
+        ctx.actions.append(Action("install python3-venv", root=True))
+    if env["python_version"] is None:
+        ctx.actions.append(Action("create the venv"))
+        switch = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
+        step["venv"] = [
+            *switch,
+            *(_FOR_ALL if ctx.settings.env_shared else ()),
+            system["path"],
+            "-m",
+            "venv",
+            env["path"],
+        ]
+    return step

@@ -1,0 +1,60 @@
+"""What validation and rocm-check are to find: the option ``expected`` of hip_validate and env_kit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ....module_utils._formats.facts import GpuFacts
+from ....module_utils._probe.expectation import steers
+from ..context import Context, Stack, Step
+
+
+def for_environment(ctx: Context, stack: Stack | None, torch: Step | None) -> Step:
+    if stack is None:
+        return {"build": "cpu", "torchvision": True} if torch else {}
+    settings = ctx.settings
+    # ONNX Runtime lists providers, which need not be one for each GPU.
+    gpus = [] if settings.framework == "onnxruntime" else stack.gpus
+    found = of_gpus(ctx, gpus, stack.targets, stack.variables)
+    if (
+        torch is None
+        or settings.framework != "pytorch"
+        or (settings.env_type == "container" and settings.container_image)
+    ):
+        return found
+    return {**found, **of_build(torch)}
+
+
+def of_build(torch: Step) -> Step:
+    has_vision = any("torchvision" in line for line in torch["requirements"])
+    return {"build": torch["build"], "version": torch["version"], "torchvision": has_vision}
+
+
+def of_gpus(
+    ctx: Context, gpus: Sequence[GpuFacts], targets: Sequence[str], variables: Mapping[str, str | None]
+) -> Step:
+    if ctx.in_wsl:  # whether Windows offers an integrated GPU beside a card cannot be told
+        gpus = [gpu for gpu in gpus if not gpu["integrated"]] or gpus
+    nodes = [] if ctx.in_wsl else [gpu["node"] for gpu in ctx.facts["gpus"] if gpu["node"] is not None]
+    rows = [
+        {"gfx": gpu["gfx"], "name": gpu["name"], "index": nodes.index(gpu["node"]) if gpu["node"] in nodes else None}
+        for gpu in gpus
+    ]
+    chosen = {name: value for name, value in variables.items() if steers(name) and value is not None}
+    return {"gpus": rows, "targets": list(targets), "variables": chosen}
+
+
+def for_validation(ctx: Context, expected: Step) -> Step:
+    """The role also serves alone, on an environment that somebody else has made and whose build nobody has chosen.
+
+    So the build is asked for only where the settings name it. Otherwise hip_validate takes what setup has stored.
+    """
+    settings = ctx.settings
+    if settings.env_type == "container":
+        return expected
+    is_named = settings.version != "auto" or settings.torch_version
+    return {
+        name: expected[name]
+        for name in expected
+        if name in ("gpus", "targets", "variables") or (is_named and name == "version")
+    }

@@ -1,0 +1,98 @@
+"""Build an environment from a lock file, or as a clone, which is from the lock of another environment."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from ....module_utils._base.findings import blocker, listed, warning
+from ....module_utils._base.versions import series
+from ....module_utils._formats import parts
+from ....module_utils._formats.lock import Lock
+from ....module_utils._formats.pins import same_version
+from ..context import Context, Step
+from .environment import requested_path
+
+_ROLES = ("conda", "pytorch", "packages")
+MARKS = {"torch": "pytorch", "tensorflow-rocm": "tensorflow", "onnxruntime-ep-migraphx": "onnxruntime"}
+
+
+def adopt(ctx: Context, chosen: set[str]) -> None:
+    """Sets ``ctx.lock``, and the settings that it implies, except those that the user has ``chosen``."""
+    ctx.lock = ctx.settings.lock or _of_clone(ctx)
+    if ctx.lock is None:
+        return
+    implied = {"env_type": ctx.lock["type"], "python_version": series(ctx.lock["python"]), **_build(ctx, ctx.lock)}
+    if "rocm_version" in chosen and series(ctx.settings.version) != series(implied.get("version", "")):
+        implied.pop("torch_version", None)  # so that the refusal is about the lock
+    ctx.settings = replace(ctx.settings, **{name: implied[name] for name in implied if f"rocm_{name}" not in chosen})
+    if local := [name for name in ctx.lock["local"] if not _comes_with_build(ctx.lock, name)]:
+        summary = "Some packages came from a folder or a file of their own, and are not reproduced."
+        ctx.find(warning("lock_incomplete", summary, evidence=listed(local), remedy="Install them by hand."))
+
+
+def _of_clone(ctx: Context) -> Lock | None:
+    """A clone that exists keeps what it has, and only gets what is missing."""
+    if not ctx.settings.env_clone:
+        return None
+    locks = {each["asked"]: each["lock"] for each in ctx.facts["locks"]}
+    source, own = locks.get(ctx.settings.env_clone), locks.get(requested_path(ctx.settings))
+    if source is None and own is None:
+        summary, remedy = "There is no environment to clone.", "Give its folder, as conda env list shows it."
+        ctx.find(blocker("env_missing", summary, evidence=ctx.settings.env_clone, remedy=remedy), _ROLES)
+    if source is None or own is None:
+        return source or own
+    has = {entry["name"] for entry in own["pip"]}
+    is_built = has & set(MARKS) or any(entry["name"] == "pytorch" for entry in own["conda"])
+    missing = [entry for entry in source["pip"] if entry["name"] not in has]
+    return {**own, "pip": [*own["pip"], *missing]} if is_built else source
+
+
+def _build(ctx: Context, lock: Lock) -> dict[str, Any]:
+    versions = {entry["name"]: entry["version"] for entry in lock["pip"]}
+    for name, framework in MARKS.items():
+        if not (tag := re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", versions.get(name, ""))):
+            continue
+        if framework != "pytorch":
+            return {"framework": framework, "version": tag[1]}
+        for wheels in ctx.catalog.wheels.values():
+            if wheels.origin != "image" and same_version(wheels.pins[0], f"torch=={versions[name]}"):
+                return {"version": wheels.rocm, "torch_source": wheels.origin, "torch_version": series(versions[name])}
+        return {"version": tag[1], **({"torch_source": "pytorch_nightly"} if ".dev" in versions[name] else {})}
+    return {"torch_build": "cpu"} if any(entry["name"] == "pytorch" for entry in lock["conda"]) else {}
+
+
+def version_of(ctx: Context, name: str) -> str | None:
+    return next((entry["version"] for entry in ctx.lock["pip"] if entry["name"] == name), None) if ctx.lock else None
+
+
+def pip_lines(lock: Lock) -> list[str]:
+    return [
+        f"{entry['name']} @ {entry['url']}" if entry["url"] else f"{entry['name']}=={entry['version']}"
+        for entry in lock["pip"]
+        if not _comes_with_build(lock, entry["name"])
+    ]
+
+
+def _comes_with_build(lock: Lock, name: str) -> bool:
+    """The kernels belong to the card. ROCm and Triton belong to torch, whatever had taken their place in the lock."""
+    builds = {entry["name"] for entry in lock["pip"] if parts.is_rocm_build(entry["version"])}
+    is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & set(MARKS))
+    return bool(parts.kernels_in(name)) or is_sdk or (name in parts.TRITONS and "torch" in builds)
+
+
+def check(ctx: Context, env: Step, torch: Step | None) -> None:
+    if ctx.lock is None:
+        return
+    wanted, planned = version_of(ctx, "torch"), torch["version"] if torch and torch["build"] == "rocm" else None
+    differences = {
+        f"It has torch {wanted}, and the plan {planned or 'the CPU build'}.": bool(wanted and torch)
+        and not same_version(str(wanted), planned or ""),
+        f"It has Python {ctx.lock['python']}.": series(env["python_version"]) != series(ctx.lock["python"]),
+        f"It is of a conda environment, and this is a {env['type']}.": ctx.lock["conda"] and env["type"] != "conda",
+    }
+    if found := [text for text, differs in differences.items() if differs]:
+        remedy = "Leave out the settings that choose those. A build that the catalog lacks goes in rocm_catalog_extra."
+        summary = "The lock or the clone's source does not fit this plan."
+        ctx.find(blocker("lock_mismatch", summary, evidence=" ".join(found), remedy=remedy), _ROLES)

@@ -1,0 +1,57 @@
+"""Which folder to build in: the current version of the environment, or one beside it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ....module_utils._base.versions import series
+from ....module_utils._formats.facts import EnvFacts
+from ....module_utils._formats.pins import Pin
+from ....module_utils._observe.env.versions import SUFFIX
+from ..context import Context, Stack
+
+
+@dataclass(frozen=True)
+class Target:
+    env: EnvFacts
+    version: str | None = None  # set if the link has to be pointed at it
+    is_upgrade: bool = False  # another version is current until this one has passed validation
+
+
+def are_kept(ctx: Context) -> bool:
+    """A folder that is already there cannot be moved, and a Windows drive has no dependable links."""
+    settings = ctx.settings
+    is_ours = settings.env_type in ("conda", "venv") and ctx.facts["versions"] is not None
+    return is_ours and settings.upgrade == "beside" and not ctx.env_is_on_windows_drive
+
+
+def choose(ctx: Context, stack: Stack | None, python: str) -> Target:
+    link, known = ctx.facts["env"], ctx.facts["versions"]
+    if known is None or not are_kept(ctx):
+        return Target(link)
+    alike = {
+        number: env
+        for number, env in known["envs"].items()
+        if env["kind"] == "absent"
+        or (env["kind"] == ctx.settings.env_type and env["python_version"] in (None, series(python)))
+    }
+    current = known["current"]
+    if current and current in alike and not _has_other_build(ctx, stack, alike[current]):
+        return Target(alike[current])
+    # One that a rollback or a failure has left is taken up again, with what it has downloaded.
+    usable = [number for number, env in alike.items() if not _has_other_build(ctx, stack, env)]
+    usable.sort(key=lambda number: "torch" in alike[number]["packages"], reverse=True)
+    number = usable[0] if usable else str(max(map(int, known["envs"]), default=0) + 1)
+    new = EnvFacts(
+        path=f"{link['path']}{SUFFIX}/{number}", kind="absent", python_version=None, packages={}, conda_packages=[]
+    )
+    return Target(alike.get(number, new), number, is_upgrade=current is not None)
+
+
+def _has_other_build(ctx: Context, stack: Stack | None, env: EnvFacts) -> bool:
+    """One that we may have installed and that may work. A CUDA build that has displaced ours is simply replaced."""
+    is_rocm, is_cpu = "+rocm" in env["packages"].get("torch", ""), "pytorch-cpu" in env["conda_packages"]
+    if stack is None:
+        return is_rocm and ctx.settings.torch_build == "cpu"
+    wanted = Pin.parse(stack.wheels.pins[0], stack.wheels.nightly_tag)
+    return bool(wanted.shortfall(env["packages"])) if is_rocm else is_cpu

@@ -1,0 +1,59 @@
+"""Which Python makes the environment on the Windows side."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from ....module_utils._base.findings import blocker, listed
+from ....module_utils._base.interop import windows_path
+from ....module_utils._base.versions import series
+from ....module_utils._formats.facts import WindowsEnvFacts, WindowsFacts
+from ....module_utils._observe.detect.windows import system_drive
+from ..context import Action, Blocked, Context, Step
+
+
+def plan(ctx: Context, windows: WindowsFacts, path: str, found: WindowsEnvFacts | None, allowed: Sequence[str]) -> Step:
+    asked = ctx.settings.python_version and series(ctx.settings.python_version)
+    allowed = [each for each in allowed if asked in (None, each)]
+    step: Step = {"base": None, "conda": None, "installer": None}
+    if found and found["kind"] not in ("venv", "conda"):
+        summary, remedy = "The environment's folder already holds other files.", "Choose another rocm_windows_env_path."
+        raise Blocked(blocker("env_path_taken", summary, evidence=path, remedy=remedy))
+    bases = sorted(
+        (each for each in windows["pythons"] if each["version"] in allowed), key=lambda each: each["version"] != "3.12"
+    )
+    if not allowed or (found and found["python_version"] not in allowed) or (ctx.settings.windows_python and not bases):
+        evidence = f"{path} has {found['python_version']}." if found else ctx.settings.windows_python or str(asked)
+        remedy = "Choose another rocm_windows_env_path, or leave rocm_windows_python and rocm_python_version out."
+        summary = f"This PyTorch needs Python {listed(allowed, 'or') or 'of another version'}."
+        raise Blocked(blocker("python_unsupported", summary, evidence=evidence, remedy=remedy))
+    if found:
+        kind, version = found["kind"], found["python_version"]
+    elif bases:
+        kind, version, step["base"] = "venv", bases[0]["version"], bases[0]["path"]
+        ctx.actions.append(Action(f"create a venv with {windows_path(step['base'], windows['drives'])}"))
+    else:
+        kind, version = "conda", "3.12" if "3.12" in allowed else allowed[-1]
+        step |= _conda(ctx, windows)
+        ctx.actions.append(Action("create the conda environment", download_gb=0.1, disk_gb=0.4))
+    return {
+        **step,
+        "type": kind,
+        "python_version": version,
+        "python": f"{path}/{'Scripts/' * (kind == 'venv')}python.exe",
+    }
+
+
+def _conda(ctx: Context, windows: WindowsFacts) -> Step:
+    """Miniforge's installer refuses a folder with spaces or other alphabets, which many profiles have."""
+    if windows["condas"]:
+        return {"conda": windows["condas"][0]}
+    home, row = windows["profile"], ctx.catalog.downloads["miniforge-windows"]
+    if not re.fullmatch("[A-Za-z0-9_./-]+", home):
+        own = hashlib.sha256(home.encode()).hexdigest()[:8]
+        home = f"{system_drive(windows['drives'], home)}/ProgramData/gfxlab-rocm-{own}"
+    text = f"install Miniforge {row.version} into {windows_path(f'{home}/miniforge3', windows['drives'])}"
+    ctx.actions.append(Action(text, download_gb=row.download_gb, disk_gb=row.disk_gb))
+    return {"conda": f"{home}/miniforge3/Scripts/conda.exe", "installer": {"url": row.url, "sha256": row.sha256}}

@@ -1,0 +1,105 @@
+"""Choose the GPUs, the release, the route and the wheels; or say why there are none, and what would work."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ....module_utils._base.findings import blocker
+from ....module_utils._base.versions import numbers
+from ....module_utils._catalog.releases import AUTO, AUTO_FOR
+from ....module_utils._catalog.rows import Release
+from ....module_utils._formats.facts import GpuFacts
+from ..context import Blocked, Context, Misfit, Stack
+from . import gpus as gpu_choice
+from . import native_gpu, routes, visibility, wheel_choice, wsl_gpu
+
+_SHOWN = 8
+
+
+def choose(ctx: Context) -> Stack | None:
+    """None for a host without an AMD GPU."""
+    wsl_gpu.require_wsl2(ctx)
+    if gpu_choice.is_absent(ctx):
+        return None
+    if ctx.facts["machine"] != "x86_64":
+        summary = "AMD builds ROCm for x86_64 only."
+        remedy = "Use an x86_64 machine."
+        raise Blocked(blocker("architecture_unsupported", summary, evidence=ctx.facts["machine"], remedy=remedy))
+    wsl_gpu.check_host(ctx)
+    side = wsl_gpu if ctx.in_wsl else native_gpu
+    gpus, targets = side.supported(ctx, *gpu_choice.candidates(ctx))
+    try:
+        stack = _fit(ctx, _release(ctx), gpus, targets)
+    except Misfit as misfit:
+        remedy = " ".join(filter(None, (misfit.advice, _alternatives(ctx, gpus, targets))))
+        raise Blocked(blocker(misfit.id, misfit.summary, evidence=misfit.evidence, remedy=remedy)) from None
+    wheel_choice.check_listed(ctx, stack.wheels, stack.targets)
+    if ctx.in_wsl:
+        wsl_gpu.check_stack(ctx, stack)
+    else:
+        native_gpu.check_stack(ctx, stack, gpus)
+    return stack
+
+
+def _automatic(ctx: Context) -> str:
+    chosen = [ctx.settings.torch_source, *([] if ctx.in_wsl else [ctx.settings.native_route])]
+    limits = [AUTO_FOR[choice] for choice in chosen if choice in AUTO_FOR]
+    return min([AUTO["wsl" if ctx.in_wsl else "native"], *limits], key=numbers)
+
+
+def _release(ctx: Context) -> Release:
+    asked, releases = ctx.settings.version, ctx.catalog.releases
+    name = _automatic(ctx) if asked == "auto" else asked
+    if re.fullmatch(r"[0-9]+\.[0-9]+", name):  # AMD's folders drop a final .0
+        name += ".0"
+    if name not in releases:
+        advice = "A newer release can be added in rocm_catalog_extra."
+        raise Misfit("release_unknown", f"The catalog has no ROCm {asked}.", f"rocm_version is {asked!r}", advice)
+    release = releases[name]
+    return releases[release.wsl_instead] if ctx.in_wsl and release.wsl_instead else release
+
+
+def _fit(ctx: Context, release: Release, gpus: list[GpuFacts], targets: list[str]) -> Stack:
+    """Records no finding, so that it can be tried on other releases."""
+    rows, named = ctx.catalog.gpus, bool(ctx.settings.gfx_targets)
+    # An integrated GPU beside a card is dropped, unless WSL's runtime is going to offer it anyway.
+    if not named and any(not rows[target].integrated for target in targets):
+        targets = [t for t in targets if not rows[t].integrated or (ctx.in_wsl and wsl_gpu.drives(release, rows[t]))]
+    if ctx.in_wsl:
+        routes.check_wsl_release(ctx, release, targets)
+    wheels, targets = wheel_choice.choose(ctx, release, targets, all_needed=named or ctx.in_wsl)
+    route = routes.in_wsl(ctx, release) if ctx.in_wsl else routes.native(ctx, release, wheels)
+    gpus = [gpu for gpu in gpus if gpu["gfx"] in (None, *targets)]
+    return Stack(gpus, targets, release, route, wheels, visibility.variables(ctx, release, wheels, gpus, targets))
+
+
+def _fitting(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> list[str]:
+    names = []
+    for release in sorted(ctx.catalog.releases.values(), key=lambda row: numbers(row.name), reverse=True):
+        try:
+            _fit(ctx, release, gpus, targets)
+        except Misfit:
+            continue
+        names.append(release.name)
+    return names
+
+
+def _alternatives(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> str:
+    """Other releases first; failing that, other releases without one of the settings that narrow the choice."""
+    trials = {
+        "These": ctx.settings,
+        "Without rocm_torch_version, these": replace(ctx.settings, torch_version=None),
+        "Without rocm_torch_source, these": replace(ctx.settings, torch_source="auto"),
+        "Without rocm_native_route, these": replace(ctx.settings, native_route="auto"),
+    }
+    for opening, settings in trials.items():
+        trial = replace(ctx, settings=settings)
+        if names := _fitting(trial, gpus, targets):
+            default = _automatic(trial)
+            best = (
+                f" Leave rocm_version out to get {default}." if default in names and settings.version != "auto" else ""
+            )
+            shown = ", ".join(names) if ctx.in_wsl or len(names) <= _SHOWN else f"{', '.join(names[:_SHOWN])} and older"
+            return f"{opening} values of rocm_version fit this host: {shown}.{best}"
+    return f"No other release fits this host as it is. {gpu_choice.CPU_HINT}"

@@ -1,0 +1,119 @@
+"""The groups and the udev rule that let users open the GPU."""
+
+from __future__ import annotations
+
+from ....module_utils._base.findings import blocker, info, listed, warning
+from ....module_utils._formats.facts import DeviceFacts, UserFacts
+from ..context import HEADER, Action, Context, Step
+
+_USUAL = ("video", "render")
+_RULE_PATH = "/etc/udev/rules.d/70-amdgpu.rules"
+_MATCHES = ('KERNEL=="kfd"', 'SUBSYSTEM=="drm", KERNEL=="renderD*"')
+# What udev will make once a driver that is yet to be loaded is there.
+_EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
+
+
+def check_user(ctx: Context) -> None:
+    if not ctx.facts["user"]["home_readable"]:
+        summary = "The owner's home cannot be read, so the plan may list steps that are already done."
+        remedy = "Add --become. Setup looks again as root by itself."
+        ctx.find(info("home_unreadable", summary, evidence=ctx.facts["user"]["home"], remedy=remedy))
+    for user, setting, roles in (
+        (ctx.facts["user"], "rocm_user", ("access", "conda", "pytorch", "validate", "container")),
+        *((other, "rocm_access_users", ("access",)) for other in ctx.facts["other_users"]),
+    ):
+        if not user["exists"]:
+            summary, evidence = f"A user in {setting} does not exist on this host.", f"No account {user['name']!r}."
+            remedy = f"Create the account, or correct {setting}."
+            ctx.find(blocker("user_unknown", summary, evidence=evidence, remedy=remedy), roles)
+
+
+def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Step:
+    devices = (_gpu_devices(ctx) or ([_EXPECTED] if gpu_waits else [])) if uses_gpu else []
+    rule, devices = _udev_rule(ctx, devices)
+    users = {user["name"]: user for user in (ctx.facts["user"], *ctx.facts["other_users"]) if user["exists"]}
+    members = [{"user": name, "groups": _groups(ctx, user, devices)} for name, user in users.items()]
+    members = [member for member in members if member["groups"]]
+    ctx.actions += [Action(f"add {member['user']} to {listed(member['groups'])}", root=True) for member in members]
+    groups = list(dict.fromkeys(group for member in members for group in member["groups"]))
+    guarded = [device for device in devices if not _grants(device["mode"][-1])]
+    return {"members": members, "groups": groups, "rule": rule, "guarded": guarded}
+
+
+def owner_needs_login(ctx: Context, step: Step, *, uses_gpu: bool) -> bool:
+    """Whether the owner's groups change now, or did after this login began and the GPU needs a group."""
+    user = ctx.facts["user"]
+    closed = uses_gpu and any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
+    return (closed and user["login_is_stale"]) or any(member["user"] == user["name"] for member in step["members"])
+
+
+def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> tuple[Step | None, list[DeviceFacts]]:
+    """The rule, if it has to be written, and the devices as they will be under it."""
+    settings, group = ctx.settings, ctx.facts["group"]
+    if not (devices and ctx.facts["platform"] == "native" and (settings.access_everyone or settings.access_udev_group)):
+        return None, devices
+    after: list[DeviceFacts]
+    if settings.access_everyone:
+        grant, whom = 'GROUP="render", MODE="0666"', "everyone"
+        after = [{**device, "mode": "0666"} for device in devices]
+    elif group is None:
+        summary, evidence = "The group for the udev rule does not exist.", f"No group {settings.access_udev_group!r}."
+        remedy = "Correct rocm_access_udev_group, or check that this host can reach its directory."
+        ctx.find(blocker("group_unknown", summary, evidence=evidence, remedy=remedy), ("access",))
+        return None, devices
+    else:
+        # By number, because udev runs before a directory can be asked. Not with GROUP=, because systemd 258 and 259
+        # ignore a rule that names anything but a system group there.
+        grant, whom = f'MODE="0660", RUN+="/bin/chgrp {group["gid"]} $devnode"', f"the group {group['name']}"
+        after = [{**device, "group": group["name"], "gid": group["gid"], "mode": "0660"} for device in devices]
+    text = HEADER + "".join(f'ACTION!="remove", {match}, {grant}\n' for match in _MATCHES)
+    unapplied = any(
+        new["mode"] != old["mode"] or new["gid"] != old["gid"] for new, old in zip(after, devices, strict=True)
+    )
+    if ctx.has_file(_RULE_PATH, text) and not (unapplied and _gpu_devices(ctx)):
+        return None, after
+    ctx.actions.append(Action(f"open the GPU to {whom} with a udev rule", root=True))
+    return {"path": _RULE_PATH, "content": text}, after
+
+
+def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> list[str]:
+    """The groups to append for one user. Records what groups cannot mend."""
+    choice = ctx.settings.access_groups
+    closed = [
+        device
+        for device in devices
+        if user["name"] != "root"
+        and not _grants(device["mode"][-1])
+        and not (device["group"] in user["groups"] and _grants(device["mode"][-2]))
+    ]
+    may_join = choice != "never" and user["is_local"]
+    joinable = [device for device in closed if may_join and _is_joinable(ctx, device)]
+    if left := [device for device in closed if device not in joinable]:
+        finding = warning(
+            "device_not_accessible",
+            f"{user['name']} may be unable to open the GPU.",
+            evidence=", ".join(f"{each['path']} has group {each['group']}, mode {each['mode']}" for each in left),
+            remedy="Name one of this user's groups in rocm_access_udev_group, or set rocm_access_everyone=true."
+            + ("" if user["is_local"] else " Accounts from a directory are not added to local groups."),
+        )
+        ctx.find(finding)
+    wanted = (
+        [*_USUAL, *(device["group"] for device in joinable)] if joinable or (may_join and choice == "always") else []
+    )
+    return [name for name in dict.fromkeys(wanted) if name not in user["groups"]]
+
+
+def _is_joinable(ctx: Context, device: DeviceFacts) -> bool:
+    """Nobody is put into root, into a directory's group, or into one that has only a number here."""
+    named = ctx.facts["group"]
+    in_directory = named is not None and named["name"] == device["group"] and not named["is_local"]
+    return _grants(device["mode"][-2]) and not (device["group"] == "root" or device["group"].isdigit() or in_directory)
+
+
+def _gpu_devices(ctx: Context) -> list[DeviceFacts]:
+    """WSL's render node, where it has one, is a dummy."""
+    return [device for device in ctx.facts["devices"] if (device["path"] == "/dev/dxg") == ctx.in_wsl]
+
+
+def _grants(digit: str) -> bool:
+    return int(digit) & 6 == 6

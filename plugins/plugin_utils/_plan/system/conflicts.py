@@ -1,0 +1,55 @@
+"""Installed ROCm packages that cannot stay beside the planned ones. All generations claim /opt/rocm."""
+
+from __future__ import annotations
+
+import re
+
+from ....module_utils._base.findings import blocker, listed
+from ....module_utils._base.versions import numbers
+from ..context import Action, Context, Stack
+from ..gpu.routes import is_legacy
+
+WSL_RUNTIME, BRIDGE = "hsa-runtime-rocr4wsl-amdgpu", "rocdxg-roct"
+# Open MPI and OpenCV bring it along. The Core SDK lies in a folder of its own, and the wheels load their own copy.
+DISTRIBUTIONS_LIBRARY = "libhsa-runtime64-1"
+_ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-device-libs|libhsa-runtime64-1)$")
+_AMD_BUILD = re.compile(r"\.[0-9]{5}[-.]")  # as in 1.0.0.70204-93~24.04
+
+
+def plan(ctx: Context, stack: Stack) -> list[str]:
+    """The packages to remove first. Without permission they are a blocker."""
+    found = [name for name, version in sorted(ctx.installed.items()) if _conflicts(ctx, stack, name, version)]
+    if found and not ctx.settings.remove_conflicts:
+        more = f" and {len(found) - 6} more" if len(found) > 6 else ""
+        finding = blocker(
+            "rocm_conflict",
+            f"Another ROCm is installed, and cannot stay beside ROCm {stack.release.name}.",
+            evidence=", ".join(f"{name} {ctx.installed[name]}" for name in found[:6]) + more,
+            remedy="Add -e rocm_remove_conflicts=true to remove these packages and all that depend on them, "
+            "or set rocm_version to the release that is installed.",
+        )
+        ctx.find(finding, ("repo", "runtime"))
+    elif found:
+        ctx.actions.append(Action(f"remove {listed(found)}, and all that depends on them", root=True))
+    return found
+
+
+def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
+    if stack.route == "distro":
+        return name.startswith(("rocm-core", "amdrocm"))
+    legacy = is_legacy(ctx, stack.release)
+    if name == "rocm-core":  # every legacy package depends on it
+        return not legacy or numbers(version)[:3] != numbers(stack.release.name)[:3]
+    if name == "amdgpu-install":  # its apt sources would offer the old release again
+        return "rocm-core" in ctx.installed and _conflicts(ctx, stack, "rocm-core", ctx.installed["rocm-core"])
+    if re.fullmatch("rocm-core[0-9.]+", name):
+        return not legacy
+    if name.startswith("amdrocm"):
+        return legacy
+    if name in (WSL_RUNTIME, BRIDGE):
+        return not ctx.in_wsl or stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
+    return is_distributions(name, version) and (legacy or name != DISTRIBUTIONS_LIBRARY)
+
+
+def is_distributions(name: str, version: str) -> bool:
+    return bool(_ALSO_IN_DISTRIBUTIONS.match(name)) and not _AMD_BUILD.search(version)

@@ -1,0 +1,161 @@
+"""The kernel driver of a native host. One that works is kept."""
+
+from __future__ import annotations
+
+from ....module_utils._base.findings import Finding, blocker, info, listed, warning
+from ....module_utils._base.versions import numbers, series
+from ....module_utils._catalog.rows import Driver
+from ....module_utils._formats.facts import DriverFacts, GpuFacts
+from ..context import Action, Context, Stack, Step
+from ..gpu.gpus import label
+from . import repository
+
+_PACKAGE = "amdgpu-dkms"
+_ROLES = ("driver", "validate", "container")
+_KEEP = "leave rocm_driver_dkms out to keep the distribution's driver"
+
+
+def plan(ctx: Context, stack: Stack | None) -> Step:
+    step: Step = {"packages": [], "source": {"pending": False}, "needs_reboot": False, "gpu_waits": False}
+    step["may_reboot"], state = ctx.settings.driver_reboot, ctx.facts["driver"]
+    if stack is None or state is None or ctx.facts["platform"] != "native":
+        if stack and ctx.settings.driver_dkms:
+            summary = "No kernel driver is installed in WSL or in a container."
+            ctx.find(
+                info("dkms_not_applicable", summary, evidence="rocm_driver_dkms is true.", remedy="None is needed.")
+            )
+        return step
+
+    installed = _PACKAGE in ctx.installed
+    if ctx.settings.driver_dkms and not installed and (driver := _dkms_driver(ctx, stack, state)):
+        step["packages"] = _packages(ctx, state, driver)
+        step["source"] = repository.for_driver(ctx, driver)
+        ctx.actions.append(Action(f"install {listed(step['packages'])} (driver {driver.name})", root=True))
+    step["needs_reboot"] = bool(step["packages"]) or (installed and state["dkms_newer_than_boot"])
+    if step["needs_reboot"] and step["may_reboot"]:
+        ctx.actions.append(Action("reboot, unless this is the machine that Ansible runs on", root=True))
+
+    idle = [gpu for gpu in stack.gpus if gpu["source"] == "pci" or not ctx.has_device("/dev/kfd")]
+    obstacles = _obstacles(state, working=not idle)
+    for finding in obstacles:
+        ctx.find(finding, _ROLES)
+    step["gpu_waits"] = bool(idle) and step["needs_reboot"]
+    if idle and not (obstacles or step["needs_reboot"]):
+        ctx.find(_not_driven(ctx, state, idle), _ROLES)
+    if not idle:
+        _check_working(ctx, stack, state)
+    return step
+
+
+def _obstacles(state: DriverFacts, *, working: bool) -> list[Finding]:
+    """With a GPU that works now, these matter only from the next boot."""
+    make, findings = warning if working else blocker, []
+    if state["nomodeset"]:
+        remedy = "Remove it from /etc/default/grub, run sudo update-grub, and reboot."
+        summary = "The kernel was told not to load graphics drivers."
+        findings.append(make("driver_nomodeset", summary, evidence="nomodeset or amdgpu.modeset=0", remedy=remedy))
+    if state["blacklists"]:
+        remedy = "Remove that entry, run sudo update-initramfs -u, and reboot."
+        evidence = listed(state["blacklists"])
+        findings.append(make("driver_blacklisted", "amdgpu is blacklisted.", evidence=evidence, remedy=remedy))
+    return findings
+
+
+def _not_driven(ctx: Context, state: DriverFacts, idle: list[GpuFacts]) -> Finding:
+    evidence = f"{listed(map(label, idle))}; kernel {ctx.facts['kernel']}"
+    if _PACKAGE in ctx.installed and state["secure_boot"] and not state["loaded"]:
+        summary = "The DKMS driver is installed and not loaded. Secure Boot refuses it until its key is enrolled."
+        remedy = f"Enrol the key with mokutil at the console, or remove {_PACKAGE} to get the signed driver back."
+        return blocker("driver_secure_boot", summary, evidence=evidence, remedy=remedy)
+    if state["loaded"]:
+        summary = "amdgpu is loaded, but offers no compute device for this GPU."
+        remedy = "The kernel or the firmware is probably older than the card: see sudo dmesg, and update both."
+    else:
+        summary = "The kernel driver amdgpu is not loaded."
+        remedy = "Install the kernel's extra modules and the AMD firmware, and reboot; sudo modprobe amdgpu says more."
+    if not (_PACKAGE in ctx.installed or all(gpu["integrated"] for gpu in idle)):
+        remedy += " Or add -e rocm_driver_dkms=true for AMD's own driver."
+    return blocker("driver_missing", summary, evidence=evidence, remedy=remedy)
+
+
+def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> None:
+    kernel = ctx.facts["kernel"]
+    for gpu in (ctx.catalog.gpus[target] for target in stack.targets):
+        if gpu.kernels and stack.gpus and not state["dkms_version"] and not _recent(kernel, gpu.kernels):
+            summary = f"This kernel has known faults with {gpu.name}."
+            remedy = f"Update to {listed(gpu.kernels, 'or')}, or a later one of the same series."
+            ctx.find(warning("kernel_too_old", summary, evidence=f"Kernel {kernel}", remedy=remedy))
+    cards = [gpu for gpu in stack.gpus if not gpu["integrated"]]
+    has_dkms = state["dkms_version"] or _PACKAGE in ctx.installed or ctx.settings.driver_dkms
+    if cards and stack.release.expects_dkms and not has_dkms:
+        finding = info(
+            "driver_in_tree",
+            f"The distribution's driver is kept. It works for many, but AMD supports ROCm {stack.release.name} on "
+            "this card only with its own.",
+            evidence=f"{listed(dict.fromkeys(map(label, cards)))}; kernel {kernel}",
+            remedy="Nothing needs to be done if validation passes. For AMD's driver, add -e rocm_driver_dkms=true; "
+            "kernel parameters named ttm.* are then named amdttm.*.",
+        )
+        ctx.find(finding)
+    if len({gpu["pci_address"] for gpu in stack.gpus}) > 1 and state["iommu_translates"]:
+        finding = warning(
+            "iommu_not_passthrough",
+            "Training across several GPUs can hang unless the IOMMU is in passthrough mode.",
+            evidence="The kernel's command line lacks iommu=pt.",
+            remedy="Add it in /etc/default/grub, run sudo update-grub, and reboot.",
+        )
+        ctx.find(finding)
+
+
+def _recent(kernel: str, minimums: tuple[str, ...]) -> bool:
+    def with_build(version: str) -> tuple[int, ...]:
+        return numbers(version.replace("-", "."))
+
+    # Ubuntu numbers its OEM builds from 1000, so 6.14.0-37 is not after 6.14.0-1018, and not in its series.
+    backports = (each for each in minimums[1:] if series(each) == series(kernel))
+    return numbers(kernel) >= numbers(minimums[0]) or any(with_build(kernel) >= with_build(each) for each in backports)
+
+
+def _dkms_driver(ctx: Context, stack: Stack, state: DriverFacts) -> Driver | None:
+    if all(ctx.catalog.gpus[target].integrated for target in stack.targets):
+        summary = "AMD supports its APUs only with the distribution's driver, so DKMS is not installed."
+        ctx.find(warning("dkms_not_for_apu", summary, evidence=listed(stack.targets), remedy="None is needed."))
+        return None
+    suite = ctx.distribution.suite if ctx.distribution and ctx.facts["apt"] else None
+    drivers = (ctx.catalog.drivers[name] for name in stack.release.drivers)
+    driver = next((driver for driver in drivers if suite in driver.suites), None)
+    if driver is None:
+        summary = f"No DKMS driver is known for ROCm {stack.release.name} on this distribution."
+        remedy = f"Choose a later release on Ubuntu or Debian, or {_KEEP}."
+        evidence = ctx.facts["distribution"]["name"] or "An unknown distribution"
+        ctx.find(blocker("dkms_unavailable", summary, evidence=evidence, remedy=remedy), ("driver",))
+    return driver
+
+
+def _packages(ctx: Context, state: DriverFacts, driver: Driver) -> list[str]:
+    """Check what would leave dpkg half configured or the machine without a driver, and list what to install."""
+    running = ctx.facts["kernel"]
+    # DKMS builds for every kernel that has headers, and one failure fails the package.
+    if too_new := [name for name in state["kernels"] if numbers(name)[:2] > numbers(driver.newest_kernel)]:
+        summary = f"Driver {driver.name} is not known to build for kernels after {driver.newest_kernel}."
+        remedy = f"Choose a later release, or {_KEEP}."
+        ctx.find(blocker("dkms_kernel_too_new", summary, evidence=listed(too_new), remedy=remedy), ("driver",))
+    # The newest kernel is the one that will run after the reboot.
+    newest = max(state["kernels"], key=lambda name: numbers(name.replace("-", ".")))
+    headers = [f"linux-headers-{name}" for name in dict.fromkeys((running, newest)) if not state["kernels"][name]]
+    if gone := [name for name in headers if name not in state["installable"]]:
+        summary = "DKMS needs kernel headers that are not installed and that apt does not offer."
+        remedy = "Run sudo apt update. If the kernel has been superseded, upgrade it and reboot."
+        ctx.find(blocker("dkms_headers_missing", summary, evidence=listed(gone), remedy=remedy), ("driver",))
+    if state["secure_boot"] and not ctx.settings.driver_key_enrolled:
+        summary = "Secure Boot would refuse the DKMS driver, and leave the machine without one."
+        remedy = f"Enrol DKMS's key at the console and set rocm_driver_key_enrolled=true, or {_KEEP}."
+        ctx.find(blocker("dkms_secure_boot", summary, evidence="Secure Boot is on.", remedy=remedy), ("driver",))
+    if state["encrypted_disks"] and ctx.distribution and ctx.distribution.name == "ubuntu2604":
+        summary = (
+            "On Ubuntu 26.04 this driver has been seen to replace dracut, after which a disk could not be unlocked."
+        )
+        remedy = "Install cryptsetup-initramfs before the reboot."
+        ctx.find(warning("dkms_encrypted_disk", summary, evidence="/etc/crypttab has entries.", remedy=remedy))
+    extra = f"linux-modules-extra-{running}"  # does not exist for 7.0 kernels
+    return [*headers, *([extra] if extra in state["installable"] else []), _PACKAGE]

@@ -1,0 +1,63 @@
+"""Other servers for the same files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from ....module_utils._base.findings import listed
+from ....module_utils._catalog.catalog import Catalog
+from ....module_utils._catalog.locations import MIRROR_PRESETS
+from ....module_utils._catalog.rows import Download, Framework, Key, Repository, WheelSet, Zluda
+from ....module_utils._observe.detect.apt import PUBLIC_SOURCE
+from ..._request.settings import Settings
+from ..context import Action, Context, Step
+
+R = TypeVar("R", Download, Framework, Key, Repository, WheelSet, Zluda)
+
+
+def with_preset(settings: Settings) -> Settings:
+    apt, conda, pip = MIRROR_PRESETS[settings.mirror_preset]
+    return replace(
+        settings,
+        mirror_apt=settings.mirror_apt or apt,
+        mirror_conda=settings.mirror_conda or conda,
+        mirror_pip=settings.mirror_pip or pip,
+    )
+
+
+def redirect(catalog: Catalog, settings: Settings) -> Catalog:
+    """Fingerprints and checksums stay, so a mirror is trusted no more than the network is."""
+    return replace(
+        catalog,
+        repositories=_moved(catalog.repositories, settings.mirror_rocm),
+        keys=_moved(catalog.keys, settings.mirror_rocm),
+        wheels=_moved(catalog.wheels, settings.mirror_torch),
+        frameworks=_moved(catalog.frameworks, settings.mirror_torch),
+        zludas={
+            name: replace(row, index_url=_at(row.index_url, settings.mirror_torch))
+            for name, row in _moved(catalog.zludas, settings.mirror_github).items()
+        },
+        downloads=_moved(catalog.downloads, settings.mirror_github, r"github\.com"),
+    )
+
+
+def _moved(rows: Mapping[str, R], mirror: str | None, server: str = "[^/]+") -> dict[str, R]:
+    if mirror is None:
+        return dict(rows)
+    return {name: replace(row, url=_at(row.url, mirror, server)) for name, row in rows.items()}
+
+
+def _at(url: str, mirror: str | None, server: str = "[^/]+") -> str:
+    return re.sub(f"^https://{server}", mirror, url) if mirror else url
+
+
+def plan(ctx: Context) -> Step:
+    """A private mirror that the host already has is left alone."""
+    mirror, found = ctx.settings.mirror_apt, ctx.facts["apt"]["mirrors"] if ctx.facts["apt"] else {}
+    paths = [path for path, servers in found.items() if mirror and servers != [mirror]]
+    if paths:
+        ctx.actions.append(Action(f"point {listed(paths)} at {mirror}, with a backup", root=True))
+    return {"edits": [{"path": path, "regexp": PUBLIC_SOURCE, "replace": rf"\g<start>{mirror}"} for path in paths]}

@@ -1,0 +1,48 @@
+"""One host's report: the JSON that is saved, and that users attach to a bug report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...module_utils._base.errors import redact
+from ...module_utils._base.findings import ranked
+
+SCHEMA = 1
+_VALIDATION_FIELDS = ("status", "torch", "devices", "checks", "speed", "findings", "output", "seconds")
+
+
+def report(
+    ansible_facts: Mapping[str, Any],
+    validation: Mapping[str, Any] | None = None,
+    doctor: Mapping[str, Any] | None = None,
+    run: Mapping[str, Any] | None = None,
+) -> Any:
+    """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis."""
+    run = run or {}
+    outcome = None if run.get("outcome") == "claimed" else run.get("outcome")  # that only says that it began
+    frame = {"schema": SCHEMA, "outcome": outcome, "drift": run.get("drift")}
+    if outcome == "unreachable":  # any facts are from a cache
+        parts = dict.fromkeys(("facts", "plan", "validation", "diagnosis"))
+        return _without_passwords({**frame, **parts, "findings": run["findings"]})
+    plan = dict(ansible_facts["rocm_plan"])
+    result = {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
+    diagnosis = dict(doctor["diagnosis"]) if doctor and "diagnosis" in doctor else None
+    planned, validated = plan.pop("findings"), result["findings"] if result else []
+    if diagnosis:  # it has weighed the plan's findings, and ranks by likelihood
+        findings = list(diagnosis.pop("findings"))
+        findings += [each for each in validated if each["id"] not in {other["id"] for other in findings}]
+    else:
+        findings = ranked([*planned, *validated])
+    if own := run.get("findings"):
+        findings = ranked([*own, *(each for each in findings if each["id"] not in {other["id"] for other in own})])
+    parts = {"facts": ansible_facts["rocm"], "plan": plan, "validation": result, "diagnosis": diagnosis}
+    return _without_passwords({**frame, **parts, "findings": findings})
+
+
+def _without_passwords(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_passwords(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_without_passwords(item) for item in value]
+    return redact(value) if isinstance(value, str) else value

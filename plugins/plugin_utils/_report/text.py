@@ -1,0 +1,222 @@
+"""A report in words."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ...module_utils._probe.runner import FRAMEWORKS
+from ...module_utils._probe.verdict import count
+
+Report = Mapping[str, Any]
+_WIDTH, _LABEL = 100, 13
+_PLATFORMS = {"wsl1": "in WSL1", "wsl2": "in WSL2", "native": "on native Linux", "container": "in a container"}
+
+
+def describe(report: Report, part: str = "plan", restart: bool = False) -> list[str]:
+    parts = {
+        "plan": _plan(report),
+        "outcome": _outcome(report, restart),
+        "diagnosis": _diagnosis(report),
+        "aftermath": _aftermath(report),
+        "skip": _skip(report),
+        "bootstrap": _bootstrap(report),
+        "uninstall": _uninstall(report),
+    }
+    if part not in parts:
+        raise ValueError(f"part must be one of {', '.join(parts)}, not {part!r}")
+    return list(parts[part])
+
+
+def _machine(facts: Mapping[str, Any]) -> Iterator[str]:
+    if facts["query"].get("replayed"):
+        yield from _row("Replay", "This is read from a saved report, and no host was looked at.")
+    build = (facts["wsl"] or {}).get("windows_build")
+    windows = f", Windows build {build}" if build else ""
+    yield from _row("Host", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
+    gpus = Counter(map(_gpu, facts["gpus"]))
+    yield from _rows("GPU", [f"{n} x {gpu}" if n > 1 else gpu for gpu, n in gpus.items()] or ["no AMD GPU found"])
+
+
+def _plan(report: Report) -> Iterator[str]:
+    plan = report["plan"]
+    yield from _machine(report["facts"])
+    yield from _row("Verdict", plan["verdict"])
+    if plan["verdict"] == "blocked" and not report["facts"]["wsl_kernel"]:  # in WSL, the blocker itself says so
+        others = (each for each in plan.get("ways", ()) if each["way"] != "linux")
+        yield from _rows("Other way", [f"{each['gpu']}: {each['reason']}" for each in others])
+    if plan["verdict"] == "ready":
+        env, torch = plan["env"], plan["torch"]
+        if torch["build"] == "cpu":
+            yield from _row("PyTorch", "CPU build from conda-forge")
+        else:
+            yield from _row(
+                "ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}"
+            )
+            yield from _row(_title(plan), torch.get("image") or torch["version"])
+        yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
+        yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])
+        yield from _rows("Further", [_further(each) for each in plan.get("further_envs", ())])
+        yield from _rows("Steps", plan["actions"] or ["nothing to install"])
+        size = f"about {plan['download_gb']:g} GB, taking about {plan['disk_gb']:g} GB of disk (estimates)"
+        yield from _row("Download", size if plan["download_gb"] else "nothing large")
+    yield from _findings(report["findings"])
+
+
+def _title(plan: Mapping[str, Any]) -> str:
+    return FRAMEWORKS[plan.get("framework", "pytorch")][0]
+
+
+def _further(plan: Mapping[str, Any]) -> str:
+    env, build = plan["env"], plan["torch"]["version"] or "for the CPU"
+    return f"{env['path']} ({env['type']}, Python {env['python_version']}, {_title(plan)} {build})"
+
+
+def _gpu(gpu: Mapping[str, Any]) -> str:
+    details = (
+        gpu["gfx"] or "unknown target",
+        gpu["device_id"],
+        gpu["integrated"] and "integrated",
+        gpu["driver_version"] and f"driver {gpu['driver_version']}",
+    )
+    return f"{gpu['name']} ({', '.join(filter(None, details))})"
+
+
+def _outcome(report: Report, restart: bool) -> Iterator[str]:
+    plan, validation = report["plan"], report["validation"]
+    if validation is None:
+        yield from _row("Validation", "not run, so nothing shows yet that this environment computes correctly")
+    else:
+        yield from _validation(validation, plan)
+    if "windows_python" in plan["env"]:
+        yield f"{'PowerShell':{_LABEL}}{plan['env']['activate']} your_script.py"
+        yield from _findings(validation["findings"] if validation else [])
+        return
+    yield f"{'Activate':{_LABEL}}{plan['env']['activate']}"  # on one line, to be copied
+    if plan["env"]["type"] != "container":
+        yield from _row("Check again", "rocm-check, in the activated environment")
+    wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
+    pending = [
+        *(["pending: reboot for the new kernel driver, then run setup again."] if plan["needs_reboot"] else []),
+        *(["pending: run wsl --shutdown in Windows for the WSL settings. It ends every distro."] if wsl else []),
+        *([f"pending: {plan['env']['user']} must log in again for the new groups."] if plan["needs_login"] else []),
+    ]
+    yield from _rows("Restart", pending or ["none pending"])
+    yield from _findings(validation["findings"] if validation else [])
+
+
+def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Iterator[str]:
+    checks = validation["checks"]
+    counts = f": {count(checks, ' agree with the fp64 reference')}" if checks else ""
+    yield from _row("Validation", validation["status"].replace("_", " ") + counts)
+    if validation["torch"]:
+        yield from _row(_title(plan), validation["torch"]["version"])
+    speeds = {speed["device"]: speed for speed in validation["speed"]}
+    for device in validation["devices"]:
+        text = f"{device['name']} ({device['gfx']})" if device["gfx"] else device["name"]
+        text += f" in {', '.join(device['dtypes'])}"
+        if speed := speeds.get(device["device"]):
+            text += f"; matmul {speed['gflops']:.0f} GFLOPS"
+            text += "" if device["device"] == "cpu" else f", {speed['speedup']:.1f} times the CPU"
+        yield from _row("Device", text)
+    families = [(check.get("family") or check["name"].split("_")[0], check) for check in checks]
+    faulty = {family for family, check in families if not (check["passed"] or check.get("skipped"))}
+    if passed := [family for family, check in families if check["passed"] and family not in faulty]:
+        yield from _row("Checked", ", ".join(dict.fromkeys(passed)))
+    for reason in dict.fromkeys(check["skip_reason"] for check in checks if check.get("skipped")):
+        names = dict.fromkeys(check["name"] for check in checks if check.get("skip_reason") == reason)
+        yield from _row("Skipped", f"{', '.join(names)}: {reason}")
+
+
+def _diagnosis(report: Report) -> Iterator[str]:
+    env, diagnosis = report["facts"]["env"], report["diagnosis"]
+    yield from _machine(report["facts"])
+    if "torch" in env["packages"]:
+        yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
+        yield from _row("PyTorch", env["packages"]["torch"])
+    for each in (report["facts"].get("windows") or {}).get("envs", ()):
+        if "torch" in each["packages"]:
+            zluda = "" if each["zluda"] == "absent" else " through ZLUDA"
+            yield from _row("On Windows", f"{each['path']} (torch {each['packages']['torch']}{zluda})")
+    if others := (diagnosis["inspection"] or {}).get("other_envs"):
+        yield from _rows("Not read", [*others, "Name one of these environments in rocm_env_path to have it read."])
+    if all(finding["severity"] == "info" for finding in report["findings"]):
+        yield from _row("Result", "no fault found by reading; repair also validates PyTorch")
+    yield from _causes(report)
+
+
+def _aftermath(report: Report) -> Iterator[str]:
+    if report["diagnosis"]["failed"] and report["plan"]["is_upgrade"]:
+        yield from _row(
+            "Environment", f"{report['plan']['env']['path']} is unchanged: the upgrade was not made current"
+        )
+    if report["validation"]:
+        yield from _validation(report["validation"], report["plan"])
+    elif not report["diagnosis"]["failed"]:
+        yield from _row("Validation", "not run")
+    if all(finding["severity"] == "info" for finding in report["findings"]) and not report["diagnosis"]["failed"]:
+        yield from _row("Result", "no fault found")
+    yield from _causes(report)
+
+
+def _skip(run: Report) -> Iterator[str]:
+    yield from _row("Skipped", "nothing was changed on this host")
+    yield from _findings(run["findings"])
+
+
+def _bootstrap(result: Report) -> Iterator[str]:
+    states = {"reboot": "reboot Windows, then run again", "blocked": "blocked", "ready": "ready"}
+    yield from _row("WSL", states[result["state"]])
+    yield from _row("Distro", result["distro"] + (f", with the user {result['user']}" if result["user"] else ""))
+    yield from _rows("Steps", result["steps"])
+    yield from _findings(result["findings"])
+
+
+def _uninstall(results: Report) -> Iterator[str]:
+    undone, kept = ([text for part in results["parts"] for text in part.get(name, [])] for name in ("undone", "kept"))
+    yield from _rows("To undo", undone) if results["dry_run"] else _rows("Undone", undone)
+    yield from _rows("Kept", kept)
+    if not (undone or kept):
+        yield "Nothing of ours is recorded for this user or for the system."
+
+
+def _causes(report: Report) -> Iterator[str]:
+    """Causes that are merely possible get a few lines each, since one message may fit ten."""
+    possible = [finding for finding in report["findings"] if finding.get("basis") == "possible"]
+    others = [finding for finding in report["findings"] if finding not in possible]
+    first = [finding for finding in others if finding["severity"] != "info"]
+    yield from _findings(first)
+    if possible:
+        yield ""
+        yield from _row("POSSIBLE", possible[0]["evidence"])
+    for finding in possible:
+        yield from _row("  Cause", f"{finding['summary']} [{finding['id']}]")
+        yield from _row("", f"Confirm: {finding['confirm']}")
+    if possible:
+        yield from _row("  Next", "Run doctor on that machine to tell which. docs/troubleshooting.md has the remedies.")
+    yield from _findings([finding for finding in others if finding not in first])
+    if repairs := report["diagnosis"]["repairs"]:
+        yield ""
+        yield from _rows("Repair would", repairs)
+
+
+def _findings(findings: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for finding in findings:
+        yield ""
+        yield from _row(finding["severity"].upper(), f"{finding['summary']} [{finding['id']}]")
+        yield from _row("  Seen", finding["evidence"])
+        yield from _row("  Next", finding["remedy"])
+        yield from _row("  Confirm", finding.get("confirm", "") if finding["severity"] != "info" else "")
+
+
+def _rows(label: str, texts: Sequence[str]) -> Iterator[str]:
+    for number, text in enumerate(texts):
+        yield from _row("" if number else label, text)
+
+
+def _row(label: str, text: str) -> Iterator[str]:
+    lines = textwrap.wrap(text, _WIDTH - _LABEL, break_long_words=False, break_on_hyphens=False)
+    for number, line in enumerate(lines):
+        yield f"{'' if number else label:{_LABEL}}{line}"

@@ -1,0 +1,78 @@
+"""Read the files on the controller that settings name, so that the planner sees only values."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._base.errors import UserError, redact
+from ...module_utils._formats.pins import logical_lines
+from .path_values import FILE_NAMES
+from .values import Refused
+
+SIZE_LIMIT = 4 * 2**20
+_INCLUDE = re.compile(r"(?:-r|--requirement)[ =]*(.+)")
+_DEPTH = 10
+
+
+def with_files(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The lock takes the place of its path, and the requirements' lines that of theirs."""
+    result = dict(given)
+    for name, read in (("rocm_lock", _lock), ("rocm_pip_requirements", _requirements)):
+        if given.get(name) and not isinstance(given[name], Mapping):
+            try:
+                result[name] = read(given[name])
+            except UserError as error:
+                result[name] = Refused.of(given[name], str(error))
+    return result
+
+
+def _lock(value: Any) -> Any:
+    path = on_controller(str(value))
+    try:
+        return json.loads(text_of(path)) or {"schema": None}
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"It is not JSON ({error}). Name a file that freeze has written.") from None
+
+
+def _requirements(value: Any) -> dict[str, list[str]]:
+    return {"lines": [line for name in FILE_NAMES.read(value) for line in _lines(on_controller(name), 0)]}
+
+
+def _lines(path: Path, depth: int) -> Iterator[str]:
+    if depth > _DEPTH:
+        raise UserError(f"{path} includes itself. Remove that -r line.")
+    for line in logical_lines(text_of(path)):
+        if (include := _INCLUDE.fullmatch(line)) and "://" not in line:
+            yield from _lines(path.parent / include[1].strip("'\""), depth + 1)
+        else:
+            yield line
+
+
+def text_of(path: Path) -> str:
+    """PowerShell's ``pip freeze > requirements.txt`` writes UTF-16. Another code page can spoil only comments."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(SIZE_LIMIT + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise UserError(f"{redact(str(path))}: {reason}. Name a file on the machine that runs Ansible.") from None
+    if len(data) > SIZE_LIMIT:
+        raise UserError(f"{path} is larger than {SIZE_LIMIT >> 20} MiB. Check that it is the right file.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    unmarked = "utf-16-le" if data[1:2] == b"\0" else "utf-16-be" if data[:1] == b"\0" else "utf-8-sig"
+    return data.decode(unmarked, "replace")
+
+
+def on_controller(name: str) -> Path:
+    """As a shell would read it. A relative path starts from where Ansible was started."""
+    path = name if os.path.lexists(name) else os.path.expanduser(os.path.expandvars(name))
+    if (left := re.search(r"^~[^/]*|\$\w+|\$\{[^}]*\}", path)) and not os.path.lexists(path):
+        raise UserError(f"The path {name} has {left[0]}, which is not known here. Write the path out in full.")
+    return Path(os.path.abspath(path))

@@ -1,0 +1,185 @@
+"""Kinds of value that a setting can have. Role argument specs do not convert: ``-e flag=false`` arrives as text."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils._base.errors import UserError
+from ...module_utils._env.activation import VARIABLE_NAME
+
+SECRET_NAME = re.compile("(TOKEN|SECRET|PASSW(OR)?D|_PASS|_PWD|(_|API)KEY)$", re.IGNORECASE)
+# In a URL; or without a scheme, as many write a proxy.
+_PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
+_SMALLEST_SPLIT = 20
+
+
+@dataclass(frozen=True)
+class Kind:
+    type: str  # as an argument spec names it
+    read: Callable[[Any], Any]
+    choices: tuple[str, ...] = ()
+
+
+class Refused(str):
+    """Takes the place of a value that is already known to be unusable."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, value: Any, reason: str) -> Refused:
+        refused = cls(value)
+        refused.reason = reason
+        return refused
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or re.search(r"[\x00-\x1f]", value):
+        raise UserError("Give one line of text, in quotes.")
+    return str(value).strip()
+
+
+def _version(value: Any) -> str:
+    if not isinstance(value, str):
+        raise UserError("Put the version in quotes: YAML reads 7.10 or 3.10 without them as the numbers 7.1 and 3.1.")
+    return re.sub(r"^(rocm)?[ _-]?v?", "", value.strip().lower())
+
+
+def _python_version(value: Any) -> str:
+    if not re.fullmatch(r"3\.[0-9]{1,2}(\.[0-9]+)?", version := _version(value)):
+        raise UserError('Give a version such as "3.12".')
+    return version
+
+
+def _torch_version(value: Any) -> str:
+    if not re.fullmatch(r"[0-9]+\.[0-9]+(\.[0-9]+)?", version := _version(value)):
+        raise UserError('Give a version such as "2.9" or "2.9.1".')
+    return version
+
+
+def _boolean(value: Any) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise UserError("Give true or false.")
+    return word in ("true", "yes", "on", "1")
+
+
+def _count(value: Any) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", str(value).strip()):
+        raise UserError("Give a whole number above 0.")
+    return int(value)
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    """A list, or what ``-e name=a,b`` and ``-e name=[a,b]`` make of one."""
+    items = re.findall(r"[^\s,\[\]'\"]+", value) if isinstance(value, str) else value
+    if not isinstance(items, (list, tuple)):
+        raise UserError("Give a list.")
+    return tuple(dict.fromkeys(map(_text, items)))
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    """A list whose items may hold spaces; a single text is one item."""
+    return (_text(value),) if isinstance(value, str) else _words(value)
+
+
+def _targets(value: Any) -> tuple[str, ...]:
+    targets = tuple(dict.fromkeys(word.lower() for word in _words(value)))
+    if not all(re.fullmatch("gfx[0-9a-f]{3,4}", target) for target in targets):
+        raise UserError("Give a list of targets such as [gfx1100].")
+    return targets
+
+
+def _mapping(value: Any) -> Mapping[str, Any]:
+    try:
+        mapping = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        mapping = None
+    if not isinstance(mapping, Mapping):
+        raise UserError("Give a mapping. On the command line, write it as JSON or use -e @file.yml.")
+    return mapping
+
+
+def _indexes(value: Any) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,\[\]()'\"]+", str(value))
+    if not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+        raise UserError("Give the GPUs' numbers, such as 0 or [0, 2].")
+    return tuple(dict.fromkeys(map(int, words)))
+
+
+def _split_size(value: Any) -> int:
+    if not re.fullmatch("[0-9]{1,7}", str(value)) or int(value) <= _SMALLEST_SPLIT:
+        raise UserError(f"Give a whole number of MB above {_SMALLEST_SPLIT}; torch refuses others.")
+    return int(value)
+
+
+def is_secret(name: object, value: object) -> bool:
+    return value is not None and bool(SECRET_NAME.search(str(name)) or _PASSWORD.search(str(value)))
+
+
+def _variables(value: Any) -> dict[str, str | None]:
+    variables: dict[str, str | None] = {}
+    for name, item in _mapping(value).items():
+        if not re.fullmatch(VARIABLE_NAME, str(name)):
+            raise UserError(f"{name!r} cannot be the name of a variable. Use letters, digits and underscores.")
+        if is_secret(name, item):
+            raise UserError(
+                f"{name} holds a password or a key, and would be stored where others can read it. "
+                "Set it in your shell or service. For setup's own downloads, use rocm_proxy."
+            )
+        if isinstance(item, bool) or not isinstance(item, (str, int, type(None))):
+            raise UserError(f"Put the value of {name} in quotes.")
+        variables[str(name)] = None if item is None else _text(str(item))
+    return variables
+
+
+def _matching(pattern: str, advice: str) -> Kind:
+    def read(value: Any) -> str:
+        if not re.fullmatch(pattern, text := _text(value)):
+            raise UserError(advice)
+        return text.rstrip("/") or "/"
+
+    return Kind("str", read)
+
+
+def one_of(*choices: str) -> Kind:
+    def read(value: Any) -> str:
+        word = str(value)
+        if word not in choices:
+            guess = "".join(
+                f"Did you mean {close}? " for close in difflib.get_close_matches(word.lower(), choices, n=1)
+            )
+            raise UserError(f"{guess}Give one of {', '.join(choices)}.")
+        return word
+
+    return Kind("str", read, choices)
+
+
+TEXT = Kind("str", _text)
+VERSION = Kind("str", _version)
+PYTHON_VERSION = Kind("str", _python_version)
+TORCH_VERSION = Kind("str", _torch_version)
+BOOLEAN = Kind("bool", _boolean)
+COUNT = Kind("int", _count)
+WORDS = Kind("list", _words)
+TEXTS = Kind("list", _texts)
+TARGETS = Kind("list", _targets)
+MAPPING = Kind("dict", _mapping)
+_URL = r"https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?"  # no password: it would be written into apt's sources
+SERVER = _matching(_URL, "Give an http or https URL. A password belongs in ~/.netrc and /etc/apt/auth.conf.d.")
+SOURCE = _matching(
+    f"{_URL}|/[^$]*", "Give an http or https URL without a password, or an absolute path on the host without a $."
+)
+PROXY = _matching(
+    r"https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?",
+    "Give an URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
+)
+SHA256 = _matching("[0-9a-fA-F]{64}", "Give the checksum's 64 hexadecimal digits.")
+RAW = Kind("raw", lambda value: value)
+INDEXES = Kind("raw", _indexes)
+SPLIT_SIZE = Kind("int", _split_size)
+VARIABLES = Kind("dict", _variables)
