@@ -14,7 +14,7 @@ rocm_hosts:
         lab-[01:30].example.edu:
     wsl:
       vars:
-        ansible_port: 2222 # see "WSL over SSH" in docs/fleets.md
+        ansible_port: 2222 # see "WSL over SSH" in docs/guide/fleets.md
         rocm_version: "10.1.0"
         rocm_wsl_auto_size: true
       hosts:

@@ -1,4 +1,4 @@
-"""./run bench [converged] [fleet] [fresh] [validation]. docs/speed.md gives the method and the figures."""
+"""./run bench [converged] [fleet] [fresh] [validation]. docs/dev/speed.md gives the method and the figures."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What docs/doctor.md tells users to do."""
+"""What docs/guide/doctor.md tells users to do."""
 
 import json
 import subprocess

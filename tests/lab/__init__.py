@@ -1,1 +1,1 @@
-"""Disposable hosts and vendor stand-ins in a network namespace without an uplink. See docs/testing.md."""
+"""Disposable hosts and vendor stand-ins in a network namespace without an uplink. See docs/dev/testing.md."""

@@ -166,7 +166,7 @@ def windows_python(folder):
 
 @cached()
 def cpu_torch_wheels(folder):
-    """PyTorch's real CPU wheel and its dependencies. pip must know an index that has it: see docs/speed.md."""
+    """PyTorch's real CPU wheel and its dependencies. pip must know an index that has it: see docs/dev/speed.md."""
     platforms = [f"--platform={name}_x86_64" for name in ("manylinux_2_28", "manylinux2014", "linux")]
     options = ("--only-binary=:all:", f"--python-version={BENCH_PYTHON}", *platforms, "--dest", folder)
     sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, BENCH_TORCH)

@@ -22,18 +22,43 @@ def test_every_finding_is_listed():
     source = "".join(path.read_text() for path in CHECKOUT.glob("plugins/**/*.py"))
     source += re.sub(r"Add-Finding (\w+) (\w+)", r'\1("\2"', next(CHECKOUT.glob("roles/*/files/*.ps1")).read_text())
     raised = set(re.findall(r'(?:blocker\)?|warning\)?|info|make|Misfit)\(\s*"(\w+)"', source))
-    cells = re.findall(r"^\| (`.*?`) \|", (CHECKOUT / "docs/findings.md").read_text(), re.MULTILINE)
+    cells = re.findall(r"^\| (`.*?`) \|", (CHECKOUT / "docs/reference/findings.md").read_text(), re.MULTILINE)
     listed = set(re.findall(r"\w+", " ".join(cells)))
     assert len(raised) > 30
-    assert raised <= listed | {rule.id for rule in RULES}  # those are in the generated troubleshooting.md
+    assert raised <= listed | {rule.id for rule in RULES}  # those are in the generated part
     assert [id for id in listed if f'"{id}"' not in source] == []
 
 
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    titles = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", target.read_text(), flags=re.DOTALL), re.MULTILINE)
+    return anchor in (re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles)
+
+
 def test_links_between_pages_lead_somewhere():
-    pages = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("roles/*/README.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    pages = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("roles/*/README.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text())]
     assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"docs/[\w/]+\.md", (CHECKOUT / "README.md").read_text()))
+    assert listed == {str(page.relative_to(CHECKOUT)) for page in CHECKOUT.glob("docs/**/*.md")}
+
+
+def test_pages_named_in_messages_and_comments_exist():
+    folders = ("plugins", "roles", "playbooks", "tools", "tests", "molecule", "examples")
+    files = [
+        path for name in folders for path in (CHECKOUT / name).rglob("*") if path.suffix in (".py", ".yml", ".ps1")
+    ]
+    ours = (path for path in files if path.name not in ("sources.py", "ollama.yml"))  # these cite others' docs
+    named = {(path.name, link) for path in ours for link in re.findall(r"docs/[\w/-]+\.md[#\w-]*", path.read_text())}
+    assert named
+    assert [(name, link) for name, link in named if not leads_somewhere(CHECKOUT / "README.md", link)] == []
 
 
 def test_every_catalog_row_names_its_source():

@@ -35,7 +35,7 @@ def test_ways_to_write_a_version(text):
         ("wsl_distro_config", {"boot": {"systemd": "yes"}}, "true or false"),
         ("validate_enabled", "maybe", "true or false"),
         ("validate_timeout", "0", "above 0"),
-        ("catalog_extra", {"cards": {}}, "catalog.md"),
+        ("catalog_extra", {"cards": {}}, "support.md"),
     ],
 )
 def test_a_bad_value_blocks_and_names_the_setting(name, value, advice):

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+
+from ..launcher.workspace import CHECKOUT
+
+_END = "<!-- End of the generated part. -->\n"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -11,3 +16,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def notice(source: str) -> str:
     return f"Generated from {source} by ./run generate. Do not edit."
+
+
+def with_part(page: str, source: str, text: str) -> dict[str, str]:
+    """A page that is written by hand, with a new text between its two marks."""
+    before, after = re.split(f"<!-- Generated from .*{_END}", (CHECKOUT / page).read_text("utf-8"), flags=re.DOTALL)
+    return {page: f"{before}<!-- {notice(source)} -->\n{text}\n{_END}{after}"}

@@ -63,7 +63,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def files() -> dict[str, str]:
-    result = {"docs/settings.md": _page()}
+    result = {"docs/reference/settings.md": _page()}
     for role, entries in ROLES.items():
         folder = f"roles/rocm_{role}"
         specs = {entry: {"short_description": text, "options": _options(role)} for entry, text in entries.items()}
@@ -72,7 +72,7 @@ def files() -> dict[str, str]:
         result[f"{folder}/meta/main.yml"] = _yaml({"galaxy_info": {**info, "min_ansible_version": "2.16"}})
         result[f"{folder}/README.md"] = (
             f"<!-- {NOTICE} -->\n# gfxlab.rocm.rocm_{role}\n\n{entries['main']}.\n\n"
-            "See [the roles](../../docs/roles.md) and [the settings](../../docs/settings.md), "
+            "See [the roles](../../docs/reference/roles.md) and [the settings](../../docs/reference/settings.md), "
             f"or run `ansible-doc -t role gfxlab.rocm.rocm_{role}`.\n"
         )
         if own := [name for name in NAMES if name.startswith(f"rocm_{role}_")]:

@@ -8,7 +8,7 @@ from plugins.module_utils._catalog.rows import Gpu, Release, WheelSet
 from plugins.module_utils._catalog.sources import SOURCES
 from plugins.plugin_utils._plan.gpu.visibility import version_of
 
-from .markdown import notice, table
+from .markdown import table
 
 _STABLE = ("amd", "pytorch", "amd_legacy")
 
@@ -21,7 +21,7 @@ def page() -> str:
         "GPUs": (
             "Under a source of wheels stand the first and the last ROCm for which it has the GPU's kernels. "
             "An override is used only on native Linux, and only with wheels that lack them. "
-            "[The Windows routes](windows.md) have **not yet been run on Windows**.\n\n"
+            "[The Windows routes](../guide/windows.md) have **not yet been run on Windows**.\n\n"
             + table(
                 ["Target", "Products", "WSL", "Windows", *(f"`{origin}`" for origin in _STABLE), "Override"],
                 (_gpu(catalog, gpu) for gpu in catalog.gpus.values()),
@@ -54,7 +54,7 @@ def page() -> str:
         "Sources": "".join(f"- {source}\n" for source in SOURCES.values()),
     }
     return (
-        f"<!-- {notice('plugins/module_utils/_catalog')} -->\n# What is supported\n\n"
+        "# What is supported\n\n"
         "These tables say what the planner accepts. They come from vendors' documents and users' reports; "
         "**no row has been run on an AMD GPU or on Windows.** `./run plan` gives the answer for one machine.\n"
         + "".join(f"\n## {title}\n\n{text}" for title, text in sections.items())

@@ -1,4 +1,4 @@
-"""The troubleshooting page, from doctor's rules."""
+"""The troubleshooting part of the findings page, from doctor's rules."""
 
 from __future__ import annotations
 
@@ -8,17 +8,16 @@ from collections.abc import Iterable
 from plugins.plugin_utils._doctor.rule import Rule
 from plugins.plugin_utils._doctor.rules.table import SECTIONS
 
-from .markdown import notice
-
 _PLACES = {"": "", "wsl": ", in WSL", "native": ", on native Linux"}
 
 
 def page() -> str:
     return (
-        f"<!-- {notice('plugins/plugin_utils/_doctor/rules')} -->\n# Troubleshooting\n\n"
-        "[`./run doctor`](doctor.md) checks for all of this. To do it by hand, search this page for a few words of "
-        "your error. The causes come from public reports; none was reproduced on an AMD GPU.\n"
-        + "".join(f"\n## {title}\n{''.join(map(_entry, rules))}" for title, rules in SECTIONS.items())
+        "## Troubleshooting\n\n"
+        "[`./run doctor`](../guide/doctor.md) checks for all causes below. To do it by hand, search this page for a "
+        "few words of your error.\n"
+        "The causes come from public reports; none was reproduced on an AMD GPU.\n"
+        + "".join(f"\n### {title}\n{''.join(map(_entry, rules))}" for title, rules in SECTIONS.items())
     )
 
 
@@ -31,7 +30,7 @@ def _entry(rule: Rule) -> str:
         "Remedy": _escaped(rule.remedy),
     }
     lines = "".join(f"- **{label}:** {text}\n" for label, text in items.items() if text)
-    return f"\n### {rule.id}\n\n{_escaped(rule.summary)} ({rule.severity}{_PLACES[rule.where]})\n\n{lines}"
+    return f"\n#### {rule.id}\n\n{_escaped(rule.summary)} ({rule.severity}{_PLACES[rule.where]})\n\n{lines}"
 
 
 def _messages(signs: Iterable[str]) -> str:

@@ -32,7 +32,7 @@ Usage: ./run <command> [arguments]
   generate       Rewrite the files that are generated from the settings, the catalog and the rules
   check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
 
-Arguments of those down to uninstall go to ansible-playbook, and docs/settings.md lists the settings:
+Arguments of those down to uninstall go to ansible-playbook, and docs/reference/settings.md lists the settings:
 
   ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
   ./run setup -e rocm_torch_build=cpu

@@ -1,4 +1,4 @@
-"""The lock file: all that an environment holds. docs/environments.md gives the format."""
+"""The lock file: all that an environment holds. docs/reference/formats.md gives the format."""
 
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
 """The record of what the collection has changed on a host: one for the system, and one for each user.
 
-It is written before each change, so that an interrupted run can be undone too. docs/uninstall.md gives the format.
+It is written before each change, so that an interrupted run can be undone too.
+docs/reference/formats.md gives the format.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What the probe computes for PyTorch: a line for each check. docs/validation.md says how the list was found.
+"""What the probe computes for PyTorch: a line for each check. docs/reference/validation.md says how the list was found.
 
 The environment's own Python runs this file too. It needs no torch until an operation is called.
 """

@@ -2,7 +2,7 @@
 
 The environment's own Python runs this file, with checks.py and operations.py. It measures and does not judge: every
 event is appended at once to a file of JSON lines, which survives a crash, a hang and whatever the libraries print.
-The methods are described in docs/validation.md.
+The methods are described in docs/reference/validation.md.
 """
 
 from __future__ import annotations

@@ -19,7 +19,7 @@ from .frameworks import SHAPES
 if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
     Event = Mapping[str, Any]
 
-# Set from what healthy CPU kernels score: see docs/validation.md.
+# Set from what healthy CPU kernels score: see docs/reference/validation.md.
 _LIMITS = {
     "tile": {"fp32": 1e-4, "fp16": 1e-2, "bf16": 4e-2},
     "large": {"fp32": 1e-4, "fp16": 5e-3, "bf16": 2e-2},

@@ -40,7 +40,7 @@ _ADVISORY = frozenset(("framework_unlisted", "wsl_gpu_unlisted", "wsl_release_ca
 
 @dataclass(frozen=True)
 class Diagnosis:
-    public: dict[str, Any]  # see docs/report.md
+    public: dict[str, Any]  # see docs/reference/formats.md
     decision: Decision
     step: Step
 

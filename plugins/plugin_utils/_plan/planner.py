@@ -38,7 +38,7 @@ _PAUSE = 5  # seconds between looks at a busy host
 
 @dataclass(frozen=True)
 class Decision:
-    plan: dict[str, Any]  # public: see docs/report.md
+    plan: dict[str, Any]  # public: see docs/reference/formats.md
     steps: dict[str, Step]  # private: what each role is to do
     findings: list[tuple[Finding, Iterable[str]]]
     actions: list[Action]
@@ -250,7 +250,9 @@ def make_context(facts: Facts, given: Mapping[str, Any]) -> Context:
         catalog = load(settings.catalog_extra)
     except UserError as error:
         catalog = load()
-        problems.append(settings_module.invalid("rocm_catalog_extra", str(error), "Correct it; see docs/catalog.md."))
+        problems.append(
+            settings_module.invalid("rocm_catalog_extra", str(error), "Correct it; see docs/reference/support.md.")
+        )
     ctx = Context(facts, mirrors.with_preset(settings), mirrors.redirect(catalog, settings))
     for problem in problems:
         ctx.find(problem, settings_module.ROLES)

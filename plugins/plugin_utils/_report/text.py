@@ -195,7 +195,9 @@ def _causes(report: Report) -> Iterator[str]:
         yield from _row("  Cause", f"{finding['summary']} [{finding['id']}]")
         yield from _row("", f"Confirm: {finding['confirm']}")
     if possible:
-        yield from _row("  Next", "Run doctor on that machine to tell which. docs/troubleshooting.md has the remedies.")
+        yield from _row(
+            "  Next", "Run doctor on that machine to tell which. docs/reference/findings.md has the remedies."
+        )
     yield from _findings([finding for finding in others if finding not in first])
     if repairs := report["diagnosis"]["repairs"]:
         yield ""

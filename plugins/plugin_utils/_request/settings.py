@@ -1,6 +1,6 @@
 """Every setting, with its default and its description. The variable is the field's name after ``rocm_``.
 
-The roles' defaults and argument specs and docs/settings.md are generated from this file: ``./run generate``.
+The roles' defaults and argument specs and docs/reference/settings.md are generated from this file: ``./run generate``.
 """
 
 from __future__ import annotations
@@ -90,7 +90,7 @@ class Settings:
         "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook. "
         "Uninstall then removes only this environment.")
     envs: Mapping[str, Any] = setting({}, MAPPING, "setup",
-        "Several environments, each a name with its own settings. See docs/environments.md.")
+        "Several environments, each a name with its own settings. See docs/guide/environments.md.")
     env_clone: str | None = setting(None, paths.PATH, "conda pytorch packages",
         "The folder of another environment on the host, whose packages a new one is to start with.")
     lock: Lock | None = setting(None, LOCK, "conda pytorch packages",
@@ -131,7 +131,7 @@ class Settings:
     download_timeout: int = setting(14400, COUNT, "driver runtime conda pytorch container",
         "Seconds that one download and install may take.")
     catalog_extra: Mapping[str, Any] = setting({}, MAPPING, _STACK,
-        "Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.")
+        "Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.")
     report_dir: str | None = setting(None, TEXT, "report",
         "A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where "
         "Ansible was started.")

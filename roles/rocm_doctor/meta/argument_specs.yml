@@ -44,7 +44,7 @@ argument_specs:
           playbook. Uninstall then removes only this environment.
         type: raw
       rocm_envs:
-        description: Several environments, each a name with its own settings. See docs/environments.md.
+        description: Several environments, each a name with its own settings. See docs/guide/environments.md.
         type: raw
       rocm_env_clone:
         description: The folder of another environment on the host, whose packages a new one is to start with.
@@ -111,7 +111,7 @@ argument_specs:
         description: Seconds that one download and install may take.
         type: raw
       rocm_catalog_extra:
-        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.
         type: raw
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
@@ -389,7 +389,7 @@ argument_specs:
           playbook. Uninstall then removes only this environment.
         type: raw
       rocm_envs:
-        description: Several environments, each a name with its own settings. See docs/environments.md.
+        description: Several environments, each a name with its own settings. See docs/guide/environments.md.
         type: raw
       rocm_env_clone:
         description: The folder of another environment on the host, whose packages a new one is to start with.
@@ -456,7 +456,7 @@ argument_specs:
         description: Seconds that one download and install may take.
         type: raw
       rocm_catalog_extra:
-        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.
         type: raw
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
@@ -734,7 +734,7 @@ argument_specs:
           playbook. Uninstall then removes only this environment.
         type: raw
       rocm_envs:
-        description: Several environments, each a name with its own settings. See docs/environments.md.
+        description: Several environments, each a name with its own settings. See docs/guide/environments.md.
         type: raw
       rocm_env_clone:
         description: The folder of another environment on the host, whose packages a new one is to start with.
@@ -801,7 +801,7 @@ argument_specs:
         description: Seconds that one download and install may take.
         type: raw
       rocm_catalog_extra:
-        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.
         type: raw
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts

@@ -50,7 +50,7 @@ argument_specs:
           - distro
         default: auto
       rocm_catalog_extra:
-        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.
         type: dict
         default: {}
       rocm_proxy:

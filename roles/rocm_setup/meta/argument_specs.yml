@@ -5,7 +5,7 @@ argument_specs:
     short_description: Claim the host, run the planned roles, and leave the outcome in rocm_run_result
     options:
       rocm_envs:
-        description: Several environments, each a name with its own settings. See docs/environments.md.
+        description: Several environments, each a name with its own settings. See docs/guide/environments.md.
         type: dict
         default: {}
       rocm_canary:

@@ -112,7 +112,7 @@ argument_specs:
           the wheels allow.
         type: str
       rocm_catalog_extra:
-        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/catalog.md.
+        description: Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.
         type: dict
         default: {}
       rocm_validate_enabled:

@@ -1,6 +1,6 @@
 """The files that we have put into an environment or a conda, and that no package lists.
 
-Each has the fingerprints of what we wrote there. docs/uninstall.md gives the format.
+Each has the fingerprints of what we wrote there. docs/reference/formats.md gives the format.
 """
 
 from __future__ import annotations

@@ -43,7 +43,7 @@ RULES = (
         "driver_nag",
         "the WSL bridge prints this even with current drivers, and goes on.",
         "Windows driver is old, please update it",
-        unless="no GPU is found: then see which driver docs/support.md names",
+        unless="no GPU is found: then see which driver docs/reference/support.md names",
     ),
     _harmless("vamgr", "the WSL runtime of ROCm 6.3 and 6.4.1 prints this at exit.", "free_list_ size is not 1"),
     _harmless("bridge_loaded", "the WSL bridge says that it was loaded.", "Load librocdxg.so succes*ly"),

@@ -95,7 +95,7 @@ RULES = (
         summary="The WSL runtime does not accept this GPU. It is not a lack of memory.",
         remedy="Run plan on that machine: it names a release that has the card, or else what works, such as native "
         "Linux. HSA_OVERRIDE_GFX_VERSION does not help in WSL.",
-        confirm="rocminfo lists no GPU, and docs/support.md has no WSL release for the card.",
+        confirm="rocminfo lists no GPU, and docs/reference/support.md has no WSL release for the card.",
         signs=REFUSED_IN_WSL, symptoms=NO_GPU,
     ),
     Rule(
@@ -178,14 +178,14 @@ RULES = (
     Rule(
         id="windows_driver_mismatch", severity="warning", where="wsl",
         summary="Releases up to 7.2.0 are each tied to one Windows driver, and a newer one may hide the GPU.",
-        remedy=f"Install the driver that docs/support.md names for the release. Or: {_NEWER}",
+        remedy=f"Install the driver that docs/reference/support.md names for the release. Or: {_NEWER}",
         confirm=_DRIVER_VERSION,
         symptoms=NO_GPU,
     ),
     Rule(
         id="windows_driver_old", severity="warning", where="wsl",
         summary="The Windows driver is older than the release expects.",
-        remedy="Install the driver that docs/support.md names for the release, and restart Windows.",
+        remedy="Install the driver that docs/reference/support.md names for the release, and restart Windows.",
         confirm=_DRIVER_VERSION,
         symptoms=NO_GPU,
     ),

@@ -98,7 +98,7 @@ def _pack(ctx: Context, windows: WindowsFacts, sdk: HipSdk, targets: list[str], 
             if path
             else f"HIP SDK {sdk.name} is not known to have kernels for {listed(lacking)}.",
             evidence=path or f"It has {listed(has or _IN_EVERY_SDK)}.",
-            remedy=f"Get a rocBLAS pack for this card and SDK {sdk.name} (see docs/windows.md), and give "
+            remedy=f"Get a rocBLAS pack for this card and SDK {sdk.name} (see docs/guide/windows.md), and give "
             "rocm_windows_rocblas_pack and rocm_windows_rocblas_sha256.",
         )
         ctx.find(finding)

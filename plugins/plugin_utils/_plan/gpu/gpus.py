@@ -84,7 +84,7 @@ def _named(ctx: Context, gpus: list[GpuFacts]) -> tuple[list[GpuFacts], list[str
                 "gpu_unknown",
                 f"The catalog does not know {listed(unknown)}.",
                 evidence=f"rocm_gfx_targets is {targets}",
-                remedy="Correct it (docs/support.md lists the targets), or add the card in rocm_catalog_extra.",
+                remedy="Correct it (see docs/reference/support.md), or add the card in rocm_catalog_extra.",
             )
         )
     matching = [gpu for gpu in gpus if gpu["gfx"] in (None, *targets)]
