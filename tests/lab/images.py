@@ -36,7 +36,8 @@ def _install(root, debian, index, rocm, torch):
     (root / "usr/bin").mkdir()
     (root / "usr/bin/python").symlink_to("python3")
     site, build = root / "usr/local/lib/python3.13/dist-packages", f"{torch}+rocm{rocm}"
-    for pattern in (f"torch-{build}-cp313", f"amd_torch_*-{build}", f"rocm_sdk_*-{rocm}", f"triton-*.rocm{rocm}"):
+    # Without Triton: it needs a compiler, which AMD's image has and this one lacks.
+    for pattern in (f"torch-{build}-cp313", f"amd_torch_*-{build}", f"rocm_sdk_*-{rocm}"):
         for wheel in index.glob(f"{pattern}-*linux_x86_64.whl"):
             zipfile.ZipFile(wheel).extractall(site)
     for wheel in sorted(index.glob(f"torchvision-*+rocm{rocm}-*.whl"))[-1:]:
