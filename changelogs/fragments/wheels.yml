@@ -14,6 +14,7 @@ minor_changes:
 bugfixes:
   - The guard holds AMD's Triton, and a lock leaves it to torch. Run setup once to update the guard of an existing
     environment.
+  - A lock or a clone with ``rocm-sdk-devel`` takes it from AMD's index.
   - Setup, plan, doctor and repair notice a ROCm SDK or a Triton of another version than torch needs, and a missing pack
     of attention kernels.
   - Setup and repair restore ``import torch`` after a ``rocm-sdk-device`` package was uninstalled.

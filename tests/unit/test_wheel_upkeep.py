@@ -95,7 +95,8 @@ def packs_of(target, family):
 
 
 def actions(host, **settings):
-    return " ".join(each for each in worlds.plan(host.look()[0], **settings)["actions"] if "apt repository" not in each)
+    """Those that concern the environment."""
+    return " ".join(each.text for each in worlds.decision(host.look()[0], **settings).actions if not each.root)
 
 
 def test_a_sound_build_is_left_alone(env):
@@ -218,6 +219,15 @@ def test_a_lock_leaves_triton_rocm_and_the_packs_to_torch(env, old_entry):
     made = worlds.decision(worlds.native("AMD Radeon RX 9070 XT"), lock=frozen)
     names = {line.partition("==")[0] for line in made.steps["packages"]["pip"][0]["requirements"]}
     assert names - {"pip", "setuptools"} == {"numpy", "rocm-bootstrap", "torch", "torchaudio", "torchvision"}
+
+
+def test_a_locked_part_of_rocm_comes_from_amds_index(env):
+    frozen = {**lock.freeze(env.path), "python": "3.12"}
+    frozen["pip"].append({"name": "rocm-sdk-devel", "version": "10.1.0", "url": None})
+    steps = worlds.decision(worlds.wsl(), lock=frozen).steps
+    assert "rocm-sdk-devel" not in " ".join(steps["packages"]["pip"][0]["requirements"])
+    env.ensure(steps["pytorch"]["wheels"]["requirements"])
+    assert env.versions["rocm-sdk-devel"] == "10.1.0"
 
 
 def test_the_windows_side_is_judged_alike(env, tmp_path):

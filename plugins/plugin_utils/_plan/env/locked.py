@@ -6,15 +6,26 @@ import re
 from dataclasses import replace
 from typing import Any
 
+<<<<<<< HEAD:plugins/plugin_utils/_plan/env/locked.py
 from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._base.versions import series
 from ....module_utils._formats import parts
 from ....module_utils._formats.lock import Lock
 from ....module_utils._formats.pins import same_version
 from ..context import Context, Step
+=======
+from ...module_utils._catalog.rows import WheelSet
+from ...module_utils._env import parts
+from ...module_utils._env.lock import Lock
+from ...module_utils._env.pins import same_version
+from ...module_utils._findings import blocker, warning
+from ...module_utils._versions import series
+from .context import Context, Step, listed
+>>>>>>> f0cf14e (Take a lock's optional parts of ROCm from AMD's index):plugins/plugin_utils/_plan/locked.py
 from .environment import requested_path
 
 _ROLES = ("conda", "pytorch", "packages")
+_OPTIONAL_SDK = ("rocm-sdk-devel", "rocm-profiler")
 MARKS = {"torch": "pytorch", "tensorflow-rocm": "tensorflow", "onnxruntime-ep-migraphx": "onnxruntime"}
 
 
@@ -75,11 +86,17 @@ def pip_lines(lock: Lock) -> list[str]:
     ]
 
 
+def sdk_pins(ctx: Context, wheels: WheelSet) -> list[str]:
+    """The optional parts of ROCm that the lock has. Only the index of torch offers them."""
+    return [f"{name}=={wheels.rocm}" for name in _OPTIONAL_SDK if wheels.device_packs and version_of(ctx, name)]
+
+
 def _comes_with_build(lock: Lock, name: str) -> bool:
     """The kernels belong to the card. ROCm and Triton belong to torch, whatever had taken their place in the lock."""
     builds = {entry["name"] for entry in lock["pip"] if parts.is_rocm_build(entry["version"])}
     is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & set(MARKS))
-    return bool(parts.kernels_in(name)) or is_sdk or (name in parts.TRITONS and "torch" in builds)
+    is_torchs = name in (*parts.TRITONS, *_OPTIONAL_SDK) and "torch" in builds
+    return bool(parts.kernels_in(name)) or is_sdk or is_torchs
 
 
 def check(ctx: Context, env: Step, torch: Step | None) -> None:

@@ -32,6 +32,7 @@ def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[
     """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
     wheels, facts = stack.wheels, ctx.facts["env"]
     requirements = requirements_of(ctx, stack.wheels, stack.targets, env["python_version"])
+    requirements += locked.sdk_pins(ctx, wheels)
     pins = [Pin.parse(text, wheels.nightly_tag) for text in requirements]
     version = pins[0].version or f"nightly+{wheels.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
