@@ -1,4 +1,4 @@
-"""What docs/wheels.md promises, on a host with the stand-in wheels."""
+"""What  promises, on a host with the stand-in wheels."""
 
 import json
 import shlex

@@ -222,7 +222,7 @@ def test_a_lock_leaves_triton_rocm_and_the_packs_to_torch(env, old_entry):
 
 
 def test_a_locked_part_of_rocm_comes_from_amds_index(env):
-    frozen = {**lock.freeze(env.path), "python": "3.12"}
+    frozen = {**freeze.freeze(env.path), "python": "3.12"}
     frozen["pip"].append({"name": "rocm-sdk-devel", "version": "10.1.0", "url": None})
     steps = worlds.decision(worlds.wsl(), lock=frozen).steps
     assert "rocm-sdk-devel" not in " ".join(steps["packages"]["pip"][0]["requirements"])

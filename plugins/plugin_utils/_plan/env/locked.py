@@ -6,22 +6,13 @@ import re
 from dataclasses import replace
 from typing import Any
 
-<<<<<<< HEAD:plugins/plugin_utils/_plan/env/locked.py
 from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._base.versions import series
+from ....module_utils._catalog.rows import WheelSet
 from ....module_utils._formats import parts
 from ....module_utils._formats.lock import Lock
 from ....module_utils._formats.pins import same_version
 from ..context import Context, Step
-=======
-from ...module_utils._catalog.rows import WheelSet
-from ...module_utils._env import parts
-from ...module_utils._env.lock import Lock
-from ...module_utils._env.pins import same_version
-from ...module_utils._findings import blocker, warning
-from ...module_utils._versions import series
-from .context import Context, Step, listed
->>>>>>> f0cf14e (Take a lock's optional parts of ROCm from AMD's index):plugins/plugin_utils/_plan/locked.py
 from .environment import requested_path
 
 _ROLES = ("conda", "pytorch", "packages")
