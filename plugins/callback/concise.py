@@ -1,3 +1,5 @@
+# Copyright: The gfxlab.rocm maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The output of ./run."""
 
 from __future__ import annotations
@@ -32,10 +34,10 @@ class CallbackModule(CallbackBase):
         super().__init__()
         self._hosts: set[str] = set()
         self._task_name = ""
-        self._started = self._last_sign = 0.0
+        self._started = self._last_progress = 0.0
 
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
-        self._task_name, self._started, self._last_sign = task.name, time.monotonic(), 0.0
+        self._task_name, self._started, self._last_progress = task.name, time.monotonic(), 0.0
 
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
         self._hosts.add(host.get_name())
@@ -44,7 +46,7 @@ class CallbackModule(CallbackBase):
         self._display.warning("No host matched. Check the inventory, --limit and rocm_hosts.")
 
     def v2_runner_on_ok(self, result: Any) -> None:
-        _, task, values = _parts(result)
+        _host, task, values = _parts(result)
         self._handle_warnings(values)
         if values.get("changed"):
             self._say(
@@ -56,14 +58,14 @@ class CallbackModule(CallbackBase):
     def v2_runner_retry(self, result: Any) -> None:
         reasons = [finding["evidence"] for finding in _parts(result)[2].get("findings", [])]
         now = time.monotonic()
-        if now - self._last_sign >= _QUIET_SECONDS:
-            self._last_sign = now
+        if now - self._last_progress >= _QUIET_SECONDS:
+            self._last_progress = now
             minutes, seconds = divmod(int(now - self._started), 60)
             self._say(result, f"waiting: {' '.join(reasons) or self._task_name} ({minutes}:{seconds:02})")
             sys.stdout.flush()  # or a pipe would hold it back until the task ends
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
-        _, task, values = _parts(result)
+        _host, task, values = _parts(result)
         self._handle_warnings(values)
         failures = [item for item in values.get("results", []) if isinstance(item, dict) and item.get("failed")]
         lines = [f"failed: {task.name}"]
@@ -74,7 +76,7 @@ class CallbackModule(CallbackBase):
         self._say(result, "\n".join(lines), constants.COLOR_ERROR)
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
-        host, _, values = _parts(result)
+        host, _task, values = _parts(result)
         self._display.display(f"unreachable: {host}: {values.get('msg')}", color=constants.COLOR_UNREACHABLE)
 
     def v2_on_file_diff(self, result: Any) -> None:

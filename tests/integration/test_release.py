@@ -19,7 +19,7 @@ changelogs docs examples meta playbooks plugins roles
 
 def test_the_tarball_has_only_what_users_need_and_passes_galaxys_checks(tmp_path):
     sh("ansible-galaxy", "collection", "build", CHECKOUT, "--output-path", tmp_path)
-    with tarfile.open(tarball := tmp_path / "gfxlab-rocm-0.1.0.tar.gz") as archive:
+    with tarfile.open(tarball := tmp_path / "gfxlab-rocm-0.2.0.tar.gz") as archive:
         names = archive.getnames()
     assert sorted({name.split("/")[0] for name in names}) == FOR_USERS.split()
     assert [name for name in names if "__pycache__" in name] == []

@@ -13,26 +13,28 @@ USAGE = """\
 Usage: ./run <command> [arguments]
 
   setup          Set up PyTorch for this machine's AMD GPU, and validate it
-  plan           Say what setup would do, and change nothing
+  plan           Show what setup would do, and change nothing
   windows        In WSL: set up PyTorch on Windows itself, for cards that WSL does not support
   bootstrap      Get WSL ready on a fleet's Windows hosts; on one machine, use run.ps1
-  doctor         Name what is wrong with a set-up or an error, and change nothing
-  repair         Mend what doctor finds, where that is safe, and validate
-  report         Audit many hosts, and write a page and a spreadsheet
+  doctor         Find the cause of a problem or an error message, and change nothing
+  repair         Fix what doctor finds, where that is safe, and validate
+  report         Audit a fleet of hosts, and write a web page and a spreadsheet
   collect        Download what the hosts need, once, for an install without internet
   freeze         Write a lock file, from which setup builds the same environment elsewhere
   rollback       Go back to the environment from before the last upgrade
   uninstall      Remove what setup has installed, and restore what it has changed
-  demo           Watch setup on a throwaway, simulated WSL workstation
+  demo           Watch setup on a temporary, simulated WSL workstation
   test           Run the tests; arguments go to pytest, and -m long chooses the long ones
   bench          Measure the speed against its targets
-  faults         Kill, starve and mislead setup, and see it recover
-  fuzz           Feed the parsers random input for some minutes
+  faults         Test that setup recovers from kills, full disks and network errors
+  fuzz           Test the parsers with random input for some minutes
   lint           Run ruff, mypy, shellcheck and ansible-lint
+  sanity         Run ansible-test sanity; arguments go to it, such as --test pep8
   generate       Rewrite the files that are generated from the settings, the catalog and the rules
-  check-catalog  Ask the vendors' servers whether the catalog's URLs, pins and fingerprints hold
+  check-catalog  Check the catalog's URLs, pins and fingerprints against the vendors' servers
 
-Arguments of those down to uninstall go to ansible-playbook, and docs/reference/settings.md lists the settings:
+Arguments of the commands from setup to uninstall go to ansible-playbook.
+docs/reference/settings.md lists the settings:
 
   ./run setup -e rocm_version=7.2 -e rocm_wsl_memory=16GB
   ./run setup -e rocm_torch_build=cpu
@@ -52,6 +54,7 @@ def main(arguments: Sequence[str]) -> int:
         "faults": development.faults,
         "fuzz": development.fuzz,
         "lint": development.lint,
+        "sanity": development.sanity_tests,
         "generate": development.generate,
         "check-catalog": development.check_catalog,
     }
@@ -68,5 +71,5 @@ def main(arguments: Sequence[str]) -> int:
         say(f"error: {error}")
         return 1
     except KeyboardInterrupt:
-        say("\nInterrupted. An install that had begun finishes in the background; running again picks up from there.")
+        say("\nInterrupted. An install that has started finishes in the background. Run the command again to continue.")
         return _INTERRUPTED

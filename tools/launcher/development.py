@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import playbooks
+from . import playbooks, sanity
 from .workspace import CHECKOUT, LauncherError, ensure_venv, say
 
 
@@ -51,6 +51,10 @@ def lint(arguments: Sequence[str]) -> int:
         ["ansible-lint", "--offline"],
     )
     return max([_run(tools, command) for command in commands])
+
+
+def sanity_tests(arguments: Sequence[str]) -> int:
+    return sanity.run(_tools(), arguments)
 
 
 def generate(arguments: Sequence[str]) -> int:

@@ -14,10 +14,10 @@ from typing import Any
 from . import sudo
 from .workspace import CHECKOUT, collection_path, ensure_venv
 
-# With any of these the user has taken charge of hosts or passwords, or wants no run at all.
-_HANDS_OFF = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
+# With any of these the user manages hosts or passwords, or wants no run at all.
+_SKIPS_PREVIEW = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
 _HIDE_PLAN = ("--skip-tags", "rocm_show_plan")
-# For each playbook that may need root: the one whose report tells, whether that is worth showing, and how it tells.
+# For each playbook that may need root: its preview playbook, whether to show that, and how to read the host report.
 _PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], bool]]] = {
     "setup": ("plan", True, lambda report: report["plan"]["needs_root"]),
     "repair": ("doctor", True, lambda report: report["diagnosis"]["needs_root"]),
@@ -48,7 +48,7 @@ def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
 def run(name: str, arguments: Sequence[str]) -> int:
     program, env = str(ensure_venv("ansible-core", ["ansible-core>=2.16"]) / "ansible-playbook"), environment(arguments)
     command = [program, f"gfxlab.rocm.{name}", *arguments]
-    if name not in _PREVIEWS or any(map(_HANDS_OFF.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
+    if name not in _PREVIEWS or any(map(_SKIPS_PREVIEW.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
         return subprocess.run(command, env=env).returncode
 
     # Show the plan first, and ask for the password only if it has a step that needs root.

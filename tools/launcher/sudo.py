@@ -36,8 +36,8 @@ def ask() -> str:
         password = getpass.getpass(f"This needs root. sudo password for {getpass.getuser()}: ")
         if _succeeds([sudo, "-k", "-S", "true"], f"{password}\n"):
             return password
-        say("sudo did not accept that.")
-    raise LauncherError("Nothing was changed. sudo wants the password of this Linux user, not the Windows one.")
+        say("sudo did not accept that password.")
+    raise LauncherError("Nothing was changed. sudo needs the password of this Linux user, not the Windows one.")
 
 
 def _succeeds(command: list[str], typed: str) -> bool:

@@ -40,7 +40,7 @@ def ensure_venv(name: str, requirements: Sequence[str]) -> Path:
             say(f"Installing {name} into {folder}. This is done once.")
             venv.create(folder, clear=True, symlinks=True)  # without pip, which needs no python3-venv
             with tempfile.TemporaryDirectory() as scratch:
-                pip = _pip_wheel(Path(scratch)) / "pip"
+                pip = pip_wheel(Path(scratch)) / "pip"
                 command = [f"{folder}/bin/python", str(pip), "install", "--disable-pip-version-check", "--no-user"]
                 _check([*command, *requirements], f"pip could not install {name}. Check the network and the proxy.")
             (folder / "complete").touch()
@@ -57,7 +57,7 @@ def collection_path() -> Path:
     return root
 
 
-def _pip_wheel(scratch: Path) -> Path:
+def pip_wheel(scratch: Path) -> Path:
     """pip runs straight from its wheel. Where Python has none, apt fetches the distribution's, without root."""
     bundled = Path(os.__file__).parent / "ensurepip" / "_bundled"
     for folder in (bundled, Path("/usr/share/python-wheels")):
@@ -72,7 +72,7 @@ def _pip_wheel(scratch: Path) -> Path:
     update = subprocess.run([*apt, "update"], capture_output=True, text=True, errors="replace")
     problem = f"apt could not fetch pip. Check the network, or run sudo apt install python3-venv.\n{update.stderr}"
     _check([*apt, "download", "python3-pip-whl"], problem, cwd=scratch)
-    _check(["dpkg-deb", "--extract", next(scratch.glob("*.deb")), scratch / "pip"], "Run again.")
+    _check(["dpkg-deb", "--extract", next(scratch.glob("*.deb")), scratch / "pip"], "Run the command again.")
     return next((scratch / "pip").rglob("pip-*.whl"))
 
 
