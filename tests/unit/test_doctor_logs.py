@@ -5,6 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plugins.module_utils._base import processes
+from plugins.module_utils._base.download import checksum_error
+from plugins.module_utils._base.errors import UserError
+from plugins.plugin_utils._ansible.background import _FAILURES
 from plugins.plugin_utils._doctor import log
 from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._doctor.evidence import of_failure, of_log
@@ -98,6 +102,9 @@ FORMS = {
     "boxed": lambda text: "".join(f"│ {line:30} │\n" for line in textwrap.wrap(text, 30)).encode(),
     "powershell": lambda text: "\r\n".join(text[n : n + 17] for n in range(0, len(text), 17)).encode("utf-16"),
     "utf16_without_bom": lambda text: f"PS> python train.py\r\n{text}\r\n".encode("utf-16-le"),
+    "utf32": lambda text: text.encode("utf-32"),
+    "utf16_big_endian_without_bom": lambda text: f"$ python train.py\n{text}".encode("utf-16-be"),
+    "among_gbk": lambda text: "错误：無法".encode("gbk") + text.encode() + "。请重试".encode("gbk"),  # noqa: RUF001
     "bom_and_crlf": lambda text: f"{text}\r\n".encode("utf-8-sig"),
     "after_other_bytes": lambda text: b"Gr\xf6\xdfe 5%\r 9%\r" + text.encode(),
 }
@@ -120,6 +127,21 @@ def test_a_pasted_message_is_known_however_it_was_saved(tmp_path, id):
         result = read(tmp_path / name)
         assert (name, result["findings"][0]["id"]) == (name, id)
         assert not id.startswith("harmless") or faults(result) == []
+
+
+@pytest.mark.parametrize(
+    "id", ["download_damaged", "download_stalled", "signing_key_refused", "step_killed", "disk_full", "torch_held"]
+)
+def test_an_error_of_our_own_is_known_by_its_id_whatever_its_words(id):
+    assert faults(elsewhere(str(UserError("Any cause.", "Any remedy.", id=id, output="more")))) == [id]
+
+
+def test_our_errors_carry_their_ids():
+    with pytest.raises(UserError) as stalled:
+        processes.require_download(processes.Outcome(-9, timed_out=True), "podman pull")
+    errors = {"download_stalled": stalled.value, "download_damaged": checksum_error("a", "0", "1", "")}
+    errors |= {"step_killed": _FAILURES["killed"], "disk_full": _FAILURES["unsaved"]}
+    assert [faults(elsewhere(str(error))) for error in errors.values()] == [[id] for id in errors]
 
 
 def test_one_message_has_other_causes_in_wsl_than_on_native_linux(tmp_path):

@@ -131,6 +131,21 @@ def test_a_report_as_people_save_it(encoding):
         assert replay.read(path).facts["gpus"] == json.loads(REPORT)["facts"]["gpus"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "gbk"])
+def test_requirements_as_people_save_them(encoding):
+    with saved("plain==1.0  # 课程\r\nother\r\n".encode(encoding), "requirements.txt") as path:
+        assert with_files({"rocm_pip_requirements": str(path)}) == {
+            "rocm_pip_requirements": {"lines": ["plain==1.0", "other"]}
+        }
+
+
+def test_a_requirement_in_another_code_page_is_not_passed_on_garbled():
+    with saved("/home/学员/a.whl".encode("gbk"), "requirements.txt") as path:
+        assert "Save it as UTF-8" in str(
+            decide(wsl(), with_files({"rocm_pip_requirements": str(path)})).plan["findings"]
+        )
+
+
 @given(made_of("torch", "[", "]", "==", "<", ">=", "=", "1.2", ",", "+rocm", "https://a/b-1-c.whl", ".*"))
 def test_a_pin_or_a_spec_is_refused_or_can_be_judged(text):
     with contextlib.suppress(UserError):

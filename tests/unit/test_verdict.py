@@ -6,7 +6,7 @@ import pytest
 
 from plugins.module_utils._base.processes import Outcome
 from plugins.module_utils._probe import checks, command, failures
-from plugins.module_utils._probe.expectation import Expected
+from plugins.module_utils._probe.expectation import Expected, Subject
 from plugins.module_utils._probe.verdict import count, judge
 from tests.worlds import finding, ids
 
@@ -35,11 +35,23 @@ def judged(results=None, expected=None, outcome=DONE, kind="gpu", deep=False, wi
     found = events(results, kind=kind, deep=deep, **machine)
     plan = dict(expected or {})
     found.insert(0, {"event": "variables", "values": plan.pop("in_force", {})})
-    return judge(found, outcome, kind, Expected(**plan), deep=deep, windows=windows)
+    return judge(found, outcome, kind, Expected(**plan), Subject(is_windows=windows), deep=deep)
 
 
 def brief(result):
     return result["status"], *ids(result)
+
+
+def test_findings_name_the_framework_and_the_command_for_windows():
+    subject = Subject("tensorflow", "TensorFlow", is_windows=True)
+    (cpu_build,) = judge(events(hip=None), DONE, "gpu", subject=subject)["findings"]
+    assert ("of TensorFlow" in cpu_build["summary"], "Run ./run windows" in cpu_build["remedy"]) == (True, True)
+    (no_gpu,) = judge(events(gpus=()), DONE, "gpu", subject=subject)["findings"]
+    assert "/dev/kfd" not in no_gpu["remedy"]
+
+
+def test_a_hang_says_where_for_the_doctor():
+    assert "stuck_in=import" in judge(events()[:1], HUNG, "gpu")["findings"][0]["evidence"]
 
 
 def cards(*targets, ordered=True):
@@ -166,7 +178,7 @@ def test_a_missing_result_is_never_a_pass():
 def test_other_frameworks_owe_two_results():
     def of(*names):
         kept = [each for each in events(dtypes=["fp32"]) if "device" not in each or each["name"] in names]
-        return judge(kept, DONE, "gpu", framework="".join(["tensor", "flow"]))["status"]
+        return judge(kept, DONE, "gpu", subject=Subject("".join(["tensor", "flow"])))["status"]
 
     assert (of("matmul", "convolution"), of("matmul")) == ("passed", "failed")
 

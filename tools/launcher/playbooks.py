@@ -48,7 +48,12 @@ def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
 def run(name: str, arguments: Sequence[str]) -> int:
     program, env = str(ensure_venv("ansible-core", ["ansible-core>=2.16"]) / "ansible-playbook"), environment(arguments)
     command = [program, f"gfxlab.rocm.{name}", *arguments]
-    if name not in _PREVIEWS or any(map(_SKIPS_PREVIEW.match, arguments)) or "ANSIBLE_INVENTORY" in env or sudo.is_free():
+    if (
+        name not in _PREVIEWS
+        or any(map(_SKIPS_PREVIEW.match, arguments))
+        or "ANSIBLE_INVENTORY" in env
+        or sudo.is_free()
+    ):
         return subprocess.run(command, env=env).returncode
 
     # Show the plan first, and ask for the password only if it has a step that needs root.

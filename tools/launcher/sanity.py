@@ -47,7 +47,7 @@ def _copy_pip_settings() -> None:
     """ansible-test drops the variables that name an index or a proxy, so pip gets them as a file."""
     own = Path(os.environ.get("PIP_CONFIG_FILE") or Path.home() / ".config/pip/pip.conf")
     _write(".pip/pip.conf", own.read_text() if own.is_file() else "")
-    settings = {"quiet": "2", "proxy": os.environ.get("https_proxy", "")}  # noqa: SIM112
+    settings = {"quiet": "2", "proxy": os.environ.get("https_proxy", "")}
     settings |= {name[4:].lower().replace("_", "-"): value for name, value in os.environ.items() if name[:4] == "PIP_"}
     lines = (f"{name} = {value}\n" for name, value in settings.items() if value)
     _write(".config/pip/pip.conf", "".join(["[global]\n", *lines]))

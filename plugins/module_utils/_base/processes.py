@@ -23,6 +23,7 @@ from .errors import UserError, redact
 OUTPUT_LIMIT = 4 * 1024 * 1024
 _KILL_GRACE = 3.0
 _CANNOT_START = 127
+FIX = "Fix the error below, then run the command again."
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ class Outcome:
         if self.timed_out or self.returncode is None:
             return "did not finish in time"
         if self.returncode < 0:
-            return f"was ended by signal {-self.returncode} ({signal.strsignal(-self.returncode)})"
+            return f"was killed by signal {-self.returncode} ({signal.strsignal(-self.returncode)})"
         return f"exited with status {self.returncode}"
 
     def tail(self, lines: int = 15) -> str:
-        """The end of the output, fit to show."""
+        """The end of the output, without passwords."""
         text = f"{self.stdout}\n{self.stderr}"
         return redact("\n".join([line[:500] for line in text.splitlines() if line.strip()][-lines:]))
 
@@ -79,11 +80,19 @@ def run(
         return Outcome(child.returncode, _read_end(stdout), _read_end(stderr), timed_out)
 
 
-def require(outcome: Outcome, what: str, remedy: str) -> Outcome:
+def require(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
     """Pass a successful outcome on, or raise with what the command printed."""
     if not outcome.ok:
-        raise UserError(f"{what} {outcome.ending}. {remedy}\n{outcome.tail()}")
+        raise UserError(f"{what} {outcome.ending}.", remedy, output=outcome.tail())
     return outcome
+
+
+def require_download(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
+    """The same for a command that downloads, under rocm_download_timeout."""
+    if outcome.timed_out:
+        remedy = "Check the network, or raise rocm_download_timeout. Then run the command again."
+        raise UserError(f"{what} {outcome.ending}.", remedy, id="download_stalled", output=outcome.tail())
+    return require(outcome, what, remedy)
 
 
 def _wait(child: subprocess.Popen[bytes], seconds: float) -> None:

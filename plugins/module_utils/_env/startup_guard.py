@@ -24,7 +24,7 @@ class _Watcher:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if name == "pip._internal" and self._constrain("PIP_CONSTRAINT") and "install" in sys.argv:
-            way_out = f"To install another all the same, put {SWITCH}=off before the command."
+            way_out = f"To install another build anyway, put {SWITCH}=off before the command."
             print(f"gfxlab.rocm keeps {self.held}, the build for this AMD GPU. {way_out}", file=sys.stderr)
         elif name == "uv":
             self._constrain("UV_CONSTRAINT")
@@ -45,7 +45,8 @@ def apply(constraints: str, held: str) -> None:
     elif constraints not in os.environ.get("UV_CONSTRAINT", "") or UV_CACHE not in os.environ.get("UV_CACHE_DIR", ""):
         print(
             f"gfxlab.rocm: uv could replace {held}, the build for this AMD GPU, with one that cannot use it.\n"
-            "Activate the environment first, or use its pip. Setup with rocm_env_guard=false turns this off.",
+            "Activate the environment first, or use its pip. Setup with rocm_env_guard=false turns this off. "
+            "[torch_held]",
             file=sys.stderr,
             flush=True,
         )

@@ -1,4 +1,4 @@
-"""Run the probe in an environment, on either side of WSL, and word the result for a module."""
+"""Run the probe in an environment, on either side of WSL, and build a module's result."""
 
 from __future__ import annotations
 
@@ -65,8 +65,6 @@ def validate_environment(
     scratch = prefix if is_windows and prefix.is_dir() else None
     wanted = Expected(**{**plan, **given, "variables": on_purpose}, **seen)
     result = validate([*wrapper, python], device, variables, timeout, **kind, scratch=scratch, expected=wanted)
-    for finding in result["findings"] if is_windows else ():
-        finding["remedy"] = finding["remedy"].replace("Run setup", "Run ./run windows").partition(" On native Linux")[0]
     result["findings"] = ranked([*result["findings"], *notes])
     causes = blockers(result["findings"])
     message = describe(causes) if causes else f"{count(result['checks'], ' passed')}."

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from .._base.download import download, sha256_of
+from .._base.download import checksum_error, download, sha256_of
 from .._base.errors import UserError
 
 SCHEMA = 1
@@ -35,12 +35,12 @@ def read_manifest(path: Path) -> dict[str, Any]:
             raise UserError(f"The bundle has format {manifest['schema']}, which is newer. Update the collection.")
         files = {name: each["sha256"] for name, each in manifest["files"].items()}
         names = [name for each in manifest["sets"].values() for pair in each.items() for name in pair]
-        is_sound = all(
+        is_valid = all(
             re.fullmatch("[0-9a-f]{64}", files[n]) for each in manifest["sets"].values() for n in each.values()
         )
     except (ValueError, LookupError, TypeError, AttributeError):
-        is_sound = False
-    if not is_sound or any(name.startswith("/") or ".." in name.split("/") for name in (*files, *names)):
+        is_valid = False
+    if not is_valid or any(name.startswith("/") or ".." in name.split("/") for name in (*files, *names)):
         raise UserError(f"The bundle's {MANIFEST} is damaged. Delete it, and run the playbook collect again.")
     return manifest
 
@@ -76,5 +76,5 @@ class Bundle:
         if not path.is_file():
             raise UserError(f"{path} is missing. Check rocm_bundle, and that the whole folder was copied.")
         if sha256 and (found := sha256_of(path)) != sha256.lower():
-            raise UserError(f"{path} was refused: its SHA-256 is {found}, not {sha256}. Copy it again.")
+            raise checksum_error(path, found, sha256, "Copy the file again.")
         return path

@@ -18,9 +18,22 @@ _RUNTIME, _HIP, _CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VIS
 _SELECTORS = (_RUNTIME, _HIP, _CUDA, "GPU_DEVICE_ORDINAL")
 
 
-def steers(name: str) -> bool:
+def selects_gpus(name: str) -> bool:
     """Whether a variable decides which GPUs are seen, or as what."""
     return name in _SELECTORS or name.startswith(OVERRIDE)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is validated. Messages name it, and the command that installs it."""
+
+    framework: str = "pytorch"
+    title: str = "PyTorch"
+    is_windows: bool = False
+
+    @property
+    def setup(self) -> str:
+        return "./run windows" if self.is_windows else "setup"
 
 
 @dataclass(frozen=True)
@@ -37,24 +50,24 @@ class Expected:
     origins: Mapping[str, str] = field(default_factory=dict)  # where each of them is set
     other_origin: str = "in the terminal or program that started this check"
 
-    def strangers(self) -> str:
-        """The variables that steer the runtime and were not planned, in words."""
+    def unplanned_variables(self) -> str:
+        """The variables that select GPUs and were not planned, in words."""
         return " ".join(
             f"{name}={value!r} is set {self.origins.get(name, self.other_origin)}."
             for name, value in self.in_force.items()
-            if steers(name) and value != self.variables.get(name)
+            if selects_gpus(name) and value != self.variables.get(name)
         )
 
 
-def build_findings(expected: Expected, build: Row) -> Iterator[Finding]:
+def build_findings(expected: Expected, build: Row, subject: Subject) -> Iterator[Finding]:
     is_other_kind = expected.build == "cpu" and (build["hip"] or build["cuda"])
     if is_other_kind or not _is_same_build(build["version"], expected.version):
         yield blocker(
             "torch_build_mismatch",
-            "This is not the build of PyTorch that was planned.",
+            f"This is not the build of {subject.title} that was planned.",
             evidence=f"Planned: {expected.version or 'the CPU build'}. Loaded: {build['version']} from {build['path']}",
-            remedy="Run setup again. If the change was on purpose, give it the settings for this build. "
-            "If the path is outside the environment, remove that copy, or take it out of PYTHONPATH.",
+            remedy=f"Run {subject.setup} again. If the change was on purpose, give it the settings for this build. "
+            "If the path is outside the environment, remove that copy, or remove it from PYTHONPATH.",
         )
 
 
@@ -65,7 +78,7 @@ def _is_same_build(found: str, planned: str) -> bool:
     return tags[0][:length] == tags[1][:length] and numbers(planned) in ((), numbers(found))
 
 
-def gpu_findings(expected: Expected, devices: Sequence[Row]) -> Iterator[Finding]:
+def gpu_findings(expected: Expected, devices: Sequence[Row], subject: Subject) -> Iterator[Finding]:
     """A GPU beyond the planned ones is no fault: it is checked like the others."""
     overrides = [_target(value) for name, value in expected.variables.items() if name.startswith(OVERRIDE)]
     wanted, left, missing = _wanted(expected), list(devices), []
@@ -80,17 +93,17 @@ def gpu_findings(expected: Expected, devices: Sequence[Row]) -> Iterator[Finding
         missing = [gpu for gpu in wanted if not _is_shown(gpu, expected.in_force)]
     if not missing:
         return
-    cause = expected.strangers()
+    cause = expected.unplanned_variables()
     evidence = f"Planned: {_labels(wanted)}. Seen: {_labels(devices)}. {cause}".strip()
     if cause:
         remedy = "Remove that variable and open a new terminal. To use only some GPUs, give setup rocm_visible_devices."
     else:
-        remedy = "Run doctor: it looks at the driver and at access to the GPU. If you changed cards, run setup again."
+        remedy = f"Run doctor: it checks the driver and GPU access. If you changed cards, run {subject.setup} again."
     if any(each["gfx"] not in (None, *expected.targets, *(gpu["gfx"] for gpu in expected.gpus)) for each in left):
-        summary = f"PyTorch sees another kind of GPU in place of {_labels(missing)}."
+        summary = f"{subject.title} sees another kind of GPU instead of {_labels(missing)}."
         yield blocker("gpu_target_mismatch", summary, evidence=evidence, remedy=remedy)
     else:
-        summary = f"PyTorch does not see {len(missing)} of the planned GPUs."
+        summary = f"{subject.title} does not see {len(missing)} of the planned GPUs."
         yield blocker("gpu_missing", summary, evidence=evidence, remedy=remedy)
 
 

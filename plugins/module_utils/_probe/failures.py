@@ -1,4 +1,4 @@
-"""Explain the checks that have not passed: what will not work, and the cure."""
+"""Explain the checks that have not passed: what will not work, and the fix."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._base.findings import Finding, blocker, warning
+from .expectation import Subject
 
 if TYPE_CHECKING:  # rocm-check also runs on Python 3.8
     Result = Mapping[str, Any]
 
 
-RUN_SETUP = "Run setup again: it installs the ROCm build, with the kernels for this GPU."
+# In these texts, {subject...} is filled in from a Subject.
+RUN_SETUP = "Run {subject.setup} again: it installs the ROCm build, with the kernels for this GPU."
 DRIVER = "Check that the driver fits the release and that HSA_OVERRIDE_GFX_VERSION is not set by mistake."
 _OTHER_RELEASE = "Try another rocm_version."
 _PLAIN_ATTENTION = "Run such a model in torch.nn.attention.sdpa_kernel(SDPBackend.MATH), or try another rocm_version."
@@ -47,9 +49,9 @@ FURTHER = {
     "FFT": "FFTs and spectrograms on the GPU, as in speech models",
     "solver": "torch.linalg on the GPU, as in some diffusion schedulers",
 }
-_WAYS_ROUND = {
+_WORKAROUNDS = {
     "wide attention": _PLAIN_ATTENTION,
-    "fused optimizer": "Leave fused=True out; in a Trainer, set optim='adamw_torch'.",
+    "fused optimizer": "Remove fused=True; in a Trainer, set optim='adamw_torch'.",
     **dict.fromkeys(
         ("other convolutions", "batch norm", "recurrent layers", "recurrent dropout"), f"{_OTHER_RELEASE} {_NO_MIOPEN}"
     ),
@@ -62,14 +64,14 @@ _NO_HEADERS = re.compile("HIPRTC_ERROR_COMPILATION|file not found|miopenStatusUn
 _NO_MEMORY = re.compile("out of memory|OutOfMemory")
 _GPU_FAULT = re.compile("illegal memory access|hipErrorIllegal|launch failure|hipErrorLaunchFailure")
 
-_NO_TRAINING = f"Do not train on this set-up. {DRIVER}"
+_NO_TRAINING = f"Do not train with this installation. {DRIVER}"
 _WRONG = {
     "result_not_finite": "A result holds NaN or infinity.",
     "training_stalled": "A small network does not learn.",
     "result_wrong": "A result differs from the CPU's.",
 }
 _ERRORS = {
-    "gpu_kernels_missing": "This PyTorch has no kernels for the GPU.",
+    "gpu_kernels_missing": "This {subject.title} has no kernels for the GPU.",
     "attention_kernels_missing": "The kernels for fused attention are missing.",
     "c_compiler_missing": "Triton cannot build its helper: a C compiler or Python's headers are missing.",
     "gpu_memory_full": "The GPU has too little free memory.",
@@ -77,13 +79,13 @@ _ERRORS = {
     "operation_failed": "An operation raised an error.",
     "kernel_family_unavailable": "Some kinds of kernel cannot be run.",
 }
-_CURES = {
+_REMEDIES = {
     "gpu_kernels_missing": RUN_SETUP,
-    "attention_kernels_missing": "Run setup again: it installs the pack amd-torch-device-* for this GPU's family.",
-    "c_compiler_missing": "Run setup again. Or install gcc, libc6-dev and, for a venv, python3-dev. "
+    "attention_kernels_missing": "Run {subject.setup} again: it installs the pack amd-torch-device-* for this GPU's family.",
+    "c_compiler_missing": "Run {subject.setup} again. Or install gcc, libc6-dev and, for a venv, python3-dev. "
     "Or set TORCH_DISABLE_NATIVE_JIT=1, which needs no compiler.",
-    "gpu_memory_full": "End the other programs that use the GPU, and check again. The checks need up to 1 GB.",
-    "torchvision_broken": "Run setup again.",
+    "gpu_memory_full": "Stop the other programs that use the GPU, and check again. The checks need up to 1 GB.",
+    "torchvision_broken": "Run {subject.setup} again.",
 }
 
 
@@ -91,7 +93,7 @@ def place(step: Result) -> str:
     return f"{step['name']} ({step['dtype']} on {step['device']})" if "device" in step else str(step["name"])
 
 
-def explain(failed: Sequence[Result], output: str, *, windows: bool) -> Iterator[Finding]:
+def explain(failed: Sequence[Result], output: str, subject: Subject) -> Iterator[Finding]:
     """One finding for each cause, however many checks show it. MIOpen gives its reason only in the ``output``."""
     causes: dict[str, list[Result]] = {}
     for check in failed:
@@ -105,10 +107,11 @@ def explain(failed: Sequence[Result], output: str, *, windows: bool) -> Iterator
             yield blocker(cause, _WRONG[cause], evidence=evidence, remedy=_NO_TRAINING + way)
             continue
         lost = _once({**NEEDED, **FURTHER}[check["family"]] for check in checks)
-        summary = f"{_ERRORS[cause]} This will not work: {'any model' if 'any model' in lost else '; '.join(lost)}."
-        remedy = _CURES.get(cause) or " ".join(_once(_cure(check, output, windows) for check in checks))
+        what = _ERRORS[cause].format(subject=subject)
+        summary = f"{what} This will not work: {'any model' if 'any model' in lost else '; '.join(lost)}."
+        remedy = _REMEDIES.get(cause) or " ".join(_once(_remedy(check, output, subject.is_windows) for check in checks))
         make = warning if cause == "kernel_family_unavailable" else blocker
-        yield make(cause, summary, evidence=evidence, remedy=remedy)
+        yield make(cause, summary, evidence=evidence, remedy=remedy.format(subject=subject))
 
 
 def _cause(check: Result) -> str:
@@ -128,12 +131,10 @@ def _cause(check: Result) -> str:
     return next((cause for cause, holds in causes.items() if holds), "operation_failed")
 
 
-def _cure(check: Result, output: str, windows: bool) -> str:
+def _remedy(check: Result, output: str, windows: bool) -> str:
     error, family = check["error"], check["family"]
     if family == "recurrent dropout" and "rocrand" in error + output:
-        return (
-            f"These wheels lack a header of rocRAND. Use dropout=0 in the layer, and nn.Dropout after it. {_NO_MIOPEN}"
-        )
+        return f"These wheels are missing a rocRAND header. Use dropout=0 in the layer, and nn.Dropout after it. {_NO_MIOPEN}"
     if _NO_HEADERS.search(error):
         if windows:
             return f"MIOpen needs C++ headers: install Visual Studio Build Tools with the C++ workload. {_NO_MIOPEN}"
@@ -142,7 +143,7 @@ def _cure(check: Result, output: str, windows: bool) -> str:
         return RUN_SETUP
     if family == "triton":
         return "Set TORCH_DISABLE_NATIVE_JIT=1, so that PyTorch does this without Triton."
-    return _WAYS_ROUND.get(family, f"Do this step on the CPU. {_OTHER_RELEASE}") if family in FURTHER else DRIVER
+    return _WORKAROUNDS.get(family, f"Do this step on the CPU. {_OTHER_RELEASE}") if family in FURTHER else DRIVER
 
 
 def _detail(check: Result) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 from .._base import processes
 from . import checks, frameworks, operations, program
-from .expectation import Expected
+from .expectation import Expected, Subject
 from .failures import place
 from .verdict import judge
 
@@ -76,9 +76,7 @@ def validate(
 
         argv, windows = [*python, "-u", main.name, device], python[-1].endswith(".exe")
         outcome = processes.run(argv, timeout=timeout, env=env, cwd=folder, give_up=is_stuck_at_exit)
-        result = judge(_events(log), outcome, device, expected, framework=framework, deep=deep, windows=windows)
-    for finding in result["findings"]:
-        finding["summary"] = finding["summary"].replace("PyTorch", title)
+        result = judge(_events(log), outcome, device, expected, Subject(framework, title, windows), deep=deep)
     return {**result, "seconds": round(time.monotonic() - started, 1)}
 
 

@@ -12,7 +12,7 @@ from .._base.findings import Finding, blocker, blockers, info, ranked, warning
 from .._base.processes import Outcome
 from .._base.versions import numbers
 from .checks import Check, for_dtype
-from .expectation import Expected, build_findings, gpu_findings
+from .expectation import Expected, Subject, build_findings, gpu_findings
 from .failures import DRIVER, RUN_SETUP, explain, place
 from .frameworks import SHAPES
 
@@ -37,11 +37,11 @@ def judge(
     outcome: Outcome,
     kind: str,
     expected: Expected | None = None,
+    subject: Subject | None = None,
     *,
-    framework: str = "pytorch",
     deep: bool = False,
-    windows: bool = False,
 ) -> dict[str, Any]:
+    subject = subject or Subject()
     in_force: Event = next((event["values"] for event in events if event["event"] == "variables"), {})
     expected = replace(expected or Expected(), in_force=in_force)
     steps = [event for event in events if event["event"] == "step"]
@@ -53,7 +53,7 @@ def judge(
         for device in devices
         for dtype in device["dtypes"]
         for name, check in for_dtype(dtype, kind, deep)
-        if framework == "pytorch" or name in SHAPES
+        if subject.framework == "pytorch" or name in SHAPES
     }
     timings = [step for step in steps if step["name"] == "speed" and "value" in step]
     measured = [step for step in steps if "device" in step and step not in timings]
@@ -62,8 +62,8 @@ def judge(
     failed = [check for check in checks if not (check["passed"] or check["skipped"])]
 
     findings = [
-        *_setup_findings(setup, kind, expected),
-        *explain(failed, outcome.stderr, windows=windows),
+        *_setup_findings(setup, kind, expected, subject),
+        *explain(failed, outcome.stderr, subject),
         *_speed_findings(speeds),
     ]
     if {"event": "end"} not in events:
@@ -77,7 +77,7 @@ def judge(
         status = "limited"
     else:
         status = "passed" if outcome.ok else "hung_at_exit" if outcome.timed_out else "crashed_at_exit"
-    findings = [*_ending_findings(events, outcome, status), *findings]
+    findings = [*_ending_findings(events, outcome, status, subject), *findings]
     return {
         "status": status,
         "torch": build,
@@ -139,36 +139,38 @@ def _speed(step: Event) -> dict[str, Any]:
     return {"device": step["device"], "gflops": own, "cpu_gflops": cpu, "speedup": round(own / max(cpu, 0.1), 2)}
 
 
-def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected) -> Iterator[Finding]:
+def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected, subject: Subject) -> Iterator[Finding]:
     if "import" not in setup:
         return
     if error := setup["import"].get("error"):
-        yield blocker("torch_import_failed", "PyTorch cannot be imported.", evidence=error, remedy="Run setup again.")
+        summary = f"{subject.title} cannot be imported."
+        yield blocker("torch_import_failed", summary, evidence=error, remedy=f"Run {subject.setup} again.")
         return
     build = setup["import"]["value"]
     if "/.local/lib/python" in build["path"] and not build["path"].startswith(build["prefix"]):
         yield warning(
             "torch_shadowed",
-            "A PyTorch in the user's home is loaded in place of the environment's.",
+            f"A {subject.title} in the user's home is loaded instead of the environment's.",
             evidence=build["path"],
             remedy="Uninstall that copy, or set PYTHONNOUSERSITE=1.",
         )
     if kind == "gpu" and not build["hip"]:
         finding, label = ("torch_cuda_build", "CUDA") if build["cuda"] else ("torch_cpu_build", "CPU")
-        summary = f"This is the {label} build of PyTorch, which cannot use an AMD GPU."
-        yield blocker(finding, summary, evidence=f"torch {build['version']}", remedy=RUN_SETUP)
+        summary = f"This is the {label} build of {subject.title}, which cannot use an AMD GPU."
+        yield blocker(finding, summary, evidence=f"torch {build['version']}", remedy=RUN_SETUP.format(subject=subject))
         return
-    yield from build_findings(expected, build)
+    yield from build_findings(expected, build, subject)
     if "devices" not in setup:
         return
     if not setup["devices"].get("value"):
-        cause = expected.strangers()
+        cause = expected.unplanned_variables()
         evidence = f"{setup['devices'].get('error', 'torch.cuda.device_count() is 0')} {cause}".strip()
         remedy = "Remove that variable and open a new terminal. " if cause else ""
-        remedy += f"{DRIVER} On native Linux, check that this user may open /dev/kfd."
-        yield blocker("gpu_not_visible", "The ROCm build of PyTorch sees no GPU.", evidence=evidence, remedy=remedy)
+        remedy += DRIVER if subject.is_windows else f"{DRIVER} On native Linux, check that this user may open /dev/kfd."
+        summary = f"The ROCm build of {subject.title} sees no GPU."
+        yield blocker("gpu_not_visible", summary, evidence=evidence, remedy=remedy)
     elif kind == "gpu":
-        yield from gpu_findings(expected, setup["devices"]["value"])
+        yield from gpu_findings(expected, setup["devices"]["value"], subject)
 
 
 def _speed_findings(speeds: Sequence[Event]) -> Iterator[Finding]:
@@ -182,23 +184,24 @@ def _speed_findings(speeds: Sequence[Event]) -> Iterator[Finding]:
             )
 
 
-def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str) -> Iterator[Finding]:
+def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str, subject: Subject) -> Iterator[Finding]:
     begun = [event for event in events if event["event"] == "begin"]
     last = place(begun[-1]) if begun else "start-up"
     evidence = f"The probe {outcome.ending}. {outcome.tail(5)}".strip()
     if outcome.returncode is None:
-        summary = "The probe cannot be killed and was left behind. It is stuck in the GPU driver."
+        summary = "The probe cannot be killed and is still running. It is stuck in the GPU driver."
         yield warning("probe_unkillable", summary, evidence=f"Last step: {last}", remedy=_RESTART)
     if status == "failed" and not events:
-        remedy = "Run setup, or correct the path of the interpreter."
+        remedy = f"Run {subject.setup}, or correct the path of the interpreter."
         yield blocker(
             "python_missing", "The environment's Python cannot be run.", evidence=outcome.tail(), remedy=remedy
         )
     elif status == "timed_out":
         remedy = f"A first run compiles kernels and may need a longer timeout. Otherwise: {DRIVER}"
-        yield blocker("probe_timed_out", f"PyTorch hung in {last}.", evidence=evidence, remedy=remedy)
+        evidence = f"stuck_in={begun[-1]['name']}. {evidence}" if begun else evidence  # the doctor matches this
+        yield blocker("probe_timed_out", f"{subject.title} hung in {last}.", evidence=evidence, remedy=remedy)
     elif status == "crashed":
-        yield blocker("probe_crashed", f"PyTorch crashed in {last}.", evidence=evidence, remedy=DRIVER)
+        yield blocker("probe_crashed", f"{subject.title} crashed in {last}.", evidence=evidence, remedy=DRIVER)
     elif status != "failed" and not outcome.ok:
         summary = f"Every result is right, but Python {'hung' if outcome.timed_out else 'crashed'} while exiting."
         remedy = "Results can be trusted, but scripts will seem to fail. Another release may not have this fault."

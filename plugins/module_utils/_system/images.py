@@ -21,7 +21,7 @@ def ensure_image(engine: str, name: str, *, timeout: float, check_mode: bool) ->
         with workspace() as scratch:
             env = {**os.environ, "TMPDIR": str(scratch)}
             pulled = processes.run([engine, "pull", "--quiet", "--", name], timeout=timeout, env=env)
-        processes.require(pulled, f"{engine} pull {name}", "Check the name, the network and the free space.")
+        processes.require_download(pulled, f"{engine} pull {name}", "Check the name, the network and the free space.")
     return _result(name, changed=changed)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base import interop, processes
-from .._base.download import sha256_of
+from .._base.download import checksum_error, sha256_of
 from .._base.errors import UserError
 from .._base.owned import rule
 from .._formats import record_file
@@ -41,7 +41,7 @@ def _check(path: Path, sha256: str) -> None:
     if not path.is_file():
         raise UserError(f"There is no file {path}. Correct the path.")
     if sha256 and (found := sha256_of(path)) != sha256.lower():
-        raise UserError(f"{path} was refused: its SHA-256 is {found}, not {sha256}. Download it again.")
+        raise checksum_error(path, found, sha256, "Download the file again.")
 
 
 def ensure_pack(python: Path, sdk: Path, pack: Mapping[str, Any], *, check_mode: bool) -> bool:

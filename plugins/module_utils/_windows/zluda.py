@@ -58,7 +58,8 @@ def _ensure_release(prefix: Path, url: str, sha256: str, *, check_mode: bool) ->
             with zipfile.ZipFile(archive) as opened:
                 files = {Path(each).name: opened.read(each) for each in opened.namelist() if each.endswith(".dll")}
         except zipfile.BadZipFile as error:
-            raise UserError(f"{url} is damaged: {error}. Check the network and the proxy, then run again.") from None
+            remedy = "Check the network and the proxy, then run again."
+            raise UserError(f"{url} is damaged: {error}.", remedy, id="download_damaged") from None
     if missing := sorted({"nvcuda.dll", "nvml.dll", *SWAPS} - set(files)):
         raise UserError(f"{url} lacks {', '.join(missing)}. It is not the ZLUDA that the catalog describes.")
     remove(prefix)

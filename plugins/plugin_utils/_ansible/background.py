@@ -25,8 +25,9 @@ _ASK = (
     "elif unfinished; then rm {file}; rm {file}.tmp 2> /dev/null && echo unsaved || echo killed; fi"
 )
 _FAILURES = {
-    "killed": "The step's process on the host has ended without a result. Run again.",
-    "unsaved": "The step could not save its result on the host. Free some space in the home folder, then run again.",
+    "killed": "The task's process on the host was killed before it finished. Run the command again. [step_killed]",
+    "unsaved": "The task cannot write its result on the host. Free some space in the home folder, then run the "
+    "command again. [disk_full]",
 }
 
 

@@ -1,9 +1,9 @@
-"""Boil a log of any size down to the few lines that matter. Only those are judged, and kept in the report."""
+"""Reduce a log of any size to the few lines that matter. Only those are used, and kept in the host report."""
 
 from __future__ import annotations
 
-import codecs
 import io
+import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -33,8 +33,9 @@ def read(path: Path, harmless: Sequence[str], signs: Sequence[str]) -> list[Exce
         if path.stat().st_size > SIZE_LIMIT:
             raise UserError(f"It is larger than {SIZE_LIMIT >> 20} MiB. Give its end: tail -n 5000 <file> > end.log")
         with path.open("rb") as stream:
-            encoding = _encoding(stream.peek(4096))
-            found = scan(io.TextIOWrapper(stream, encoding, "replace"), harmless, signs)
+            if (start := stream.peek(4)).startswith(_NOT_TEXT):
+                raise UserError("It is a picture, an archive or a program. Save the error as plain text.")
+            found = scan(io.TextIOWrapper(stream, json.detect_encoding(start), "replace"), harmless, signs)
     except OSError as error:
         raise UserError(f"It cannot be read: {error.strerror}. Give a copy that you may read.") from None
     if not found:
@@ -42,18 +43,10 @@ def read(path: Path, harmless: Sequence[str], signs: Sequence[str]) -> list[Exce
     return found
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith(_NOT_TEXT):
-        raise UserError("It is a picture, an archive or a program. Save the error as plain text.")
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-16-le" if start[1::2].count(0) > len(start) // 4 > start[::2].count(0) else "utf-8"
-
-
 def scan(stream: io.TextIOBase, harmless: Sequence[str], signs: Sequence[str]) -> list[Excerpt]:
     """The first place of each sign, and the last lines that look like an error.
 
-    Harmless messages are blotted out first, because some begin just as an error does.
+    Harmless messages are masked first, because some begin just as an error does.
     """
     found: dict[str, Excerpt] = {}
     errors: list[Excerpt] = []

@@ -20,7 +20,7 @@ WANTED = tuple(sign for sign in (*_OF_RULES, *PLATFORMS["wsl"], *PLATFORMS["nati
 class Reading:
     harmless: dict[str, Excerpt]  # by sign
     signs: dict[str, Excerpt]
-    unexplained: list[Excerpt]  # what to show if no rule speaks up
+    unexplained: list[Excerpt]  # what to show if no rule matches
 
 
 def platform(excerpts: Sequence[Excerpt]) -> str:

@@ -1,4 +1,7 @@
-"""Messages that have several causes, and words that tell where a log comes from."""
+"""Messages that have several causes, and words that tell where a log comes from.
+
+The collection's own errors are known by their ``[id]``, never by their words. Release 0.1.0 printed some without one.
+"""
 
 from __future__ import annotations
 
@@ -44,7 +47,8 @@ NO_SPACE = (
     "[Errno 122]",
     "Disk quota exceeded",
     "libmamba Write failed",
-    "could not save its result",
+    "[disk_full]",
+    "could not save its result",  # in logs of 0.1.0
 )
 NO_KFD = ("Unable to open /dev/kfd read-write",)
 NO_MODULE = ("could not insert 'amdgpu'",)

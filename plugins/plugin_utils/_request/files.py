@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -48,6 +47,8 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
     if depth > _DEPTH:
         raise UserError(f"{path} includes itself. Remove that -r line.")
     for line in logical_lines(text_of(path)):
+        if "\ufffd" in line or "\0" in line:
+            raise UserError(f"{path} has unreadable characters in the line {redact(line)[:80]!r}. Save it as UTF-8.")
         if (include := _INCLUDE.fullmatch(line)) and "://" not in line:
             yield from _lines(path.parent / include[1].strip("'\""), depth + 1)
         else:
@@ -55,7 +56,7 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
 
 
 def text_of(path: Path) -> str:
-    """PowerShell's ``pip freeze > requirements.txt`` writes UTF-16. Another code page can spoil only comments."""
+    """PowerShell's ``pip freeze > requirements.txt`` writes UTF-16. Bytes of another code page become U+FFFD."""
     try:
         with path.open("rb") as stream:
             data = stream.read(SIZE_LIMIT + 1)
@@ -64,10 +65,7 @@ def text_of(path: Path) -> str:
         raise UserError(f"{redact(str(path))}: {reason}. Name a file on the machine that runs Ansible.") from None
     if len(data) > SIZE_LIMIT:
         raise UserError(f"{path} is larger than {SIZE_LIMIT >> 20} MiB. Check that it is the right file.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    unmarked = "utf-16-le" if data[1:2] == b"\0" else "utf-16-be" if data[:1] == b"\0" else "utf-8-sig"
-    return data.decode(unmarked, "replace")
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def on_controller(name: str) -> Path:

@@ -123,39 +123,41 @@ def requests(settings: Mapping[Any, Any], known: Mapping[str, Kind]) -> list[Req
     found: dict[str, Request] = {}
     for section, values in settings.items():
         if not isinstance(values, Mapping):
-            raise UserError(f"{section!r} must be a section that holds keys, as in {{wsl2: {{memory: 16GB}}}}.")
+            raise UserError(f"{section!r} must be a section with keys.", "Write it like {wsl2: {memory: 16GB}}.")
         for key, value in values.items():
             request = _request(str(section), str(key), value, known)
             if found.setdefault(request.identity, request) is not request:
-                raise UserError(f"[{section}] {key} is given twice. WSL reads both spellings as one key; keep one.")
+                raise UserError(f"[{section}] {key} is given twice: WSL reads both spellings as one key.", "Keep one.")
     return list(found.values())
 
 
 def _request(section: str, key: str, value: Any, known: Mapping[str, Kind]) -> Request:
     label = f"[{section}] {key}"
     if not (re.fullmatch(NAME, section) and re.fullmatch(NAME, key)):
-        raise UserError(f"WSL cannot read {label}: a name is a letter followed by letters or digits. Correct it.")
+        raise UserError(f"WSL cannot read {label}: a name is a letter followed by letters or digits.", "Correct it.")
     names = {name.lower(): name for name in known}
     name = names.get(f"{section}.{key}".lower())
     kind = known[name] if name else TEXT
     if value is None:
         return Request(section, key, None, kind, known=True)
     if name is None and (meant := _meant(section, key, known)):
-        raise UserError(f"WSL would ignore {label}. Write [{meant.replace('.', '] ', 1)} instead.")
+        raise UserError(f"WSL would ignore {label}.", f"Write [{meant.replace('.', '] ', 1)} instead.")
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if not isinstance(value, (str, int)) or kind.meaning(text) is None:
-        raise UserError(f"WSL would ignore {label} = {text}. Give {kind.hint}.")
+        raise UserError(f"WSL would ignore {label} = {text}.", f"Give {kind.hint}.")
     if re.search(r"[\x00-\x1f]", text):
-        raise UserError(f"{label} = {text!r} holds a control character. Put Windows paths in single quotes in YAML.")
+        raise UserError(
+            f"{label} = {text!r} contains a control character.", "Put Windows paths in single quotes in YAML."
+        )
     if known is WSLCONFIG and not text.isascii():
-        raise UserError(f"WSL garbles {label} = {text}, because it is not ASCII. Choose an ASCII path or value.")
+        raise UserError(f"WSL misreads {label} = {text}, because it is not ASCII.", "Choose an ASCII path or value.")
     if name == "wsl2.memory" and re.fullmatch("[0-9]{1,8}", text):
-        raise UserError(f"WSL reads {label} = {text} as bytes. Add a unit, as in {text}GB.")
+        raise UserError(f"WSL reads {label} = {text} as bytes.", f"Add a unit, as in {text}GB.")
     return Request(section, key, text, kind, known=name is not None)
 
 
 def _meant(section: str, key: str, known: Mapping[str, Kind]) -> str | None:
-    """The real key behind a misplaced or misspelt one. A key that resembles none may be newer than these tables."""
+    """The real key behind a misplaced or misspelled one. A key that resembles none may be newer than these tables."""
     for table in (known, WSL_CONF if known is WSLCONFIG else WSLCONFIG):
         bare = {name.split(".")[1].lower() for name in table}
         for close in difflib.get_close_matches(key.lower(), bare, n=1, cutoff=0.82 if table is known else 1):

@@ -41,7 +41,7 @@ RULES = (
     ),
     _harmless(
         "driver_nag",
-        "the WSL bridge prints this even with current drivers, and goes on.",
+        "the WSL bridge prints this even with current drivers, and continues.",
         "Windows driver is old, please update it",
         unless="no GPU is found: then see which driver docs/reference/support.md names",
     ),

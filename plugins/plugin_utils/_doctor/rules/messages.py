@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..rule import Rule
 from ..symptoms import CRASH, GPU_FAULT, KILLED, NO_GPU
 
-_THERE = "Run doctor on that machine with the program's environment activated, and repair to validate it."
+_THERE = "Run doctor on that machine with the program's environment activated. Then run repair to validate it."
 
 # fmt: off
 RULES = (
@@ -19,7 +19,7 @@ RULES = (
     Rule(
         id="certificate_untrusted",
         summary="A server's certificate is not trusted, usually because a proxy replaces it.",
-        remedy="Name your network's CA in rocm_ca_file. Outside setup, pip has the setting cert and conda ssl_verify.",
+        remedy="Name your network's CA in rocm_ca_file. Outside setup, set cert for pip, or ssl_verify for conda.",
         confirm="curl -I with the same URL reports the certificate too.",
         signs=(
             "certificate verify failed", "Certificate verification failed", "CondaSSLError", "SSL certificate problem",
@@ -27,7 +27,7 @@ RULES = (
     ),
     Rule(
         id="proxy_refused",
-        summary="The proxy does not accept the name and the password, or was given none.",
+        summary="The proxy's user name or password is wrong or missing.",
         remedy="Correct them in rocm_proxy. In the password, write @ as %40.",
         confirm="curl -I --proxy with the same proxy and URL is refused too.",
         signs=("Proxy Authentication Required", "Tunnel connection failed: 40*", "CONNECT tunnel failed, response 40*"),
@@ -47,18 +47,19 @@ RULES = (
     Rule(
         id="download_damaged",
         summary="A download arrived damaged or incomplete, and was not used.",
-        remedy="Run again. If it stays so, a proxy or a mirror is altering it.",
+        remedy="Run the command again. If the error stays, a proxy or a mirror is changing the file.",
         confirm="curl with the same URL gives another size or checksum each time, or a page of text.",
         signs=(
-            "DO NOT MATCH THE HASHES", "was refused: its SHA-256", "incomplete-download", "IncompleteRead",
-            "ChecksumMismatchError", "the connection ended * bytes early", "File not valid: ",
+            "[download_damaged]", "DO NOT MATCH THE HASHES", "incomplete-download", "IncompleteRead",
+            "ChecksumMismatchError", "File not valid: ",
             "Transferred a partial file", "Error reading from server", "unexpected eof while reading",
             ".deb Hash Sum mismatch",
+            "was refused: its SHA-256", "the connection ended * bytes early",  # in logs of 0.1.0
         ),
     ),
     Rule(
         id="download_refused",
-        summary="The server answered with an error in place of the file.",
+        summary="The server answered with an error instead of the file.",
         remedy="For 429 and 503, run again later. For 404, check the mirror, or update the collection: files move.",
         confirm="curl -I with the same URL shows the same status.",
         signs=(
@@ -69,23 +70,26 @@ RULES = (
     Rule(
         id="download_stalled",
         summary="A download or an install did not finish in time.",
-        remedy="Check the network and run again. On a slow line, raise rocm_download_timeout.",
-        confirm="curl with the same URL is as slow.",
-        signs=("install did not finish in time", "create did not finish in time"),
+        remedy="Check the network and run the command again. On a slow connection, raise rocm_download_timeout.",
+        confirm="curl with the same URL is slow too.",
+        signs=(
+            "[download_stalled]",
+            "install did not finish in time", "create did not finish in time",  # in logs of 0.1.0
+        ),
     ),
     Rule(
         id="step_killed",
-        summary="A step was killed on the host, as by a restart, wsl --shutdown or a lack of memory.",
-        remedy="Run again, which finishes or redoes it.",
-        confirm="uptime shows a restart, or sudo dmesg the kill.",
-        signs=("process on the host has ended without a result",),
+        summary="A task was killed on the host, for example by a restart, wsl --shutdown or too little memory.",
+        remedy="Run the command again. It finishes or repeats the task.",
+        confirm="uptime shows a restart, or sudo dmesg shows the killed process.",
+        signs=("[step_killed]", "process on the host has ended without a result"),  # the second in logs of 0.1.0
     ),
     Rule(
         id="signing_key_refused",
         summary="The server's signing key is not the vendor's, and was not installed.",
         remedy="Check for a proxy or a login page. If AMD has announced a new key, update the collection.",
         confirm="gpg --show-keys on the file shows another fingerprint than AMD's guide.",
-        signs=("signing key at * was refused",),
+        signs=("[signing_key_refused]", "signing key at * was refused: expected"),  # the second in logs of 0.1.0
     ),
     Rule(
         id="wheel_not_found",
@@ -103,21 +107,21 @@ RULES = (
     ),
     Rule(
         id="sudo_password_needed",
-        summary="A step needs root, and sudo did not get a password that it accepts.",
+        summary="A task needs root, and sudo did not get a password that it accepts.",
         remedy="Add -K. With sudo-rs, as in Ubuntu 26.04, also add -e ansible_become_exe=sudo.ws.",
         confirm="sudo -k -n true fails.",
         signs=("Missing sudo password", "Incorrect sudo password", "sudo: a password is required", "escalation prompt"),
     ),
     Rule(
         id="gpu_out_of_memory",
-        summary="The GPU's memory is used up. The set-up itself works.",
-        remedy="Use a smaller batch or model, or end the other programs on the GPU.",
+        summary="The GPU is out of memory. The installation itself works.",
+        remedy="Use a smaller batch or model, or stop the other programs on the GPU.",
         confirm="The same program works with a batch of 1.",
         signs=("HIP out of memory", "hipErrorOutOfMemory"),
     ),
     Rule(
         id="host_out_of_memory",
-        summary="The program was killed, most likely by the kernel for lack of memory.",
+        summary="The program was killed, most likely because the machine is out of memory.",
         remedy="Use fewer DataLoader workers or a smaller model. In WSL, raise rocm_wsl_memory or rocm_wsl_swap.",
         confirm="sudo dmesg | grep -i 'out of memory' names the process.",
         signs=KILLED,
@@ -131,9 +135,9 @@ RULES = (
     ),
     Rule(
         id="gpu_fault",
-        summary="The GPU faulted or hung. This message has several causes, a bug in the program among them.",
+        summary="The GPU faulted or hung. This message has several causes. One is a bug in the program.",
         remedy=_THERE,
-        confirm="If validation passes, the program's own kernels are the likelier cause.",
+        confirm="If validation passes, the program's own kernels are the more likely cause.",
         signs=GPU_FAULT,
     ),
     Rule(

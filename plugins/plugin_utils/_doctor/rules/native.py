@@ -53,8 +53,8 @@ RULES = (
     Rule(
         id="user_not_in_group",
         summary="The user is not in the group that owns the GPU's device files.",
-        remedy="Run repair, or sudo usermod -aG render,video <user>. Then log in again. For accounts from a "
-        "directory, run setup with rocm_access_udev_group.",
+        remedy="Run repair, or sudo usermod -aG render,video <user>. Then log in again. For LDAP or other "
+        "directory accounts, run setup with rocm_access_udev_group.",
         confirm="ls -l /dev/kfd names a group that id <user> does not.",
         traces=_outside_group, signs=_DENIED, symptoms=(*NO_GPU, *NO_KFD),
     ),
@@ -62,30 +62,30 @@ RULES = (
         id="login_stale",
         summary="This login began before the user was given the GPU's group.",
         remedy="Log out and in again, and restart tmux, IDE servers and services. In WSL, run wsl --shutdown.",
-        confirm="id lacks a group that id <user> lists.",
+        confirm="id <user> lists a group that id alone does not.",
         traces=_stale_login, symptoms=(*_DENIED, *NO_GPU, *NO_KFD),
     ),
     Rule(
         id="driver_secure_boot", where="native",
         summary="Secure Boot refuses the DKMS driver, because its signing key is not enrolled.",
-        remedy="Enrol the key with mokutil and confirm it at the console on the next boot. Or remove amdgpu-dkms and "
+        remedy="Enroll the key with mokutil and confirm it at the console on the next boot. Or remove amdgpu-dkms and "
         "reboot, for the distribution's signed driver.",
         confirm="mokutil --sb-state says enabled, and sudo modprobe amdgpu is rejected.",
         signs=("Key was rejected by service", "amdgpu*Required key not available"), symptoms=(*NO_MODULE, *NO_GPU),
     ),
     Rule(
         id="dkms_build_failed", where="native",
-        summary="The DKMS driver does not build for one of the installed kernels, which is usually newer than it.",
+        summary="The DKMS driver does not build for one of the installed kernels, usually because the kernel is newer.",
         remedy="Run sudo apt purge amdgpu-dkms and sudo dpkg --configure -a, and reboot into the distribution's "
         "driver. Or install a newer driver, with rocm_driver_dkms=true.",
-        confirm="dkms status lacks that kernel; make.log under /var/lib/dkms/amdgpu has the compiler's error.",
+        confirm="dkms status does not list that kernel; make.log under /var/lib/dkms/amdgpu has the compiler's error.",
         traces=_half_built, signs=DKMS_FAILED,
     ),
     Rule(
         id="driver_missing", where="native",
-        summary="The kernel driver amdgpu does not drive the GPU.",
+        summary="The kernel driver amdgpu is not loaded for the GPU.",
         remedy="Run plan on that machine: it looks for nomodeset, a blacklist and vfio-pci. In a container, pass "
-        "/dev/kfd and /dev/dri in.",
+        "the devices /dev/kfd and /dev/dri.",
         confirm="ls /dev/kfd fails, and sudo dmesg | grep amdgpu says why.",
         signs=("ROCk module is NOT loaded", "/dev/kfd*No such file", "amdgpu not found in modules"),
         symptoms=(*NO_GPU, *NO_KFD, *NO_MODULE),
@@ -93,7 +93,7 @@ RULES = (
     Rule(
         id="firmware_faulty", where="native",
         summary="linux-firmware 20251125 has a faulty MES firmware for Strix Halo and Strix Point.",
-        remedy="Update linux-firmware, or go back to 20251111, and reboot. Reinstalling torch does nothing.",
+        remedy="Update linux-firmware, or go back to 20251111, and reboot. Reinstalling torch does not help.",
         confirm="cat /sys/class/drm/card*/device/fw_version/mes_fw_version ends in 83.",
         traces=_firmware, symptoms=(*GPU_FAULT, "[probe_timed_out]", "[probe_crashed]"),
     ),
@@ -101,13 +101,13 @@ RULES = (
         id="iommu_not_passthrough", severity="warning", where="native",
         summary="Training across several GPUs can hang unless the IOMMU is in passthrough mode.",
         remedy="Add iommu=pt in /etc/default/grub, run sudo update-grub, and reboot.",
-        confirm="/proc/cmdline lacks iommu=pt, and the same job works on one GPU.",
+        confirm="/proc/cmdline has no iommu=pt, and the same job works on one GPU.",
         signs=("Missing * iommu=pt",), symptoms=("Watchdog caught collective operation timeout",),
     ),
     Rule(
         id="pcie_atomics_missing", where="native",
         summary="The path to the card has no PCIe atomics. Some cards then compute wrongly, with no error.",
-        remedy="Move the card to a slot that is wired to the processor, or to a newer board.",
+        remedy="Move the card to a slot that is connected directly to the CPU, or to a newer board.",
         confirm="sudo lspci -vv shows AtomicOpsCap with a minus for the card's port.",
         traces=_no_atomics, signs=("PCI rejects atomics", "Pcie atomics not enabled"),
         symptoms=("[result_wrong]", "[result_not_finite]", "loss: nan", "loss=nan"),

@@ -97,21 +97,21 @@ RULES = (
     Rule(
         id="apt_source_dead",
         summary="An apt source names a repository that does not exist, so every apt update fails.",
-        remedy="Remove that entry. Repair does so for AMD's, and setup adds the right one.",
+        remedy="Remove that entry. repair removes AMD's entries, and setup adds the right one.",
         confirm="sudo apt update reports 404 for it.",
         traces=_dead, needs_gpu=False, signs=("does not have a Release file", "repo.radeon.com* Release 404"),
     ),
     Rule(
         id="apt_source_moving", severity="warning",
-        summary="An apt source changed while it was read. AMD's folder latest does so with every release.",
-        remedy="Put the release's number in place of latest, as setup does. With another mirror, try again later.",
+        summary="An apt source changed while it was read. AMD's folder 'latest' changes with every release.",
+        remedy="Replace 'latest' with the release's number, as setup does. With another mirror, try again later.",
         confirm="grep -r /latest /etc/apt/sources.list.d finds it.",
         traces=_moving, needs_gpu=False,
         signs=("File has unexpected size", "Hash Sum mismatch", "repo.radeon.com/*/latest*!="),
     ),
     Rule(
         id="distribution_rocm_shadows",
-        summary="The distribution's own ROCm packages have higher version numbers than AMD's, and displace them.",
+        summary="The distribution's own ROCm packages have higher version numbers than AMD's, so apt prefers them.",
         remedy="Run setup with rocm_remove_conflicts=true: it removes them and pins AMD's repository at 600. A pin "
         "alone does not replace what is installed.",
         confirm="apt-cache policy rocminfo hipcc rocm-cmake prefers the distribution's.",
@@ -119,7 +119,7 @@ RULES = (
     ),
     Rule(
         id="dpkg_interrupted",
-        summary="An earlier installation was interrupted, and apt cannot go on.",
+        summary="An earlier installation was interrupted, and apt cannot continue.",
         remedy="Run sudo dpkg --configure -a, then sudo apt -f install.",
         confirm="dpkg --audit lists packages.",
         signs=("dpkg --configure -a",),

@@ -50,16 +50,16 @@ def _caches(problem: str, case: Case) -> Iterator[Trace]:
 RULES = (
     Rule(
         id="disk_full",
-        summary="A disk is full. With pip it is often /tmp, whatever room there is elsewhere.",
+        summary="A disk is full. With pip it is often /tmp, even if other disks have free space.",
         remedy="Free some space: pip cache purge and conda clean --all are safe. For pip, point TMPDIR at a disk with "
-        "room, as setup does.",
+        "free space, as setup does.",
         confirm="df -h / /tmp ~ shows which.",
         traces=_full, needs_gpu=False, signs=NO_SPACE,
     ),
     Rule(
         id="tmp_too_small", severity="warning",
         summary="The folder for temporary files is full, or too small for the wheels that pip unpacks there.",
-        remedy="Clear it, or point TMPDIR at a disk with room, as setup does.",
+        remedy="Clear it, or point TMPDIR at a disk with free space, as setup does.",
         confirm="df -h /tmp shows it.",
         traces=_small_tmp, needs_gpu=False, symptoms=NO_SPACE,
     ),
@@ -74,23 +74,23 @@ RULES = (
     Rule(
         id="miopen_cache_unwritable",
         summary="MIOpen cannot write its cache, often because it was first used with sudo.",
-        remedy=f"Run repair, or give the folder back to its user. Or: {_OWN_FOLDERS}",
+        remedy=f"Run repair, or make the user the folder's owner with chown. Or: {_OWN_FOLDERS}",
         confirm="ls -lR ~/.cache/miopen ~/.config/miopen shows another owner.",
         traces=partial(_caches, "unwritable"), symptoms=_MIOPEN_FAILED,
         signs=(f"{_SQLITE}*readonly", "Cannot open database file*miopen", "Permission denied [*miopen"),
     ),
     Rule(
         id="miopen_cache_shared", severity="warning",
-        summary="MIOpen's cache is on a network file system, where jobs that run at once damage it.",
+        summary="MIOpen's cache is on a network file system, where jobs that run at the same time damage it.",
         remedy=_OWN_FOLDERS,
-        confirm="df -T ~/.cache/miopen names nfs or the like.",
+        confirm="df -T ~/.cache/miopen shows a network file system such as nfs.",
         traces=partial(_caches, "shared"), signs=(f"{_SQLITE}*lock*", f"{_SQLITE}*disk I/O error"),
         symptoms=(f"{_SQLITE}*malformed", *_MIOPEN_FAILED),
     ),
     Rule(
         id="folder_not_writable",
         summary="The user may not write where the install goes, often because an earlier one was run with sudo.",
-        remedy="Give the folder that the message names back to its user with chown, or choose another rocm_env_path.",
+        remedy="Make the user the owner of the folder in the message with chown, or choose another rocm_env_path.",
         confirm="ls -ld on that folder and those above it shows another owner.",
         signs=("cannot create directories: Permission denied", "[Errno 13] Permission denied", "NotWritableError"),
     ),

@@ -130,11 +130,16 @@ RULES = (
     ),
     Rule(
         id="torch_held",
-        summary="A package asks for another PyTorch, and the guard has kept the build for this GPU.",
-        remedy="Delete the line that pins torch from the requirements, or choose a version of the package that takes "
-        "this torch. Install with pip what conda would bring its own PyTorch for. For uv, activate the environment.",
+        summary="A package asks for another PyTorch, and the pin guard has kept the build for this GPU.",
+        remedy="Delete the line that pins torch from the requirements, or choose a version of the package that accepts "
+        "this torch. If a conda package depends on PyTorch, install it with pip. For uv, activate the environment.",
         confirm="The installer's message names the package.",
-        signs=("(constraint) torch*+rocm", "pin on pytorch <0.0.1", "gfxlab.rocm: uv could replace"),
+        signs=(
+            "(constraint) torch*+rocm",
+            "pin on pytorch <0.0.1",
+            "[torch_held]",
+            "gfxlab.rocm: uv could replace",  # the last in logs of 0.1.0
+        ),
     ),
     Rule(
         id="torch_not_installed",
@@ -148,7 +153,7 @@ RULES = (
     Rule(
         id="torch_shadowed",
         severity="warning",
-        summary="A PyTorch in the user's home is loaded in place of the environment's.",
+        summary="A PyTorch in the user's home is loaded instead of the environment's.",
         remedy="Uninstall that copy with the system's pip, or set PYTHONNOUSERSITE=1.",
         confirm='python -c "import torch; print(torch.__file__)" shows a path in ~/.local.',
         traces=_shadowed,
@@ -158,8 +163,8 @@ RULES = (
         id="gpu_kernels_missing",
         summary="This PyTorch has no kernels for the GPU. The installation is not damaged.",
         remedy="Run repair or setup: they install a build for this target, or set HSA_OVERRIDE_GFX_VERSION where a "
-        "close relative's kernels are known to work. An IDE or a service misses a variable that only the shell sets.",
-        confirm='python -c "import torch; print(torch.cuda.get_arch_list())" lacks the target, or pip list its pack.',
+        "similar GPU's kernels are known to work. An IDE or a service does not see a variable that only the shell sets.",
+        confirm='python -c "import torch; print(torch.cuda.get_arch_list())" or pip list does not show the target.',
         traces=_no_kernels,
         signs=NO_KERNELS,
         symptoms=CRASH,
@@ -214,7 +219,8 @@ RULES = (
         summary="import torch hangs, because rocSHMEM cannot open libnuma.so and then fails to exit.",
         remedy="Install libnuma-dev, which provides that name, or a later wheel.",
         confirm='timeout 120 python -c "import torch" runs out of time.',
-        signs=("KeyboardInterrupt", "timed out", "TimeoutExpired", "^Terminated$", "hung in import"),
+        # The last is in logs of 0.1.0.
+        signs=("KeyboardInterrupt", "timed out", "TimeoutExpired", "^Terminated$", "stuck_in=import", "hung in import"),
         beside="rocSHMEM Could not open libnuma",
     ),
     Rule(

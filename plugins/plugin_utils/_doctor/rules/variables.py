@@ -1,4 +1,4 @@
-"""Causes in the variables that steer the runtime."""
+"""Causes in the variables that control the runtime."""
 
 from __future__ import annotations
 
@@ -111,7 +111,7 @@ RULES = (
     ),
     Rule(
         id="override_harmful",
-        summary=f"{OVERRIDE} makes the GPU pass for one whose kernels it cannot run here.",
+        summary=f"{OVERRIDE} names another GPU, whose kernels this GPU cannot run.",
         remedy=f"{_REMOVE} If an installer chose a wheel while it was set, replace that too.",
         confirm=_WITHOUT,
         traces=partial(_overrides, "harmful"),
@@ -120,7 +120,7 @@ RULES = (
     Rule(
         id="override_stale",
         severity="warning",
-        summary=f"{OVERRIDE} is set and not needed. It will do harm with the next card or wheel.",
+        summary=f"{OVERRIDE} is set and not needed. It can cause errors with the next card or wheel.",
         remedy=_REMOVE,
         confirm=_WITHOUT,
         traces=partial(_overrides, "stale"),
@@ -137,7 +137,7 @@ RULES = (
         id="igpu_visible",
         severity="warning",
         where="native",
-        summary="The processor's small integrated GPU is offered beside the card, and programs crash on it.",
+        summary="The processor's small integrated GPU is visible as well as the card, and programs crash on it.",
         remedy=f"Run repair, or list the cards in {_RUNTIME_SELECTOR}.",
         confirm='python -c "import torch; print(torch.cuda.device_count())" counts one GPU too many.',
         traces=_integrated,

@@ -60,15 +60,15 @@ def _lost(case: Case) -> Iterator[Trace]:
             cure = (
                 repairs.parts(case, shared if list(files) == [SHARED_FILE] else repairs.wheels(case)) if is_here else []
             )
-            yield Trace(f"{path} lacks {listed(files)}, of {listed(each['name'] for each in lost)}.", cure)
+            yield Trace(f"{path} is missing {listed(files)}, from {listed(each['name'] for each in lost)}.", cure)
 
 
 RULES = (
     Rule(
         id="rocm_files_missing",
-        summary="Files of the ROCm build are gone. pip deletes a file that packages share when it removes one of them.",
+        summary="Files of the ROCm build are missing. pip deletes a shared file when it removes one of its packages.",
         remedy=_REPAIR,
-        confirm=f"After a rocm-sdk-device package is removed, site-packages lacks {SHARED_FILE}; pip check passes.",
+        confirm=f"After a rocm-sdk-device package is removed, site-packages has no {SHARED_FILE}; pip check passes.",
         traces=_lost,
         signs=("in find_libraries*__file__",),
         symptoms=("os.PathLike object, not NoneType", "__fspath__ returns a str, not 'NoneType'"),
@@ -99,7 +99,7 @@ RULES = (
     ),
     Rule(
         id="sdk_target_family_invalid",
-        summary=f"pip cannot build AMD's package rocm, because {TARGET_VARIABLE} has a value that this release lacks.",
+        summary=f"pip cannot build AMD's package rocm, because {TARGET_VARIABLE} has a value unknown to this release.",
         remedy="Remove the variable from your shell's start-up files, and open a new terminal. Setup does not use it.",
         confirm=f"printenv {TARGET_VARIABLE} shows an old family such as gfx110X-all, or an empty line.",
         signs=(f"Requested {TARGET_VARIABLE}=*not available in the distribution",),

@@ -39,7 +39,7 @@ RULES = (
     Rule(
         id="zluda_swap_undone",
         summary="pip has put NVIDIA's libraries back into torch, so ZLUDA is not used.",
-        remedy="Run ./run windows, which swaps them again.",
+        remedy="Run ./run windows, which replaces them again.",
         confirm="cublas64_11.dll in torch's folder lib is far larger than ZLUDA's cublas.dll.",
         traces=_swap_undone,
     ),

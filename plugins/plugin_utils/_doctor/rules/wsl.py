@@ -92,7 +92,7 @@ def _wslconfig(case: Case) -> Iterator[Trace]:
 RULES = (
     Rule(
         id="wsl_gpu_unsupported", where="wsl",
-        summary="The WSL runtime does not accept this GPU. It is not a lack of memory.",
+        summary="The WSL runtime does not accept this GPU. The cause is not memory.",
         remedy="Run plan on that machine: it names a release that has the card, or else what works, such as native "
         "Linux. HSA_OVERRIDE_GFX_VERSION does not help in WSL.",
         confirm="rocminfo lists no GPU, and docs/reference/support.md has no WSL release for the card.",
@@ -114,7 +114,7 @@ RULES = (
     ),
     Rule(
         id="wsl_runtime_renamed", where="wsl",
-        summary="A guide's command names a libhsa-runtime64 file that this release calls otherwise.",
+        summary="A guide's command names a libhsa-runtime64 file that has another name in this release.",
         remedy="Run setup with rocm_env_type=existing, which finds the library. From 6.4.1 on, no copy is needed.",
         confirm="ls /opt/rocm/lib/libhsa-runtime64* shows another name.",
         signs=("cp:*/libhsa-runtime64.so",),
@@ -191,7 +191,7 @@ RULES = (
     ),
     Rule(
         id="wsl_igpu_beside_card", severity="info", where="wsl",
-        summary="An integrated GPU beside the card can keep ROCm in WSL from finding the card.",
+        summary="With an integrated GPU enabled, ROCm in WSL may not find the graphics card.",
         remedy="Disable the integrated GPU in Windows' Device Manager or in the BIOS, then run wsl --shutdown.",
         confirm="Device Manager lists two AMD display adapters, and rocminfo finds the card once one is disabled.",
         symptoms=NO_GPU,
@@ -205,7 +205,7 @@ RULES = (
     ),
     Rule(
         id="wsl_profiler_abort", where="wsl",
-        summary="torch's profiler library counts GPUs in a part of sysfs that WSL lacks, and aborts.",
+        summary="torch's profiler library counts GPUs in a part of sysfs that WSL does not have, and aborts.",
         remedy="Run setup without rocm_version, for AMD's current build. No release is known for certain to fix it.",
         confirm="The abort comes at the first use of the GPU, and /sys/class/kfd does not exist.",
         traces=_profiler, signs=("rocprofiler agents and * HSA agents",),
