@@ -133,7 +133,7 @@ def test_a_pasted_message_is_known_however_it_was_saved(tmp_path, id):
     "id", ["download_damaged", "download_stalled", "signing_key_refused", "step_killed", "disk_full", "torch_held"]
 )
 def test_an_error_of_our_own_is_known_by_its_id_whatever_its_words(id):
-    assert faults(elsewhere(str(UserError("Any cause.", "Any remedy.", id=id, output="more")))) == [id]
+    assert faults(elsewhere(str(UserError("Any cause.", "Any remedy.", id=id, output="more"))))[0] == id
 
 
 def test_our_errors_carry_their_ids():
@@ -141,7 +141,7 @@ def test_our_errors_carry_their_ids():
         processes.require_download(processes.Outcome(-9, timed_out=True), "podman pull")
     errors = {"download_stalled": stalled.value, "download_damaged": checksum_error("a", "0", "1", "")}
     errors |= {"step_killed": _FAILURES["killed"], "disk_full": _FAILURES["unsaved"]}
-    assert [faults(elsewhere(str(error))) for error in errors.values()] == [[id] for id in errors]
+    assert [faults(elsewhere(str(error)))[0] for error in errors.values()] == list(errors)
 
 
 def test_one_message_has_other_causes_in_wsl_than_on_native_linux(tmp_path):

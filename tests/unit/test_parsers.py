@@ -140,7 +140,7 @@ def test_requirements_as_people_save_them(encoding):
 
 
 def test_a_requirement_in_another_code_page_is_not_passed_on_garbled():
-    with saved("/home/学员/a.whl".encode("gbk"), "requirements.txt") as path:
+    with saved("/home/课程/a.whl".encode("gbk"), "requirements.txt") as path:
         assert "Save it as UTF-8" in str(
             decide(wsl(), with_files({"rocm_pip_requirements": str(path)})).plan["findings"]
         )

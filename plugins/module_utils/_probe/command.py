@@ -16,7 +16,7 @@ from .._base.findings import Finding, blockers, ranked, warning
 from .._base.host import Host
 from .._observe.inspect import startup
 from . import login, stored
-from .expectation import Expected, selects_gpus
+from .expectation import Expected, steers
 from .runner import FRAMEWORKS, validate
 from .verdict import count
 
@@ -52,7 +52,7 @@ def _check(options: argparse.Namespace) -> dict[str, Any]:
     share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")
     at_login, _ = ({}, []) if share else login.variables(host)
     settled = {each["name"] for each in startup.at_activation(host, prefix)}
-    added = {name: value for name, value in at_login.items() if selects_gpus(name) and name not in settled}
+    added = {name: value for name, value in at_login.items() if steers(name) and name not in settled}
     in_force = {**added, **os.environ}
     origins = login.origins(host, prefix, in_force, at_login)
     expected = Expected(**{**plan, **({"gpus": ()} if share else {})}, origins=origins)

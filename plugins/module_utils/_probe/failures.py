@@ -81,7 +81,7 @@ _ERRORS = {
 }
 _REMEDIES = {
     "gpu_kernels_missing": RUN_SETUP,
-    "attention_kernels_missing": "Run {subject.setup} again: it installs the pack amd-torch-device-* for this GPU's family.",
+    "attention_kernels_missing": "Run {subject.setup} again: it installs amd-torch-device-* for this GPU's family.",
     "c_compiler_missing": "Run {subject.setup} again. Or install gcc, libc6-dev and, for a venv, python3-dev. "
     "Or set TORCH_DISABLE_NATIVE_JIT=1, which needs no compiler.",
     "gpu_memory_full": "Stop the other programs that use the GPU, and check again. The checks need up to 1 GB.",
@@ -134,7 +134,7 @@ def _cause(check: Result) -> str:
 def _remedy(check: Result, output: str, windows: bool) -> str:
     error, family = check["error"], check["family"]
     if family == "recurrent dropout" and "rocrand" in error + output:
-        return f"These wheels are missing a rocRAND header. Use dropout=0 in the layer, and nn.Dropout after it. {_NO_MIOPEN}"
+        return f"A rocRAND header is missing. Use dropout=0 in the layer, and nn.Dropout after it. {_NO_MIOPEN}"
     if _NO_HEADERS.search(error):
         if windows:
             return f"MIOpen needs C++ headers: install Visual Studio Build Tools with the C++ workload. {_NO_MIOPEN}"

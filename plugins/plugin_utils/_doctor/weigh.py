@@ -114,6 +114,6 @@ def _unknown(log: Reading, causes: Iterable[Cause]) -> Iterator[Cause]:
             "error_unknown",
             "This error is unknown: no rule explains it.",
             evidence=_quote(log.unexplained[-1]),
-            remedy="Follow the advice in the error message. If it concerns ROCm, post a host report: see docs/guide/doctor.md.",
+            remedy="Do what the message says. If it is about ROCm, post a host report: see docs/guide/doctor.md.",
         )
         yield Cause(finding, "log", "If validation passes, the cause is probably not in the installation.")

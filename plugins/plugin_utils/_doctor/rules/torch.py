@@ -163,7 +163,7 @@ RULES = (
         id="gpu_kernels_missing",
         summary="This PyTorch has no kernels for the GPU. The installation is not damaged.",
         remedy="Run repair or setup: they install a build for this target, or set HSA_OVERRIDE_GFX_VERSION where a "
-        "similar GPU's kernels are known to work. An IDE or a service does not see a variable that only the shell sets.",
+        "similar GPU's kernels are known to work. IDEs and services do not see variables that only the shell sets.",
         confirm='python -c "import torch; print(torch.cuda.get_arch_list())" or pip list does not show the target.',
         traces=_no_kernels,
         signs=NO_KERNELS,
