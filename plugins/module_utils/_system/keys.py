@@ -24,7 +24,7 @@ def fetch_key(url: str, fingerprint: str) -> bytes:
     found = keys_in(key)
     if found != [fingerprint]:
         raise UserError(
-            f"The signing key at {url} has the wrong fingerprint: expected {fingerprint}, found "
+            f"The signing key at {url} is the wrong key: expected the fingerprint {fingerprint}, found "
             f"{', '.join(found) or 'no key'}. It was refused.",
             "Check whether a proxy or a login page answered. If the vendor has announced a new key, give its "
             "fingerprint in rocm_catalog_extra.",
