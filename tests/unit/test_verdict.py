@@ -107,6 +107,8 @@ def test_an_error_says_what_will_not_work_and_never_do_not_train(check):
         ("matmul", "hipErrorInvalidValue", "operation_failed", "driver"),
         ("matmul", "CalledProcessError: gcc", "operation_failed", "driver"),
         ("softmax", "hipErrorInvalidValue", "operation_failed", "driver"),
+        ("training", "CalledProcessError: gcc", "operation_failed", "driver"),
+        ("batch_norm", "rocrand: miopenStatusUnknownError", "kernel_family_unavailable", "libstdc++"),
         ("attention", "hipErrorInvalidValue", "attention_kernels_missing", "family"),
         ("attention_wide", "hipErrorInvalidValue", "kernel_family_unavailable", "MATH"),
         ("matmul_outer", "RuntimeError: Failed to find C compiler.", "c_compiler_missing", "gcc"),
@@ -125,7 +127,7 @@ def test_an_error_says_what_will_not_work_and_never_do_not_train(check):
     ],
 )
 def test_the_cause_and_the_cure_of_an_error(name, error, id, cure):
-    result = judged({name: error})
+    result = judged({name: error}, deep=True)
     assert ids(result) == [id]
     assert cure in result["findings"][0]["remedy"]
 
@@ -175,10 +177,11 @@ def test_a_missing_result_is_never_a_pass():
     assert brief(judge(second_is_silent, DONE, "gpu")) == ("failed", "probe_incomplete")
 
 
-def test_other_frameworks_owe_two_results():
+@pytest.mark.parametrize("framework", ["tensorflow", "onnxruntime"])
+def test_other_frameworks_owe_two_results(framework):
     def of(*names):
         kept = [each for each in events(dtypes=["fp32"]) if "device" not in each or each["name"] in names]
-        return judge(kept, DONE, "gpu", subject=Subject("".join(["tensor", "flow"])))["status"]
+        return judge(kept, DONE, "gpu", subject=Subject(framework))["status"]
 
     assert (of("matmul", "convolution"), of("matmul")) == ("passed", "failed")
 
@@ -201,6 +204,7 @@ def test_other_frameworks_owe_two_results():
 def test_endings(kept, outcome, expected):
     result = judge(events()[:kept], outcome, "gpu")
     assert brief(result) == expected
+    assert ("hung" in result["findings"][0]["summary"]) == outcome.timed_out
     assert kept != 5 or "copy (fp32 on cuda:0)" in result["findings"][0]["summary"]
 
 
@@ -218,6 +222,7 @@ def test_speed():
     assert timed(value={"cuda:0": 50, "cpu": 8})["speed"][0]["speedup"] == 6.25
     assert brief(timed(value={"cuda:0": 8, "cpu": 8})) == brief(timed("cpu", value={"cpu": 0})) == ("passed",)
     assert brief(timed(value={"cuda:0": 7, "cpu": 8})) == ("passed", "gpu_slower_than_cpu")
+    assert brief(timed(value={"cuda:0": 50, "cpu": 8})) == ("passed",)
     assert brief(timed(error="no")) == ("failed", "operation_failed")
 
 
@@ -266,7 +271,9 @@ BEHIND_IGPU = {"gpus": [{"gfx": "gfx1100", "index": n} for n in (1, 2)], "target
         (TWO, {}, {}, "gfx1100 gfx1100", None),
         (TWO, {}, {ROCR: "1,0"}, "gfx1100 gfx1100", None),
         (TWO, {}, {HIP: "0"}, "gfx1100 gfx1100 gfx1036", None),
+        (TWO, {}, {HIP: "0"}, "gfx1100 gfx1100", None),
         (TWO, {}, {}, "gfx1100", "gpu_missing"),
+        (TWO, {ROCR: "0,1", HIP: "1,7"}, {}, "gfx1100", None),
         (TWO, {}, {ROCR: "1"}, "gfx1100", "gpu_missing"),
         (TWO, {}, {"CUDA_VISIBLE_DEVICES": "0"}, "gfx1100", "gpu_missing"),
         (TWO, {}, {"GPU_DEVICE_ORDINAL": "0"}, "gfx1100", "gpu_missing"),
@@ -301,6 +308,8 @@ BEHIND_IGPU = {"gpus": [{"gfx": "gfx1100", "index": n} for n in (1, 2)], "target
         ({"targets": ["gfx1100"]}, {}, {}, "gfx1201", "gpu_target_mismatch"),
         ({"targets": ["gfx1100"]}, {HIP: "0,1"}, {}, "gfx1100", None),
         ({"targets": ["gfx1100"]}, {ROCR: "GPU-1,GPU-2"}, {}, "gfx1201", "gpu_target_mismatch"),
+        ({"targets": ["gfx1100"]}, {ROCR: "GPU-1,GPU-2"}, {}, "gfx1100", None),
+        (cards("gfx1031"), {OVERRIDE: "10.3.0.0"}, {}, "gfx1030", "gpu_target_mismatch"),
         ({}, {}, {ROCR: "1"}, "gfx1201", None),
     ],
 )
@@ -323,3 +332,15 @@ def test_a_variable_that_hides_every_gpu_is_named():
         True,
     )
     assert "Remove" not in finding(judged(gpus=[]), "gpu_not_visible")["remedy"]
+
+
+def test_the_evidence_names_the_first_failure_and_counts_the_rest():
+    (found,) = judged({("weight_norm", "fp32"): 1, ("copy", "bf16"): 2})["findings"]
+    assert found["evidence"] == "weight_norm (fp32 on cuda:0): score 1, limit 0.0001 (and 1 more, in weight_norm, copy)"
+    assert (found["id"], ids(judged({"weight_norm": 1}))) == ("result_wrong", ["result_wrong"])
+
+
+def test_the_evidence_names_what_was_planned():
+    result = judged(expected={"version": "2.1.2", "targets": ["gfx1201"]})
+    assert "Planned: 2.1.2." in finding(result, "torch_build_mismatch")["evidence"]
+    assert finding(result, "gpu_target_mismatch")["evidence"] == "Planned: a GPU of gfx1201. Seen: Card (gfx1100)."
