@@ -19,7 +19,10 @@ container:
         cards: [AMD Radeon(TM) Graphics, AMD Radeon RX 7900 XTX]
         runs_containers: true
         prepare: "{{ lab_podman }}"
-      lab_expect: {route: container, rocm_version: 10.2.0, environment: {ROCR_VISIBLE_DEVICES: "1"}}
+      lab_expect:
+        route: container
+        rocm_version: 10.2.0
+        environment: {ROCR_VISIBLE_DEVICES: "1", TORCH_DISABLE_NATIVE_JIT: "1"}
     # Podman as root, which takes group ids as Docker does.
     rootful_wsl:
       ansible_host: 10.89.7.11
@@ -27,4 +30,4 @@ container:
         runs_containers: true
         prepare: "{{ lab_podman }}chgrp video /dev/dxg && chmod 660 /dev/dxg"
       rocm_user: root
-      lab_expect: {route: container, rocm_version: 10.1.0, environment: {}}
+      lab_expect: {route: container, rocm_version: 10.1.0, environment: {TORCH_DISABLE_NATIVE_JIT: "1"}}

@@ -24,8 +24,9 @@ def test_a_hidden_card_and_a_missing_compiler(lab):
     run(*lab.ssh("echo ROCR_VISIBLE_DEVICES=1 | sudo tee -a /etc/environment"))
     cause = "ROCR_VISIBLE_DEVICES='1' is set in /etc/environment"
     output = play("setup", status=2)
-    assert all(text in output for text in ("install gcc and libc6-dev", "[gpu_missing]", cause))
-    assert "[gpu_missing]" in play("repair", status=2)
+    assert all(text in output for text in ("install gcc, g++ and libc6-dev", "[gpu_missing]", cause))
+    output = play("repair", status=2)
+    assert ("[gpu_missing]" in output, "libstdc++" in output) == (True, False)
 
     run(*lab.ssh("sudo apt-get purge --yes --quiet gcc"))
     output = run(*lab.ssh(CHECK), status=1)

@@ -55,7 +55,7 @@ def test_doctor_does_not_take_the_logins_variables_for_a_choice(tmp_path):
 @pytest.mark.parametrize(("kind", "more"), [("conda", []), ("venv", ["python3-dev"])])
 def test_a_run_that_has_root_installs_the_compiler_once(kind, more):
     made = decision(native(), env_type=kind)
-    assert (compiler(made), "rocm_runtime" in made.plan["roles"]) == ((["gcc", "libc6-dev", *more], None), True)
+    assert (compiler(made), "rocm_runtime" in made.plan["roles"]) == ((["gcc", "g++", "libc6-dev", *more], None), True)
     facts = {**without_need_of_root(native()), "build_files": ["gcc", "libc6-dev", *more]}
     facts["system_python"]["can_make_venv"] = True
     again = decision(facts, env_type=kind)
@@ -72,7 +72,7 @@ def test_root_for_another_reason_is_enough():
     facts = without_need_of_root(native())
     facts["user"]["is_current"] = False
     made = decision(facts)
-    assert (compiler(made), "rocm_runtime" in made.plan["roles"]) == ((["gcc", "libc6-dev"], None), True)
+    assert (compiler(made), "rocm_runtime" in made.plan["roles"]) == ((["gcc", "g++", "libc6-dev"], None), True)
 
 
 @pytest.mark.parametrize("settings", [{"bundle": "/srv/bundle"}, {"env_type": "container"}])
@@ -94,4 +94,4 @@ def test_nothing_is_added_where_it_is_not_needed_or_not_wanted(settings):
 def test_repair_installs_the_compiler_for_either_sign(tmp_path, error):
     host = Patient(tmp_path, native=True).set_up().without_our_variables()
     assert host.faults() == []
-    assert host.diagnose(error).step["install"] == ["gcc", "libc6-dev"]
+    assert host.diagnose(error).step["install"] == ["gcc", "g++", "libc6-dev"]

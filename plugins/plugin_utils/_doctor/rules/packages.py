@@ -148,8 +148,8 @@ RULES = (
     Rule(
         id="c_compiler_missing",
         summary="A C compiler or Python's headers are missing. Triton needs them, even for a plain language model.",
-        remedy=f"Run repair, or install gcc, libc6-dev and, for a venv, python3-dev. Or set {compiler.SWITCH}=1, which "
-        "needs no compiler.",
+        remedy=f"Run repair, or install gcc, g++, libc6-dev and, for a venv, python3-dev. Or set {compiler.SWITCH}=1, "
+        "which needs no compiler.",
         confirm="rocm-check fails in matmul_outer.",
         traces=_compiler, signs=("Failed to find C compiler", "fatal error: Python.h", "[c_compiler_missing]"),
     ),

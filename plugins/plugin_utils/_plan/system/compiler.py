@@ -24,7 +24,9 @@ def missing(facts: Facts, *, is_venv: bool, python: str | None) -> list[str]:
     system = facts["system_python"]
     needs_headers = is_venv and system is not None and system["version"] == ".".join((python or "").split(".")[:2])
     present = {*facts["build_files"], *(facts["apt"]["packages"] if facts["apt"] else ())}
-    return [name for name in ("gcc", "libc6-dev", *["python3-dev"] * needs_headers) if name not in present]
+    # MIOpen takes its C++ headers from the newest GCC, so a gcc without them would break convolutions.
+    compilers = [] if "gcc" in present else ["gcc", "g++"]
+    return [*compilers, *(name for name in ("libc6-dev", *["python3-dev"] * needs_headers) if name not in present)]
 
 
 def for_container(ctx: Context, stack: Stack) -> Stack:
@@ -56,7 +58,7 @@ def plan(ctx: Context, stack: Stack | None, env: Step, steps: Mapping[str, Step]
         "apt has unfinished work": apt and apt["unfinished"] and not runtime["pending"],
     }
     if reason := next((text for text, holds in obstacles.items() if holds), None):
-        cure = f"run sudo apt install {' '.join(names)}" if apt else "install gcc and the C and Python headers"
+        cure = f"run sudo apt install {' '.join(names)}" if apt else "install gcc, g++ and the C and Python headers"
         pytorch["variables"][SWITCH] = "1"
         finding = info(
             "native_jit_disabled",
