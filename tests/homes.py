@@ -85,7 +85,9 @@ class Home:
             conda = CondaEnv(prefix, step["conda"]["executable"], torch["conda_present"], [], [channel], False, 600)
             conda.ensure(check_mode=False)
             ensure_variables(prefix, {"A": "1"}, check_mode=False)
-            ensure_kit(prefix, guarded=True, constraints=(), check={"device": "cpu"}, check_mode=False)
+            ensure_kit(
+                prefix, guarded=True, constraints=(), check={"device": "cpu", "framework": "pytorch"}, check_mode=False
+            )
             if step["version"]:
                 switched = ensure_current(link, step["version"], replace=step["is_upgrade"], check_mode=False)
                 self.said += [*switched["files"], *switched["kept"]]

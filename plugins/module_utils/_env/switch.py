@@ -9,11 +9,12 @@ from typing import Any
 from .._base.errors import UserError
 from .._base.owned import rule
 from .._observe.env import versions
-from .._observe.env.contents import site_packages
+from .._observe.env.contents import OWN_FOLDER, site_packages
 from . import removal
 
 # A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.
-_STAYING = ("lib", "lib64", "conda-meta", "etc/conda", "pyvenv.cfg")
+_STAYING: tuple[str, ...] = ("lib", "lib64", "conda-meta", "etc/conda", "pyvenv.cfg")
+_STAYING += (OWN_FOLDER,)  # only the old version's receipts show that a file there was edited
 
 
 def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def building(prefix: Path) -> Iterator[None]:
     if was_there:
         aside = rule.place_for(prefix, prefix, holder_of(prefix))
         for path in list(prefix.iterdir()):
-            rule.move(path, aside / path.name)
+            rule.move_aside(path, aside / path.name)
         rule.remove_if_empty([prefix])  # micromamba refuses even an empty folder
     try:
         yield
@@ -51,7 +51,7 @@ def of_attempt(folder: Path) -> Iterator[Claim]:
 def _put_back(prefix: Path) -> None:
     """Nothing goes back into a folder such as lib: half a package from an older attempt would break the new one."""
     holder = holder_of(prefix)
-    for aside in sorted(holder.glob("*/")):
+    for aside in sorted(filter(Path.is_dir, holder.glob("*"))):
         shared = (
             path
             for top in aside.iterdir()

@@ -31,7 +31,8 @@ def one_environment(record: Record, path: str | None, name: str | None) -> Recor
     launchers = {each: read_text(Path(each, _LAUNCHER)) for each in _containers(record)}
     users = {image: [each for each in launchers if image in launchers[each]] for _, image in record["images"]}
     part["images"] = [[engine, image] for engine, image in record["images"] if users[image] == [chosen]]
-    if all(prefix in part["environments"] for prefix in record["environments"] if Path(prefix, "Lib").is_dir()):
+    on_windows = {prefix for prefix in record["environments"] if Path(prefix, "Lib").is_dir()}
+    if on_windows and on_windows <= set(part["environments"]):
         part |= {key: record[key] for key in ("windows_swaps", "windows_variables", "windows_files")}  # the last one
     return part
 

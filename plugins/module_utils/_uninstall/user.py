@@ -47,8 +47,9 @@ def undo_user(path: str | None = None, name: str | None = None, *, check_mode: b
     undo_windows(run, environments)
     gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
     for link in [] if check_mode else map(Path, run.record["links"]):
-        for each in (link, versions.store(link) / "previous"):  # it stays while it leads to files of the user's
-            rule.remove(each, lambda dead: dead.is_symlink() and not dead.exists())
+        # A link stays while it leads to files of the user's.
+        rule.remove(link, lambda dead: bool(versions.current(dead)) and not dead.exists())
+        rule.remove(versions.store(link) / "previous", lambda dead: dead.is_symlink() and not dead.exists())
     run.restore_files()  # before conda, which stays if a start-up file names it
     for prefix in map(Path, run.record["condas"]):
         _conda(run, prefix, gone)

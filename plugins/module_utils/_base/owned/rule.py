@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..errors import UserError
+
 Proof = Callable[[Path], bool]
 Claim = tuple[Path, Proof]
 
@@ -45,7 +47,7 @@ def make_room(path: Path, root: Path, *proofs: Proof) -> None:
     """Free a path in the folder ``root``. What is not ours goes to that folder's SAVED."""
     if not remove(path, *proofs):
         saved = place_for(path, root, root / SAVED)
-        move(path, saved)
+        move_aside(path, saved)
         notices.append(f"{path} was changed or added by somebody else, and was in the way. It is now {saved}.")
 
 
@@ -66,6 +68,12 @@ def move(path: Path, target: Path) -> bool:
         return False
     shutil.move(path, target)
     return True
+
+
+def move_aside(path: Path, target: Path) -> None:
+    """For a caller that is about to write to ``path``."""
+    if not move(path, target):
+        raise UserError(f"{path} is in the way and cannot be moved to {target}. Move it yourself, then run again.")
 
 
 def point(link: Path, target: str) -> None:
