@@ -17,7 +17,7 @@ releases:
         - Further packages, Jupyter, VS Code, several environments, clones, lock files
           (``freeze``), TensorFlow and ONNX Runtime have settings.
         - Proxies, private CAs, mirrors and shared environments have settings.
-        - The playbooks ``doctor`` and ``repair`` name and mend the causes of a broken
+        - The playbooks ``doctor`` and ``repair`` name and fix the causes of a broken
           set-up. Reports have a form to post, and can be replayed.
         - The playbooks ``plan`` and ``setup`` take Ubuntu in WSL2 to a validated
           PyTorch environment, by any of AMD's three routes.
@@ -130,6 +130,119 @@ releases:
       - description: Edit .wslconfig or wsl.conf by WSL's own grammar
         name: wsl_config
         namespace: ''
+    objects:
+      playbook:
+        - description: Get WSL ready on a fleet's Windows hosts; on one machine, use run.ps1
+          name: bootstrap
+          namespace: null
+        - description: Download what the hosts need, once, for an install without internet
+          name: collect
+          namespace: null
+        - description: Name what is wrong with a set-up or an error, and change nothing
+          name: doctor
+          namespace: null
+        - description: Write a lock file, from which setup builds the same environment elsewhere
+          name: freeze
+          namespace: null
+        - description: Say what setup would do, and change nothing
+          name: plan
+          namespace: null
+        - description: Fix what doctor finds, where that is safe, and validate
+          name: repair
+          namespace: null
+        - description: Audit many hosts, and write a page and a spreadsheet
+          name: report
+          namespace: null
+        - description: Go back to the environment from before the last upgrade
+          name: rollback
+          namespace: null
+        - description: Set up PyTorch for this machine's AMD GPU, and validate it
+          name: setup
+          namespace: null
+        - description: Remove what setup has installed, and restore what it has changed
+          name: uninstall
+          namespace: null
+        - description: 'In WSL: set up PyTorch on Windows itself, for cards that WSL does not support'
+          name: windows
+          namespace: null
+      role:
+        - description: Let users open the GPU's device files
+          name: rocm_access
+          namespace: null
+        - description: Compare the hosts with the settings, and write fleet.csv and fleet.html
+          name: rocm_audit
+          namespace: null
+        - description: On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result
+          name: rocm_bootstrap
+          namespace: null
+        - description: Download what the hosts' plans need into rocm_bundle_dir
+          name: rocm_collect
+          namespace: null
+        - description: Create the Python environment, and install conda if there is none
+          name: rocm_conda
+          namespace: null
+        - description: Pull AMD's PyTorch image, write a launcher and a compose file, and validate
+            inside
+          name: rocm_container
+          namespace: null
+        - description: Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result
+          name: rocm_doctor
+          namespace: null
+        - description: Check the kernel driver of a native host, and install AMD's DKMS driver on
+            request
+          name: rocm_driver
+          namespace: null
+        - description: Write a lock file of the environment on the controller
+          name: rocm_freeze
+          namespace: null
+        - description: Claim the host unless a job or another run has it, and set rocm_run_result
+          name: rocm_guard
+          namespace: null
+        - description: Point the distribution's apt sources at a mirror
+          name: rocm_mirror
+          namespace: null
+        - description: Add build tools, further packages and those of a lock, and keep the ROCm
+            build
+          name: rocm_packages
+          namespace: null
+        - description: Show the plan, and fail on a blocked host before anything is changed
+          name: rocm_preflight
+          namespace: null
+        - description: Install PyTorch into the environment, with its variables, its guard and rocm-check
+          name: rocm_pytorch
+          namespace: null
+        - description: Add AMD's apt repository, with its key checked by fingerprint and its pin
+          name: rocm_repo
+          namespace: null
+        - description: Save the host's report in rocm_report_dir
+          name: rocm_report
+          namespace: null
+        - description: Make the environment's previous version the current one, and validate it
+          name: rocm_rollback
+          namespace: null
+        - description: Install the system packages of the planned route, with their repository
+          name: rocm_runtime
+          namespace: null
+        - description: Claim the host, run the planned roles, and leave the outcome in rocm_run_result
+          name: rocm_setup
+          namespace: null
+        - description: Register a Jupyter kernel, point VS Code and shells at the environment, and
+            create folders
+          name: rocm_tools
+          namespace: null
+        - description: Remove what the roles have installed, and restore what they have changed
+          name: rocm_uninstall
+          namespace: null
+        - description: Show that PyTorch computes correctly, and set rocm_validate_result
+          name: rocm_validate
+          namespace: null
+        - description: From WSL, build and validate an environment on Windows, with AMD's wheels
+            or ZLUDA
+          name: rocm_windows
+          namespace: null
+        - description: Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required
+          name: rocm_wsl
+          namespace: null
     plugins:
       callback:
         - description: Show messages, changes and errors as plain text

@@ -14,7 +14,7 @@ minor_changes:
     ``variables`` now replaces only the environment's variables that it names. Give a null value to unset one.
   - hip_validate, env_kit - the option ``expected`` says what was planned.
   - Setup and ``rocm-check`` show which check is running.
-  - Doctor knows a missing C compiler or ``Python.h``, and the cure for missing C++ headers on Windows.
+  - Doctor knows a missing C compiler or ``Python.h``, and the fix for missing C++ headers on Windows.
 bugfixes:
   - A healthy gfx11 card no longer fails ``matmul_exact`` for the residue of its matrix units.
   - >-

@@ -12,7 +12,7 @@ minor_changes:
     needed, if they are of another build or if it installed them. Name all GPUs of an environment in one call. Packs of
     the current build that an earlier release of this collection installed stay; remove them with pip, then run setup.
 bugfixes:
-  - The guard holds AMD's Triton, and a lock leaves it to torch. Run setup once to update the guard of an existing
+  - The pin guard holds AMD's Triton, and a lock leaves it to torch. Run setup once to update it in an existing
     environment.
   - A lock or a clone with ``rocm-sdk-devel`` takes it from AMD's index.
   - Setup, plan, doctor and repair notice a ROCm SDK or a Triton of another version than torch needs, and a missing pack

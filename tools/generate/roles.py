@@ -30,8 +30,8 @@ ROLES = {
     "access": {"main": "Let users open the GPU's device files"},
     "wsl": {"main": "Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required"},
     "conda": {"main": "Create the Python environment, and install conda if there is none"},
-    "pytorch": {"main": "Install PyTorch into the environment, with its variables, its guard and rocm-check"},
-    "packages": {"main": "Add build tools, further packages and those of a lock, and keep the ROCm build"},
+    "pytorch": {"main": "Install PyTorch into the environment, with its variables, its pin guard and rocm-check"},
+    "packages": {"main": "Add build tools, extra packages and those of a lock, and keep the ROCm build"},
     "tools": {"main": "Register a Jupyter kernel, point VS Code and shells at the environment, and create folders"},
     "windows": {"main": "From WSL, build and validate an environment on Windows, with AMD's wheels or ZLUDA"},
     "bootstrap": {"main": "On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result"},
@@ -40,7 +40,7 @@ ROLES = {
     "container": {"main": "Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside"},
     "doctor": {
         "main": "Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result",
-        "repair": "Do the same, mend what is safe to mend, and validate",
+        "repair": "Do the same, fix what is safe to fix, and validate",
         "failure": "In a rescue section, name the cause of the failure and fail",
     },
     "setup": {"main": "Claim the host, run the planned roles, and leave the outcome in rocm_run_result"},
@@ -48,7 +48,7 @@ ROLES = {
     "uninstall": {"main": "Remove what the roles have installed, and restore what they have changed"},
     "collect": {"main": "Download what the hosts' plans need into rocm_bundle_dir"},
     "audit": {"main": "Compare the hosts with the settings, and write fleet.csv and fleet.html"},
-    "report": {"main": "Save the host's report in rocm_report_dir", "summary": "Show how the set-up ended"},
+    "report": {"main": "Save the host report in rocm_report_dir", "summary": "Show how the set-up ended"},
 }
 
 
@@ -127,10 +127,12 @@ def _page() -> str:
     return (
         f"<!-- {NOTICE} -->\n# Settings\n\n"
         "Settings are ordinary Ansible variables: give them with `-e name=value`, in an inventory or in a play. "
-        "A value that cannot be used blocks the host, and so does a `rocm_*` "
-        "variable whose name is a letter or two away from a setting's.\n\n"
+        "A value that cannot be used blocks the host. A setting that does not apply gives the finding "
+        "`setting_ignored`: a warning, or an info if it is only meant for another kind of host. A `rocm_*` variable "
+        "that looks like a misspelled setting blocks the host if you give it with `-e`, and gives a warning if it "
+        "comes from an inventory or a play.\n\n"
         "In a path on the host, `~`, `$HOME` and `$USER` are those of `rocm_user`, and a relative path starts in that "
-        "home. Other variables are refused, and all are in a Windows path. A path on the controller is read as a "
+        "home. Other variables are refused. A Windows path takes none. A path on the controller is read as a "
         "shell would read it. With `-e`, put commas between several paths.\n\n"
         "The playbooks target the pattern in `rocm_hosts`. By default that is the inventory group of that name, "
         "else every inventory host, or this machine when there is no inventory. "

@@ -19,7 +19,7 @@ def page() -> str:
     wheels = [row for row in catalog.wheels.values() if row.origin != "image"]
     sections = {
         "GPUs": (
-            "Under a source of wheels stand the first and the last ROCm for which it has the GPU's kernels. "
+            "The column of each wheel source gives the first and the last ROCm for which it has the GPU's kernels. "
             "An override is used only on native Linux, and only with wheels that lack them. "
             "[The Windows routes](../guide/windows.md) have **not yet been run on Windows**.\n\n"
             + table(

@@ -347,7 +347,7 @@ argument_specs:
         description: Seconds that validation may take.
         type: raw
   repair:
-    short_description: Do the same, mend what is safe to mend, and validate
+    short_description: Do the same, fix what is safe to fix, and validate
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto

@@ -2,7 +2,7 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
-    short_description: Add build tools, further packages and those of a lock, and keep the ROCm build
+    short_description: Add build tools, extra packages and those of a lock, and keep the ROCm build
     options:
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the

@@ -2,6 +2,6 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 galaxy_info:
   author: The gfxlab.rocm maintainers
-  description: Add build tools, further packages and those of a lock, and keep the ROCm build
+  description: Add build tools, extra packages and those of a lock, and keep the ROCm build
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'

@@ -2,6 +2,6 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 galaxy_info:
   author: The gfxlab.rocm maintainers
-  description: Install PyTorch into the environment, with its variables, its guard and rocm-check
+  description: Install PyTorch into the environment, with its variables, its pin guard and rocm-check
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'

@@ -2,7 +2,7 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
-    short_description: Save the host's report in rocm_report_dir
+    short_description: Save the host report in rocm_report_dir
     options:
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts

@@ -2,6 +2,6 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 galaxy_info:
   author: The gfxlab.rocm maintainers
-  description: Save the host's report in rocm_report_dir
+  description: Save the host report in rocm_report_dir
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
