@@ -2,6 +2,9 @@
 # What all scenarios share. They run only inside the lab: ./run test -k <scenario>
 prerun: false
 ansible:
+  cfg:
+    defaults:
+      internal_poll_interval: 0.02 # as in tests/lab/ansible.cfg
   executor:
     args:
       ansible_playbook:

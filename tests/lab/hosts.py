@@ -96,6 +96,7 @@ def _start_host(name, address, machine):
         *(f"--volume={path.resolve()}:/opt/lab/{path.name}:ro" for path in STATE.glob("torch-*")),
         *(f"--add-host={host}:{SERVER}" for host in os.listdir(site / "www") if not machine.offline),
         f"--volume={(STATE / 'rocm').resolve()}:/opt/lab/rocm:ro",
+        f"--volume={(STATE / 'products').resolve()}:/opt/lab/products",
         *own_options,
         *([f"--volume={(STATE / 'micromamba').resolve()}:/usr/local/bin/micromamba:ro"] if machine.micromamba else []),
     ]

@@ -13,8 +13,9 @@ from tools.launcher import playbooks
 from tools.launcher.workspace import CHECKOUT
 
 from . import supplies
-from .cache import FOLDER, write
-from .site import site
+from .cache import FOLDER, HERE, write
+from .hosts import SERVER
+from .site import CONDA, GENERAL_INDEX, site
 
 SSH_OPTIONS = "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR"
 
@@ -53,6 +54,8 @@ class Lab:
         inherited = {name: value for name, value in playbooks.environment().items() if "proxy" not in name.lower()}
         self.env = {
             **inherited,
+            "ANSIBLE_CONFIG": str(HERE / "ansible.cfg"),
+            "ANSIBLE_FORKS": "10",  # Ansible spins while a host waits for a fork
             "ANSIBLE_HOME": str(scratch / "ansible"),
             "ANSIBLE_INJECT_FACT_VARS": "false",
             "ANSIBLE_PIPELINING": "true",
@@ -88,6 +91,14 @@ class Lab:
         }
         return write(self.scratch / f"{name}.json", json.dumps({"all": {"hosts": {name: variables}}}))
 
+    def let_the_controller_download(self):
+        """Lay the server's names over /etc/hosts in the lab. Returns the settings that collect needs."""
+        names = " ".join(os.listdir(self.site / "www"))
+        hosts = write(self.scratch / "hosts", f"127.0.0.1 localhost {os.uname().nodename}\n{SERVER} {names}\n")
+        self.run("mount", "--bind", hosts, "/etc/hosts")
+        mirrors = {"mirror_conda": f"https://{CONDA}/conda-forge", "mirror_pip": f"https://{GENERAL_INDEX}/simple"}
+        return {"ca_file": str(self.site / "ca.pem"), **mirrors}
+
     def ssh(self, script, address="10.89.7.10", terminal=False):
         """The command that runs a script as the student, for ``run`` or ``command``."""
         return [
@@ -105,7 +116,7 @@ def open_lab(pythons=("3.12",)):
     """``pythons`` are the versions for which the torch stand-in can compute."""
     supplies.system_packages()
     parts = {"debian": supplies.debian(), "site": site(), "micromamba": supplies.micromamba()}
-    parts["rocm"] = supplies.rocm_runtime()
+    parts |= {"rocm": supplies.rocm_runtime(), "products": supplies.products()}
     parts |= {f"torch-{python}": supplies.cpu_torch(python) / "env" for python in pythons}
     unshare = ["unshare", "--mount", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

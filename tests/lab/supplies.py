@@ -85,6 +85,12 @@ def cpu_torch(folder, python):
     conda_create(folder / "env", f"python={python}", "pytorch-cpu", "torchvision")
 
 
+@cached()
+def products(folder):
+    """Where the torch stand-in keeps large matrix products, whichever user runs it."""
+    folder.chmod(0o777)
+
+
 @cached(lambda: (debian(), (STANDINS / "kfd.c").read_bytes()))
 def rocm_runtime(folder):
     """AMD's real runtime, 6.1.2 from Debian and 6.3.3 from conda-forge, and the library that poses as its driver."""

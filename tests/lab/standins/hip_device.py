@@ -1,6 +1,8 @@
 """Present real CPU PyTorch as a ROCm build with HIP devices. Every number is computed on the CPU."""
 
+import ctypes
 import functools
+import hashlib
 import os
 import re
 import shutil
@@ -8,8 +10,11 @@ import subprocess
 import sysconfig
 import types
 from importlib import metadata
+from pathlib import Path
 
 import torch
+
+PRODUCTS, LARGE = Path("/opt/lab/products"), (4096, 4096)
 
 
 def release(version):
@@ -38,6 +43,27 @@ def is_outer_product(left, right):
     return left.dim() == right.dim() == 3 and left.shape[2] == right.shape[1] == 1
 
 
+def memory_of(tensor):
+    return (ctypes.c_char * tensor.nbytes).from_address(tensor.data_ptr())
+
+
+def multiply(left, right):
+    """In fp32. A large product takes a CPU seconds, so all lab hosts share it, under the hash of its factors."""
+    left, right = left.float(), right.float()
+    if not (left.shape == right.shape == LARGE and PRODUCTS.is_dir()):
+        return torch.matmul(left, right)
+    with torch._C.DisableTorchFunctionSubclass():
+        factors = left.contiguous(), right.contiguous()
+        path = PRODUCTS / "".join(hashlib.sha256(memory_of(each)).hexdigest() for each in factors)
+        if not path.exists():
+            product, draft = torch.matmul(*factors), PRODUCTS / os.urandom(8).hex()
+            draft.write_bytes(memory_of(product))
+            draft.chmod(0o644)
+            draft.replace(path)
+        product = torch.frombuffer(bytearray(path.read_bytes()), dtype=torch.float32)
+        return product.view(LARGE).as_subclass(type(left))
+
+
 def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name, result: result):
     """``find_gpus`` returns (name, gfx) pairs or raises. ``tamper`` may spoil the result of any operation."""
     triton, current = uses_triton(version), {}
@@ -53,10 +79,12 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
             if triton and name in ("bmm", "matmul") and is_outer_product(*args[:2]):
                 build_launcher()
             if name == "matmul" and args[0].dtype != torch.float32:  # as a GPU does it, and far faster on a CPU
-                product = torch.matmul(args[0].float(), args[1].float())
+                product = multiply(*args)
                 if current["gfx"].startswith("gfx11"):  # its matrix units: rounding hides this, except at a true 0
                     product.data.add_(-(2.0**-18))
                 return product.to(args[0].dtype)
+            if name == "matmul" and args[0].shape == args[1].shape == LARGE and PRODUCTS.is_dir():
+                return tamper(name, multiply(*args))
             return tamper(name, super().__torch_function__(function, classes, args, kwargs))
 
     def to(tensor, *args, **kwargs):
