@@ -128,7 +128,7 @@ def test_an_error_says_what_will_not_work_and_never_do_not_train(check):
 )
 def test_the_cause_and_the_cure_of_an_error(name, error, id, cure):
     result = judged({name: error}, deep=True)
-    assert ids(result) == [id]
+    assert brief(result) == ("limited" if id == "kernel_family_unavailable" else "failed", id)
     assert cure in result["findings"][0]["remedy"]
 
 
@@ -344,3 +344,7 @@ def test_the_evidence_names_what_was_planned():
     result = judged(expected={"version": "2.1.2", "targets": ["gfx1201"]})
     assert "Planned: 2.1.2." in finding(result, "torch_build_mismatch")["evidence"]
     assert finding(result, "gpu_target_mismatch")["evidence"] == "Planned: a GPU of gfx1201. Seen: Card (gfx1100)."
+
+
+def test_a_wrong_number_does_not_hide_a_later_error():
+    assert brief(judged({"matmul": 1, "fft": "no"})) == ("failed", "result_wrong", "kernel_family_unavailable")
