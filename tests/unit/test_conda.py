@@ -4,6 +4,7 @@ import hashlib
 
 import pytest
 
+from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env.conda import Spec
 from plugins.module_utils._observe.env.contents import conda_packages
 from tests.lab import supplies
@@ -21,10 +22,42 @@ from tests.worlds import module
         ("python >=3.9, <4", "3.12.4", True),
         ("python<3.9", "3.12.4", False),
         ("pip", "3.12.4", False),
+        ("python=9e", "9e", True),
+        ("python=3.12.4=h0_cpython", "3.12.4", None),
+        ("python!=3.11", "3.12.4", None),
+        ("python ~= 3.12", "3.12.4", None),
+        ("python 3.12.*", "3.12.4", None),
+        ("conda-forge::python", "3.12.4", None),
+        ("conda-forge::pip", "3.12.4", False),
+        ("python>=164", "1!164.3095", None),
+        ("python>=1!164", "1!164.3095", None),
     ],
 )
 def test_specs(spec, version, met):
     assert Spec.parse(spec).met_by({"python": version}) == met
+
+
+@pytest.mark.parametrize("text", ["", "--offline", "numpy>=", "numpy; rm", "::numpy", "https://u:p@host/a::numpy"])
+def test_what_is_no_spec_never_reaches_conda(text):
+    with pytest.raises(UserError, match="Cannot read the package"):
+        Spec.parse(text)
+
+
+def test_conda_is_asked_once_about_a_spec_that_only_it_can_judge(tmp_path):
+    path, env = tmp_path / "env", {"HOME": str(tmp_path), "MAMBA_ROOT_PREFIX": str(tmp_path / "mamba")}
+
+    def run(*packages, executable="/bin/false", check=False):
+        options = {"executable": executable, "channels": [supplies.conda_channel().as_uri()]}
+        return module("conda_env", check, env, path=path, packages=list(packages), **options)
+
+    wanted = ("libzlib!=0.1", "libzlib~=1.0", "tzdata>=2020a")
+    assert run(*wanted, executable=supplies.micromamba())["changed"]
+    assert [run(*wanted, check=check)["changed"] for check in (True, False)] == [False, False]
+    assert run("libzlib~=99.0", executable=supplies.micromamba())["failed"]
+    assert run("libzlib~=99.0", check=True)["changed"]
+    record = next(path.glob("conda-meta/libzlib-*.json"))
+    record.rename(record.with_name("libzlib-0.1-0.json"))
+    assert run(*wanted, check=True)["changed"]
 
 
 def test_create_extend_and_remove(tmp_path):

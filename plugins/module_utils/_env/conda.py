@@ -7,7 +7,7 @@ import operator
 import os
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,13 @@ from .._base.module import listing_diff
 from .._base.versions import numbers, starts_with
 from .._base.workspace import downloads, workspace
 from .._formats.bundle import Bundle
-from .._observe.env.contents import conda_builds, conda_packages, is_unfinished
+from .._observe.env.contents import conda_builds, conda_packages, is_unfinished, read_text
 from . import guard, removal, unfinished
 from .edits import saving_edits
 
-_CONDITION = r"(==|>=|<=|=|>|<)([0-9]+(?:\.[0-9]+)*)(?:\.\*)?"
-_NAME = "[a-z0-9_][a-z0-9_.-]*"
-_SPEC = re.compile(rf"({_NAME})((?:{_CONDITION})(?:,{_CONDITION})*)?")
-_EXACT_SPEC = re.compile(rf"({_NAME})=([\w.+!]+)=([\w.+]+)")
+_NUMBER = r"[0-9]+(?:\.[0-9]+)*"
+_CONDITION = rf"(==|>=|<=|=|>|<)({_NUMBER})(?:\.\*)?"
+_SPEC = re.compile(r"""(?:(\w[\w./-]*)::)?(\w[\w.-]*)((?:[=<>!~ \[][\w.*+!=<>~,|()\[\]'" -]*[\w*)\]])?)""", re.ASCII)
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     ">=": operator.ge,
@@ -39,28 +38,33 @@ _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
 class Spec:
     text: str
     name: str
-    exactly: tuple[str, str] | None = None  # the version and the build
+    channel: str
+    conditions: str
 
     @classmethod
     def parse(cls, text: str) -> Spec:
-        if exact := _EXACT_SPEC.fullmatch(text):
-            return cls(text, exact[1], (exact[2], exact[3]))
-        match = _SPEC.fullmatch(text.replace(" ", "").lower())
+        match = _SPEC.fullmatch(re.sub(r" ?([=<>!~,|]) ?", r"\1", " ".join(text.split())))
         if not match:
             raise UserError(f"Cannot read the package {text!r}. Write it like pip, python=3.12 or numpy>=1.26,<2.")
-        return cls(match[0], match[1])
+        channel, name, conditions = match[1] or "", match[2].lower(), match[3]
+        return cls(f"{channel}{'::' * bool(channel)}{name}{conditions}", name, channel, conditions)
 
-    def met_by(self, installed: Mapping[str, str], builds: Mapping[str, str] | None = None) -> bool:
+    def met_by(self, installed: Mapping[str, str], builds: Mapping[str, str] | None = None) -> bool | None:
+        """None where only conda can tell. Only plain numbers are compared here."""
         if self.name not in installed:
             return False
         version = installed[self.name]
-        if self.exactly:
-            return (version, (builds or {}).get(self.name)) == self.exactly
+        if self.channel:
+            return None
+        if self.conditions in ("", f"={version}", f"={version}={(builds or {}).get(self.name)}"):
+            return True
+        if not (re.fullmatch(_NUMBER, version) and re.fullmatch(f"{_CONDITION}(,{_CONDITION})*", self.conditions)):
+            return None
         return all(
             starts_with(version, wanted)
-            if sign == "=" or f"=={wanted}.*" in self.text
+            if sign == "=" or f"=={wanted}.*" in self.conditions
             else _ORDERINGS[sign](_padded(version), _padded(wanted))
-            for sign, wanted in re.findall(_CONDITION, self.text)
+            for sign, wanted in re.findall(_CONDITION, self.conditions)
         )
 
 
@@ -85,14 +89,14 @@ class CondaEnv:
         missing, unwanted = self._differences()
         if check_mode:
             after = {name: version for name, version in before.items() if name not in unwanted}
-            after.update({spec.name: spec.text.removeprefix(spec.name) for spec in missing})
+            after.update({spec.name: spec.conditions for spec in missing})
         else:
             if missing or unwanted:
                 with workspace() as scratch:
                     self._apply(scratch)
             after = conda_packages(self.path)
             if self.extra:
-                removal.note_requested(self.path, (Spec.parse(text).name for text in self.packages))
+                removal.add_lines(self.path, removal.REQUESTED, (Spec.parse(text).name for text in self.packages))
         return {
             "changed": bool(missing or unwanted),
             "python": str(self.path / "bin" / "python"),
@@ -104,12 +108,21 @@ class CondaEnv:
             return list(map(Spec.parse, self.packages)), []
         if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
             raise UserError(f"{self.path} holds files and is not a conda environment. Choose another path.")
+        accepted = read_text(self.path / removal.CONDA_SPECS).splitlines()
+        missing = [
+            spec for spec, is_met, line in self._judged() if not (line in accepted if is_met is None else is_met)
+        ]
+        return missing, [name for name in self.absent if name in conda_packages(self.path)]
+
+    def _judged(self) -> Iterator[tuple[Spec, bool | None, str]]:
+        """Each spec, whether it is met, and the line that says that conda has accepted the installed build for it."""
         installed, builds = conda_packages(self.path), conda_builds(self.path)
-        missing = [spec for spec in map(Spec.parse, self.packages) if not spec.met_by(installed, builds)]
-        return missing, [name for name in self.absent if name in installed]
+        for spec in map(Spec.parse, self.packages):
+            line = f"{spec.text}\t{installed.get(spec.name)}\t{builds.get(spec.name)}"
+            yield spec, spec.met_by(installed, builds), line
 
     def _apply(self, scratch: Path) -> None:
-        missing, unwanted = self._differences()  # again, now that no other run is at work
+        missing, unwanted = self._differences()  # again, now that no other run can change it
         is_new = is_unfinished(self.path) or not (self.path / "conda-meta").is_dir()
         with unfinished.building(self.path) if is_new else saving_edits(self.path):
             if unwanted:
@@ -118,14 +131,20 @@ class CondaEnv:
             if missing:
                 staged = self.bundle and [self.bundle.stage(scratch / "bundle", downloads(scratch)).as_uri()]
                 channels = [f"--channel={channel}" for channel in staged or self.channels]
-                specs = [Spec.parse(text).text for text in self.packages]
+                # A bundle is the only channel, whichever one its packages came from.
+                specs = [
+                    each.name + each.conditions if staged else each.text for each in map(Spec.parse, self.packages)
+                ]
                 self._conda(scratch, "create" if is_new else "install", "--override-channels", *channels, *specs)
-                self._require_room()
+                self._require_free_space()
+        if missing:  # so that the next run needs neither conda nor the network
+            accepted = [line for _spec, is_met, line in self._judged() if is_met is None]
+            removal.add_lines(self.path, removal.CONDA_SPECS, accepted)
         missing, unwanted = self._differences()
         if left := [*(spec.text for spec in missing), *unwanted]:
-            raise UserError(f"{self.executable} reported success, but left {', '.join(left)} as it was in {self.path}.")
+            raise UserError(f"{self.executable} reported success, but did not change {', '.join(left)} in {self.path}.")
 
-    def _require_room(self) -> None:
+    def _require_free_space(self) -> None:
         """On a full disk, micromamba can write empty files and report success. A trial also finds a quota."""
         try:
             with tempfile.TemporaryFile(dir=self.path.parent) as trial:
@@ -146,4 +165,4 @@ class CondaEnv:
         # Not --quiet: with it, micromamba does not say why it failed.
         argv = [self.executable, action, "--yes", "--prefix", str(self.path), *arguments]
         outcome = processes.run(argv, timeout=self.timeout, env=env, cwd=scratch)
-        processes.require(outcome, f"{self.executable} {action}", "Mend what it reports below, then run again.")
+        processes.require_download(outcome, f"{self.executable} {action}")

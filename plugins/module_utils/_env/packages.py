@@ -1,4 +1,4 @@
-"""Install further packages with pip, without letting them displace the ROCm build."""
+"""Install more Python packages, without letting them replace the ROCm build."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ from .._base.workspace import workspace
 from .._formats.pins import logical_lines
 from .._observe.env.contents import installed, prefix_of, site_packages
 from . import guard, removal, unmet_program
-from .installers.pip import Pip, was_interrupted
+from .installers.base import Source, was_interrupted
+from .installers.choose import wheel_installer
 
 _UNMET = inspect.getsource(unmet_program)  # read on import: after a change of user, the module's files are out of reach
 _SECONDS_TO_LOOK = 120
@@ -44,7 +45,7 @@ class PipPackages:
         if (unmet or was_interrupted(self.prefix)) and not check_mode:
             with workspace() as scratch:
                 self._install(scratch)
-            removal.note_requested(self.prefix, set(self._versions()) - set(before))
+            removal.add_lines(self.prefix, removal.REQUESTED, set(self._versions()) - set(before))
         diff = listing_diff(str(self.prefix), before, self._versions())
         diff["after"] += "".join(f"{redact(line)}\n" for line in unmet if check_mode)
         return {"changed": bool(unmet) if check_mode else self._versions() != before, "diff": diff}
@@ -64,11 +65,6 @@ class PipPackages:
 
     def _install(self, scratch: Path) -> None:
         held = guard.constraints(self.prefix) if self.keep_build else []
-        files = {"requirement": self.requirements, "constraint": [*held, *self.constraints]}
-        for name, lines in files.items():
-            (scratch / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
-        pip = Pip(self.python, scratch, self.timeout, self.index_url, with_own_sources=not self.index_url)
-        if "pip" not in installed(self.prefix):
-            pip.bootstrap()
-        options = [] if self.dependencies else ["--no-deps"]
-        pip("install", *options, *(f"--{name}={scratch / name}" for name in files))
+        source = Source(self.index_url, with_user_indexes=not self.index_url)
+        installer = wheel_installer(self.python, scratch, self.timeout, source)
+        installer.install_lines(self.requirements, [*held, *self.constraints], dependencies=self.dependencies)

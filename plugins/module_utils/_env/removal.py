@@ -30,7 +30,8 @@ from . import claims, fixups, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
 _BASE = {"python", "pip", "setuptools", "wheel", "numpy", "pytorch-cpu", "torchvision"}
-_REQUESTED = f"{OWN_FOLDER}/requested.txt"
+REQUESTED = f"{OWN_FOLDER}/requested.txt"  # packages that the settings ask for, and so ours to remove
+CONDA_SPECS = f"{OWN_FOLDER}/conda-specs.txt"  # specs that only conda can judge, with the builds that it accepted
 
 
 def is_in_use(prefix: Path) -> bool:
@@ -42,22 +43,21 @@ def added_packages(prefix: Path) -> set[str]:
     history = read_text(prefix / "conda-meta/history")
     asked = {name for line in re.findall(r"^# update specs: (.*)", history, re.MULTILINE) for name in _names(line)}
     known, from_conda = installed(prefix), conda_files(prefix)
-    requested = set(read_text(prefix / _REQUESTED).split())
+    requested = set(read_text(prefix / REQUESTED).split())
     ours = _closure(known, filter(_FAMILY.match, known)) | requested
     theirs = {name for name, each in known.items() if name not in ours and each.folder / "METADATA" not in from_conda}
     needed = {name for each in theirs for name in _needs(known[each])}
     return ((asked | (theirs - needed or theirs)) - _BASE - requested) | (_own_builds(known, from_conda) - requested)
 
 
-def note_requested(prefix: Path, names: Iterable[str]) -> None:
-    """Packages that the settings ask for are ours to remove with the environment."""
-    known = {*read_text(prefix / _REQUESTED).split(), *names}
-    text = "".join(f"{name}\n" for name in sorted(known))
-    receipts.ensure_texts(prefix, {prefix / _REQUESTED: text}, check_mode=False)
+def add_lines(prefix: Path, name: str, lines: Iterable[str]) -> None:
+    """To REQUESTED or CONDA_SPECS."""
+    text = "".join(f"{line}\n" for line in sorted({*read_text(prefix / name).splitlines(), *lines}))
+    receipts.ensure_texts(prefix, {prefix / name: text}, check_mode=False)
 
 
 def forget_requested(prefix: Path) -> None:
-    receipts.ensure_texts(prefix, {prefix / _REQUESTED: ""}, check_mode=False)
+    receipts.ensure_texts(prefix, {prefix / REQUESTED: "", prefix / CONDA_SPECS: ""}, check_mode=False)
 
 
 def why_it_stays(prefix: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""Install exactly the asked-for PyTorch wheels with pip."""
+"""Install exactly the requested PyTorch wheels."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from .._observe.env import health, packs
 from .._observe.env.build import Build, Root
 from .._observe.env.contents import installed as distributions
 from .._observe.env.contents import prefix_of, site_packages
-from . import fixups
-from .installers.pip import Pip, was_interrupted
+from . import fixups, pack_marks
+from .installers.base import Installer, Source, was_interrupted
+from .installers.choose import wheel_installer
 
 _COMPANIONS = ("torchvision", "torchaudio")
 
@@ -88,7 +89,7 @@ class TorchWheels:
         """Returns the packages that got files back."""
         if self._is_due(pins):
             with workspace() as scratch:
-                self._install(pins, self._installer(pins, scratch))
+                self._install(pins, self._supply(pins, scratch))
         build = Build(self.prefix)
         is_whole = health.owner_among(pins, build.versions)
         taken = self._uninstall(packs.surplus(packs.survey(build), health.extras_of(pins)) if is_whole else [])
@@ -98,8 +99,8 @@ class TorchWheels:
         if lacking := {name: build.versions[name] for name, files in damaged.items() if not all(files.values())}:
             ours = packs.ours(build)
             with workspace() as scratch:
-                self._installer(pins, scratch).again(lacking)
-            packs.mark(build, ours)
+                self._supply(pins, scratch).reinstall(lacking)
+            pack_marks.mark(build, ours)
         return list(damaged)
 
     def _uninstall(self, names: Sequence[str]) -> dict[str, dict[str, bool]]:
@@ -109,37 +110,32 @@ class TorchWheels:
         build = Build(self.prefix)
         before = {name: build.lost(name) for name in build.known if parts.is_part(name) and name not in names}
         with workspace() as scratch:
-            self._pip(scratch)("uninstall", "--yes", *names)
+            self._installer(scratch).uninstall(names)
         return {name: files for name in before if (files := build.lost(name)) != before[name]}
 
-    def _pip(self, scratch: Path, target: str | None = None) -> Pip:
-        """With wheels given by URL, a general index may supply their dependencies: it cannot displace a URL."""
-        pip = Pip(self.python, scratch, self.timeout, self.index_url or self.general_index_url, target=target)
-        if "pip" not in self._installed():
-            pip.bootstrap()
-        return pip
+    def _installer(self, scratch: Path, folder: Path | None = None, target: str | None = None) -> Installer:
+        """With wheels given by URL, a general index may supply their dependencies: it cannot replace a URL."""
+        source = Source(self.index_url or self.general_index_url, folder=folder, target=target)
+        return wheel_installer(self.python, scratch, self.timeout, source, compile=self.compile)
 
-    def _installer(self, pins: Sequence[Pin], scratch: Path) -> _Installer:
+    def _supply(self, pins: Sequence[Pin], scratch: Path) -> _Supply:
         targets = sorted(extra.removeprefix("device-") for extra in health.extras_of(pins) if "device-gfx" in extra)
-        pip = self._pip(scratch, next(iter(targets), None))
-        wanted, options = {pin.name: pin.text for pin in pins}, [] if self.compile else ["--no-compile"]
-        if self.bundle:
-            folder = self.bundle.stage(scratch / "bundle", downloads(scratch))
-            wanted |= {pin.name: str(folder / pin.file_name) for pin in pins if pin.is_url}
-            options += ["--no-index", "--find-links", str(folder)]
-        return _Installer(pip, options, wanted, {pin.name for pin in pins if pin.is_url})
+        folder = self.bundle.stage(scratch / "bundle", downloads(scratch)) if self.bundle else None
+        wanted = {pin.name: str(folder / pin.file_name) if folder and pin.is_url else pin.text for pin in pins}
+        installer = self._installer(scratch, folder, next(iter(targets), None))
+        return _Supply(installer, wanted, {pin.name for pin in pins if pin.is_url})
 
-    def _install(self, pins: Sequence[Pin], installer: _Installer) -> None:
+    def _install(self, pins: Sequence[Pin], supply: _Supply) -> None:
         before = self._installed()
         # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
-        is_new_nightly = self.nightly_tag and any(pin.shortfall(before) for pin in pins)
-        nightly = [*["--pre"] * bool(self.nightly_tag), *["--force-reinstall"] * bool(is_new_nightly)]
-        installer.pip("install", *installer.options, *nightly, *installer.wanted.values())
+        is_nightly = bool(self.nightly_tag)
+        is_new_nightly = is_nightly and any(pin.shortfall(before) for pin in pins)
+        supply.installer.install(list(supply.wanted.values()), prereleases=is_nightly, reinstall=is_new_nightly)
 
         build = Build(self.prefix)
-        packs.mark(build, (name for name, version in build.versions.items() if version != before.get(name)))
+        pack_marks.mark(build, (name for name, version in build.versions.items() if version != before.get(name)))
         if build.versions.get("torch") != before.get("torch"):
-            self._clear_leftovers(before, installer)
+            self._clear_leftovers(before, supply)
         missing = [item for pin in pins for item in pin.shortfall(build.versions)]
         missing += [each["name"] for each in build.unmet(_roots(pins)) if parts.is_sdk(each["name"])]
         if missing:
@@ -148,17 +144,17 @@ class TorchWheels:
                 "The index has no such build for this GPU; choose another rocm_version."
             )
 
-    def _clear_leftovers(self, before: Mapping[str, str], installer: _Installer) -> None:
+    def _clear_leftovers(self, before: Mapping[str, str], supply: _Supply) -> None:
         """Companions of the torch that was replaced do not work with the new one."""
         installed = self._installed()
-        stale = [name for name in _COMPANIONS if name in before and name not in installer.wanted]
+        stale = [name for name in _COMPANIONS if name in before and name not in supply.wanted]
         tritons = [name for name in parts.TRITONS if name in installed]
         fresh = [name for name in tritons if installed[name] != before.get(name)]
         clashing = [name for name in tritons if name not in fresh] if fresh else []
         if stale or clashing:
-            installer.pip("uninstall", "--yes", *stale, *clashing)
+            supply.installer.uninstall([*stale, *clashing])
         if clashing:
-            installer.again({name: installed[name] for name in fresh})
+            supply.reinstall({name: installed[name] for name in fresh})
 
     def _remove(self, pins: Sequence[Pin], *, check_mode: bool) -> dict[str, str]:
         """Returns the versions afterwards."""
@@ -171,17 +167,16 @@ class TorchWheels:
 
 
 @dataclass(frozen=True)
-class _Installer:
-    """pip, and where it takes the wheels from."""
+class _Supply:
+    """The installer, and what to ask it for."""
 
-    pip: Pip
-    options: list[str]
+    installer: Installer
     wanted: Mapping[str, str]  # by name
     by_url: set[str]
 
-    def again(self, versions: Mapping[str, str]) -> None:
+    def reinstall(self, versions: Mapping[str, str]) -> None:
         texts = (self.wanted[name] if name in self.by_url else f"{name}=={each}" for name, each in versions.items())
-        self.pip("install", *self.options, "--force-reinstall", "--no-deps", *texts)
+        self.installer.install(list(texts), reinstall=True, dependencies=False)
 
 
 def _roots(pins: Sequence[Pin]) -> list[Root]:

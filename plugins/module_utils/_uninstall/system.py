@@ -16,7 +16,8 @@ from .._base.workspace import SYSTEM_CACHE, workspace
 from .._formats import record_file
 from .._observe.detect.apt import AT_WORK
 from .._record import files
-from .._system.packages.apt import Apt, installed
+from .._system.packages.base import PackageManager
+from .._system.packages.choose import package_manager
 from . import undo
 from .undo import Undo
 
@@ -33,10 +34,11 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
         return undo.nothing(f"all changes to the system, until uninstall has run with rocm_user={others[0]} too")
 
     run = Undo(record_file.read(path), check_mode)
-    _packages(run)
+    manager = package_manager(_SECONDS)
+    _packages(run, manager)
     _groups(run)
     run.restore_files()
-    if missing := [name for name in run.record["removed"] if name not in installed()]:
+    if missing := [name for name in run.record["removed"] if name not in manager.installed()]:
         run.kept.append(f"the removal of {', '.join(missing)}: install them again if you want them")
     if not check_mode:
         rule.remove(Path(AT_WORK), rule.is_blank)
@@ -47,17 +49,16 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
     return run.finish(path, SYSTEM_CACHE)
 
 
-def _packages(run: Undo) -> None:
-    if not (ours := [name for name in run.record["packages"] if name in installed()]):
+def _packages(run: Undo, manager: PackageManager) -> None:
+    if not (ours := [name for name in run.record["packages"] if name in manager.installed()]):
         return
-    apt = Apt(_SECONDS)
-    unneeded = apt.unneeded(ours)
+    unneeded = manager.unneeded(ours)
     if unneeded:
         run.undone.append(f"the packages {', '.join(unneeded)}")
     if unneeded and not run.check_mode:
         with workspace(SYSTEM_CACHE):
-            files.save_edited(run.record, apt.edited_files(unneeded))
-            apt.get("purge", *unneeded)
+            files.save_edited(run.record, manager.edited_files(unneeded))
+            manager.remove(unneeded).apply()
     if needed := [name for name in ours if name not in unneeded]:
         run.kept.append(f"{', '.join(needed)}, which other packages need")
 
@@ -82,4 +83,4 @@ def _members(group: str) -> list[str] | None:
 
 def _command(run: Undo, *argv: str) -> None:
     if not run.check_mode:
-        processes.require(processes.run(argv, timeout=_SECONDS), argv[0], "Mend what it reports, then run again.")
+        processes.require(processes.run(argv, timeout=_SECONDS), argv[0])

@@ -3,96 +3,86 @@
 from __future__ import annotations
 
 import ast
+import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..._base import interop, processes
-from ..._base.owned import rule
-from ..._observe.env.contents import INCOMPLETE_MARK, installed, prefix_of
-from ..edits import saving_edits
+from ..._observe.env.contents import installed, prefix_of
 from ..startup_guard import SWITCH
+from .base import Installer
 
 # The user's pip settings that say how to reach a server. All that say what to take from where are dropped.
 _TRANSPORT = ("proxy", "cert", "client-cert", "trusted-host", "timeout", "default-timeout", "retries")
 _SOURCES = ("extra-index-url", "find-links", "no-index")
 # AMD's package rocm reads it while pip builds that, and fails on a value from an older guide.
 TARGET_VARIABLE = "ROCM_SDK_TARGET_FAMILY"
-_WHEEL_METADATA = "METADATA WHEEL RECORD* LICEN* entry_points.txt top_level.txt licenses/**/* sboms/*".split()
 _ADVICE = {
     r"Errno 28": "A disk is full. Free some space, then run again.",
     r"CERTIFICATE_VERIFY_FAILED": "The server's certificate is not trusted. Name your CA in rocm_ca_file.",
     # AMD's index has no hashes, so damage shows only when a file is unpacked.
     r"(?m)DO NOT MATCH THE HASHES|is invalid\.$|Bad(Zip|Gzip)File|zlib\.error|tarfile\.ReadError|EOFError": (
-        "A download was damaged. Run again; then check the proxy."
+        "A download was damaged. Run again. If the error stays, check the proxy."
     ),
     f"Requested {TARGET_VARIABLE}": f"Remove the variable {TARGET_VARIABLE} from where it is set, then run again.",
     r"too many 5[0-9]{2} error|HTTP error (429|5[0-9]{2})": "The server is busy or down. Run again later.",
-    r"incomplete-download|IncompleteRead": "A download was cut short. Check the network and the proxy; run again.",
+    r"incomplete-download|IncompleteRead": "A download is incomplete. Check the network and the proxy; run again.",
     r"NewConnectionError|ProxyError|timed out|Connection (broken|reset)": "Check the network and the proxy; run again.",
-    r"\(constraint\)": "A package needs another build than the one for this GPU. Loosen that requirement.",
+    r"\(constraint\)": "A package needs another build than the one for this GPU. Allow more versions of it.",
     r"No matching distribution|HTTP error 404": "The server has no such package for this Python. Try another version.",
 }
 
 
-def _mark(prefix: Path) -> Path:
-    return prefix / f"pip{INCOMPLETE_MARK}"
+class Pip(Installer):
+    def install(
+        self, wanted: Sequence[str], *, prereleases: bool = False, reinstall: bool = False, dependencies: bool = True
+    ) -> None:
+        flags = {"--pre": prereleases, "--force-reinstall": reinstall, "--no-deps": not dependencies}
+        flags["--no-compile"] = not self.compile
+        self._pip("install", *(flag for flag, is_on in flags.items() if is_on), *_only(self.source.folder), *wanted)
 
+    def install_lines(self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool) -> None:
+        files = {"requirement": lines, "constraint": constraints}
+        for name, content in files.items():
+            (self.scratch / name).write_text("".join(f"{line}\n" for line in content), "utf-8")
+        self.install([f"--{name}={self.scratch / name}" for name in files], dependencies=dependencies)
 
-def was_interrupted(prefix: Path) -> bool:
-    return _mark(prefix).exists()
+    def uninstall(self, names: Sequence[str]) -> None:
+        self._pip("uninstall", "--yes", *names)
 
+    def download(self, wanted: Sequence[str], folder: Path, *, prereleases: bool) -> list[str]:
+        wanted = [*wanted, "--pre"] if prereleases else wanted
+        self._pip("download", "--dest", str(folder), *wanted)
+        if any(folder.glob("*.tar.gz")):  # AMD's package rocm comes as source, and the host has to build it
+            self._pip("download", "--dest", str(folder), "setuptools")
+        # This also shows that the folder is enough.
+        dry_run = ("--dry-run", "--ignore-installed", "--quiet", "--report", "-")
+        installs = json.loads(self._pip("install", *_only(folder), *dry_run, *wanted))["install"]
+        names = [unquote(each["download_info"]["url"]).rpartition("/")[2] for each in installs]
+        return [*names, *(path.name for path in folder.glob("setuptools-*.whl"))]
 
-def _forget_half_installed(prefix: Path) -> None:
-    """A wheel that pip was unpacking can look installed. pip writes the file INSTALLER only once it is all there."""
-    if not was_interrupted(prefix):
-        return
-    began = _mark(prefix).stat().st_mtime
-    for folder in (each.folder for each in installed(prefix).values()):
-        if folder.suffix == ".dist-info" and folder.stat().st_mtime >= began and not (folder / "INSTALLER").exists():
-            own = (path for pattern in _WHEEL_METADATA for path in folder.glob(pattern))
-            rule.survey(folder, ((path, Path.is_file) for path in own)).delete()
-            rule.make_room(folder, prefix)
-    rule.remove(_mark(prefix), rule.is_blank)
-
-
-@dataclass(frozen=True)
-class Pip:
-    python: Path
-    scratch: Path
-    timeout: float
-    index_url: str | None = None  # None leaves the user's own
-    with_own_sources: bool = False  # the user's further indexes too
-    target: str | None = None  # one that the release has. A variable of Windows can be overruled, but not taken away
-
-    def __call__(self, *arguments: str) -> str:
-        prefix = prefix_of(self.python)
-        _forget_half_installed(prefix)
-        _mark(prefix).touch()
-        try:
-            with saving_edits(prefix):
-                return self._python(self._environment, "pip", *arguments)
-        finally:
-            _forget_half_installed(prefix)
-
-    def bootstrap(self) -> None:
-        self._python(os.environ, "ensurepip")
+    def _pip(self, *arguments: str) -> str:
+        if "pip" not in installed(prefix_of(self.python)):
+            self._python(os.environ, "ensurepip")
+        with self._changing():
+            return self._python(self._environment, "pip", *arguments)
 
     @cached_property
     def _settings(self) -> dict[str, str]:
         listing = self._python(os.environ, "pip", "config", "list")
-        found = re.findall(r"^(global|install|:env:)\.([\w-]+)=(['\"].*['\"])$", listing, re.MULTILINE)
+        found = re.findall(r"^(global|install|:env:)\.([\w-]+)=(['\"].*['\"])\r?$", listing, re.MULTILINE)
         ordered = sorted(found, key=lambda setting: ("global", "install", ":env:").index(setting[0]))
-        return {name: ast.literal_eval(value) for _, name, value in ordered}
+        return {name: ast.literal_eval(value) for _section, name, value in ordered}
 
     @cached_property
     def _environment(self) -> dict[str, str]:
-        wanted = (*_TRANSPORT, *(_SOURCES if self.with_own_sources else ()))
+        wanted = (*_TRANSPORT, *(_SOURCES if self.source.with_user_indexes else ()))
         kept = {name: value for name, value in self._settings.items() if name in wanted}
-        kept |= {"index-url": url} if (url := self.index_url or self._settings.get("index-url")) else {}
+        kept |= {"index-url": url} if (url := self.source.index_url or self._settings.get("index-url")) else {}
         dropped = ("PIP_", "PYTHON", TARGET_VARIABLE)
         return {
             **{name: value for name, value in os.environ.items() if not name.startswith(dropped)},
@@ -112,9 +102,13 @@ class Pip:
         folder = self.scratch
         if self.python.suffix == ".exe":
             own = {name: value for name, value in env.items() if name.startswith(("PIP_", "PYTHONNO"))}
-            own |= {TARGET_VARIABLE: self.target} if self.target else {}
+            # A variable of Windows can be overridden, but not unset.
+            own |= {TARGET_VARIABLE: self.source.target} if self.source.target else {}
             env, folder = interop.crossing(own), self.python.parent
         outcome = processes.run(argv, timeout=self.timeout, env=env, cwd=folder)
         advice = (text for pattern, text in _ADVICE.items() if re.search(pattern, outcome.stderr + outcome.stdout))
-        remedy = next(advice, "Fix what it reports, then run again.")
-        return processes.require(outcome, " ".join(arguments[:2]), remedy).stdout
+        return processes.require_download(outcome, " ".join(arguments[:2]), next(advice, processes.FIX)).stdout
+
+
+def _only(folder: Path | None) -> list[str]:
+    return ["--no-index", "--find-links", str(folder)] if folder else []

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 from collections.abc import Collection, Iterable
 
-from ..._base import fileio
 from ..._formats import parts
 from ..._formats.facts import Pack
 from .build import Build
 
-_MARK, _MARK_TEXT = (
-    "gfxlab-rocm.txt",
-    b"gfxlab.rocm installed this pack, and removes it when no planned GPU needs it.\n",
-)
+MARK = "gfxlab-rocm.txt"  # in the metadata of a pack that we have installed
 
 
 def survey(build: Build) -> list[Pack]:
@@ -62,13 +56,4 @@ def _is_outdated(build: Build, name: str) -> bool:
 
 def ours(build: Build) -> set[str]:
     """Those that we installed, and that nobody has installed again since."""
-    return {name for name, each in build.known.items() if (each.folder / _MARK).is_file()}
-
-
-def mark(build: Build, names: Iterable[str]) -> None:
-    """The mark is listed among the pack's files, so that it goes whenever the pack is removed or replaced."""
-    digest = base64.urlsafe_b64encode(hashlib.sha256(_MARK_TEXT).digest()).decode().rstrip("=")
-    for folder in (build.known[name].folder for name in set(names) - ours(build) if parts.kernels_in(name)):
-        row = f"{folder.name}/{_MARK},sha256={digest},{len(_MARK_TEXT)}\r\n"
-        fileio.replace(folder / "RECORD", (folder / "RECORD").read_bytes().rstrip() + b"\r\n" + row.encode())
-        (folder / _MARK).write_bytes(_MARK_TEXT)
+    return {name for name, each in build.known.items() if (each.folder / MARK).is_file()}

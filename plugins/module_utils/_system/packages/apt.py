@@ -1,75 +1,171 @@
-"""apt-get, without questions and in English."""
+"""apt-get and dpkg, without questions and in English. base.py describes the methods."""
 
 from __future__ import annotations
 
+import contextlib
 import os
+import pwd
 import re
+import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..._base import processes
-from ..._observe.detect.apt import UNFINISHED, states
+from ..._base.download import sha256_of
+from ..._base.errors import UserError
+from ..._base.host import Host
+from ..._base.owned import rule
+from ..._formats import record_file
+from ..._observe.detect.apt import AT_WORK, UNFINISHED, states
+from .base import Transaction
 
+_STATUS = "/var/lib/dpkg/status"
 _LOCK_SECONDS = 600  # a fresh Ubuntu runs its own updates in the background
-_OPTIONS = (
-    f"DPkg::Lock::Timeout={_LOCK_SECONDS}",
-    "Acquire::Retries=3",
-    "DPkg::Options::=--force-confdef",
-    "DPkg::Options::=--force-confold",
-)
+_KEEP_CONFIGURATION = ("DPkg::Options::=--force-confdef", "DPkg::Options::=--force-confold")
+_REPLACE_CONFIGURATION = ("DPkg::Options::=--force-confnew", "DPkg::Options::=--force-confmiss")
 # Ubuntu's needrestart would restart the services that use an updated library.
 _VARIABLES = {"DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C", "NEEDRESTART_SUSPEND": "1"}
-
-
-def _states() -> Iterator[tuple[str, str, str]]:
-    status = Path("/var/lib/dpkg/status")
-    return states(status.read_text("utf-8", "replace") if status.exists() else "")
-
-
-def installed() -> dict[str, str]:
-    return {name: version for name, state, version in _states() if state not in ("not-installed", "config-files")}
-
-
-def unfinished() -> list[str]:
-    return [name for name, state, _ in _states() if state in UNFINISHED]
 
 
 @dataclass(frozen=True)
 class Apt:
     timeout: float
-    options: Sequence[str] = _OPTIONS
+    options: Sequence[str] = (f"DPkg::Lock::Timeout={_LOCK_SECONDS}", "Acquire::Retries=3", *_KEEP_CONFIGURATION)
+    variables: Mapping[str, str] = field(default_factory=dict)
+    warnings: str = ""
+    state_file = _STATUS
 
-    def run(self, *argv: str) -> processes.Outcome:
-        return processes.run(argv, timeout=self.timeout, env={**os.environ, **_VARIABLES})
+    def installed(self) -> dict[str, str]:
+        found = states(Host().read(_STATUS))
+        return {name: version for name, state, version in found if state not in ("not-installed", "config-files")}
 
-    def attempt(self, *arguments: str) -> processes.Outcome:
-        return self.run("apt-get", "--yes", "--quiet", *(f"--option={each}" for each in self.options), *arguments)
-
-    def get(self, *arguments: str, context: str = "") -> str:
-        remedy = f"Mend what it reports below, then run again.\n{context}".strip()
-        return processes.require(self.attempt(*arguments), f"apt-get {arguments[0]}", remedy).stdout
-
-    def update(self) -> str:
-        """Returns its complaints. A dead source of somebody else's is no reason to stop."""
-        deadline = time.monotonic() + min(_LOCK_SECONDS, self.timeout)
-        while "Could not get lock" in (outcome := self.attempt("update")).stderr and time.monotonic() < deadline:
-            time.sleep(2)
-        return processes.Outcome(0, stderr=outcome.stderr).tail(6)
+    def package_in(self, file: str) -> tuple[str, str]:
+        name, version = [*file.split("_"), ""][:2]
+        return name, version
 
     def edited_files(self, names: Sequence[str]) -> list[Path]:
-        """The files of those packages that differ from what was installed. A purge would delete them."""
         listing = self.run("dpkg", "--verify", "--verify-format=rpm", *names).stdout if names else ""
         return list(filter(Path.is_file, map(Path, re.findall(r"^..5.{6} [c ] (/.*)", listing, re.MULTILINE))))
 
     def unneeded(self, names: Sequence[str]) -> list[str]:
-        """Those of the packages that no other depends on. apt is asked as if only these were automatic."""
+        """apt is asked as if only these were installed automatically."""
         with tempfile.TemporaryDirectory() as folder:
             aside = (f"--option=Dir::State::extended_states={folder}/extended_states", f"--option=Dir::Cache={folder}")
-            processes.require(self.run("apt-mark", *aside, "auto", *names), "apt-mark", "Mend what it reports.")
+            processes.require(self.run("apt-mark", *aside, "auto", *names), "apt-mark")
             weak = (f"--option=APT::AutoRemove::{kind}Important=false" for kind in ("Recommends", "Suggests"))
-            output = self.get("autoremove", "--simulate", "--option=Dir::Log=" + folder, *aside, *weak)
-        orphans = re.findall(r"^Remv ([^\s:]+)", output, re.MULTILINE)
-        return [name for name in names if name in orphans]
+            output = self._get("autoremove", "--simulate", "--option=Dir::Log=" + folder, *aside, *weak)
+        return [name for name in names if name in _simulated("Remv", output)]
+
+    def refreshed(self) -> Apt:
+        deadline = time.monotonic() + min(_LOCK_SECONDS, self.timeout)
+        while "Could not get lock" in (outcome := self._try("update")).stderr and time.monotonic() < deadline:
+            time.sleep(2)
+        return replace(self, warnings=processes.Outcome(0, stderr=outcome.stderr).tail(6))
+
+    def only_from(self, folder: Path) -> Apt:
+        """The repository is unsigned, because the files were checked against the bundle's manifest."""
+        stanzas = []
+        for path in sorted(folder.glob("*.deb")):
+            outcome = self.run("dpkg-deb", "--field", str(path))
+            fields = processes.require(outcome, "dpkg-deb", "Run the playbook collect again.").stdout
+            stanzas.append(f"{fields}Filename: ./{path.name}\nSize: {path.stat().st_size}\nSHA256: {sha256_of(path)}\n")
+        (folder / "Packages").write_text("\n".join(stanzas), "utf-8")
+        (folder / "bundle.list").write_text(f"deb [trusted=yes] {folder.as_uri()} ./\n")
+        (folder / "lists/partial").mkdir(parents=True)
+        sources = (f"Dir::Etc::SourceList={folder}/bundle.list", "Dir::Etc::SourceParts=-")
+        caches = (f"Dir::State::Lists={folder}/lists", "Dir::Cache::pkgcache=", "Dir::Cache::srcpkgcache=")
+        return replace(self, options=(*self.options, *sources, *caches))
+
+    def install(self, names: Sequence[str]) -> Transaction:
+        return self._transaction("install", *names)
+
+    def install_file(self, path: Path) -> Transaction:
+        """amdgpu-install's apt sources must replace hand-written ones."""
+        options = [*(each for each in self.options if each not in _KEEP_CONFIGURATION), *_REPLACE_CONFIGURATION]
+        return replace(self, options=options)._transaction("install", "--allow-downgrades", str(path))
+
+    def remove(self, names: Sequence[str]) -> Transaction:
+        return self._transaction("purge", *names)
+
+    def run(self, *argv: str) -> processes.Outcome:
+        return processes.run(argv, timeout=self.timeout, env={**os.environ, **_VARIABLES, **self.variables})
+
+    def was_interrupted(self) -> bool:
+        return os.path.exists(AT_WORK)
+
+    @contextlib.contextmanager
+    def resumable(self) -> Iterator[None]:
+        if self.was_interrupted():
+            self.run("dpkg", "--configure", "--pending")  # it fails on what is only half unpacked, which comes next
+            if broken := _unfinished():
+                self._get("install", "--fix-broken", "--reinstall", *broken)
+        with record_file.editing(record_file.location(system=True)):  # which makes the folder, and records that
+            if not _unfinished():
+                Path(AT_WORK).touch()
+        try:
+            yield
+        finally:
+            if not _unfinished():
+                rule.remove(Path(AT_WORK), rule.is_blank)
+
+    def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> Apt:
+        """Paths in the sources, such as those of keys, are changed to lead into the copy."""
+        if not shutil.which("apt-get"):
+            raise UserError("Collecting system packages needs apt on the controller. Run collect on Ubuntu or Debian.")
+        root.mkdir(mode=0o700, exist_ok=True)  # a source may hold a password
+        for folder in ("var/lib/apt/lists/partial", "var/cache/apt/archives/partial", "etc/apt/apt.conf.d"):
+            (root / folder).mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            moved = re.sub(rb"(?<=[=:\s,])/(?=(etc|usr)/)", lambda match: bytes(root) + match[0], data)
+            _write(root, name, moved if name.endswith((".list", ".sources")) else data)
+        settings = {"Dir": f"{root}/", "Dir::State::status": f"{root}{_STATUS}", "APT::Architecture": "amd64"}
+        text = "".join(f'{name} "{value}";\n' for name, value in settings.items())
+        outer = Path(os.environ.get("APT_CONFIG") or os.devnull).read_bytes()
+        user = pwd.getpwuid(os.geteuid()).pw_name  # apt's own user cannot reach a folder in a home
+        options = (
+            "Acquire::Retries=3",
+            "Acquire::Languages=none",
+            "Debug::NoLocking=true",
+            f"APT::Sandbox::User={user}",
+        )
+        return Apt(self.timeout, options, {"APT_CONFIG": str(_write(root, "apt.conf", text.encode() + outer))})
+
+    def download(self, names: Sequence[str], folder: Path) -> dict[str, Path]:
+        (folder / "partial").mkdir(parents=True, exist_ok=True)
+        # Asked with an empty cache, it names every file, also those that are in the folder already.
+        listing = self._get("install", "--print-uris", *names)
+        self._get("install", "--download-only", f"--option=Dir::Cache::Archives={folder}", *names)
+        rule.remove(folder / "lock", rule.is_blank)
+        rule.remove_scratch(folder / "partial")
+        files = re.findall(r"^'(?!file:)\S+' (\S+\.deb) ", listing, re.MULTILINE)
+        return {name.replace("%", "_"): folder / name for name in files}
+
+    def _transaction(self, *arguments: str) -> Transaction:
+        output = self._get(*arguments, "--simulate")
+        return Transaction(_simulated("Inst", output), _simulated("Remv|Purg", output), lambda: self._get(*arguments))
+
+    def _try(self, *arguments: str) -> processes.Outcome:
+        return self.run("apt-get", "--yes", "--quiet", *(f"--option={each}" for each in self.options), *arguments)
+
+    def _get(self, *arguments: str) -> str:
+        require = processes.require_download if arguments[0] == "install" else processes.require
+        remedy = f"{processes.FIX}\n{self.warnings}".strip()
+        return require(self._try(*arguments), f"apt-get {arguments[0]}", remedy).stdout
+
+
+def _simulated(verbs: str, output: str) -> list[str]:
+    return re.findall(rf"^(?:{verbs}) ([^\s:]+)", output, re.MULTILINE)
+
+
+def _unfinished() -> list[str]:
+    return [name for name, state, _version in states(Host().read(_STATUS)) if state in UNFINISHED]
+
+
+def _write(root: Path, name: str, data: bytes) -> Path:
+    path = root / os.path.normpath(f"/{name}").lstrip("/")  # the name comes from a host, and must not lead outside
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from ....module_utils._base.download import download
 from ....module_utils._base.errors import UserError
@@ -19,7 +19,8 @@ from ....module_utils._base.host import Host
 from ....module_utils._catalog.rows import Download
 from ....module_utils._env.conda import CondaEnv
 from ....module_utils._env.installer import INSTALLER, ensure_conda
-from ....module_utils._env.installers.pip import Pip
+from ....module_utils._env.installers.base import Source
+from ....module_utils._env.installers.choose import wheel_installer
 from ....module_utils._env.removal import forget
 from ....module_utils._formats.pins import Pin
 from ....module_utils._observe.detect import python
@@ -61,19 +62,13 @@ class Collector:
     def wheels(self, need: Need) -> dict[str, Path]:
         """Wheels of one index share a folder, so that plans for different cards fetch torch once."""
         index = need["index_url"] or need["general_index_url"]
-        pip = Pip(self._environment(need["python"]) / "bin/python", self.store.work, self.timeout, index)
+        interpreter = self._environment(need["python"]) / "bin/python"
+        installer = wheel_installer(interpreter, self.store.work, self.timeout, Source(index))
         folder = self.store.folder / "wheels" / short(index)
         pins = [Pin.parse(text, need["nightly_tag"]) for text in need["requirements"]]
         wanted = [str(self._wheel(pin, folder)) if pin.is_url else pin.text for pin in pins]
-        wanted += ["--pre"] if need["nightly_tag"] else []
-        pip("download", "--dest", str(folder), *wanted)
-        if any(folder.glob("*.tar.gz")):  # AMD's package rocm comes as source, and the host has to build it
-            pip("download", "--dest", str(folder), "setuptools")
-        # This also shows that the folder is enough.
-        offline = ("--no-index", "--find-links", str(folder), "--dry-run", "--ignore-installed", "--quiet")
-        installs = json.loads(pip("install", *offline, "--report", "-", *wanted))["install"]
-        names = [unquote(each["download_info"]["url"]).rpartition("/")[2] for each in installs]
-        return {name: folder / name for name in (*names, *(path.name for path in folder.glob("setuptools-*.whl")))}
+        names = installer.download(wanted, folder, prereleases=bool(need["nightly_tag"]))
+        return {name: folder / name for name in names}
 
     def _wheel(self, pin: Pin, folder: Path) -> Path:
         path = folder / pin.file_name
