@@ -35,7 +35,7 @@ if ($wanted.check) {
     $key = 'HKCU:\Software\Microsoft\Windows\CurrentVersion\RunOnce'
     if (-not (Test-Path $key)) { $null = New-Item $key }
     Set-ItemProperty $key gfxlab-rocm "powershell.exe -NoExit -ExecutionPolicy Bypass -File `"$resume`""
-    Write-Host 'Restart Windows now, with Restart and not Shut down. This carries on when you sign in again.'
+    Write-Host 'Restart Windows now, with Restart and not Shut down. Setup continues when you sign in again.'
     exit 3
 }
 exit [int] ($result.state -in 'blocked', 'failed')

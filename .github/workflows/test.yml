@@ -40,23 +40,11 @@ jobs:
       - run: /usr/bin/python3 run report -e rocm_torch_build=cpu -e rocm_report_strict=true
       - run: /usr/bin/python3 run uninstall
 
+  # .ci/run does this with the ansible-core of the test tools, which is 2.19 or later. This is the oldest one.
   sanity:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - {core: ansible-core==2.16.*, python: "3.12"}
-          - {core: ansible-core==2.19.*, python: "3.12"}
-          - {core: ansible-core, python: "3.13"}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-        with:
-          path: ansible_collections/gfxlab/rocm
-      - uses: actions/setup-python@v5
-        with:
-          python-version: ${{ matrix.python }}
-      - run: pip install '${{ matrix.core }}'
-      - run: ansible-test sanity --python '${{ matrix.python }}' meta/ plugins/
-        working-directory: ansible_collections/gfxlab/rocm
+      - run: echo 'ansible-core<2.17' > "$RUNNER_TEMP/constraints.txt"
+      - run: PIP_CONSTRAINT="$RUNNER_TEMP/constraints.txt" ./run sanity

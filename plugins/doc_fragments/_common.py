@@ -22,7 +22,7 @@ attributes:
 options: {}
 attributes:
   check_mode:
-    description: Changes nothing, and so works alike in check mode.
+    description: Changes nothing, and so works the same in check mode.
     support: full
   diff_mode:
     description: Has no changes to show.

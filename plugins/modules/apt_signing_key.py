@@ -11,7 +11,7 @@ version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Writes a keyring for C(Signed-By) that holds the expected key and no other. Needs no gpg.
-  - A checksum of the file would not serve, because vendors extend a key's life under the same fingerprint.
+  - A checksum of the file would not work, because vendors extend a key's life under the same fingerprint.
   - A keyring that is replaced is backed up.
 extends_documentation_fragment:
   - gfxlab.rocm._common
@@ -32,7 +32,7 @@ options:
   refresh:
     description:
       - Download the key even if the keyring has it, to pick up a later expiry date.
-      - Check mode never downloads, and so cannot foresee that change.
+      - Check mode never downloads, and so cannot predict that change.
     type: bool
     default: false
 """

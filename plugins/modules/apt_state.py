@@ -6,12 +6,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: apt_state
-short_description: Read what is needed to resolve a host's packages elsewhere
+short_description: Read what is needed to resolve a host's packages elsewhere (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Returns apt's sources, their keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
   - A source may hold a password, so use C(no_log).
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options: {}

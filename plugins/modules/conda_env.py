@@ -10,9 +10,10 @@ short_description: Create a conda environment, or add packages to one
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Works with conda, mamba and micromamba, and starts none of them when the environment already fits.
+  - Works with conda, mamba and micromamba, and starts none of them when the environment already has the packages.
   - Only O(channels) are used, whatever the user's configuration lists.
-  - Refuses a folder that holds files and is not a conda environment.
+  - Plain version numbers are compared without conda. For any other spec conda runs once, and its choice is remembered.
+  - Refuses a folder that is not empty and is not a conda environment.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -29,7 +30,7 @@ options:
     type: path
     required: true
   packages:
-    description: Packages that must be there, like V(python=3.12), V(numpy>=1.26,<2) or V(name=version=build).
+    description: Packages that must be there, like V(python=3.12), V(numpy>=1.26,<2) or V(conda-forge::jpeg=9e).
     type: list
     elements: str
     default: []

@@ -10,7 +10,7 @@ short_description: Install Miniforge or Miniconda from a checked installer
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Does nothing when O(prefix) already holds a conda. An install that this module began and did not finish is redone.
+  - Does nothing when O(prefix) already holds a conda. An install that this module began and did not finish is repeated.
   - Touches no shell start-up file.
 extends_documentation_fragment:
   - gfxlab.rocm._common

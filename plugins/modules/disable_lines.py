@@ -6,10 +6,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: disable_lines
-short_description: Turn lines of a file into comments
+short_description: Turn lines of a file into comments (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Keeps every other byte, the mode, the owner and any link to the file, and leaves a backup beside it.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -24,7 +26,7 @@ options:
     elements: int
     required: true
   containing:
-    description: Text that one of these lines must hold. It guards against a file that has changed since it was read.
+    description: Text that one of these lines must contain. It protects a file that has changed since it was read.
     type: str
     required: true
   shell:

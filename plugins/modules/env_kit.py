@@ -6,14 +6,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: env_kit
-short_description: Guard an environment's ROCm build, and add the command rocm-check
+short_description: Add the pin guard and the command rocm-check to an environment
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - The guard holds the ROCm packages that are installed now at their versions. pip then keeps them or fails, activated
+  - The pin guard pins the installed ROCm packages to their current versions. pip then keeps them or fails, activated
     or not. So does uv after activation; without it, uv is refused with the reason.
   - C(rocm-check) runs the probe of M(gfxlab.rocm.hip_validate) without Ansible, and prints a table.
-  - All files lie in the environment.
+  - All files are inside the environment.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.expected
@@ -24,11 +24,11 @@ options:
     type: path
     required: true
   guard:
-    description: Whether to guard the build.
+    description: Whether to add the pin guard.
     type: bool
     default: true
   constraints:
-    description: Further constraints for the guard, such as V(numpy<2).
+    description: Further constraints for the pin guard, such as V(numpy<2).
     type: list
     elements: str
     default: []
@@ -38,21 +38,21 @@ options:
     choices: [gpu, cpu]
     default: gpu
   framework:
-    description: The same.
+    description: The framework that C(rocm-check) checks by default.
     type: str
     choices: [pytorch, tensorflow, onnxruntime]
     default: pytorch
 """
 
 EXAMPLES = r"""
-- name: Guard an environment that was made by hand
+- name: Add the pin guard to an environment that was made manually
   gfxlab.rocm.env_kit:
     path: ~/course
 """
 
 RETURN = r"""
 held:
-  description: The guard's constraints.
+  description: The pin guard's constraints.
   returned: success
   type: list
   elements: str

@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: env_switch
-short_description: Make one version of an environment the current one
+short_description: Make one version of an environment the current one (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Points the link O(path) at C(<path>.versions/<number>), atomically, and remembers the version before.
-  - Files that the user keeps in the environment's folder move along, so that their paths stay.
+  - Files that the user keeps in the environment's folder move to the new version, so their paths stay the same.
   - Versions older than that one are removed, unless they are in use or hold packages that the user has added.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -44,12 +46,12 @@ version:
   returned: success
   type: str
 left_behind:
-  description: Packages that the user had added to the old version, and that the new one lacks.
+  description: Packages that the user had added to the old version, and that the new one does not have.
   returned: success
   type: list
   elements: str
 files:
-  description: Sentences that say which of the user's files have moved along, and which are only in the old version.
+  description: Sentences that say which of the user's files have moved, and which are only in the old version.
   returned: success
   type: list
   elements: str

@@ -15,7 +15,7 @@ description:
   - The scripts are for bash, zsh and other POSIX shells.
   - A C(.pth) file sets them in an interpreter that an IDE, Jupyter or systemd starts without activation. There a value
     that the caller has set wins, except for C(HSA_*).
-  - E(LD_LIBRARY_PATH) is put before the value that it has.
+  - E(LD_LIBRARY_PATH) is prepended to its existing value.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user

@@ -14,7 +14,7 @@ description:
     vision and speech models use, in fp32, fp16 and bf16. Results are compared with the CPU's in fp64.
   - The probe gets the variables of a new terminal in which the environment is activated. To learn them, the user's
     shell is started once, with its start-up files. That is not done with O(wrapper) or for a C(python.exe).
-  - The probe is a child process. If it hangs and cannot be killed, it is left behind and the module still answers.
+  - The probe is a child process. If it hangs and cannot be killed, it keeps running and the module still returns.
   - The task fails when a finding is a blocker. All return values are given then too.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only

@@ -21,7 +21,7 @@ options:
     type: path
     required: true
   name:
-    description: The kernel's name, of small letters, digits, dots, dashes and underscores.
+    description: The kernel's name, of lowercase letters, digits, dots, dashes and underscores.
     type: str
     required: true
   title:

@@ -10,7 +10,7 @@ short_description: Add packages to an environment, and keep its ROCm build
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Installs with the environment's pip, under constraints that hold the ROCm packages. If a package needs another
+  - Installs with the environment's pip, under constraints that pin the ROCm packages. If a package needs another
     torch, the task fails and nothing is changed.
   - Unlike M(ansible.builtin.pip), it uses no network in check mode or when the requirements are met.
 extends_documentation_fragment:
@@ -41,7 +41,7 @@ options:
     type: bool
     default: true
   keep_build:
-    description: Whether to hold the ROCm packages. Turn it off to install others.
+    description: Whether to pin the ROCm packages. Turn it off to install others.
     type: bool
     default: true
 """

@@ -6,12 +6,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_audit
-short_description: Compare a host with the state that the settings declare
+short_description: Compare a host with its settings, for the fleet audit (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect) once, and makes both the plan and the diagnosis from
     that. A host that cannot be reached does not fail the task.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options: {}

@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_claim
-short_description: Keep other runs off a host, and stay off one that is in use
+short_description: Claim a host for this run, unless it is in use (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Claims the host for this run of Ansible, unless another run has, or a program uses the GPU or the environment.
   - A claim ends with O(state=released), with its lease, with a reboot, or when a later run on the same controller
     finds that its process is gone. It never counts as a change.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options:
@@ -35,7 +37,7 @@ options:
     type: bool
     default: false
   lease:
-    description: Seconds after which the claim lapses.
+    description: Seconds after which the claim expires.
     type: int
     default: 86400
   ended:

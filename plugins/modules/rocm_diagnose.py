@@ -6,19 +6,21 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_diagnose
-short_description: Name the causes of a broken set-up
+short_description: Find the causes of a broken installation (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect), reads the file in the variable C(rocm_error_log), and
-    weighs the two together.
+    combines the two.
   - Sets C(ansible_facts.rocm), and C(ansible_facts.rocm_plan) to the plan for the release that is installed.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options:
   failure:
     description:
-      - The result of a failed task, to be explained in place of C(rocm_error_log). The plan is then left as it is.
+      - The result of a failed task, to be explained instead of C(rocm_error_log). The plan is then left as it is.
     type: dict
   for_repair:
     description: The host is about to be changed according to the result, so C(rocm_replay) is refused.
@@ -26,8 +28,8 @@ options:
     default: false
   repaired:
     description:
-      - The result from before a repair. The log is then not read again, and variables that this login merely has not
-        lost yet are told apart.
+      - The result from before a repair. The log is then not read again, and variables that are set only until
+        the next login are reported separately.
     type: dict
 """
 
@@ -45,7 +47,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 diagnosis:
-  description: The fields of a report's C(diagnosis), and the C(findings), likeliest first.
+  description: The fields of a report's C(diagnosis), and the C(findings), most likely first.
   returned: always
   type: dict
 step:

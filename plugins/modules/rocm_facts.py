@@ -10,7 +10,7 @@ short_description: Find the platform, the AMD GPUs and what is already installed
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Sets C(ansible_facts.rocm). Needs neither root, ROCm nor the network, and does not fail for lack of a GPU.
+  - Sets C(ansible_facts.rocm). Needs neither root, ROCm nor the network, and does not fail if there is no GPU.
   - On native Linux, GPUs come from KFD in sysfs, then from PCI ids. In WSL they come from Windows through interop,
     then from libdxcore. C(rocminfo) is the last resort on both.
   - The gfx target is the true one, whatever E(HSA_OVERRIDE_GFX_VERSION) says.

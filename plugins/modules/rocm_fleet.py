@@ -6,12 +6,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_fleet
-short_description: Put the audited hosts into one table
+short_description: Write the table of the fleet audit (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller, and writes C(fleet.csv) and C(fleet.html) into the folder in the variable
     C(rocm_report_dir), which M(gfxlab.rocm.rocm_report) has made. Use it with C(run_once).
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options:

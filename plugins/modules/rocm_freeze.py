@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_freeze
-short_description: Write a lock file of the environment on the controller
+short_description: Write a lock file of the environment on the controller (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Lists every conda and pip package of the environment that the C(rocm_*) variables name, and saves that in
     C(rocm_freeze_file). An older file with other content is backed up. The host is only read.
   - Setup builds the same environment from it, with C(rocm_lock).
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
 options: {}

@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_inspect
-short_description: Read what a broken set-up leaves behind
+short_description: Read the files and settings that the doctor needs (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Does what M(gfxlab.rocm.rocm_facts) does, and also reads start-up files, the files of torch, apt's sources, MIOpen's
-    caches and C(.wslconfig). It judges nothing; M(gfxlab.rocm.rocm_diagnose) does.
+    caches and C(.wslconfig). It draws no conclusions; M(gfxlab.rocm.rocm_diagnose) does.
   - Nothing in the environment is imported or run.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
   - gfxlab.rocm._common.query

@@ -6,11 +6,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_record
-short_description: Note how things are before a role changes them
+short_description: Record the old state before a role changes it (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Adds to the record from which M(gfxlab.rocm.rocm_uninstall) works.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -25,7 +27,7 @@ options:
     elements: dict
     required: true
   system:
-    description: Use the system's record, which needs root, in place of the user's.
+    description: Use the system's record, which needs root, instead of the user's.
     type: bool
     default: false
 """

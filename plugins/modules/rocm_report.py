@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_report
-short_description: Save a host's report on the controller
+short_description: Save a host report on the controller (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Writes the facts and the plan into the folder in the variable C(rocm_report_dir), and the form that can be posted if
     C(rocm_report_public) is true. It does not contact the host.
   - A report is output, not state. It is written in check mode too, and never counts as a change.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options:

@@ -6,18 +6,20 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_rollout
-short_description: Choose the canaries of a rollout, and hold hosts back until they have passed
+short_description: Choose the canaries of a rollout, and make other hosts wait for them (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller, after M(gfxlab.rocm.rocm_plan) has run for every host of the play. Use it with C(run_once).
   - The hosts whose variable C(rocm_canary) is true are canaries for all. If there is none, the first idle host of
     each kind that has changes to make is the canary for its kind.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
 options:
   after:
-    description: In place of choosing, judge these canaries by their C(rocm_run_result).
+    description: Instead of choosing, check these canaries by their C(rocm_run_result).
     type: list
     elements: str
 """

@@ -6,12 +6,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: rocm_uninstall
-short_description: Undo what the collection's roles have recorded
+short_description: Undo what the collection's roles have recorded (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Removes what was installed and restores what was changed, for one user or for the system, and then the record.
   - Packages and files of the user's own stay, and so does whatever they need or the user has edited since.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user

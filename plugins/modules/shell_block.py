@@ -17,7 +17,7 @@ extends_documentation_fragment:
   - gfxlab.rocm._common.user
 options:
   path:
-    description: The file. It is created if need be.
+    description: The file. It is created if missing.
     type: path
     required: true
   script:

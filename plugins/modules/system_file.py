@@ -6,13 +6,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: system_file
-short_description: Write a system file, and keep its passwords out of the diff
+short_description: Write a system file, and keep its passwords out of the diff (internal)
 version_added: 0.2.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Serves the collection's roles, in place of M(ansible.builtin.copy) and M(ansible.builtin.replace) with a backup.
+  - Used instead of M(ansible.builtin.copy) and M(ansible.builtin.replace) with a backup.
   - Their diffs show the lines beside a change, and an apt source or a profile often has a password there. This one
     shows only the lines that change, without the passwords in URLs.
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
   - gfxlab.rocm._common
 options:
@@ -24,7 +26,7 @@ options:
     description: Its whole new text. All users can then read the file.
     type: str
   regexp:
-    description: In place of O(content), the parts of its text to replace.
+    description: Instead of O(content), the parts of its text to replace.
     type: str
   replace:
     description: What takes their place.

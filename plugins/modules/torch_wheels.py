@@ -10,12 +10,12 @@ short_description: Install exactly the wanted PyTorch wheels
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Installs pinned wheels with the environment's pip, in place of any other build of PyTorch.
+  - Installs pinned wheels with the environment's pip, and replaces any other build of PyTorch.
   - Of the user's pip settings only those for proxies, certificates and time-outs apply, so that no other index,
     folder or constraint can bring in another build.
   - pip stages its downloads in C(~/.cache/gfxlab-rocm), not in C(/tmp), which may be a small RAM disk.
   - Fails if a C(device-gfxNNNN) extra did not bring its kernels. pip itself only warns.
-  - Also installs what the wheels need and is missing or of another version, and puts back files that went with
+  - Also installs what the wheels need and is missing or of another version, and restores files that were deleted with
     another package.
   - With torch among O(requirements), removes the packs of kernels that its extras do not need, if they are of another
     build or if this module installed them. Name all the GPUs of an environment in one call.
@@ -87,7 +87,7 @@ torch_version:
   returned: success
   type: str
 fixups:
-  description: The fix-ups that were due.
+  description: The fixes from O(fixups) that were needed.
   returned: success
   type: list
   elements: str

@@ -17,7 +17,7 @@ extends_documentation_fragment:
   - gfxlab.rocm._common.user
 options:
   folder:
-    description: The project's folder. It is created if need be.
+    description: The project's folder. It is created if missing.
     type: path
     required: true
   python:

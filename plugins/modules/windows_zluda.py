@@ -10,7 +10,7 @@ short_description: Run a Windows environment's CUDA build of PyTorch through ZLU
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Installs ZLUDA into the environment, and puts five of its libraries in place of torch's, with backups. That is done
+  - Installs ZLUDA into the environment, and replaces five of torch's libraries with its own, with backups. That is done
     again whenever pip has undone it. The interpreter then loads ZLUDA with torch, and turns off what it cannot run.
   - Sets E(HIP_PATH) and adds to E(Path), for the Windows user. These and a rocBLAS pack go into the record.
   - Runs in WSL and reaches Windows through interop. Paths are those of Linux. It has not been run on Windows.
@@ -35,7 +35,7 @@ options:
     type: str
     default: ""
   rocblas_pack:
-    description: Kernels to put in place of the SDK's, with a backup. Windows may ask for an administrator's consent.
+    description: Kernels to replace the SDK's, with a backup. Windows may ask for an administrator's consent.
     type: dict
     suboptions:
       path:

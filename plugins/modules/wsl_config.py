@@ -11,7 +11,7 @@ version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Changes the named keys and keeps everything else, with comments, order, unknown keys, encoding and line ends.
-  - Refuses what WSL would ignore, such as V(16gb), V(1.5GB), a misspelt key or a key in the wrong section.
+  - Refuses what WSL would ignore, such as V(16gb), V(1.5GB), a misspelled key or a key in the wrong section.
     A key that resembles no known one is written with a warning, since WSL gains new keys.
   - Writes without chmod or chown where the file system refuses them, as a Windows drive does.
   - Never restarts WSL.
@@ -20,7 +20,7 @@ extends_documentation_fragment:
 options:
   path:
     description:
-      - The file, of at most 1 MiB. It is created if need be.
+      - The file, of at most 1 MiB. It is created if missing.
       - A name that ends in C(wsl.conf) is read by the rules for that file, any other as a C(.wslconfig).
     type: path
     required: true

@@ -122,7 +122,7 @@ def test_an_install_that_exits_with_0_and_installs_nothing(windows):
     windows.reboot()
     windows.set(never_installs=True)
     status, output = windows.run()
-    assert (status, "also after a reboot" in output) == (1, True)
+    assert (status, "even after a reboot" in output) == (1, True)
 
 
 def test_a_mistyped_password_is_asked_for_again(windows):

@@ -121,5 +121,5 @@ def test_an_interrupted_install_is_redone(install):
 
 def test_the_installer_deletes_no_folder_of_the_users(install, tmp_path):
     notes = write(tmp_path / "forge/notes", "mine")
-    assert "holds no conda" in install(WORKS)["msg"]
+    assert "has no conda" in install(WORKS)["msg"]
     assert notes.read_text() == "mine"

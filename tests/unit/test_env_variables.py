@@ -34,7 +34,7 @@ def test_check_mode_and_removal_leave_the_venv_as_it_was(tmp_path):
 def test_bad_input(tmp_path):
     assert "neither" in module("env_variables", path=tmp_path, variables={"A": "1"})["msg"]
     (tmp_path / "conda-meta").mkdir()
-    assert "cannot be the name" in module("env_variables", path=tmp_path, variables={"A;B": "1"})["msg"]
+    assert "not a valid variable name" in module("env_variables", path=tmp_path, variables={"A;B": "1"})["msg"]
 
 
 def test_a_bare_interpreter_gets_them_and_the_callers_choice_wins(tmp_path):

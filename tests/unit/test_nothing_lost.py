@@ -161,20 +161,20 @@ def test_an_unfinished_conda_is_installed_again_around_the_users_file(home):
     home.setup("installer")
     notes = write(home.conda / "notes.txt", "mine")
     assert (home.setup(), notes.read_text(), home.said[1:]) == (True, "mine", [])
-    assert home.uninstall()["kept"] == [f"{home.conda}, because it holds files of yours: notes.txt"]
+    assert home.uninstall()["kept"] == [f"{home.conda}, because it contains your files: notes.txt"]
 
 
 @pytest.mark.parametrize(
     ("name", "text", "reason"),
     [
-        ("miniforge3/.condarc", "channels: [mine]", "it holds files of yours: .condarc"),
-        ("miniforge3/_conda", "edited", "it holds files of yours: _conda"),
-        ("miniforge3/lib/site-packages/mine-1.dist-info/RECORD", "mine.py,,", "it holds files of yours: lib/"),
-        ("miniforge3/envs/a/conda-meta/history", "", "it holds files of yours: envs/a/"),
+        ("miniforge3/.condarc", "channels: [mine]", "it contains your files: .condarc"),
+        ("miniforge3/_conda", "edited", "it contains your files: _conda"),
+        ("miniforge3/lib/site-packages/mine-1.dist-info/RECORD", "mine.py,,", "it contains your files: lib/"),
+        ("miniforge3/envs/a/conda-meta/history", "", "it contains your files: envs/a/"),
         ("miniforge3/conda-meta/history", "==> one\n# cmd: constructor\n==> two\n", "you have installed into it"),
         (".conda/environments.txt", "{home}/miniforge3/bin\n", "other environments may need it"),
-        (".bashrc", ". {home}/miniforge3/bin/activate", "your shell starts it"),
-        (".zshrc", ". {home}/miniforge3/bin/activate", "your shell starts it"),
+        (".bashrc", ". {home}/miniforge3/bin/activate", "your shell's start-up files use it"),
+        (".zshrc", ". {home}/miniforge3/bin/activate", "your shell's start-up files use it"),
     ],
 )
 def test_each_reason_keeps_all_of_miniforge(home, name, text, reason):
@@ -200,7 +200,7 @@ def test_files_follow_an_upgrade_and_a_rollback_or_are_named(home):
     home.setup(python_version="3.13")
     assert ([(home.env / name).read_text() for name in moving], home.env.resolve() != old) == (list(moving), True)
     assert home.said == [
-        f"Your files are still at their place in {home.env}: bin/python-debug, data/, thesis.ipynb",
+        f"Your files keep their paths in {home.env}: bin/python-debug, data/, thesis.ipynb",
         f"These files of yours are now only in {old}: conda-meta/pinned, etc/conda/activate.d/a.sh, share/pip/data",
     ]
     home.rollback()

@@ -35,7 +35,7 @@ def test_comments_and_windows_line_ends_stay():
     "text", ["[]", '{"a": }', '{"a": 1', "{}".encode("utf-16").decode("latin-1"), f'{{"{KEY}": []}}']
 )
 def test_what_cannot_be_read_is_left_alone(text):
-    with pytest.raises(UserError, match="left alone"):
+    with pytest.raises(UserError, match="not changed"):
         with_interpreter(text, "/p")
 
 

@@ -116,7 +116,7 @@ def test_wsl_keys_go_back_one_by_one_around_the_users_edits(run, home):
     assert path.read_bytes() == b"[wsl2]\r\nmemory=lots # typo\r\nswap=3GB\r\n# mine\r\n"
 
 
-@pytest.mark.parametrize(("text", "message"), [("{", "is damaged"), ('{"schema": 2}', "later release")])
+@pytest.mark.parametrize(("text", "message"), [("{", "is damaged"), ('{"schema": 2}', "newer release")])
 def test_a_record_that_cannot_be_read_is_left_alone(run, home, text, message):
     path = write(home / ".local/state/gfxlab-rocm/record.json", text)
     assert message in run("rocm_uninstall")["msg"]

@@ -29,8 +29,9 @@ def run(tools: Path, arguments: Sequence[str]) -> int:
         _write_get_pip(tools, pip_wheel(Path(scratch)) / "pip")
         copy = Path(scratch, "ansible_collections/gfxlab/rocm")
         shutil.copytree(CHECKOUT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", *_NOT_SHIPPED))
-        shutil.copytree(CHECKOUT / "tests/sanity", copy / "tests/sanity")
-        shutil.copy(CHECKOUT / "tests/config.yml", copy / "tests")
+        for path in (CHECKOUT / "tests/config.yml", *CHECKOUT.glob("tests/sanity/ignore-*.txt")):
+            (target := copy / path.relative_to(CHECKOUT)).parent.mkdir(exist_ok=True)
+            shutil.copy(path, target)
         env = {**os.environ, "HOME": str(_HOME), "PATH": f"{tools}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
         python = f"{sys.version_info.major}.{sys.version_info.minor}"
         command = [str(tools / "ansible-test"), "sanity", "--python", python, *arguments]
@@ -49,6 +50,7 @@ def _copy_pip_settings() -> None:
     _write(".pip/pip.conf", own.read_text() if own.is_file() else "")
     settings = {"quiet": "2", "proxy": os.environ.get("https_proxy", "")}
     settings |= {name[4:].lower().replace("_", "-"): value for name, value in os.environ.items() if name[:4] == "PIP_"}
+    settings.pop("constraint", None)  # ansible-test pins its own tools
     lines = (f"{name} = {value}\n" for name, value in settings.items() if value)
     _write(".config/pip/pip.conf", "".join(["[global]\n", *lines]))
 

@@ -12,8 +12,10 @@ from ansible.module_utils.urls import ConnectionError as UrlError
 from ansible.module_utils.urls import open_url
 
 from .errors import UserError
-from .owned.proofs import sha256_of as sha256_of
+from .owned.proofs import sha256_of
 from .owned.rule import remove_scratch
+
+__all__ = ["checksum_error", "download", "sha256_of"]
 
 _READ_TIMEOUT = 60
 _PAUSES = (1, 2, 4, 8)  # seconds between attempts that bring nothing

@@ -40,8 +40,8 @@ def diff(path: Path, before: str, after: str) -> dict[str, str]:
     return {
         "before_header": str(path),
         "after_header": str(path),
-        "before": "".join(line for _, start, end, _, _ in changes for line in old[start:end]),
-        "after": "".join(line for _, _, _, start, end in changes for line in new[start:end]),
+        "before": "".join(line for each in changes for line in old[each[1] : each[2]]),
+        "after": "".join(line for each in changes for line in new[each[3] : each[4]]),
     }
 
 

@@ -61,7 +61,7 @@ def elevated(program: str, *arguments: str) -> list[str]:
     host = Host()
     shell = next((path for point in drives(host).values() if host.exists(path := f"{point}/{POWERSHELL}")), None)
     if shell is None:
-        raise UserError("powershell.exe is on no mounted Windows drive. Turn automount on in /etc/wsl.conf.")
+        raise UserError("powershell.exe was not found on any mounted Windows drive. Enable automount in /etc/wsl.conf.")
     return [shell, "-NoProfile", "-NonInteractive", "-EncodedCommand", elevation_script(program, *arguments)]
 
 

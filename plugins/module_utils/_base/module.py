@@ -1,4 +1,4 @@
-"""The ending that all modules share."""
+"""How every module runs its work and exits."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """Do a module's work as the user who owns the environment.
 
-``become_user`` does not serve: Ansible skips it when it names the connecting user, which leaves that login's old
+``become_user`` does not work here: Ansible skips it when it names the connecting user, which leaves that login's old
 groups in force, and between two unprivileged users it needs ACLs that a stock Ubuntu lacks. So the module is started
 as root and gives that up here.
 """
@@ -50,7 +50,7 @@ def _in_child(account: pwd.struct_passwd, work: Callable[[], T]) -> T:
         answer = incoming.read()
     os.waitpid(pid, 0)
     if not answer:
-        raise UserError(f"The process that worked as {account.pw_name} was killed. Check free memory and run again.")
+        raise UserError(f"The process of the user {account.pw_name} was killed. Check free memory and run again.")
     error, result = json.loads(answer)
     if error:
         raise UserError(error)

@@ -1,4 +1,4 @@
-"""Room on disk for one install. /tmp is often a RAM disk that a ROCm wheel overflows."""
+"""Disk space for one install. /tmp is often a RAM disk that is too small for a ROCm wheel."""
 
 from __future__ import annotations
 

@@ -83,7 +83,7 @@ def _table(kind: type[R], rows: Iterable[R], title: str, tables: dict[str, Any])
             continue
         required = {field.name for field in dataclasses.fields(kind) if field.default is dataclasses.MISSING}
         if missing := sorted(required - {"name", *fields}):
-            raise UserError(f"{title}.{name} is a new row and lacks {', '.join(missing)}.")
+            raise UserError(f"{title}.{name} is a new row and needs {', '.join(missing)}.")
         table[name] = kind(name=str(name), **fields)
     return table
 
@@ -128,7 +128,7 @@ def _check_references(catalog: Catalog) -> None:
         family = [name for name in catalog.gpus if name[:-1] == gpu.name[:-1]]
         check(f"gpus.{gpu.name}.runs_as", gpu.runs_as, ("", *family))
         if not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", gpu.name):
-            raise UserError(f"gpus.{gpu.name} must be named for its target, like gfx1100.")
+            raise UserError(f"gpus.{gpu.name} must be named after its target, like gfx1100.")
     for sdk in catalog.hip_sdks.values():
         check(f"hip_sdks.{sdk.name}.zluda", sdk.zluda, ("", *catalog.zludas))
     for row in catalog.frameworks.values():

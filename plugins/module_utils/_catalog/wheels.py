@@ -63,7 +63,7 @@ def _preview(family: str, targets: str) -> WheelSet:
 
 
 def _image(rocm: str, tag: str, targets: tuple[str, ...], *, is_legacy: bool = False) -> WheelSet:
-    python, _, torch = tag.partition("_py")[2].partition("_pytorch_release_")
+    python, torch = tag.partition("_py")[2].split("_pytorch_release_")
     return WheelSet(
         name=f"image-{rocm}",
         origin="image",

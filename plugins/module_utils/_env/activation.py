@@ -36,7 +36,7 @@ def scripts_of_words(words: Mapping[str, str | None]) -> tuple[str, str]:
     enter, leave = _HEADER, _HEADER
     for name, word in sorted(words.items()):
         if not re.fullmatch(VARIABLE_NAME, name):
-            raise UserError(f"{name!r} cannot be the name of a variable. Use letters, digits and underscores.")
+            raise UserError(f"{name!r} is not a valid variable name. Use letters, digits and underscores.")
         saved = f"_GFXLAB_ROCM_OLD_{name}"  # "=value" if it was set, "-" if it was not
         enter += f'[ -n "${{{saved}-}}" ] || {saved}="${{{name}+=${name}}}"\n'
         enter += f'export {saved}="${{{saved}:--}}"\n'

@@ -27,7 +27,7 @@ _VENV_IGNORE = re.compile(r"# Created by venv; .*\n\*\n")
 def of_pip(distributions: Iterable[Distribution]) -> Iterator[Claim]:
     for record in filter(Path.is_file, (each.folder / "RECORD" for each in distributions)):
         listed_at = record.stat().st_mtime
-        for name, checksum, *_ in ([*row, ""] for row in csv.reader(read_text(record).splitlines()) if row):
+        for name, checksum, *_rest in ([*row, ""] for row in csv.reader(read_text(record).splitlines()) if row):
             known = re.fullmatch(r"sha256=([\w-]{43})", checksum, re.ASCII)
             sha256 = base64.urlsafe_b64decode(f"{known[1]}=").hex() if known else None
             yield Path(os.path.normpath(record.parent.parent / name)), as_listed(listed_at, sha256)

@@ -107,7 +107,7 @@ class CondaEnv:
         if is_unfinished(self.path):
             return list(map(Spec.parse, self.packages)), []
         if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
-            raise UserError(f"{self.path} holds files and is not a conda environment. Choose another path.")
+            raise UserError(f"{self.path} is not empty and is not a conda environment. Choose another path.")
         accepted = read_text(self.path / removal.CONDA_SPECS).splitlines()
         missing = [
             spec for spec, is_met, line in self._judged() if not (line in accepted if is_met is None else is_met)

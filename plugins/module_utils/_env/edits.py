@@ -33,7 +33,9 @@ def saving_edits(prefix: Path) -> Iterator[None]:
     finally:
         for path, copy in copies.items():
             if not rule.remove(copy, is_start_of(path)):
-                rule.notices.append(f"{path} was edited, and its package has been replaced. Your copy is {copy}.")
+                rule.notices.append(
+                    f"{path} was edited, and its package has been replaced. Your version is saved as {copy}."
+                )
         rule.remove_if_empty(
             {folder for copy in copies.values() for folder in copy.parents if prefix in folder.parents}
         )

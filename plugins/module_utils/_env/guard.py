@@ -1,4 +1,4 @@
-"""The constraints that hold an environment's ROCm packages, and the files that hand them to pip and uv."""
+"""The pin guard: constraints on an environment's ROCm packages, and the files that give them to pip and uv."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._base.owned.receipts import OWN_FOLDER
 from .._formats import parts
-from .._observe.env.contents import OWN_FOLDER, installed
+from .._observe.env.contents import installed
 from . import activation, hooks
 from .startup_guard import UV_CACHE
 
@@ -26,7 +27,7 @@ def constraints(prefix: Path, more: Sequence[str] = ()) -> list[str]:
 
 
 def files(prefix: Path, lines: Sequence[str]) -> dict[Path, str]:
-    """Without lines, they are to go."""
+    """Without lines, the files are removed."""
     path, script = prefix / CONSTRAINTS, "gfxlab-rocm-guard.sh"
     if not lines:
         return {

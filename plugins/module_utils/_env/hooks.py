@@ -18,7 +18,7 @@ _SOURCES = {
 
 
 def files(prefix: Path, hook: str, *arguments: object) -> dict[Path, str]:
-    """Without arguments, the files are to go. A .pth file is read in the locale's encoding, so it is kept to ASCII."""
+    """Without arguments, the files are removed. A .pth file is read in the locale's encoding, so it is ASCII."""
     site, name = site_packages(prefix), f"_gfxlab_rocm_{hook}"
     if site is None:
         return {}

@@ -63,7 +63,7 @@ def _needed(prefix: Path) -> bool:
     if is_unfinished(prefix) or not os.path.lexists(prefix):
         return True
     if not (prefix / "bin" / "conda").exists():
-        raise UserError(f"{prefix} exists and holds no conda. Move it away, or name a conda in rocm_conda_executable.")
+        raise UserError(f"{prefix} exists and has no conda. Move it away, or name a conda in rocm_conda_executable.")
     return False
 
 
@@ -77,5 +77,5 @@ def _install(prefix: Path, installer: Path, scratch: Path, timeout: float) -> No
     with unfinished.building(prefix):
         env = {**os.environ, "TMPDIR": str(scratch)}
         outcome = processes.run(["bash", str(installer), "-b", "-p", str(prefix)], timeout=timeout, env=env)
-        processes.require(outcome, "The conda installer", "Fix the error below, then run the command again.")
+        processes.require_download(outcome, "The conda installer")
         keep_receipts(prefix)

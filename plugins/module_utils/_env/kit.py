@@ -1,4 +1,4 @@
-"""What the collection leaves in an environment for daily work: the guard, and the command rocm-check."""
+"""What the collection leaves in an environment for daily work: the pin guard, and the command rocm-check."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 
 from .._base import errors, findings, host, processes, versions
 from .._base.owned import receipts, rule
-from .._observe.env.contents import OWN_FOLDER
+from .._base.owned.receipts import OWN_FOLDER
 from .._observe.inspect import startup
 from .._probe import (
     checks,

@@ -1,4 +1,4 @@
-"""Take an environment, or only our wheels, out again, by the rule of _owned."""
+"""Take an environment, or only our wheels, out again, by the rule in _base/owned/rule.py."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def why_it_stays(prefix: Path) -> str | None:
     if is_made_by_another(prefix):
         return "which was not made by setup"
     added = set() if is_unfinished(prefix) else added_packages(prefix)
-    return f"for your {', '.join(sorted(added))}" if added else None
+    return f"which is needed for your {', '.join(sorted(added))}" if added else None
 
 
 def survey(prefix: Path) -> Survey:
@@ -104,11 +104,11 @@ def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
 def remove_wheels(prefix: Path, names: Collection[str], *, check_mode: bool) -> list[Path]:
     """Returns their files that somebody has edited. Those stay, and so does a file that another package has too."""
     site, known = site_packages(prefix), installed(prefix)
-    staying = {path for path, _ in claims.of_pip(each for name, each in known.items() if name not in names)}
+    staying = {path for path, _proof in claims.of_pip(each for name, each in known.items() if name not in names)}
     listed = [claim for claim in claims.of_pip(known[name] for name in names) if claim[0] not in staying]
     listed += fixups.claims_on_wheels(site) if site else []
     found = rule.survey(prefix, listed)
-    paths = {path for path, _ in listed}
+    paths = {path for path, _proof in listed}
     sources = {(path.parent / "__pycache__", path.stem) for path in paths if path.suffix == ".py"}
     ours = [path for path in found.ours if path in paths or (path.parent, path.name.partition(".")[0]) in sources]
     if not check_mode:

@@ -7,6 +7,9 @@ interpreter to describe itself, and caches the answer. So that question is answe
 constraints, and such a uv keeps its answers in a cache of its own.
 """
 
+# This runs outside Ansible, where there is no module to log or exit with.
+# pylint: disable=ansible-bad-function
+
 from __future__ import annotations
 
 import os
@@ -44,7 +47,7 @@ def apply(constraints: str, held: str) -> None:
             sys.meta_path.insert(0, _Watcher(constraints, held))
     elif constraints not in os.environ.get("UV_CONSTRAINT", "") or UV_CACHE not in os.environ.get("UV_CACHE_DIR", ""):
         print(
-            f"gfxlab.rocm: uv could replace {held}, the build for this AMD GPU, with one that cannot use it.\n"
+            f"gfxlab.rocm: uv could replace {held}, the build for this AMD GPU, with one that cannot use the GPU.\n"
             "Activate the environment first, or use its pip. Setup with rocm_env_guard=false turns this off. "
             "[torch_held]",
             file=sys.stderr,

@@ -1,4 +1,4 @@
-"""Point an environment's link at another version, take the user's files along, and remove the versions before."""
+"""Point an environment's link at another version, move the user's files there, and remove the versions before."""
 
 from __future__ import annotations
 
@@ -23,7 +23,9 @@ def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool)
     is_rollback = version == "previous"
     new = (versions.previous(link) or old) if is_rollback else version
     if old is None and os.path.lexists(link) and not is_rollback:
-        raise UserError(f"{link} is not a link to a version, and was left alone. Move it away, or choose another path.")
+        raise UserError(
+            f"{link} is not a link to a version, so it was not changed. Move it away, or choose another path."
+        )
     if not replace and old in versions.numbers(link):
         new = old
     result: dict[str, Any] = {"changed": new != old, "version": new, "left_behind": [], "kept": [], "files": []}
@@ -33,7 +35,7 @@ def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool)
     if site_packages(store / new) is None:
         raise UserError(f"{store / new} has no Python, so {link} was not switched to it. Run setup.")
 
-    result["files"] = _take_files_along(link, store / old, store / new) if old else []
+    result["files"] = _move_user_files(link, store / old, store / new) if old else []
     if old and not is_rollback:
         rule.point(store / "previous", old)
     rule.point(link, f"{store.name}/{new}")
@@ -47,7 +49,7 @@ def ensure_current(link: Path, version: str, *, replace: bool, check_mode: bool)
     return result
 
 
-def _take_files_along(link: Path, old: Path, new: Path) -> list[str]:
+def _move_user_files(link: Path, old: Path, new: Path) -> list[str]:
     """The user knows them by a path through the link. Returns what to tell the user."""
     moved, staying = [], []
     for path in removal.survey(old).others:
@@ -57,7 +59,7 @@ def _take_files_along(link: Path, old: Path, new: Path) -> list[str]:
             moved.append(new / name)
         else:
             staying.append(path)
-    lines = [f"Your files are still at their place in {link}: {rule.named(moved, new)}"] * bool(moved)
+    lines = [f"Your files keep their paths in {link}: {rule.named(moved, new)}"] * bool(moved)
     return lines + [f"These files of yours are now only in {old}: {rule.named(staying, old)}"] * bool(staying)
 
 

@@ -66,5 +66,5 @@ def _put_back(prefix: Path) -> None:
     if left := sorted(path for path in holder.glob("**/*") if not path.is_dir()):
         rule.notices.append(
             f"An earlier attempt at {prefix} did not finish. Files from there that may be yours are now in {holder}: "
-            f"{rule.named(left, holder)}. Take what you need, and delete the rest."
+            f"{rule.named(left, holder)}. Copy what you need, and delete the rest."
         )

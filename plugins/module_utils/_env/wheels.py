@@ -62,7 +62,7 @@ class TorchWheels:
         fixed = fixups.apply(self.fixups, self.prefix, site, check_mode=check_mode) if site and self.present else []
         diff = listing_diff(str(self.prefix), before, after)
         diff["after"] += "".join(f"restore the files of {name}\n" for name in restored)
-        diff["after"] += "".join(f"fix-up {name}\n" for name in fixed)
+        diff["after"] += "".join(f"apply the fix {name}\n" for name in fixed)
         changed = bool(fixed or restored) or after != before or (check_mode and self.present and self._is_due(pins))
         return {"changed": changed, "torch_version": after.get("torch"), "fixups": fixed, "diff": diff}
 
@@ -78,7 +78,7 @@ class TorchWheels:
             new = {each["name"]: each["wanted"].removeprefix("==") for each in build.unmet(roots)}
         gone = health.surplus_for(health.observe(self.prefix), pins, build.versions)
         after = {name: version for name, version in {**build.versions, **new}.items() if name not in gone}
-        return after, [name for name, _ in build.damaged(roots)]
+        return after, [name for name, _files in build.damaged(roots)]
 
     def _is_due(self, pins: Sequence[Pin]) -> bool:
         build = Build(self.prefix)
@@ -96,10 +96,10 @@ class TorchWheels:
         build = Build(self.prefix)
         damaged = {**taken, **dict(build.damaged(_roots(pins)))}
         _restore_empty(build, damaged)
-        if lacking := {name: build.versions[name] for name, files in damaged.items() if not all(files.values())}:
+        if incomplete := {name: build.versions[name] for name, files in damaged.items() if not all(files.values())}:
             ours = packs.ours(build)
             with workspace() as scratch:
-                self._supply(pins, scratch).reinstall(lacking)
+                self._supply(pins, scratch).reinstall(incomplete)
             pack_marks.mark(build, ours)
         return list(damaged)
 

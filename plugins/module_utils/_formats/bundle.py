@@ -47,7 +47,7 @@ def read_manifest(path: Path) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Bundle:
-    source: str  # an URL, or a folder on the host
+    source: str  # a URL, or a folder on the host
     sha256: str  # of the manifest, if it is pinned
     set: str
 

@@ -41,7 +41,7 @@ def _packets(data: bytes) -> Iterator[tuple[int, bytes]]:
         tag, header, length = _header(data[at : at + 6].ljust(6, b"\0"))
         at += header + length
         if at > len(data):
-            raise ValueError("cut short")
+            raise ValueError("truncated")
         yield tag, data[at - length : at]
 
 

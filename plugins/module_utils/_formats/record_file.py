@@ -43,9 +43,10 @@ def read(path: Path) -> Record:
         stored = json.loads(path.read_bytes()) if path.exists() else _EMPTY
         is_newer = stored["schema"] > SCHEMA
     except (ValueError, LookupError, TypeError):
-        raise UserError(f"{path} is damaged. Restore it; or move it away, and what it lists stays for good.") from None
+        remedy = "Restore it from a backup. Or move it away: uninstall then cannot remove what it listed."
+        raise UserError(f"{path} is damaged.", remedy) from None
     if is_newer:
-        raise UserError(f"{path} was written by a later release of the collection. Use that one.")
+        raise UserError(f"{path} was written by a newer release of the collection. Update the collection.")
     record = copy.deepcopy({**_EMPTY, **stored})
     record["environments"] = {_as_used(name): entry for name, entry in record["environments"].items()}
     record["files"] = {_as_used(name): entry for name, entry in record["files"].items()}

@@ -81,7 +81,7 @@ def _is_same(version: str, wanted: str) -> bool:
     """Without a local tag, any build will do. AMD's ".lw" is not always in what a wheel installs."""
 
     def parts(text: str) -> tuple[object, ...]:
-        public, _, local = re.sub("[-_]", ".", text.lower()).replace(".lw.", ".").partition("+")
+        public, _plus, local = re.sub("[-_]", ".", text.lower()).replace(".lw.", ".").partition("+")
         return _release(public), public.lstrip("0123456789."), local if "+" in wanted else ""
 
     return parts(version) == parts(wanted)

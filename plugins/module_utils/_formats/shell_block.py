@@ -20,5 +20,5 @@ def with_block(text: str, script: str) -> str:
     if _BLOCK.search(text):
         return _BLOCK.sub(lambda _: block, text)
     if script and _BEGIN in text:
-        raise UserError(f"The line {_BEGIN!r} has lost its {_END!r}. Remove that block by hand, and run again.")
+        raise UserError(f"The line {_BEGIN!r} has no matching {_END!r}. Remove that block manually, and run again.")
     return text + ("\n" if block and text and not text.endswith("\n") else "") + block

@@ -1,5 +1,8 @@
 """The command rocm-check. The collection copies it into an environment, with the probe, so it needs no Ansible."""
 
+# This runs outside Ansible, where there is no module to log or exit with.
+# pylint: disable=ansible-bad-function
+
 from __future__ import annotations
 
 import argparse
@@ -50,7 +53,7 @@ def _check(options: argparse.Namespace) -> dict[str, Any]:
     host, prefix = Host(), os.path.realpath(sys.prefix)
     plan = stored.read(Path(prefix), options.framework)
     share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")
-    at_login, _ = ({}, []) if share else login.variables(host)
+    at_login = {} if share else login.variables(host)[0]
     settled = {each["name"] for each in startup.at_activation(host, prefix)}
     added = {name: value for name, value in at_login.items() if steers(name) and name not in settled}
     in_force = {**added, **os.environ}
@@ -86,7 +89,7 @@ def table(result: Mapping[str, Any], title: str) -> Iterator[str]:
         target = f" ({device['gfx']})" if device["gfx"] else ""
         yield f"\n{device['device']}: {device['name']}{target}{speeds.get(device['device'], '')}"
         yield _line("Check (error)", *device["dtypes"])
-        for name in dict.fromkeys(name for name, _ in checks):
+        for name in dict.fromkeys(name for name, _dtype in checks):
             yield _line(name, *(_cell(checks.get((name, dtype))) for dtype in device["dtypes"]))
     for finding in (each for each in result["findings"] if each["severity"] != "info"):
         yield f"\n{finding['severity'].upper()}: {finding['summary']} [{finding['id']}]"

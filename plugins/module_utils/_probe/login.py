@@ -75,7 +75,7 @@ def _etc_environment(host: Host) -> dict[str, str]:
 def _ask(shell: str, start: Mapping[str, str]) -> tuple[dict[str, str] | None, str]:
     """A login shell that starts an interactive one, as on a desktop. Together they read what either kind does."""
     if os.path.basename(shell) not in _SHELLS:
-        return None, f"{shell} cannot be asked."
+        return None, f"{shell} is not a supported shell."
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-") as folder:
         answer = Path(folder, "variables")
         save = shlex.join(["/bin/sh", "-c", '/usr/bin/env -0 > "$0"', str(answer)])
@@ -83,9 +83,9 @@ def _ask(shell: str, start: Mapping[str, str]) -> tuple[dict[str, str] | None, s
         outcome = processes.run(argv, timeout=SECONDS, env=start, cwd="/")
         data = answer.read_bytes() if answer.exists() else b""
     if not data:
-        return None, f"{shell} {outcome.ending}, and gave no answer."
+        return None, f"{shell} {outcome.ending}, and did not list its variables."
     return {
-        name: value for name, _, value in (os.fsdecode(each).partition("=") for each in data.split(b"\0")) if name
+        name: value for name, _sign, value in (os.fsdecode(each).partition("=") for each in data.split(b"\0")) if name
     }, ""
 
 

@@ -180,7 +180,7 @@ class Checks:
     def random(self) -> float:
         """The worst of several statistics of random draws, in standard errors."""
         torch, ones = self.torch, self.put(self.torch.ones(_DRAWS))
-        first, second = (self.fetch(torch.randn_like(ones)) for _ in range(2))
+        first, second = (self.fetch(torch.randn_like(ones)) for _round in range(2))
         uniform = self.fetch(torch.rand_like(ones.float()))  # rounding would shift the mean
         kept = self.fetch(self.functional.dropout(ones, 0.5))
         # Each has a mean of 0 and a variance of 1.
@@ -243,7 +243,7 @@ class Checks:
         """The best of three products, after one that warms up."""
         size = min(self.size, 1024 if device == "cpu" else 2048)
         matrix, seconds = self.normal(size, size).to(device), []
-        for _ in range(4):
+        for _round in range(4):
             started = time.perf_counter()
             self.torch.matmul(matrix, matrix)[0, 0].item()  # reading the result waits for the device
             seconds.append(time.perf_counter() - started)

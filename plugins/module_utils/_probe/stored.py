@@ -25,4 +25,4 @@ def read(prefix: Path, framework: str) -> dict[str, Any]:
         return {}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass
-    raise UserError(f"{prefix / FILE} cannot be read, so it is not known what was planned. Run setup again.")
+    raise UserError(f"{prefix / FILE} cannot be read, so the planned build is unknown. Run setup again.")

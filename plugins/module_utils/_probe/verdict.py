@@ -131,7 +131,9 @@ def _incomplete(missing: Sequence[tuple[str, str, str]]) -> Finding:
         device, dtype, name = missing[0]
         evidence = f"{len(missing)} results are missing. The first is {name} ({dtype} on {device})."
     remedy = "Check that the disk of the temporary folder is not full, and check again."
-    return blocker("probe_incomplete", "The probe ended without all of its results.", evidence=evidence, remedy=remedy)
+    return blocker(
+        "probe_incomplete", "Some results of the validation probe are missing.", evidence=evidence, remedy=remedy
+    )
 
 
 def _speed(step: Event) -> dict[str, Any]:
@@ -204,7 +206,7 @@ def _ending_findings(events: Sequence[Event], outcome: Outcome, status: str, sub
         yield blocker("probe_crashed", f"{subject.title} crashed in {last}.", evidence=evidence, remedy=DRIVER)
     elif status != "failed" and not outcome.ok:
         summary = f"Every result is right, but Python {'hung' if outcome.timed_out else 'crashed'} while exiting."
-        remedy = "Results can be trusted, but scripts will seem to fail. Another release may not have this fault."
+        remedy = "Results can be trusted, but scripts will seem to fail. Another release may not have this bug."
         yield warning(
             "probe_hung_at_exit" if outcome.timed_out else "probe_crashed_at_exit",
             summary,

@@ -65,7 +65,7 @@ def require_small(path: Path) -> None:
     """The record keeps a copy of each file that we edit."""
     if path.is_file() and path.stat().st_size > SIZE_LIMIT:
         raise UserError(
-            f"{path} is larger than {SIZE_LIMIT >> 20} MiB, and was left alone. Check that it is the right file."
+            f"{path} is larger than {SIZE_LIMIT >> 20} MiB, so it was not changed. Check that it is the right file."
         )
 
 
@@ -74,7 +74,9 @@ def save_edited(record: Record, paths: Iterable[Path]) -> None:
     for path in paths:
         entry = record["files"].get(str(path))
         if not (entry and _is_ours(entry, path.read_bytes())):
-            rule.notices.append(f"{path} was edited, and its package is removed. Your copy is {fileio.back_up(path)}.")
+            rule.notices.append(
+                f"{path} was edited, and its package is removed. Your version is saved as {fileio.back_up(path)}."
+            )
 
 
 def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
@@ -101,7 +103,9 @@ def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
 
     backups = set(_backups(path)) - set(entry["backups_before"])
     if has_edited_block:
-        rule.notices.append(f"Our block in {path} may hold edits of yours. Your copy is {fileio.back_up(path)}.")
+        rule.notices.append(
+            f"Our block in {path} may contain your edits. Your version is saved as {fileio.back_up(path)}."
+        )
     if wanted is None:
         rule.remove(path, lambda _: is_ours)
     elif wanted != now:

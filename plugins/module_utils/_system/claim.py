@@ -1,4 +1,4 @@
-"""One run at a time on a host, and none beside a job.
+"""The host claim: one run at a time on a host, and none while a job runs.
 
 A run spans many connections, so it cannot hold a lock. It leaves its name in a file that a reboot clears.
 """
@@ -37,9 +37,9 @@ def claim(
             since = time.strftime("%Y-%m-%d %H:%M", time.localtime(holder["since"]))
             finding = warning(
                 "host_locked",
-                "Another run is at work on this host.",
-                evidence=f"{holder['who']} began it at {since}, as process {holder['pid']}.",
-                remedy="Let it finish, or use rocm_when_busy=wait. If it has died, add -e rocm_break_lock=true.",
+                "Another run is changing this host.",
+                evidence=f"{holder['who']} started it at {since}, as process {holder['pid']}.",
+                remedy="Wait for it, or use rocm_when_busy=wait. If it was killed, add -e rocm_break_lock=true.",
             )
             return {"changed": False, "claimed": False, "holder": holder, "findings": [finding]}
         if running := [] if beside_jobs else jobs.observe(Host(), [env_path, *other_env_paths]):

@@ -22,7 +22,7 @@ _SECONDS = 600
 def ensure_kernel(python: str, name: str, title: str, cell: str, *, for_all: bool, check_mode: bool) -> dict[str, Any]:
     """The kernel is tried before it is registered, so that one that is there has worked."""
     if not re.fullmatch(NAME, name) or not name.strip("."):
-        raise UserError(f"Jupyter cannot take the name {name!r}. Use small letters, digits, dots and dashes.")
+        raise UserError(f"{name!r} is not a valid kernel name. Use lowercase letters, digits, dots and dashes.")
     path = (Path("/usr/local") if for_all else Path.home() / ".local") / "share/jupyter/kernels" / name / "kernel.json"
     argv = [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     text = json.dumps({"argv": argv, "display_name": title or name, "language": "python"}, indent=1) + "\n"
@@ -36,5 +36,5 @@ def _try(python: str, text: str, cell: str) -> str:
         Path(folder, "trial/kernel.json").write_text(text)
         env = {**os.environ, **dict.fromkeys(("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"), folder)}
         outcome = processes.run([python, "-c", _RUN_CELL, folder, "trial", cell], timeout=_SECONDS, env=env, cwd=folder)
-    remedy = "It was not registered. Check that ipykernel is installed, and mend what it reports below."
-    return processes.require(outcome, "The kernel's trial cell", remedy).stdout.strip()
+    remedy = "It was not registered. Check that ipykernel is installed, and fix the error below."
+    return processes.require(outcome, "The kernel's test cell", remedy).stdout.strip()

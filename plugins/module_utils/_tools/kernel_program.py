@@ -4,6 +4,9 @@ This file is run by the environment's own Python, so it stands alone.
 Usage: python -c SOURCE KERNELS_FOLDER NAME CELL
 """
 
+# This runs outside Ansible, where there is no module to log or exit with.
+# pylint: disable=ansible-bad-function
+
 from __future__ import annotations
 
 import sys

@@ -18,7 +18,7 @@ def disable(path: Path, numbers: Collection[int], containing: str, *, shell: boo
     lines = before.split(b"\n")
     chosen = {number: line for number, line in enumerate(lines, 1) if number in numbers}
     if len(chosen) < len(set(numbers)) or not any(containing.encode() in line for line in chosen.values()):
-        raise UserError(f"{path} does not have {containing} at that place, and was left alone. Look at it again.")
+        raise UserError(f"{path} does not have {containing} in those lines, so it was not changed. Check the file.")
     for number, line in chosen.items():
         if _MARK not in line:
             text = line.lstrip(b" \t")

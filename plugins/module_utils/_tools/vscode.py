@@ -30,7 +30,7 @@ def with_interpreter(text: str, python: str) -> str:
         if depth == 1 and words[index : index + 2] == [f'"{KEY}"', ":"]:
             places.append(tokens[index + 2])
     if not places or not isinstance(settings[KEY], (str, type(None))):
-        raise UserError(f"It holds {KEY} in an unusual form, and was left alone. Remove that key, and run again.")
+        raise UserError(f"It has {KEY} in an unusual form, so it was not changed. Remove that key, and run again.")
     return text[: places[-1].start()] + value + text[places[-1].end() :]
 
 
@@ -42,5 +42,5 @@ def _parsed(words: list[str]) -> dict[str, object]:
     except (ValueError, RecursionError):
         settings = None
     if not isinstance(settings, dict):
-        raise UserError("It is not a JSON object in UTF-8, and was left alone. Mend it in VS Code, and run again.")
+        raise UserError("It is not a JSON object in UTF-8, so it was not changed. Fix it in VS Code, and run again.")
     return settings

@@ -29,7 +29,7 @@ def one_environment(record: Record, path: str | None, name: str | None) -> Recor
     near = [*part["environments"], f"{chosen}{SUFFIX}", *part["files"]]
     part["folders"] = [folder for folder in record["folders"] if any(_is_on_one_path(folder, each) for each in near)]
     launchers = {each: read_text(Path(each, _LAUNCHER)) for each in _containers(record)}
-    users = {image: [each for each in launchers if image in launchers[each]] for _, image in record["images"]}
+    users = {image: [each for each in launchers if image in launchers[each]] for _engine, image in record["images"]}
     part["images"] = [[engine, image] for engine, image in record["images"] if users[image] == [chosen]]
     on_windows = {prefix for prefix in record["environments"] if Path(prefix, "Lib").is_dir()}
     if on_windows and on_windows <= set(part["environments"]):

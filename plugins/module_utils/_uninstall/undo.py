@@ -27,7 +27,7 @@ class Undo:
             if changed:
                 self.undone.append(f"our changes to {name}" if entry["original"] or entry["keys"] else name)
             if is_edited:
-                self.kept.append(f"{name}, which has been edited since")
+                self.kept.append(f"{name}, which was edited after setup")
 
     def finish(self, path: Path, cache: Path) -> dict[str, Any]:
         """The record goes last, so that an interrupted uninstall can be run again."""

@@ -42,7 +42,7 @@ def undo_user(path: str | None = None, name: str | None = None, *, check_mode: b
         return undo.nothing()
     environments = {Path(each): entry for each, entry in run.record["environments"].items()}
     if used := [str(prefix) for prefix in environments if prefix.is_dir() and removal.is_in_use(prefix)]:
-        raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. End it, and run again.")
+        raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. Stop it, and run again.")
 
     undo_windows(run, environments)
     gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
@@ -133,8 +133,10 @@ def _why_conda_stays(run: Undo, prefix: Path, gone: list[Path], theirs: list[Pat
         "it was not installed by setup": mark_of(prefix).exists() or lacks_receipts,
         "other environments may need it": others,
         "you have installed into it": host.read(f"{prefix}/conda-meta/history").count("==> ") > 1,
-        "your shell starts it": any(str(prefix) in host.read(f"{Path.home()}/{name}") for name in _START_UP),
-        f"it holds files of yours: {rule.named(theirs, prefix)}": theirs,
+        "your shell's start-up files use it": any(
+            str(prefix) in host.read(f"{Path.home()}/{name}") for name in _START_UP
+        ),
+        f"it contains your files: {rule.named(theirs, prefix)}": theirs,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 

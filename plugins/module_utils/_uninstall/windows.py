@@ -19,7 +19,7 @@ def undo_windows(run: Undo, prefixes: Iterable[Path]) -> None:
     variables = run.record["windows_variables"]
     texts = [*(f"our rocBLAS in {path}" for path in swapped), *(f"our change to Windows' {name}" for name in variables)]
     if python is None:
-        run.kept += [f"{text}, since the Windows environment is gone" for text in texts]
+        run.kept += [f"{text}, because the Windows environment no longer exists" for text in texts]
         return
     run.undone += texts
     if swapped and not run.check_mode:

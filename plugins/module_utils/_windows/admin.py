@@ -28,7 +28,7 @@ def variables(python: Path, wanted: Mapping[str, str | None]) -> dict[str, str |
     """Sets them for the Windows user, and returns HIP_PATH and Path as they were."""
     command = [str(python), "-I", "-B", "-c", _SOURCE, "variables", json.dumps(wanted).encode().hex()]
     outcome = processes.run(command, timeout=_SECONDS, env=interop.crossing({}), cwd=python.parent)
-    return dict(json.loads(processes.require(outcome, "Setting Windows' variables", "Run again.").stdout))
+    return dict(json.loads(processes.require(outcome, "Setting Windows' variables", "Run the command again.").stdout))
 
 
 def change_files(python: Path, action: str, *paths: Path | None) -> None:
@@ -43,5 +43,5 @@ def change_files(python: Path, action: str, *paths: Path | None) -> None:
         if outcome.returncode == admin_program.NOT_PERMITTED:
             command = interop.elevated(interop.for_windows(python), *arguments)
             outcome = processes.run(command, timeout=_SECONDS, cwd=python.parent)
-    remedy = "End programs that use the GPU, run again, and agree when Windows asks for permission."
+    remedy = "Close programs that use the GPU, run again, and click Yes when Windows asks for permission."
     processes.require(outcome, "Changing the HIP SDK's rocBLAS", remedy)

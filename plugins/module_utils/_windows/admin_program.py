@@ -5,6 +5,9 @@ Usage: python admin_program.py variables JSON_AS_HEX | swap SOURCE TARGET KEEP_A
 KEEP_AS is a new name for what is at TARGET, or "-" where the caller has shown that to be ours and unchanged.
 """
 
+# This runs outside Ansible, where there is no module to log or exit with.
+# pylint: disable=ansible-bad-function
+
 from __future__ import annotations
 
 import ctypes

@@ -33,7 +33,7 @@ class WindowsEnv:
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         is_new = windows_python(self.path) is None or is_unfinished(self.path)
         if is_new and not is_unfinished(self.path) and self.path.exists() and os.listdir(self.path):
-            raise UserError(f"{self.path} holds files and is not a Windows environment. Choose another path.")
+            raise UserError(f"{self.path} is not empty and is not a Windows environment. Choose another path.")
         if is_new and not check_mode:
             self._create()
         variables = {name: None if value is None else str(value) for name, value in sorted(self.variables.items())}
@@ -53,7 +53,7 @@ class WindowsEnv:
             command = [self.conda, "create", "--yes", "--prefix", target, "--override-channels"]
             command += [f"--channel={self.channel}", f"python={self.python_version}", "pip"]
         else:
-            raise UserError(f"There is no environment at {self.path}. Give python or conda to make one with.")
+            raise UserError(f"There is no environment at {self.path}. Give python or conda to create one.")
         with unfinished.building(self.path):
             self._run(self.path, command, "python.exe" if self.conda and not self.python else "Scripts/python.exe")
 
@@ -61,9 +61,7 @@ class WindowsEnv:
         if self.installer is None or ((prefix / "Scripts/conda.exe").exists() and not is_unfinished(prefix)):
             return
         if prefix.exists() and not is_unfinished(prefix):
-            raise UserError(
-                f"{prefix} exists and holds no conda. Move it away, or name a Python in rocm_windows_python."
-            )
+            raise UserError(f"{prefix} exists and has no conda. Move it away, or name a Python in rocm_windows_python.")
         options = "/S /InstallationType=JustMe /RegisterPython=0 /AddToPath=0 /NoRegistry=1".split()
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=prefix.parent) as folder:
@@ -76,8 +74,8 @@ class WindowsEnv:
 
     def _run(self, prefix: Path, command: list[str], proof: str) -> None:
         outcome = processes.run(command, timeout=self.timeout, env=interop.crossing({}), cwd=prefix.parent)
-        processes.require(outcome, Path(command[0]).name, "Mend what it reports below, then run again.")
+        processes.require_download(outcome, Path(command[0]).name)
         if not (prefix / proof).exists():
             raise UserError(
-                f"{command[0]} reported success, but made no {prefix / proof}. Run again.\n{outcome.tail()}"
+                f"{command[0]} reported success, but did not create {prefix / proof}. Run again.\n{outcome.tail()}"
             )

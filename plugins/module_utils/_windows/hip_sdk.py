@@ -31,9 +31,9 @@ def ensure_sdk(path: Path, installer: Path, sha256: str, timeout: float, *, chec
         command = interop.elevated(interop.for_windows(installer), "-install", "-log", log)
         outcome = processes.run(command, timeout=timeout, cwd=installer.parent)
         if outcome.returncode != _NEEDS_RESTART:
-            processes.require(outcome, "The HIP SDK's installer", f"Agree when Windows asks for permission; see {log}.")
+            processes.require(outcome, "The HIP SDK's installer", f"Click Yes when Windows asks. See {log}.")
         if not (path / "bin/rocblas.dll").exists():
-            raise UserError(f"The installer has ended, but {path} has no rocBLAS. See {log}, or run it by hand.")
+            raise UserError(f"The installer has ended, but {path} has no rocBLAS. See {log}, or run it manually.")
     return {"changed": True, "diff": {"before": "", "after": f"{path}\n"}}
 
 
@@ -57,7 +57,7 @@ def ensure_pack(python: Path, sdk: Path, pack: Mapping[str, Any], *, check_mode:
         if len(kernels) != 1:
             wanted = " and ".join(pack["targets"])
             raise UserError(
-                f"{pack['path']} has {len(kernels)} folders library with kernels for {wanted}. Get a pack with one."
+                f"{pack['path']} has {len(kernels)} 'library' folders with kernels for {wanted}. It must have one."
             )
         (kernels[0] / _RECEIPT).write_text(pack["sha256"].lower())
         # The folder with the receipt comes last, so that an interrupted run is repeated.
@@ -66,8 +66,8 @@ def ensure_pack(python: Path, sdk: Path, pack: Mapping[str, Any], *, check_mode:
             (kernels[0], library),
         ]
         with record_file.editing(record_file.location(system=False)) as record:
-            record_file.add(record["windows_swaps"], *(str(target) for _, target in pairs))
-            names = [_keep_as(target, record["windows_files"]) for _, target in pairs]
+            record_file.add(record["windows_swaps"], *(str(target) for _source, target in pairs))
+            names = [_keep_as(target, record["windows_files"]) for _source, target in pairs]
             for source, target in pairs:
                 record_file.add(record["windows_files"].setdefault(str(target), []), _fingerprint(source))
         admin.change_files(

@@ -34,7 +34,7 @@ def ensure_zluda(
     steps = {
         "rocBLAS pack": rocblas_pack and hip_sdk.ensure_pack(python, sdk, rocblas_pack, check_mode=check_mode),
         "ZLUDA": _ensure_release(prefix, url, sha256, check_mode=check_mode),
-        "swap of the libraries": _swap(prefix, check_mode=check_mode),
+        "replacement of torch's libraries": _swap(prefix, check_mode=check_mode),
         "settings for torch": receipts.ensure_texts(prefix, hook, check_mode=check_mode)["changed"],
         "HIP_PATH and Path": not python.exists() or hip_sdk.ensure_variables(python, sdk, check_mode=check_mode),
     }
@@ -61,7 +61,7 @@ def _ensure_release(prefix: Path, url: str, sha256: str, *, check_mode: bool) ->
             remedy = "Check the network and the proxy, then run again."
             raise UserError(f"{url} is damaged: {error}.", remedy, id="download_damaged") from None
     if missing := sorted({"nvcuda.dll", "nvml.dll", *SWAPS} - set(files)):
-        raise UserError(f"{url} lacks {', '.join(missing)}. It is not the ZLUDA that the catalog describes.")
+        raise UserError(f"{url} has no {', '.join(missing)}. It is not the ZLUDA that the catalog describes.")
     remove(prefix)
     Receipts(prefix).write({**{receipt.with_name(file): data for file, data in files.items()}, receipt: name.encode()})
     return True

@@ -36,8 +36,8 @@ class Text:
 
 def _squeeze(text: str) -> str:
     text = "".join(text.lower().split())
-    for bar in _BARS:
-        text = text.replace(bar, "")
+    for character in _BARS:
+        text = text.replace(character, "")
     return text
 
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env pwsh
 # Get WSL ready on this Windows: check the machine, enable WSL, and install a distro with a user.
-# It is safe to run again, and carries on after a reboot. run.ps1 and the role rocm_bootstrap call it.
+# It is safe to run again, and continues after a reboot. run.ps1 and the role rocm_bootstrap call it.
 #
 # It is one file, since the module script copies no more; ASCII, since Windows PowerShell 5.1 reads a file without a
 # byte order mark in the local code page; and it never reads wsl.exe's words, which are translated.
@@ -75,16 +75,16 @@ function Get-Distro {
 function Test-Machine {
     if ($wanted.distro -notmatch '^[A-Za-z0-9][A-Za-z0-9._-]*$' -or "$($wanted.user)" -cnotmatch '^([a-z_][a-z0-9_-]{0,31})?$') {
         Add-Finding blocker setting_invalid 'The name of the distro or of the user cannot be used.' `
-            "$($wanted.distro), $($wanted.user)" 'Give names such as Ubuntu-24.04, and student in small letters.'
+            "$($wanted.distro), $($wanted.user)" 'Give names such as Ubuntu-24.04, and student in lowercase letters.'
     }
     if ([int] $system.BuildNumber -lt $wanted.needs.build) {
         Add-Finding blocker windows_too_old 'ROCm in WSL needs Windows 11 22H2 or later.' `
             "Windows build $($system.BuildNumber)" 'Run Windows Update, or use native Linux.'
     }
-    # Under a running hypervisor, the processor no longer admits to the feature.
+    # Under a running hypervisor, the processor no longer reports the feature.
     if (-not ((Get-CimInstance Win32_ComputerSystem).HypervisorPresent -or
             @(Get-CimInstance Win32_Processor)[0].VirtualizationFirmwareEnabled)) {
-        Add-Finding blocker virtualisation_off 'Virtualisation is turned off, and WSL needs it.' `
+        Add-Finding blocker virtualisation_off 'Virtualization is turned off, and WSL needs it.' `
             'The firmware does not offer it.' 'Turn on SVM Mode, or Intel VT-x, in the UEFI settings.'
     }
     $adapters = @(Get-CimInstance Win32_VideoController)
@@ -119,11 +119,11 @@ function Install-Wsl {
     if (-not (Start-Step "update WSL and install $($wanted.distro)")) { return }
     $null = Invoke-Wsl '--update' -Attached:$wanted.interactive
     $null = Invoke-Wsl '--install', $wanted.distro, '--no-launch' -Attached:$wanted.interactive
-    # While a feature awaits its reboot, that command exits with 0 and installs nothing.
+    # While a feature waits for a reboot, that command exits with 0 and installs nothing.
     if (Get-Distro) {
         if ($askedAt) { Remove-Item -LiteralPath $rebootMark }
     } elseif ($askedAt) {
-        throw "wsl --install ended without an error and without $($wanted.distro), also after a reboot."
+        throw "wsl --install reported no error, but did not install $($wanted.distro), even after a reboot."
     } else {
         Request-Reboot
     }
@@ -194,7 +194,7 @@ try {
     }
     $distro = Get-Distro
     if ($result.state -eq 'ready' -and $distro -and -not ($distro.Flags -band 8)) {
-        Add-Finding blocker wsl1 'The distro runs in WSL1, which has no way to the GPU.' $wanted.distro `
+        Add-Finding blocker wsl1 'The distro runs in WSL1, which cannot use the GPU.' $wanted.distro `
             "Back it up, and run wsl --set-version $($wanted.distro) 2."
     }
     if ($result.state -eq 'ready' -and $distro) {
@@ -204,7 +204,7 @@ try {
     }
 } catch {
     Add-Finding blocker wsl_command_failed 'WSL could not be made ready.' $_.Exception.Message `
-        'Mend what that says, and run again. Enabling WSL needs an administrator, and installing needs the network.'
+        'Fix that error, then run the command again. Enabling WSL needs an administrator, and installing needs the network.'
 }
 
 if (-not $wanted.interactive) {

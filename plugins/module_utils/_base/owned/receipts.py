@@ -47,7 +47,7 @@ class Receipts:
             except (ValueError, LookupError, TypeError):
                 raise UserError(f"{self.path} is damaged. Move it away, then run again.") from None
             if is_newer:
-                raise UserError(f"{self.path} was written by a later release of the collection. Use that one.")
+                raise UserError(f"{self.path} was written by a newer release of the collection. Update the collection.")
 
     def proof(self, path: Path) -> bool:
         name = self._name(path)

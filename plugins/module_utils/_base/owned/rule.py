@@ -48,7 +48,7 @@ def make_room(path: Path, root: Path, *proofs: Proof) -> None:
     if not remove(path, *proofs):
         saved = place_for(path, root, root / SAVED)
         move_aside(path, saved)
-        notices.append(f"{path} was changed or added by somebody else, and was in the way. It is now {saved}.")
+        notices.append(f"{path} was changed or added by somebody else. It was moved to {saved}.")
 
 
 def place_for(path: Path, root: Path, holder: Path) -> Path:
@@ -127,7 +127,9 @@ def survey(root: Path, claims: Iterable[Claim]) -> Survey:
         for path in folder.iterdir():
             if not _is_folder(path):
                 (found.ours if holds(path, *proofs.get(str(path), ()), is_bytecode) else found.others).append(path)
-            elif os.access(path, os.R_OK | os.X_OK) and (str(path) in claimed or (folder != root and _is_hollow(path))):
+            elif os.access(path, os.R_OK | os.X_OK) and (
+                str(path) in claimed or (folder != root and _has_only_bytecode(path))
+            ):
                 queue.append(path)
             else:
                 found.others.append(path)
@@ -158,7 +160,7 @@ def _is_folder(path: Path) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)
 
 
-def _is_hollow(folder: Path) -> bool:
+def _has_only_bytecode(folder: Path) -> bool:
     """Installers leave empty folders, and folders of bytecode, among those of the packages."""
     entries = (Path(inner, name) for inner, folders, names in os.walk(folder) for name in (*names, *folders))
     return folder.name == "__pycache__" or all(_is_folder(each) or holds(each, is_bytecode) for each in entries)

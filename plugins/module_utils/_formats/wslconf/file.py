@@ -63,7 +63,7 @@ def merge(
         raise UserError("starts with a byte order mark, so WSL ignores all of it. Save it as plain UTF-8.")
     if wsl_conf and errors:
         raise UserError(f"has a syntax error in {errors[0]}. WSL stops reading there. Correct or remove that line.")
-    warnings = [f"has a syntax error in {error}. WSL skips that line; it was left as it is." for error in errors]
+    warnings = [f"has a syntax error in {error}. WSL skips that line; it was not changed." for error in errors]
     warnings += [
         f"gets [{request.section}] {request.key}, which this collection does not know. Check its spelling."
         for request in wanted
@@ -109,7 +109,7 @@ def merge_file(
         raise UserError(f"The folder {path.parent} does not exist. Check the path, and that the drive is mounted.")
     exists = path.exists()
     if exists and path.stat().st_size > SIZE_LIMIT:
-        raise UserError(f"{path} is larger than 1 MiB, so it is hardly a WSL configuration. Check the path.")
+        raise UserError(f"{path} is larger than 1 MiB, which is too large for a WSL configuration. Check the path.")
     try:
         return merge(path.read_bytes() if exists else b"", settings, defaults, wsl_conf=wsl_conf)
     except UserError as error:

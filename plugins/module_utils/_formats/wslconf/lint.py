@@ -24,9 +24,9 @@ def mistakes(data: bytes) -> list[str]:
         if line.kind == "invalid":
             found.append(f"Line {number}: WSL cannot read {line.text.strip()[:80]!r}.")
         elif line.kind == "setting" and not line.section:
-            found.append(f"Line {number}: {line.key} stands before any [section].")
+            found.append(f"Line {number}: {line.key} is before the first [section].")
         elif line.kind == "setting" and identity(line.section, line.key) in seen:
-            found.append(f"Line {number}: {line.key} is set again, and WSL takes the first.")
+            found.append(f"Line {number}: {line.key} is set again, and WSL uses the first value.")
         elif line.kind == "setting":
             seen.add(identity(line.section, line.key))
             try:

@@ -4,6 +4,9 @@ This runs as a program of its own, since a call into the Windows driver may cras
 The structures are those of d3dkmthk.h in microsoft/libdxg.
 """
 
+# This runs outside Ansible, where there is no module to log or exit with.
+# pylint: disable=ansible-bad-function
+
 from __future__ import annotations
 
 import ctypes

@@ -42,7 +42,7 @@ def busy(jobs: Sequence[JobFacts]) -> Finding:
         "host_busy",
         "This host is in use.",
         evidence=" ".join(named) + (f" And {len(jobs) - _SHOWN} more." if len(jobs) > _SHOWN else ""),
-        remedy="Let that finish. rocm_when_busy=wait waits for it, and rocm_when_busy=proceed goes on regardless.",
+        remedy="Wait for it to finish. rocm_when_busy=wait waits for you, and rocm_when_busy=proceed continues anyway.",
     )
 
 

@@ -80,7 +80,7 @@ def _ask_windows(host: Host, drives: Mapping[str, str]) -> tuple[dict[str, Any],
     """PowerShell is found through the mounts, because PATH lacks the Windows folders under sudo and SSH."""
     drive = next((point for point in drives.values() if host.exists(f"{point}/{POWERSHELL}")), None)
     if drive is None:
-        return {}, "powershell.exe is on no mounted Windows drive"
+        return {}, "powershell.exe was not found on any mounted Windows drive"
     program = str(host.path(f"{drive}/{POWERSHELL}"))
     outcome = host.run([program, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", QUERY], cwd=drive)
     answer = _last_json(outcome.stdout)

@@ -77,7 +77,7 @@ class Build:
 
     def damaged(self, roots: Iterable[Root]) -> Iterator[tuple[str, dict[str, bool]]]:
         roots = list(roots)
-        for name in sorted({name for name, _ in roots} | {each.name for each in self.needs(roots)}):
+        for name in sorted({name for name, _extra in roots} | {each.name for each in self.needs(roots)}):
             if name in self.known and parts.is_part(name) and (files := self.lost(name)):
                 yield name, files
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..._base.owned.receipts import OWN_FOLDER as OWN_FOLDER
 from ..._formats.parts import normalise
 
 # Appended to a prefix, it names a file that exists while the collection is still installing conda there.

@@ -1,4 +1,4 @@
-"""What is wrong with an environment's ROCm build, as the facts tell it; and what that means for a plan."""
+"""What is wrong with an environment's ROCm build, according to the facts; and what that means for a plan."""
 
 from __future__ import annotations
 

@@ -33,9 +33,11 @@ def _one_liners(lines: list[tuple[int, str]]) -> Iterator[tuple[list[int], str, 
 
 def _stanzas(lines: list[tuple[int, str]]) -> Iterator[tuple[list[int], str, str]]:
     """A stanza with several entries has no lines that belong to one of them alone."""
-    for _, group in itertools.groupby(lines, lambda numbered: not numbered[1].strip()):
+    for _is_blank, group in itertools.groupby(lines, lambda numbered: not numbered[1].strip()):
         stanza = {number: line for number, line in group if not line.startswith("#")}
-        fields = {name.lower(): value.split() for name, _, value in (line.partition(":") for line in stanza.values())}
+        fields = {
+            name.lower(): value.split() for name, _colon, value in (line.partition(":") for line in stanza.values())
+        }
         entries = list(itertools.product(fields.get("uris", []), fields.get("suites", [])))
         for url, suite in entries if fields.get("enabled") != ["no"] else []:
             yield list(stanza) if len(entries) == 1 else [], url, suite

@@ -1,4 +1,4 @@
-"""Where the variables that steer ROCm are set. Files are read, not run, so conditions in them are not weighed."""
+"""Where the variables that control ROCm are set. Files are read, not run, so conditions in them are ignored."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ def _settings(words: list[str]) -> list[tuple[str, str | None]]:
     if len(words) == 4 and words[0] == "set" and re.fullmatch(r"-\w*x\w*", words[1]):  # fish
         return [(words[2], words[3])]
     parts = [word.partition("=") for word in words if word != "\r"]
-    return [(name, value) for name, _, value in parts] if all(sign for _, sign, _ in parts) else []
+    return [part[::2] for part in parts] if all(part[1] for part in parts) else []
 
 
 def _conda_variables(host: Host, prefix: str) -> Iterator[Assignment]:

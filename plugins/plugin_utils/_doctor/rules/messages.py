@@ -41,7 +41,7 @@ RULES = (
             "Temporary failure resolving", "Temporary failure in name resolution", "Name or service not known",
             "Could not resolve host", "Failed to establish a new connection", "Cannot connect to proxy",
             "HTTP 000 CONNECTION FAILED", "Could not connect to server", "Failed to fetch*Could not connect",
-            "<urlopen error [Errno", "ReadTimeoutError",
+            "<url* error [Errno", "ReadTimeoutError",
         ),
     ),
     Rule(

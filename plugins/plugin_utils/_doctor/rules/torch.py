@@ -88,7 +88,7 @@ def _numpy(case: Case) -> Iterator[Trace]:
 def _libstdcxx(case: Case) -> Iterator[Trace]:
     if (path := case.seen["old_libstdcxx"]) and case.rocm_torch:
         needed = case.facts["wsl_kernel"] and not case.brings_rocm
-        yield Trace(f"{path} lacks GLIBCXX_3.4.30.", repairs.fixups(case, ["system_libstdcxx"]), weak=not needed)
+        yield Trace(f"{path} has no GLIBCXX_3.4.30.", repairs.fixups(case, ["system_libstdcxx"]), weak=not needed)
 
 
 def _executable_stack(case: Case) -> Iterator[Trace]:

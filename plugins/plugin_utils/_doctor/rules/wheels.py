@@ -84,7 +84,7 @@ RULES = (
     Rule(
         id="family_pack_missing",
         summary="The pack with this GPU family's attention kernels is missing or old, so transformer models fail.",
-        remedy=f"{_REPAIR} By hand, install torch with the extra device-<target>, not the target's pack alone.",
+        remedy=f"{_REPAIR} Or install torch with the extra device-<target>, not the target's pack alone.",
         confirm="Matrix products work on the GPU, and scaled_dot_product_attention fails with hipErrorInvalidValue.",
         traces=partial(_unmet, "family"),
         symptoms=("hipErrorInvalidValue",),
