@@ -256,7 +256,7 @@ def test_an_interrupted_write_leaves_no_file_without_a_receipt(env):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("{", "damaged"), ("{}", "damaged"), ('{"schema": 2, "files": {}}', "later")]
+    ("text", "message"), [("{", "damaged"), ("{}", "damaged"), ('{"schema": 2, "files": {}}', "newer")]
 )
 def test_receipts_that_cannot_be_read_stop_the_removal(env, text, message):
     write(conda_env(env) / receipts.RECEIPTS, text)
@@ -359,14 +359,14 @@ def test_only_packages_that_the_user_asked_for_keep_an_environment(env):
     )
     pip_package(env, "asked", requires=["torch"], origin={"url": "file:///asked"})
     for names in (["asked"], ["jq"]):
-        removal.note_requested(env, names)
+        removal.add_lines(env, removal.REQUESTED, names)
     assert removal.why_it_stays(env) is None
     for name, requires in {"rich": ["pygments"], "pygments": []}.items():
         pip_package(env, name, requires=requires)
     write(env / "conda-meta/history", folders.OUR_HISTORY + "# update specs: ['forge::ffmpeg>=7', \"jq\", 'git']\n")
-    assert removal.why_it_stays(env) == "for your ffmpeg, git, rich"
+    assert removal.why_it_stays(env) == "which is needed for your ffmpeg, git, rich"
     removal.forget_requested(env)
-    assert removal.why_it_stays(env) == "for your asked, ffmpeg, git, jq, rich"
+    assert removal.why_it_stays(env) == "which is needed for your asked, ffmpeg, git, jq, rich"
 
 
 def test_packages_that_need_each_other_keep_it_too(env):
@@ -462,7 +462,7 @@ def test_the_installer_runs_only_on_a_free_or_unfinished_folder(env, tmp_path):
         return installer.ensure_conda(env, script.as_uri(), digest, timeout=600, check_mode=check_mode)["changed"]
 
     write(env / "thesis", "mine")
-    with pytest.raises(UserError, match="holds no conda"):
+    with pytest.raises(UserError, match="has no conda"):
         ensure()
     mark_of(env).touch()
     assert (ensure(check_mode=True), listing(env)) == (True, ["thesis"])

@@ -142,7 +142,7 @@ def test_the_users_environment_loses_only_what_setup_added(home):
     shutil.rmtree(prefix / SITE / "torch-2.0.dist-info")
     ensure_variables(with_torch(prefix), {"A": "1"}, "/var/tmp", check_mode=False)
     ensure_kit(prefix, guarded=True, constraints=(), check={"device": "cpu", "framework": "pytorch"}, check_mode=False)
-    removal.note_requested(prefix, ["six"])
+    removal.add_lines(prefix, removal.REQUESTED, ["six"])
     write(prefix / SITE / "__pycache__/_gfxlab_rocm_guard.cpython-312.pyc", b"\xcb\x0d\r\n")
     write(prefix / "pip.gfxlab-rocm-incomplete", "")
     result = uninstall(home)
@@ -158,7 +158,7 @@ def test_our_environment_with_the_users_package_loses_only_our_wheels(home):
     assert (result["undone"], sorted(installed(home / "course"))) == ([f"4 wheels in {prefix}"], ["jinja2", "mine"])
     assert result["kept"] == [
         f"files of those wheels that you have edited, in {prefix}: {SITE}/torch/core.py",
-        f"the environment {prefix}, for your mine",
+        f"the environment {prefix}, which is needed for your mine",
     ]
 
 
@@ -183,10 +183,10 @@ def test_the_users_windows_environment_loses_our_hook(home):
 @pytest.mark.parametrize(
     ("name", "text", "reason"),
     [
-        ("conda/notes", "mine", "it holds files of yours: notes"),
+        ("conda/notes", "mine", "it contains your files: notes"),
         ("conda/conda-meta/history", "==> 1\n# cmd: constructor\n==> 2\n", "you have installed into it"),
         (".conda/environments.txt", "{home}/conda/bin\n", "other environments may need it"),
-        (".config/fish/config.fish", "{home}/conda/bin/conda", "your shell starts it"),
+        (".config/fish/config.fish", "{home}/conda/bin/conda", "your shell's start-up files use it"),
         ("conda.gfxlab-rocm-incomplete", "", "it was not installed by setup"),
         (f"conda/{receipts.RECEIPTS}", None, "it was not installed by setup"),
     ],
@@ -302,7 +302,7 @@ def test_an_edited_file_stays_with_its_backups(home):
         path = our_file(home / "file", text)
     edit(path)
     result = uninstall(home)
-    assert (result["undone"], result["kept"]) == ([], [f"{path}, which has been edited since"])
+    assert (result["undone"], result["kept"]) == ([], [f"{path}, which was edited after setup"])
     assert sorted(each.read_text() for each in home.iterdir()) == ["first", "mine", "old"]
 
 
@@ -362,7 +362,7 @@ def test_the_users_files_follow_an_upgrade_and_one_rollback(home):
     result = switch(path, "2")
     assert (result["version"], result["left_behind"], result["kept"]) == ("2", ["mine"], [])
     assert result["files"] == [
-        f"Your files are still at their place in {path}: thesis",
+        f"Your files keep their paths in {path}: thesis",
         f"These files of yours are now only in {old}: bin/python, conda-meta/pinned, lib/a.pth",
     ]
     assert ((path / "thesis").read_text(), (path / "bin/python").read_text()) == ("mine", "bin/python")
@@ -390,7 +390,7 @@ def test_only_older_versions_that_are_idle_and_all_ours_are_removed(home, busy):
     assert (switch(path, "5", replace=False)["kept"], plain.exists()) == ([], True)
     assert switch(path, "6")["kept"] == [
         f"{used}, which is in use",
-        f"{added}, for your mine",
+        f"{added}, which is needed for your mine",
         f"your files in {noted}: notes",
     ]
     assert [each.parents[1].name for each in sorted(home.glob("course.versions/?/bin/python"))] == list("2356")

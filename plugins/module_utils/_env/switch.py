@@ -8,8 +8,9 @@ from typing import Any
 
 from .._base.errors import UserError
 from .._base.owned import rule
+from .._base.owned.receipts import OWN_FOLDER
 from .._observe.env import versions
-from .._observe.env.contents import OWN_FOLDER, site_packages
+from .._observe.env.contents import site_packages
 from . import removal
 
 # A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.

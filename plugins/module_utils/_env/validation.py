@@ -11,6 +11,7 @@ from typing import Any
 from .._base.findings import Finding, blockers, describe, ranked
 from .._base.host import Host
 from .._base.interop import crossing
+from .._base.owned.rule import remove_scratch
 from .._observe.env.contents import prefix_of
 from .._observe.inspect import startup
 from .._probe import login, stored
@@ -101,4 +102,4 @@ def progress(path: str | None) -> Iterator[Callable[[str], object]]:
     finally:
         if stream and path:
             stream.close()
-            Path(path).unlink(missing_ok=True)
+            remove_scratch(Path(path))
