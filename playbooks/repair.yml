@@ -1,5 +1,5 @@
 ---
-- name: Mend what doctor finds, and validate
+- name: Repair what doctor finds, and validate
   hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
   gather_facts: false
   tasks:

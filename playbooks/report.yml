@@ -8,6 +8,6 @@
         name: gfxlab.rocm.rocm_report
         tasks_from: begin
 
-    - name: Audit the host, and sum up
+    - name: Audit the host, and show the summary
       ansible.builtin.import_role:
         name: gfxlab.rocm.rocm_audit

@@ -28,6 +28,7 @@
     - name: See whether the host is free to be a canary
       gfxlab.rocm.rocm_claim:
         env_path: "{{ ansible_facts.rocm_plan.env.path }}"
+        other_env_paths: "{{ ansible_facts.rocm_plan.further_envs | map(attribute='env.path') | list }}"
       check_mode: true
       become: "{{ ansible_facts.rocm_plan.needs_root }}"
       register: __rocm_setup_free
@@ -42,7 +43,7 @@
   hosts: *hosts
   gather_facts: false
   tasks:
-    - name: Set the host up
+    - name: Set up the host
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_setup
       when: inventory_hostname in __rocm_setup_order.canaries
@@ -52,7 +53,7 @@
   gather_facts: false
   serial: "{{ rocm_batch | default(10) }}"
   tasks:
-    - name: Set the host up, if its canaries have passed
+    - name: Set up the host, if its canaries have passed
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_setup
         tasks_from: after_canaries

@@ -2,11 +2,11 @@
 
 import random
 
-from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._fleet import render, speed
 from plugins.plugin_utils._fleet.row import row
 from plugins.plugin_utils._report.host_report import report
 from tests import worlds
+from tests.worlds import diagnose
 
 _KINDS = (
     lambda: worlds.native(),
@@ -32,7 +32,11 @@ def audited(name, facts, gflops=None):
         validation["speed"] = [{"device": "cuda:0", "gflops": gflops}]
     declared = worlds.decision(facts)
     blockers = [each for each in declared.plan["findings"] if each["severity"] == "blocker"]
-    run = {"outcome": "audited", "drift": [] if validation else declared.changes, "findings": blockers}
+    run = {
+        "outcome": "audited",
+        "drift": [] if validation else [action.text for action in declared.host.actions if action.certain],
+        "findings": blockers,
+    }
     doctor = {"diagnosis": diagnose(facts, None, {}).public}
     return row(name, report({"rocm": facts, "rocm_plan": declared.plan}, validation, doctor, run))
 

@@ -82,7 +82,9 @@ class Home:
             if step["installer"]:
                 sha256 = hashlib.sha256(self.installer.read_bytes()).hexdigest()
                 ensure_conda(self.conda, self.installer.as_uri(), sha256, timeout=600, check_mode=False)
-            conda = CondaEnv(prefix, step["conda"]["executable"], torch["conda_present"], [], [channel], False, 600)
+            conda = CondaEnv(
+                prefix, step["conda"]["executable"], torch["build"]["conda_present"], [], [channel], False, 600
+            )
             conda.ensure(check_mode=False)
             ensure_variables(prefix, {"A": "1"}, check_mode=False)
             ensure_kit(

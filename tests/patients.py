@@ -2,23 +2,25 @@
 
 import io
 import shutil
+from collections import defaultdict
 from unittest import mock
 
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._env.activation import ensure_variables
+from plugins.module_utils._env.kit import ensure_kit
 from plugins.module_utils._formats.pins import Pin
 from plugins.module_utils._observe.detect import access
 from plugins.module_utils._observe.detect.observe import Query
 from plugins.module_utils._observe.inspect.observe import inspect
 from plugins.plugin_utils._doctor import log
-from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._doctor.evidence import Evidence
 from plugins.plugin_utils._doctor.reading import ALWAYS_HARMLESS, WANTED
-from plugins.plugin_utils._plan.planner import decide
+from plugins.plugin_utils._plan.model import as_json
 from plugins.plugin_utils._report.host_report import report
 from tests import worlds
 from tests.lab.cache import write
+from tests.worlds import decide, diagnose
 
 HOME = "/home/student"
 ENV = f"{HOME}/.conda/envs/rocm-pytorch"
@@ -60,8 +62,10 @@ class Patient:
                 self.install("rocm-sdk-core", plan["rocm_version"])
                 self.write(f"{self.site}/_rocm_sdk_core/lib/librocdxg.so.1", "")
                 self.write(f"{self.site}/_rocm_sdk_core/lib/librocdxg.so", "")
-        variables = {"HSA_OVERRIDE_GFX_VERSION": None, **plan["environment"]}
-        ensure_variables(self.path(self.env), variables, check_mode=False)
+        step = decide(self.look()[0], worlds.variables(settings)).steps["pytorch"]
+        ensure_variables(self.path(self.env), step["build"]["variables"], check_mode=False)
+        check = {name: step[name] for name in ("device", "framework", "expected")}
+        ensure_kit(self.path(self.env), guarded=True, constraints=(), check=check, check_mode=False)
         return self
 
     def make_env(self, path=ENV, python="3.12"):
@@ -94,14 +98,14 @@ class Patient:
         ensure_variables(self.path(self.env), {}, check_mode=False)
         return self
 
-    def look(self):
+    def look(self, **query):
         stanzas = [(name, "installed", version) for name, version in self.debs.items()]
         stanzas += [(name, "half-configured", "1") for name in self.unfinished]
         status = "".join("Package: {}\nStatus: install ok {}\nVersion: {}\n\n".format(*each) for each in stanzas)
         self.write("/var/lib/dpkg/status", status)
         host = Host(self.root, {"PATH": "/usr/local/bin:/usr/bin:/bin", **self.environ})
         with mock.patch.object(access, "user", return_value=dict(self.user)):
-            facts, seen = inspect(host, load(), Query(), search=True)
+            facts, seen = inspect(host, load(), Query(**query), search=not query)
         fresh = worlds.as_fresh(facts)
         facts |= {name: fresh[name] for name in ("machine", "glibc", "devices")}
         for disk in (*facts["disks"].values(), seen["tmp"]):
@@ -117,10 +121,14 @@ class Patient:
         given = {f"rocm_{name}": value for name, value in settings.items()}
         return diagnose(self.facts, seen, given, told(error) if error else None)
 
+    def repair_step(self, error=None, **settings):
+        """As plain data, in which all is empty where there is nothing to repair."""
+        return defaultdict(list, *as_json(self.diagnose(error, **settings).step.repairs))
+
     def doctor(self, error=None, **settings):
         """The report."""
         found = self.diagnose(error, **settings)
-        return report({"rocm": self.facts, "rocm_plan": found.decision.plan}, None, {"diagnosis": found.public})
+        return report({"rocm": self.facts, "rocm_plan": found.plan.public()}, None, {"diagnosis": found.public})
 
     def faults(self, error=None, **settings):
         return faults(self.doctor(error, **settings))

@@ -12,8 +12,10 @@ from pathlib import Path
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._observe.detect.observe import Query, observe
-from plugins.plugin_utils._plan.env import windows
-from plugins.plugin_utils._plan.planner import decide, facts_query
+from plugins.plugin_utils._doctor import diagnose as doctor
+from plugins.plugin_utils._plan import planner
+from plugins.plugin_utils._plan.model import as_json
+from plugins.plugin_utils._request.request import parse
 from tests.lab.cache import write
 from tests.lab.machines import Workstation, Wsl
 from tools.launcher.workspace import CHECKOUT
@@ -90,14 +92,37 @@ def with_target(facts, gfx):
     return facts
 
 
+def variables(settings):
+    return {f"rocm_{name}": value for name, value in settings.items()}
+
+
+class Planned:
+    """The public plan, and the first environment's steps as plain data."""
+
+    def __init__(self, host):
+        self.host, self.plan, self.blockers_for = host, host.public(), host.blockers_for
+
+    @functools.cached_property
+    def steps(self):
+        return as_json({**vars(self.host.envs[0].steps), "guard": self.host.guard, "uninstall": self.host.uninstall})
+
+
+def decide(facts, given, on_windows=False, **options):
+    request = parse(given, **options)
+    return Planned(planner.plan(facts, request.on_windows() if on_windows else request))
+
+
 def decision(facts, on_windows=False, **settings):
-    return (windows.decide if on_windows else decide)(
-        facts, {f"rocm_{name}": value for name, value in settings.items()}
-    )
+    return decide(facts, variables(settings), on_windows)
+
+
+def diagnose(facts, inspection, given, *more):
+    """For one environment."""
+    return doctor.diagnose(facts, [inspection], parse(given), *more)
 
 
 def query(**settings):
-    return facts_query({f"rocm_{name}": value for name, value in settings.items()})
+    return parse(variables(settings)).query()
 
 
 def plan(facts, **settings):

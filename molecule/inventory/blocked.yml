@@ -27,8 +27,8 @@ blocked:
     mistyped:
       ansible_host: 10.89.7.15
       lab_machine: {}
-      rocm_verison: "7.2"
-      lab_finding: setting_unknown
+      rocm_version: 7.10 # without quotes, so that YAML reads 7.1
+      lab_finding: setting_invalid
     conflicting_rocm:
       ansible_host: 10.89.7.17
       lab_machine:

@@ -8,20 +8,20 @@ from ansible.errors import AnsibleConnectionFailure
 
 from ..module_utils._base.findings import blocker
 from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
+from ..plugin_utils._doctor import installed
 from ..plugin_utils._doctor.diagnose import diagnose
-from ..plugin_utils._plan.context import Step
-from ..plugin_utils._plan.env import windows
-from ..plugin_utils._plan.planner import decide, facts_query
-from ..plugin_utils._request.settings import read
+from ..plugin_utils._plan import planner
+from ..plugin_utils._plan.model import as_json
+from ..plugin_utils._plan.steps import WslFile
+from ..plugin_utils._request.request import Request
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         self.validate_argument_spec({})
-        given = self.given(task_vars)
-        self.replay(given, may_change_host=True)
+        request = self.request(task_vars)
         try:
-            return self._audit(given, task_vars)
+            return self._audit(request, task_vars)
         except AnsibleConnectionFailure as error:
             reason, remedy = str(error), "Check that it is on, and that ssh reaches it."
         except ModuleFailed as failure:
@@ -31,29 +31,30 @@ class ActionModule(RocmAction):
         finding = blocker("host_unreachable", summary, evidence=evidence, remedy=remedy)
         return {"run": {"outcome": "unreachable", "drift": [], "findings": [finding]}, "validate": False}
 
-    def _audit(self, given: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        observed = self.call("rocm_inspect", facts_query(given), task_vars)
-        facts, settings = observed["ansible_facts"]["rocm"], read(given)[0]
-        declared, found = decide(facts, given), diagnose(facts, observed["inspection"], given)
-        files = declared.steps["wsl"]["files"] if declared.plan["verdict"] == "ready" else []
-        if windows.in_use(facts):
-            declared = found.decision
-        drift = [*declared.changes, *(f"edit {file['path']}" for file in files if self._differs(file, task_vars))]
-        own = [each for each in declared.plan["findings"] if each["severity"] == "blocker" or each["id"] == "host_busy"]
+    def _audit(self, request: Request, task_vars: dict[str, Any]) -> dict[str, Any]:
+        (facts, inspections), settings = self.inspect(request, task_vars), request.settings
+        found = diagnose(facts, inspections, request)
+        declared = planner.plan(facts, installed.with_windows(facts, planner.catalog_for(settings)[0], request))
+        files = declared.envs[0].steps.wsl.files if declared.verdict == "ready" else ()
+        drift = [action.text for action in declared.actions if action.certain]
+        drift += [f"edit {file.path}" for file in files if self._differs(file, task_vars)]
+        own = [each for each in declared.findings if each["severity"] == "blocker" or each["id"] == "host_busy"]
         is_idle = not facts["jobs"] or settings.when_busy == "proceed"
-        can_validate = declared.plan["verdict"] != "skipped" and found.step["validation"]["enabled"]
         return {
-            "ansible_facts": {"rocm": facts, "rocm_plan": declared.plan},
+            "ansible_facts": {"rocm": facts, "rocm_plan": declared.public()},
             "diagnosis": found.public,
-            "step": {"validation": found.step["validation"], "async": 0},
+            "step": {"validations": as_json(found.step.validations), "async_timeout": 0},
             "run": {"outcome": "audited", "drift": drift, "findings": own},
-            "validate": settings.report_validate and is_idle and can_validate,
+            "validate": settings.report_validate
+            and is_idle
+            and declared.verdict != "skipped"
+            and bool(found.step.validations),
         }
 
-    def _differs(self, file: Step, task_vars: dict[str, Any]) -> bool:
+    def _differs(self, file: WslFile, task_vars: dict[str, Any]) -> bool:
         self._task.check_mode = True  # of this process's own copy of the task
         try:
-            options = {name: file[name] for name in ("path", "settings", "defaults")}
+            options = {"path": file.path, "settings": file.settings, "defaults": file.defaults}
             return bool(self.call("wsl_config", options, task_vars)["changed"])
         except ModuleFailed:  # doctor names what is wrong with the file
             return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,47 +17,52 @@ from ..plugin_utils._ansible.action import RocmAction, network
 from ..plugin_utils._fleet.collect import debs
 from ..plugin_utils._fleet.collect.python import Collector
 from ..plugin_utils._fleet.collect.store import Store, opened
-from ..plugin_utils._plan.context import Step
-from ..plugin_utils._plan.planner import decide, facts_query
-from ..plugin_utils._request.settings import read
+from ..plugin_utils._plan import planner
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, options = self.validate_argument_spec({"totals": {"type": "bool", "default": False}})
-        given = self.given(task_vars)
-        self.replay(given, may_change_host=True)
-        settings, _ = read(given)
+        options = self.validate_argument_spec({"totals": {"type": "bool", "default": False}})[1]
+        settings = (request := self.request(task_vars)).settings
         folder = Path(settings.bundle_dir or os.path.abspath("rocm-bundle"))
         if options["totals"]:
             return {"path": str(folder), **_totals(folder / MANIFEST)}
-        decision = decide(self.call("rocm_facts", facts_query(given), task_vars)["ansible_facts"]["rocm"], given)
-        step = decision.steps["collect"]
-        if causes := blockers(decision.plan["findings"]) or list(filter(None, [step["obstacle"]])):
+        plan = planner.plan(self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]["rocm"], request)
+        steps = [env.steps.collect for env in plan.envs]
+        if causes := blockers(plan.findings) or [step.obstacle for step in steps if step.obstacle]:
             raise UserError(f"Nothing was collected for this host. {describe(causes)}")
-        needs = step["needs"] if decision.plan["verdict"] == "ready" else {}
-        result = {"path": str(folder), "sets": [need["set"] for need in needs.values()]}
+        needs = [pair for step in steps for pair in step.needs.items() if plan.verdict == "ready"]
+        result = {"path": str(folder), "sets": list(dict.fromkeys(need["set"] for _kind, need in needs))}
         if self._task.check_mode:
             return {**result, "changed": bool(needs)}
 
-        state = self.call("apt_state", {}, task_vars)["files"] if "debs" in needs else {}
+        state = self.call("apt_state", {}, task_vars)["files"] if "debs" in dict(needs) else {}
         try:
             with (
                 opened(folder, str(self.run_identity())) as store,
-                networking.applied({**network(given), "proxy": settings.proxy}),
+                networking.applied({**network(settings), "proxy": settings.proxy}),
             ):
                 before = sha256_of(folder / MANIFEST)
-                self._collect(store, Collector(store, step["miniforge"], settings.download_timeout), needs, state)
+                self._collect(
+                    store,
+                    Collector(
+                        store, planner.catalog_for(settings)[0].downloads["miniforge"], settings.download_timeout
+                    ),
+                    needs,
+                    state,
+                )
                 return {**result, "changed": sha256_of(folder / MANIFEST) != before}
         except (UserError, OSError) as error:
             raise UserError(explain(error)) from None
 
-    def _collect(self, store: Store, collector: Collector, needs: dict[str, Step], state: dict[str, str]) -> None:
+    def _collect(
+        self, store: Store, collector: Collector, needs: Iterable[tuple[str, Mapping[str, Any]]], state: dict[str, str]
+    ) -> None:
         for name in store.damaged:
             self._display.warning(f"{store.folder / name} was missing or damaged, and is fetched again if needed.")
         for notice in rule.notices:
             self._display.warning(notice)
-        for kind, need in needs.items():
+        for kind, need in needs:
             if need["set"] not in store.manifest["sets"]:
                 self._display.display(f"collecting: {need['set']}")
             if kind == "debs":  # for every host, since each lacks other dependencies

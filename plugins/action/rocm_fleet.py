@@ -10,14 +10,13 @@ from ..module_utils._base import fileio
 from ..module_utils._base.errors import UserError, explain
 from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet import render, speed
-from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, options = self.validate_argument_spec({"rows": {"type": "list", "elements": "dict", "required": True}})
+        options = self.validate_argument_spec({"rows": {"type": "list", "elements": "dict", "required": True}})[1]
         rows = render.worst_first(speed.with_slow_cards(options["rows"]))
-        if not (folder := read(self.given(task_vars))[0].report_dir):
+        if not (folder := self.request(task_vars).settings.report_dir):
             return {"table": [*render.table(rows), "For a page and a spreadsheet, add -e rocm_report_dir=<folder>."]}
         try:
             fileio.replace(Path(folder, "fleet.csv"), render.sheet(rows))

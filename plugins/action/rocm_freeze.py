@@ -3,32 +3,29 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Any
 
 from ..module_utils._base import fileio
 from ..module_utils._base.errors import UserError, explain
-from ..module_utils._base.findings import describe
+from ..module_utils._base.findings import blockers, describe
 from ..plugin_utils._ansible.action import RocmAction
-from ..plugin_utils._plan.planner import facts_query
-from ..plugin_utils._request.files import on_controller
-from ..plugin_utils._request.settings import read
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         self.validate_argument_spec({})
-        given = self.given(task_vars)
-        self.replay(given, may_change_host=True)
-        settings, problems = read({**given, "rocm_lock": None})  # that file may be the one to write
-        if problems:
+        request = self.request(task_vars)
+        settings, query = request.settings, request.query()
+        # That file may be the one to write.
+        if problems := blockers([each for name, each in request.envs[0].problems.items() if name != "rocm_lock"]):
             raise UserError(describe(problems))
-        query = facts_query(given)
         facts = self.call("rocm_facts", {**query, "lock_paths": [query["env_path"]]}, task_vars)["ansible_facts"][
             "rocm"
         ]
         if (lock := facts["locks"][0]["lock"]) is None:
             raise UserError(f"There is no environment at {facts['env']['path']}. Name one in rocm_env_path.")
-        path = on_controller(settings.freeze_file)
+        path = Path(settings.freeze_file).absolute()
         if len(task_vars["ansible_play_hosts_all"]) > 1:
             path = path.with_stem(f"{path.stem}-{task_vars['inventory_hostname'].replace('/', '_')}")
         text = json.dumps(lock, indent=1) + "\n"

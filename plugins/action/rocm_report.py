@@ -14,15 +14,15 @@ from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet.row import row
 from ..plugin_utils._report.anonymous import anonymous
 from ..plugin_utils._report.host_report import report
-from ..plugin_utils._request import settings as settings_module
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, options = self.validate_argument_spec({name: {"type": "dict"} for name in ("validation", "doctor", "run")})
-        own = ("rocm_report_dir", "rocm_report_public", "rocm_report_strict", "rocm_replay")
-        settings, problems = settings_module.read({k: v for k, v in self.given(task_vars).items() if k in own})
-        if problems:
+        spec: dict[str, Any] = {name: {"type": "dict"} for name in ("validation", "doctor", "run")}
+        options = self.validate_argument_spec({**spec, "validations": {"type": "list", "elements": "dict"}})[1]
+        request = self.request_or_replay(task_vars)[0]
+        own, settings = ("rocm_report_dir", "rocm_report_public", "rocm_report_strict", "rocm_replay"), request.settings
+        if problems := [each for name, each in request.envs[0].problems.items() if name in own]:
             raise UserError(describe(problems))
         facts = task_vars.get("ansible_facts", {})
         if "rocm_plan" not in facts and not options["run"]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..module_utils._formats.facts import Facts
-from ..plugin_utils._plan.planner import decide
+from ..plugin_utils._plan import planner
+from ..plugin_utils._request.request import parse
 
 DOCUMENTATION = r"""
 name: plan
@@ -37,7 +38,7 @@ _value:
 
 
 def plan(facts: Facts, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    return decide(facts, settings or {}).plan
+    return planner.plan(facts, parse(settings or {})).public()
 
 
 class FilterModule:

@@ -13,7 +13,7 @@ short_description: Assemble a host's report
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Gives the data that is saved as C(<inventory_hostname>.json), with no password in any URL.
-positional: validation, doctor, run
+positional: validation, doctor, run, validations
 options:
   _input:
     description: C(ansible_facts), after M(gfxlab.rocm.rocm_plan) has run.
@@ -28,6 +28,11 @@ options:
   run:
     description: The variable C(rocm_run_result).
     type: dict
+  validations:
+    description: With several environments, the result of each, as the roles keep them.
+    type: list
+    elements: dict
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -36,7 +41,8 @@ findings: "{{ (ansible_facts | gfxlab.rocm.report).findings }}"
 
 RETURN = r"""
 _value:
-  description: C(schema), C(outcome), C(drift), C(facts), C(plan), C(validation), C(diagnosis) and C(findings).
+  description: C(schema), C(outcome), C(drift), C(facts), C(plan), C(validation), C(envs), C(diagnosis) and
+    C(findings).
   type: dict
 """
 

@@ -21,6 +21,11 @@ options:
   validation:
     description: The result of M(gfxlab.rocm.hip_validate).
     type: dict
+  validations:
+    description: With several environments, the result of each, as the roles keep them.
+    type: list
+    elements: dict
+    version_added: 0.2.0
   doctor:
     description: The result of M(gfxlab.rocm.rocm_diagnose).
     type: dict

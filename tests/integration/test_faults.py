@@ -28,14 +28,14 @@ FIRST_RUN = {
     "rocm_runtime : Install the system packages": 4,
     "Edit WSL's configuration": 0.5,
     "Create the conda environment": 5,
-    "Link to the first version": 0.5,
+    "Point the environment's path at the new folder": 0.5,
     "Install the ROCm wheels": 4,
     "Set the environment's variables": 0.5,
-    "Guard the build": 0.6,
+    "Add the pin guard": 0.6,
 }
 UPGRADE = {
     **{name: FIRST_RUN[name] for name in FIRST_RUN if "system" in name or "conda" in name or "wheels" in name},
-    "Make it the current one": 0.5,
+    "Switch to the new version": 0.5,
 }
 
 

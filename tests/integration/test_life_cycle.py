@@ -28,7 +28,7 @@ def live(lab, program):
     converged = run("setup", "-vvv", version="10.1", **quick)
     assert ("changed: " in converged, 0 < converged.count("Using module file") <= 12) == (False, True)
     assert lab.run("cat", "/run/lab/log/requests").stdout == requests
-    assert "would change: Make it the current one" in run("setup", "--check", "--diff", **quick)
+    assert "would change: Switch to the new version" in run("setup", "--check", "--diff", **quick)
     assert "not made current" in run("setup", validate_timeout=1, status=2)
     assert "passed: 165 of 165" in run("setup")
     assert "1 ok" in run("report", report_strict=True, wsl_memory="8GB")
@@ -37,7 +37,7 @@ def live(lab, program):
     assert "{{ 6 * 7 }} HIP out" in run("doctor", replay=str(reports / "public-report-1.json"))
     lab.run(*lab.ssh("echo export HSA_OVERRIDE_GFX_VERSION=11.0.0 >> ~/.profile"))
     assert "changed: Comment out harmful lines" in run("repair", validate_enabled=False)
-    assert "changed: Make the previous version" in run("rollback", validate_enabled=False)
+    assert "changed: Switch to the previous version" in run("rollback", validate_enabled=False)
     assert "amdrocm10.1-gfx1100" in run("uninstall")
     assert lab.run(*lab.ssh("ls -d ~/.conda/envs /opt/rocm/core-* 2> /dev/null"), check=False).stdout == ""
 

@@ -93,7 +93,7 @@ def test_zluda_with_miniforge_the_sdk_and_a_rocblas_pack(lab):
     )
     before = registry()
     assert "[hip_sdk_not_agreed]" in play("windows", status=2, **settings)
-    assert "would change: Put ZLUDA" in play("windows", "--check", windows_hip_consent=True, **settings)
+    assert "would change: Install ZLUDA" in play("windows", "--check", windows_hip_consent=True, **settings)
     output = play("windows", status=2, windows_hip_consent=True, validate_enabled=True, **settings)
     assert ("up to an hour" in output, "[gpu_not_visible]" in output) == (True, True)
     assert all(b"ZLUDA's" in (libraries / f"{name}.dll").read_bytes() for name in SWAPPED)
@@ -108,7 +108,7 @@ def test_zluda_with_miniforge_the_sdk_and_a_rocblas_pack(lab):
     wheel = next(lab.site.glob("www/download.pytorch.org/whl/cu118/torch-2.7.1*"))
     python(f"import pip; pip.main(['install', '--no-index', '--force-reinstall', 'Z:{wheel}'])")
     assert "[zluda_swap_undone]" in play("doctor")
-    assert "changed: Put ZLUDA in place" in play("windows")
+    assert "changed: Install ZLUDA" in play("windows")
     assert (libraries / "nvrtc_cuda.dll").read_text() == "NVIDIA's nvrtc64_112_0"
 
     write(libraries.parent.parent / "mine-1.0.dist-info/METADATA", "Name: mine")  # so that the environment stays

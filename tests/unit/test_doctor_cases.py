@@ -59,7 +59,7 @@ def test_f03_an_old_libstdcxx(legacy):
     host = legacy("6.3.4")
     host.write(f"{ENV}/lib/libstdc++.so.6", "GLIBCXX_3.4.29")
     assert host.faults() == ["libstdcxx_old"]
-    assert host.diagnose().step["fixups"] == ["system_libstdcxx"]
+    assert host.repair_step()["fixups"] == ["system_libstdcxx"]
     host.write(f"{ENV}/lib/libstdc++.so.6", "GLIBCXX_3.4.29 GLIBCXX_3.4.30")
     assert host.faults() == []
 
@@ -111,7 +111,7 @@ def test_f09_a_windows_driver_of_another_release_comes_after_f01(wsl):
 def test_f10_the_variable_for_the_bridge(wsl):
     host = wsl().set_up(version="7.2.1").without_our_variables()
     assert host.faults() == ["wsl_dxg_variable_missing"]
-    assert host.diagnose().step["variables"] == {"HSA_ENABLE_DXG_DETECTION": "1"}
+    assert host.repair_step()["variables"] == {"HSA_ENABLE_DXG_DETECTION": "1"}
     host.write(f"{HOME}/.profile", "export HSA_ENABLE_DXG_DETECTION=1\n")
     assert host.faults() == []
 
@@ -140,8 +140,8 @@ def test_f14_native_instructions_in_wsl(wsl):
     host.debs |= {"rocm-core": "6.4.1.60401-83~24.04", "amdgpu-dkms": "1:6.12"}
     assert host.faults()[0] == "wsl_native_packages"
     assert first(host, "WARNING: amdgpu dkms failed for running kernel")["id"] == "wsl_dkms_installed"
-    assert host.diagnose().step["remove"] == []
-    assert host.diagnose(remove_conflicts=True).step["remove"] == ["amdgpu-dkms"]
+    assert host.repair_step()["remove"] == []
+    assert host.repair_step(remove_conflicts=True)["remove"] == ["amdgpu-dkms"]
 
 
 def test_f15_dkms_that_does_not_build(native):
@@ -190,7 +190,7 @@ def test_f19_groups_and_a_login_that_predates_them(native):
     assert host.faults() == host.faults(error) == ["login_stale"]
     host.user |= {"groups": ["student"], "login_is_stale": False}
     assert host.faults() == host.faults(error) == ["user_not_in_group"]
-    assert host.diagnose().step["roles"] == ["rocm_access"]
+    assert host.repair_step()["roles"] == ["rocm_access"]
 
 
 def test_f20_firmware(native):
@@ -213,14 +213,14 @@ def test_f21_the_iommu(native):
 def test_f22_another_torch_is_replaced_with_the_release_that_was_there(native, version, id):
     host = native().set_up(version="10.0").install("torch", version)
     assert host.faults() == [id]
-    step = host.diagnose().step
+    step = host.repair_step()
     assert (step["roles"], step["implied"]["rocm_version"]) == (["rocm_pytorch"], "10.0.0")
 
 
 def test_f23_a_wheel_without_the_target(native):
     host = native("AMD Radeon RX 6700 XT").set_up(version="6.4", torch_source="pytorch").without_our_variables()
     assert host.faults() == host.faults("HIP error: invalid device function") == ["gpu_kernels_missing"]
-    assert host.diagnose().step["variables"] == {"HSA_OVERRIDE_GFX_VERSION": "10.3.0"}
+    assert host.repair_step()["variables"] == {"HSA_OVERRIDE_GFX_VERSION": "10.3.0"}
     host.write(f"{HOME}/.bashrc", "export HSA_OVERRIDE_GFX_VERSION=10.3.0\n")
     assert host.faults() == []
 
@@ -251,7 +251,7 @@ def test_f26_hipblaslt_as_an_error_and_as_a_warning(native):
 def test_f27_a_visible_igpu(native):
     host = native("AMD Radeon(TM) Graphics", "AMD Radeon RX 7900 XTX").set_up().without_our_variables()
     assert host.faults() == ["igpu_visible"]
-    assert host.diagnose().step["variables"] == {"ROCR_VISIBLE_DEVICES": "1"}
+    assert host.repair_step()["variables"] == {"ROCR_VISIBLE_DEVICES": "1"}
     for index, expected in (("1", []), ("0", ["gpu_hidden"]), ("2", ["gpu_hidden"])):
         host.environ["HIP_VISIBLE_DEVICES"] = index
         assert host.faults() == expected
@@ -265,7 +265,7 @@ def test_f28_torchvision_of_another_torch(native):
 def test_f29_numpy_2_beside_an_old_wheel_only(legacy):
     host = legacy("6.3.4").install("numpy", "2.1.2")
     assert host.faults() == ["numpy_too_new"]
-    assert host.diagnose().step["requirements"] == ["numpy==1.26.4"]
+    assert host.repair_step()["requirements"] == ["numpy==1.26.4"]
 
 
 @pytest.mark.parametrize(("flags", "glibc", "expected"), [(7, "2.41", True), (6, "2.41", False), (7, "2.39", False)])
@@ -296,7 +296,7 @@ def test_f33_the_headers_of_the_newest_gcc(native):
     assert host.faults() == []
     host.write("/usr/lib/gcc/x86_64-linux-gnu/14/crtbegin.o", "")
     assert host.faults() == host.faults("fatal error: 'limits' file not found") == ["cxx_headers_missing"]
-    assert host.diagnose().step["install"] == ["libstdc++-14-dev"]
+    assert host.repair_step()["install"] == ["libstdc++-14-dev"]
 
 
 def test_f34_miopens_cache(native):

@@ -6,10 +6,9 @@ import subprocess
 import pytest
 
 from plugins.module_utils._catalog.catalog import load
-from plugins.plugin_utils._doctor.diagnose import diagnose
 from tests import worlds
 from tests.patients import ENV, HOME, Patient
-from tests.worlds import finding, ids, module
+from tests.worlds import diagnose, finding, ids, module
 
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 
@@ -61,7 +60,7 @@ def test_an_override_is_found_with_its_file_and_line(host, path, text, id, line)
     host.write(path, text)
     assert host.faults() == [id]
     assert f"{path}, line {line}," in finding(host.doctor(), id)["evidence"]
-    (edit,) = host.diagnose().step["lines"]
+    (edit,) = host.repair_step()["lines"]
     assert edit["become"] == path.startswith("/etc/")
     options = {name: edit[name] for name in ("lines", "containing", "shell")}
     assert module("disable_lines", path=host.path(path), **options)["changed"]
@@ -78,18 +77,18 @@ def test_a_line_that_sets_nothing_is_no_fault(host, text):
 
 def test_a_line_that_does_more_is_overruled_and_not_edited(host):
     host.without_our_variables().write(f"{HOME}/.bashrc", f"export {OVERRIDE}=9.0.0 EDITOR=vi\n")
-    step = host.diagnose().step
+    step = host.repair_step()
     assert (step["lines"], step["variables"]) == ([], {OVERRIDE: None})
 
 
 def test_after_a_repair_the_old_terminal_is_no_blocker(host):
     host.without_our_variables().write(f"{HOME}/.bashrc", f"export {OVERRIDE}=9.0.0\n")
     host.environ[OVERRIDE] = "9.0.0"
-    lapsed = host.diagnose().step["lapsed"]
+    disabled = host.diagnose().step.disabled_assignments
     host.write(f"{HOME}/.bashrc", "")
     assert host.faults() == ["override_harmful"]
-    after = diagnose(*host.look(), {}, None, lapsed)
-    assert (ids(after.public), after.step["validation"]["variables"]) == (["terminal_stale"], {OVERRIDE: None})
+    after = diagnose(*host.look(), {}, None, disabled)
+    assert (ids(after.public), after.step.validations[0].variables) == (["terminal_stale"], {OVERRIDE: None})
 
 
 def test_disabling_a_line_keeps_the_script_valid_and_everything_else_as_it_was(tmp_path):
@@ -117,7 +116,7 @@ def test_pip_and_conda_mixed(host):
 
 def test_a_missing_device_pack(host):
     host.remove("amd-torch-device-gfx1100")
-    assert (host.faults(), host.diagnose().step["roles"]) == (["gpu_kernels_missing"], ["rocm_pytorch"])
+    assert (host.faults(), host.repair_step()["roles"]) == (["gpu_kernels_missing"], ["rocm_pytorch"])
 
 
 def test_a_torch_in_the_home_comes_first(host):
@@ -127,7 +126,7 @@ def test_a_torch_in_the_home_comes_first(host):
 
 def test_a_missing_system_library(host):
     del host.debs["libatomic1"]
-    assert (host.faults(), host.diagnose().step["install"]) == (["rocm_libraries_missing"], ["libatomic1"])
+    assert (host.faults(), host.repair_step()["install"]) == (["rocm_libraries_missing"], ["libatomic1"])
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,7 @@ def test_a_missing_system_library(host):
 def test_a_dead_apt_source(host, name, text, lines):
     host.write(f"/etc/apt/sources.list.d/{name}", text)
     assert host.faults() == (["apt_source_dead"] if lines else [])
-    assert [edit["lines"] for edit in host.diagnose().step["lines"]] == ([lines] if lines else [])
+    assert [edit["lines"] for edit in host.repair_step()["lines"]] == ([lines] if lines else [])
 
 
 def test_a_full_disk(host):
@@ -156,13 +155,13 @@ def test_an_unwritable_cache(host, monkeypatch):
     access = os.access  # root may write anything; the scenario has the real case
     monkeypatch.setattr(os, "access", lambda path, mode: path != locked and access(path, mode))
     assert host.faults() == ["miopen_cache_unwritable"]
-    assert [move["path"] for move in host.diagnose().step["moves"]] == [f"{HOME}/.config/miopen"]
+    assert [move["path"] for move in host.repair_step()["moves"]] == [f"{HOME}/.config/miopen"]
 
 
 def test_the_bridge_that_pip_has_unlinked(tmp_path):
     host = Patient(tmp_path).set_up()
     host.path(f"{host.site}/_rocm_sdk_core/lib/librocdxg.so").unlink()
-    assert (host.faults(), host.diagnose().step["fixups"]) == (["wsl_bridge_missing"], ["bridge_link"])
+    assert (host.faults(), host.repair_step()["fixups"]) == (["wsl_bridge_missing"], ["bridge_link"])
 
 
 def test_mistakes_in_wslconfig(tmp_path):
@@ -184,7 +183,7 @@ def test_a_cuda_environment_beside_an_nvidia_card_is_left_alone(tmp_path):
     host = Patient(tmp_path, True, ["NVIDIA GeForce RTX 4070", "AMD Radeon RX 7900 XTX"])
     host.make_env(f"{HOME}/miniconda3/envs/cuda").install("torch", "2.9.0+cu128")
     assert (host.faults(), host.diagnose().public["repairs"]) == ([], [])
-    assert host.diagnose(env_path=host.env).step["roles"] == ["rocm_pytorch"]
+    assert host.repair_step(env_path=host.env)["roles"] == ["rocm_pytorch"]
 
 
 def test_nothing_is_repaired_under_a_mistyped_setting(host):

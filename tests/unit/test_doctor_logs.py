@@ -10,12 +10,11 @@ from plugins.module_utils._base.download import checksum_error
 from plugins.module_utils._base.errors import UserError
 from plugins.plugin_utils._ansible.background import _FAILURES
 from plugins.plugin_utils._doctor import log
-from plugins.plugin_utils._doctor.diagnose import diagnose
 from plugins.plugin_utils._doctor.evidence import of_failure, of_log
 from plugins.plugin_utils._doctor.rules.table import RULES
 from tests import worlds
 from tests.patients import Patient, elsewhere, faults, told
-from tests.worlds import finding, ids
+from tests.worlds import diagnose, finding, ids
 
 # One message for each rule that has signs, in other words than the rule's own.
 MESSAGES = {
@@ -111,7 +110,7 @@ FORMS = {
 
 
 def read(path):
-    evidence = of_log({"rocm_error_log": str(path)})
+    evidence = of_log(str(path))
     return diagnose(worlds.native("NVIDIA GeForce RTX 4070"), None, {}, evidence).public
 
 

@@ -16,6 +16,7 @@ from plugins.module_utils._env import guard
 from plugins.module_utils._system import claim as claims
 from plugins.plugin_utils._ansible.action import ModuleFailed
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
+from plugins.plugin_utils._request.request import parse
 from tests import worlds
 from tests.lab.cache import write
 from tests.patients import Patient
@@ -48,7 +49,8 @@ def test_nor_does_a_modules_answer(tmp_path):
 def action(plugin, settings, options=None, call=None):
     """An action plugin, with Ansible's side of it replaced."""
     made = object.__new__(plugin.ActionModule)
-    made.given = lambda task_vars: {f"rocm_{name}": value for name, value in settings.items()}
+    made._variables = lambda task_vars: worlds.variables(settings)
+    made.request_or_replay = lambda task_vars: (parse(worlds.variables(settings)), None)
     made.validate_argument_spec = lambda spec: (None, options)
     made.call, made._task = call, SimpleNamespace(check_mode=False)
     return made

@@ -92,8 +92,9 @@ def compare(request):
 
 
 def planned(facts, made):
+    steps = {**made.steps, "options": made.host.envs[0].options}
     text = describe(report({"rocm": facts, "rocm_plan": made.plan}))
-    return {"plan": made.plan, "steps": made.steps if made.plan["verdict"] == "ready" else None, "text": text}
+    return {"plan": made.plan, "steps": steps if made.plan["verdict"] == "ready" else None, "text": text}
 
 
 @pytest.mark.parametrize("name", PLANS)

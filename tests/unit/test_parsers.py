@@ -23,13 +23,12 @@ from plugins.module_utils._formats.wslconf.lint import mistakes
 from plugins.module_utils._observe.detect import apt, rocminfo
 from plugins.module_utils._observe.inspect import startup
 from plugins.module_utils._tools.vscode import with_interpreter
-from plugins.plugin_utils._plan.planner import decide
 from plugins.plugin_utils._report import replay
 from plugins.plugin_utils._report.host_report import report
 from plugins.plugin_utils._report.text import describe
 from plugins.plugin_utils._request import settings
-from plugins.plugin_utils._request.files import with_files
-from tests.worlds import wsl
+from plugins.plugin_utils._request.request import parse
+from tests.worlds import decide, wsl
 from tools.launcher.workspace import CHECKOUT
 
 LOCK, REPORT = (next(CHECKOUT.glob(f"tests/{name}/*.json")).read_text() for name in ("locks", "reports"))
@@ -103,7 +102,10 @@ def test_a_wsl_file_is_refused_untouched_or_reads_back_what_was_asked(data, is_c
 )
 def test_any_requirements_file_gives_a_verdict(data):
     with saved(data) as path:
-        assert decide(wsl(), with_files({"rocm_pip_requirements": [str(path)]})).plan["verdict"] in ("ready", "blocked")
+        assert decide(wsl(), {"rocm_pip_requirements": [str(path)]}, read_files=True).plan["verdict"] in (
+            "ready",
+            "blocked",
+        )
 
 
 @given(st.lists(st.from_regex(r"[a-z]{1,4}(==[0-9])?", fullmatch=True)), st.sampled_from(["\n", " # c\r\n", "\n\n  "]))
@@ -114,7 +116,7 @@ def test_requirements_are_read_back(lines, between):
 @given(spoilt(LOCK))
 def test_a_spoilt_lock_gives_a_verdict(data):
     with saved(data) as path:
-        assert decide(wsl(), with_files({"rocm_lock": str(path)})).plan["verdict"] in ("ready", "blocked")
+        assert decide(wsl(), {"rocm_lock": str(path)}, read_files=True).plan["verdict"] in ("ready", "blocked")
 
 
 @given(spoilt(REPORT))
@@ -134,7 +136,7 @@ def test_a_report_as_people_save_it(encoding):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "gbk"])
 def test_requirements_as_people_save_them(encoding):
     with saved("plain==1.0  # 课程\r\nother\r\n".encode(encoding), "requirements.txt") as path:
-        assert with_files({"rocm_pip_requirements": str(path)}) == {
+        assert parse({"rocm_pip_requirements": str(path)}, read_files=True).stored == {
             "rocm_pip_requirements": {"lines": ["plain==1.0", "other"]}
         }
 
@@ -142,7 +144,7 @@ def test_requirements_as_people_save_them(encoding):
 def test_a_requirement_in_another_code_page_is_not_passed_on_garbled():
     with saved("/home/课程/a.whl".encode("gbk"), "requirements.txt") as path:
         assert "Save it as UTF-8" in str(
-            decide(wsl(), with_files({"rocm_pip_requirements": str(path)})).plan["findings"]
+            decide(wsl(), {"rocm_pip_requirements": str(path)}, read_files=True).plan["findings"]
         )
 
 
@@ -207,10 +209,11 @@ def test_paths_cross_to_windows_and_back(parts):
 @pytest.mark.parametrize("word", ["false", "False", "no", "0", "off"])
 def test_false_from_the_command_line_is_false(word):
     flags = [name for name, field in settings.NAMES.items() if field.metadata["kind"].type == "bool"]
-    read, problems = settings.read(dict.fromkeys(flags, word))
+    (env,) = parse(dict.fromkeys(flags, word)).envs
+    read, problems = env.settings, list(env.problems)
     assert (problems, {getattr(read, name.removeprefix("rocm_")) for name in flags}) == ([], {False})
 
 
 @pytest.mark.parametrize("name", ["rocm_lock", "rocm_pip_requirements"])
 def test_an_endless_file_is_refused_at_the_limit(name):
-    assert "larger than" in with_files({name: "/dev/zero"})[name].reason
+    assert "larger than" in parse({name: "/dev/zero"}, read_files=True).envs[0].problems[name]["remedy"]

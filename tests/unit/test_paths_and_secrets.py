@@ -4,10 +4,9 @@ import pytest
 
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._formats.paths import for_owner
-from plugins.plugin_utils._plan.planner import facts_query
 from plugins.plugin_utils._request.files import on_controller
 from tests.lab.cache import write
-from tests.worlds import decision, finding, ids, module, native, plan, wsl
+from tests.worlds import decision, finding, ids, module, native, plan, query, wsl
 
 HOME = "/home/student"
 HOST_PATHS = """
@@ -28,7 +27,7 @@ miopen_cache_dir bundle windows_env_path windows_python windows_hip_installer wi
     ],
 )
 def test_a_path_is_that_of_the_owner(given, meant):
-    assert for_owner(facts_query({"rocm_env_path": given})["env_path"], wsl()["user"]) == meant
+    assert for_owner(query(env_path=given)["env_path"], wsl()["user"]) == meant
     steps = decision(wsl(), tools_folders=[given], wsl_config_path=given, wsl_swap=0).steps
     assert (steps["tools"]["folders"], steps["wsl"]["files"][0]["path"]) == ([meant], meant)
 

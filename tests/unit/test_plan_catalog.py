@@ -2,9 +2,8 @@
 
 import pytest
 
-from plugins.plugin_utils._plan.env import windows
 from tests.patients import Patient
-from tests.worlds import finding, ids, native, plan, with_target, wsl
+from tests.worlds import decide, diagnose, finding, ids, native, plan, with_target, wsl
 
 IGPU, CARD = "AMD Radeon(TM) Graphics", "AMD Radeon RX 7900 XTX"
 LIBRARY = {"libhsa-runtime64-1": "5.7.1-2build1"}
@@ -57,14 +56,15 @@ def test_doctor_knows_that_build_too(tmp_path):
     ],
 )
 def test_what_windows_gets(settings, torch):
-    made = windows.decide(wsl(), settings).plan
+    made = decide(wsl(), settings, on_windows=True).plan
     assert (made["torch"] and made["torch"]["version"], made["verdict"]) == (torch, "ready" if torch else "blocked")
 
 
 def test_an_older_torch_on_windows_is_judged_as_what_it_is():
     facts = wsl()
     env = {**facts["env"], "path": f"{facts['windows']['profile']}/a", "packages": {"torch": "2.14.0+rocm10.2.0"}}
-    assert windows.as_installed(facts, env, {}).plan["torch"]["version"] == "2.14.0+rocm10.2.0"
+    facts["windows"]["envs"] = [{**env, "kind": "venv", "python_version": "3.12", "zluda": "absent"}]
+    assert diagnose(facts, None, {}).plan.envs[0].torch.version == "2.14.0+rocm10.2.0"
 
 
 @pytest.mark.parametrize(

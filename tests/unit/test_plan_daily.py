@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from plugins.plugin_utils._plan.planner import decide
-from plugins.plugin_utils._request.files import SIZE_LIMIT, with_files
-from tests.worlds import decision, finding, ids, native, plan, wsl
+from plugins.plugin_utils._request.files import SIZE_LIMIT
+from plugins.plugin_utils._request.request import parse
+from tests.worlds import decide, decision, finding, ids, native, plan, wsl
 from tools.launcher.workspace import CHECKOUT
 
 LOCK = json.loads((CHECKOUT / "tests/locks/made-up-format-1.json").read_text())
@@ -24,7 +24,7 @@ def test_settings_become_the_names_that_torch_reads():
         "PYTORCH_HIP_ALLOC_CONF": "garbage_collection_threshold:0.8",
         "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL": "1",
     }
-    assert made.steps["pytorch"]["variables"]["UNWANTED"] is None
+    assert made.steps["pytorch"]["build"]["variables"]["UNWANTED"] is None
     assert plan(wsl(), torch_build="cpu", variables={"A": 1})["environment"] == {"A": "1"}
 
 
@@ -99,9 +99,13 @@ def test_files_as_people_save_them(tmp_path, encoding, newline):
     }
     for name, text in texts.items():
         (tmp_path / name).write_bytes(text.replace("\n", newline).encode(encoding))
-    given = with_files({"rocm_pip_requirements": str(tmp_path / "My Needs.TXT"), "rocm_lock": str(tmp_path / "lock")})
-    assert decide(wsl(), given).steps["packages"]["pip"][1]["requirements"] == ["Plain >= 1", "b", "last ==2"]
-    assert given["rocm_lock"] == LOCK
+    given = {"rocm_pip_requirements": str(tmp_path / "My Needs.TXT"), "rocm_lock": str(tmp_path / "lock")}
+    assert decide(wsl(), given, read_files=True).steps["packages"]["pip"][1]["requirements"] == [
+        "Plain >= 1",
+        "b",
+        "last ==2",
+    ]
+    assert parse(given, read_files=True).settings.lock == LOCK
 
 
 @pytest.mark.parametrize("name", ["rocm_lock", "rocm_pip_requirements"])
@@ -109,5 +113,5 @@ def test_files_as_people_save_them(tmp_path, encoding, newline):
 def test_an_unusable_file_is_a_finding(tmp_path, name, size, cause):
     if size:
         (tmp_path / "file").write_bytes(b" " * size)
-    made = decide(wsl(), with_files({name: str(tmp_path / "file")})).plan
+    made = decide(wsl(), {name: str(tmp_path / "file")}, read_files=True).plan
     assert cause in finding(made, "setting_invalid")["remedy"]

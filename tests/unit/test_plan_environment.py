@@ -55,9 +55,9 @@ def test_blockers(facts, settings, id):
 
 def test_each_build_replaces_the_other():
     from_conda = with_env(packages={"torch": "2.13.0"}, conda_packages=["libtorch", "numpy", "pytorch", "pytorch-cpu"])
-    assert decision(from_conda).steps["pytorch"]["conda_absent"] == ["libtorch", "pytorch", "pytorch-cpu"]
+    assert decision(from_conda).steps["pytorch"]["build"]["conda_absent"] == ["libtorch", "pytorch", "pytorch-cpu"]
     from_pip = with_env(packages={"torch": "2.14.0+rocm10.1.0", "torchaudio": "2.11.0.3+rocm10.1.0"})
-    assert decision(from_pip, torch_build="cpu").steps["pytorch"]["pip_absent"] == ["torch", "torchaudio"]
+    assert decision(from_pip, torch_build="cpu").steps["pytorch"]["build"]["pip_absent"] == ["torch", "torchaudio"]
 
 
 def test_each_disk_must_hold_its_own_share():
@@ -96,5 +96,5 @@ def test_groups(group, mode, choice, groups, findings):
 
 def test_wheels_that_were_installed_over_condas_torch_are_installed_again():
     facts = with_env(packages={"torch": "2.14.0+rocm10.1.0"}, conda_packages=["pytorch"])
-    step = decision(facts).steps["pytorch"]
+    step = decision(facts).steps["pytorch"]["build"]
     assert (step["pip_absent"], step["conda_absent"], step["pending"]) == (["torch"], ["pytorch"], True)

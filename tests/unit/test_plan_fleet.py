@@ -69,7 +69,7 @@ def test_an_upgrade_that_replaces_the_systems_rocm_warns_of_the_way_back():
 def test_a_general_mirror_never_supplies_torch():
     for version in ("10.1", "7.2.4"):
         steps = decision(wsl(), version=version, mirror_preset="aliyun").steps
-        assert "mirrors." not in json.dumps(steps["pytorch"]["wheels"])
+        assert "mirrors." not in json.dumps(steps["pytorch"]["build"]["wheels"])
         assert steps["pytorch"]["general_index_url"] == "https://mirrors.aliyun.com/pypi/simple"
 
 
@@ -78,7 +78,7 @@ def test_each_source_has_its_own_mirror():
     steps = decision(wsl(), version="7.2.4", **mirrors).steps
     assert steps["repo"]["key"]["url"] == "https://rocm.example/m/rocm/rocm.gpg.key"
     assert "https://rocm.example/m/rocm/apt/7.2.4 noble" in steps["repo"]["files"][0]["content"]
-    assert steps["pytorch"]["wheels"]["requirements"][0].startswith("https://torch.example/m/rocm/manylinux/")
+    assert steps["pytorch"]["build"]["wheels"]["requirements"][0].startswith("https://torch.example/m/rocm/manylinux/")
     assert steps["runtime"]["deb"]["url"].startswith("https://github.example/m/ROCm/librocdxg/")
     assert steps["conda"]["conda"]["channels"] == ["https://conda.example/m"]
 
@@ -125,7 +125,7 @@ def test_no_step_holds_the_proxy():
 
 def test_a_bundle_needs_no_repository_and_refuses_what_it_cannot_hold():
     result = decision(wsl(), bundle="http://files/rocm")
-    assert (result.steps["repo"]["pending"], ids(result.plan)) == (False, ["bundle_unpinned"])
+    assert (result.steps["repo"]["pending"], ids(result.plan)) == (False, ["bundle_unpinned", "native_jit_disabled"])
     assert "amdgpu-install" in finding(plan(wsl(), version="7.2", bundle="/srv/b"), "bundle_unsupported")["evidence"]
 
 

@@ -51,7 +51,7 @@ def test_every_release_has_a_plan_or_names_one_that_has():
 def test_an_override_is_set_only_where_the_wheel_lacks_the_target(gfx, settings, expected):
     result = decision(with_target(native(), gfx), **settings)
     assert result.plan["verdict"] == "ready"
-    assert result.steps["pytorch"]["variables"] == {OVERRIDE: expected}
+    assert result.steps["pytorch"]["build"]["variables"] == {OVERRIDE: expected}
 
 
 @pytest.mark.parametrize(

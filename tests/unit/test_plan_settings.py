@@ -87,7 +87,7 @@ def test_no_password_reaches_a_report():
     result = report({"rocm": facts, "rocm_plan": plan_filter(facts, {"rocm_catalog_extra": extra})})
     assert result["plan"]["torch"]["index_url"] == "https://****@mirror.example/whl/"
     assert "s3cret" not in json.dumps(result)
-    assert " ".join(result) == "schema outcome drift facts plan validation diagnosis findings"
+    assert " ".join(result) == "schema outcome drift facts plan validation envs diagnosis findings"
 
 
 def test_the_controller_is_the_target_only_without_an_inventory():

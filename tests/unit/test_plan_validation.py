@@ -2,6 +2,7 @@
 
 import pytest
 
+from plugins.plugin_utils._plan.model import as_json
 from plugins.plugin_utils._plan.system.compiler import SWITCH
 from tests.patients import Patient
 from tests.worlds import decision, ids, native, wsl
@@ -48,7 +49,7 @@ def test_validation_alone_asks_only_for_a_build_that_was_named():
 def test_doctor_does_not_take_the_logins_variables_for_a_choice(tmp_path):
     host = Patient(tmp_path, native=True, cards=(CARD, CARD)).set_up()
     host.write("/etc/environment", "ROCR_VISIBLE_DEVICES=1\n")
-    step = host.diagnose().step["validation"]
+    step = as_json(host.diagnose().step.validations[0])
     assert (step["variables"]["ROCR_VISIBLE_DEVICES"], step["expected"]) == ("1", {"variables": {}})
 
 
@@ -94,4 +95,4 @@ def test_nothing_is_added_where_it_is_not_needed_or_not_wanted(settings):
 def test_repair_installs_the_compiler_for_either_sign(tmp_path, error):
     host = Patient(tmp_path, native=True).set_up().without_our_variables()
     assert host.faults() == []
-    assert host.diagnose(error).step["install"] == ["gcc", "g++", "libc6-dev"]
+    assert host.repair_step(error)["install"] == ["gcc", "g++", "libc6-dev"]

@@ -2,8 +2,7 @@
 
 import pytest
 
-from plugins.plugin_utils._plan.env import windows
-from tests.worlds import finding, ids, native, plan, with_target, wsl
+from tests.worlds import decide, finding, ids, native, plan, with_target, wsl
 
 RX_6700 = "AMD Radeon RX 6700 XT"
 
@@ -11,7 +10,7 @@ RX_6700 = "AMD Radeon RX 6700 XT"
 def on_windows(facts, sdk=None, **settings):
     if sdk:
         facts["windows"]["hip_sdks"] = [{"version": sdk[0], "path": "/mnt/c/sdk", "targets": list(sdk[1:])}]
-    return windows.decide(facts, {f"rocm_{name}": value for name, value in settings.items()})
+    return decide(facts, {f"rocm_{name}": value for name, value in settings.items()}, on_windows=True)
 
 
 @pytest.mark.parametrize(
@@ -41,22 +40,22 @@ def test_a_python_that_is_there_comes_before_a_conda_and_miniforge_last():
     made = on_windows(facts)
     assert made.plan["torch"]["requirements"][0] == "torch[device-gfx1031]==2.15.0+rocm10.2.0"
     assert made.plan["env"]["windows_python"] == "C:\\Users\\Zoë 李\\rocm-pytorch\\python.exe"
-    assert made.steps["windows"]["env"]["conda"].startswith("/mnt/c/ProgramData/gfxlab-rocm-")
+    assert made.steps["windows"]["maker"]["conda"].startswith("/mnt/c/ProgramData/gfxlab-rocm-")
     facts["windows"]["condas"] = ["/mnt/c/conda.exe"]
     facts["windows"]["pythons"] = [{"path": "/mnt/c/old/python.exe", "version": "3.9"}]
-    assert [on_windows(facts).steps["windows"]["env"][name] for name in ("conda", "installer")] == [
+    assert [on_windows(facts).steps["windows"]["maker"][name] for name in ("conda", "installer")] == [
         "/mnt/c/conda.exe",
         None,
     ]
     facts["windows"]["pythons"].append({"path": "/mnt/c/new/python.exe", "version": "3.13"})
-    assert on_windows(facts).steps["windows"]["env"]["base"] == "/mnt/c/new/python.exe"
+    assert on_windows(facts).steps["windows"]["maker"]["base"] == "/mnt/c/new/python.exe"
 
 
 @pytest.mark.parametrize(("sdk", "asset", "torch"), [("5.7", "rocm5", "2.2.1+cu118"), ("6.2", "rocm6", "2.7.1+cu118")])
 def test_zluda_fits_the_sdk_and_torch_fits_zluda(sdk, asset, torch):
     made = on_windows(wsl(RX_6700), (sdk, "gfx1031"), windows_route="zluda")
     assert (made.plan["verdict"], made.plan["torch"]["version"]) == ("ready", torch)
-    assert asset in made.steps["windows"]["zluda"]["url"]
+    assert asset in made.steps["windows"]["build"]["zluda"]["url"]
     assert made.steps["windows"]["validation"]["timeout"] > 3600
 
 

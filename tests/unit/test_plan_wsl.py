@@ -74,7 +74,7 @@ def test_every_release_asks_only_for_what_the_vendor_publishes(release):
     ],
 )
 def test_fixups(release, fixups):
-    assert decision(wsl(), version=release).steps["pytorch"]["wheels"]["fixups"] == fixups
+    assert decision(wsl(), version=release).steps["pytorch"]["build"]["fixups"] == fixups
 
 
 @pytest.mark.parametrize(

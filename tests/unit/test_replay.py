@@ -5,15 +5,13 @@ import json
 import pytest
 
 from plugins.module_utils._base.errors import UserError
-from plugins.plugin_utils._doctor.diagnose import diagnose
-from plugins.plugin_utils._plan.planner import decide
 from plugins.plugin_utils._report import replay
 from plugins.plugin_utils._report.anonymous import anonymous
 from plugins.plugin_utils._report.host_report import report
 from plugins.plugin_utils._report.text import describe
 from tests import worlds
 from tests.patients import HOME, Patient, faults
-from tests.worlds import ids
+from tests.worlds import decide, diagnose, ids
 from tools.launcher.workspace import CHECKOUT
 
 SAVED = sorted(CHECKOUT.glob("tests/reports/*.json"))

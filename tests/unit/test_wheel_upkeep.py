@@ -12,14 +12,12 @@ from plugins.module_utils._env import guard
 from plugins.module_utils._observe.detect import python
 from plugins.module_utils._observe.env import freeze
 from plugins.module_utils._observe.env.contents import installed, site_packages
-from plugins.plugin_utils._doctor.diagnose import diagnose
-from plugins.plugin_utils._plan.env import windows
 from plugins.plugin_utils._report import replay
 from tests import worlds
 from tests.lab import vendor, wheels
 from tests.lab.cache import sh
 from tests.patients import Patient
-from tests.worlds import ids, module
+from tests.worlds import decide, diagnose, ids, module
 
 PYTHONS = "311 312 313 314 315"
 BUILDS = [("10.1.0", "2.14.0", "0.29.0a0", "2.11.0.3", PYTHONS), ("7.14.0", "2.12.0", "0.27.0", "2.11.0", PYTHONS)]
@@ -96,7 +94,8 @@ def packs_of(target, family):
 
 def actions(host, **settings):
     """Those that concern the environment."""
-    return " ".join(each.text for each in worlds.decision(host.look()[0], **settings).actions if not each.root)
+    planned = worlds.decision(host.look()[0], **settings).host.actions
+    return " ".join(each.text for each in planned if each.kind in ("build", "wheels"))
 
 
 def test_a_sound_build_is_left_alone(env):
@@ -120,7 +119,7 @@ def test_a_changed_part_is_seen_and_put_right(env, damage, index, named, found):
     sound = env.versions
     env.pip(*damage.split(), index=index)
     host, damaged = env.as_patient(), env.versions
-    assert (host.faults(), host.diagnose().step["roles"], named in actions(host)) == (found, ["rocm_pytorch"], True)
+    assert (host.faults(), host.repair_step()["roles"], named in actions(host)) == (found, ["rocm_pytorch"], True)
     preview = env.ensure(check=True)
     assert (preview["changed"], named in preview["diff"]["after"], env.versions) == (True, True, damaged)
     assert env.ensure()["changed"]
@@ -145,7 +144,7 @@ def test_a_build_that_the_catalog_lacks_is_not_replaced_for_that_file_or_for_a_l
         folder.rename(folder.with_name(folder.name.replace("2.14.0", "2.14.7")))
     (env.site / wheels.SHARED_FILE).unlink()
     shutil.rmtree(installed(env.path)["rocm-bootstrap"].folder)
-    step = env.as_patient().diagnose().step
+    step = env.as_patient().repair_step()
     assert (step["roles"], step["requirements"]) == ([], ["rocm-sdk-libraries"])
     assert (env.ensure(step["requirements"], index_url=None)["changed"], env.finds_libraries()) == (True, True)
 
@@ -162,7 +161,7 @@ def test_another_framework_gets_rocm_alone_and_loses_its_old_pack(env):
     env.pip("uninstall", *(name for name in env.versions if "torch" in name))
     step = worlds.decision(env.as_patient().look()[0], framework="tensorflow", gfx_targets=["gfx1201"])
     assert "remove rocm-sdk-device-gfx1100, which no planned GPU needs" in step.plan["actions"]
-    assert env.ensure(step.steps["pytorch"]["sdk"]["requirements"])["changed"]
+    assert env.ensure(step.steps["pytorch"]["build"]["sdk"]["requirements"])["changed"]
     assert (env.packs, env.finds_libraries()) == ({"rocm-sdk-device-gfx1201"}, True)
 
 
@@ -226,7 +225,7 @@ def test_a_locked_part_of_rocm_comes_from_amds_index(env):
     frozen["pip"].append({"name": "rocm-sdk-devel", "version": "10.1.0", "url": None})
     steps = worlds.decision(worlds.wsl(), lock=frozen).steps
     assert "rocm-sdk-devel" not in " ".join(steps["packages"]["pip"][0]["requirements"])
-    env.ensure(steps["pytorch"]["wheels"]["requirements"])
+    env.ensure(steps["pytorch"]["build"]["wheels"]["requirements"])
     assert env.versions["rocm-sdk-devel"] == "10.1.0"
 
 
@@ -241,7 +240,7 @@ def test_the_windows_side_is_judged_alike(env, tmp_path):
     facts = worlds.wsl()
     path = f"{facts['windows']['profile']}/rocm-pytorch"
     facts["windows"]["envs"] = [{**python.environment(Host(), str(tmp_path / "win")), "path": path, "zluda": "absent"}]
-    made = windows.decide(facts, {"rocm_version": "10.1"})
+    made = decide(facts, {"rocm_version": "10.1"}, on_windows=True)
     assert made.plan["actions"] == ["install amd-torch-device-gfx110x==2.14.0+rocm10.1.0, which torch needs"]
     assert made.steps["windows"]["pending"]
 

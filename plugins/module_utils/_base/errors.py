@@ -6,6 +6,9 @@ import errno
 import re
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
+_SECRET_NAME = re.compile("(TOKEN|SECRET|PASSW(OR)?D|_PASS|_PWD|(_|API)KEY)$", re.IGNORECASE)
+# In a URL; or without a scheme, as many write a proxy.
+_PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
 
 
 class UserError(Exception):
@@ -23,6 +26,10 @@ class UserError(Exception):
 def redact(text: str) -> str:
     """Remove user names and passwords from the URLs in a text."""
     return _CREDENTIALS.sub("****@", text)
+
+
+def is_secret(name: object, value: object) -> bool:
+    return value is not None and bool(_SECRET_NAME.search(str(name)) or _PASSWORD.search(str(value)))
 
 
 def explain(error: UserError | OSError) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 from .._base.errors import UserError
 from .._base.owned import receipts
+from .._observe.env.kit import hook_arguments
 from . import hooks
 from .startup_variables import LOADER_PATH, SETTLED
 
@@ -73,7 +74,7 @@ def ensure_variables(
 ) -> dict[str, Any]:
     """A ``miopen_cache`` of None leaves that part as it is, and an empty one removes it."""
     prefix = resolved(prefix, check_mode=check_mode)
-    if not exclusive and (stored := hooks.arguments_of(prefix, "variables")):
+    if not exclusive and (stored := hook_arguments(prefix, "variables")):
         variables = {**stored[1], **variables}
     parts = {"gfxlab-rocm.sh": scripts({**variables, SETTLED: str(prefix)}) if variables else NO_SCRIPTS}
     if miopen_cache is not None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 from pathlib import Path
-from typing import Any
 
 from .._observe.env.contents import site_packages
 from . import startup_guard, startup_variables, startup_zluda
@@ -25,12 +23,3 @@ def files(prefix: Path, hook: str, *arguments: object) -> dict[Path, str]:
     if not arguments:
         return {site / f"{name}.pth": "", site / f"{name}.py": ""}
     return {site / f"{name}.py": _SOURCES[hook], site / f"{name}.pth": f"import {name}; {name}.apply{arguments!a}\n"}
-
-
-def arguments_of(prefix: Path, hook: str) -> tuple[Any, ...]:
-    """Those with which it is called now."""
-    try:
-        call = next(iter(files(prefix, hook))).read_text("ascii").partition(".apply")[2]
-        return tuple(ast.literal_eval(call))
-    except (StopIteration, OSError, ValueError, SyntaxError):
-        return ()

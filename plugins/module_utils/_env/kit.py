@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import inspect
 import json
 import os
@@ -41,6 +42,7 @@ _SOURCES = {
     )
 }
 _MAIN = "import sys\n\nfrom gfxlab_rocm._probe.command import main\n\nsys.exit(main())\n"
+CHECK_VERSION = hashlib.sha256(repr(sorted(_SOURCES.items())).encode()).hexdigest()[:12]
 
 
 def ensure_kit(
@@ -66,7 +68,8 @@ def _command(prefix: Path, check: Mapping[str, Any] | None) -> dict[Path, str]:
     call = shlex.join([str(prefix / "bin/python"), "-B", str(prefix / _PROGRAM), *options])
     wanted = dict.fromkeys((prefix / _PROGRAM).glob("**/*.py"), "")  # an earlier release had its files elsewhere
     wanted |= {prefix / _PROGRAM / name: text for name, text in {**_SOURCES, "__main__.py": _MAIN}.items()}
-    wanted[prefix / COMMAND] = f'#!/bin/sh\n# Written by gfxlab.rocm. Changes are overwritten.\nexec {call} "$@"\n'
+    header = f"# Written by gfxlab.rocm. Changes are overwritten.\n# Version {CHECK_VERSION}"
+    wanted[prefix / COMMAND] = f'#!/bin/sh\n{header}\nexec {call} "$@"\n'
     if not check or check.get("expected"):  # without one, what setup has planned stays
         plan = {**check["expected"], "framework": check["framework"]} if check else {}
         wanted[prefix / stored.FILE] = json.dumps(plan, indent=1, sort_keys=True) + "\n"

@@ -13,12 +13,12 @@ from .._base.host import Host
 from .._base.interop import crossing
 from .._base.owned.rule import remove_scratch
 from .._observe.env.contents import prefix_of
+from .._observe.env.kit import hook_arguments
 from .._observe.inspect import startup
 from .._probe import login, stored
 from .._probe.expectation import Expected
 from .._probe.runner import validate
 from .._probe.verdict import count
-from . import hooks
 from .startup_variables import LOADER_PATH, SETTLED
 
 _OUR_SCRIPT = "gfxlab-rocm.sh"
@@ -51,7 +51,7 @@ def validate_environment(
     prefix, is_windows = prefix_of(Path(python)), python.endswith(".exe")
     plan = {} if wrapper else stored.read(prefix, kind.get("framework", "pytorch"))
     given = {name: value for name, value in (expected or {}).items() if value is not None}
-    own: dict[str, Any] = {} if wrapper else next(iter(hooks.arguments_of(prefix, "variables")[1:]), {})
+    own: dict[str, Any] = {} if wrapper else next(iter(hook_arguments(prefix, "variables")[1:]), {})
     on_purpose = login.merged(plan.get("variables", own), given.get("variables", variables))
     notes: list[Finding] = []
     seen: dict[str, Any] = {"other_origin": "by the launcher or the image"}

@@ -109,8 +109,17 @@ class Health(TypedDict):
     packs: list[Pack]
 
 
+class KitFacts(TypedDict):
+    variables: dict[str, str | None]
+    miopen_cache: str
+    guard: bool
+    check: str  # the version of rocm-check; empty without one
+    expected: dict[str, Any]  # what that is to find
+
+
 class _LaterEnvFacts(TypedDict, total=False):
     health: Health  # not where there is no environment, nor in reports of earlier releases
+    kit: KitFacts
 
 
 class EnvFacts(_LaterEnvFacts):
@@ -235,6 +244,10 @@ class Facts(TypedDict):
     variables: dict[str, str]
     files: dict[str, str]  # SHA-256 of the system files that the collection writes
     query: dict[str, Any]
+
+
+def absent_env(path: str) -> EnvFacts:
+    return EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
 
 
 def completed(facts: Any) -> Facts:

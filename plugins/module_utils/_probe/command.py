@@ -44,7 +44,7 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    print(json.dumps(result) if options.json else "\n".join(table(result, FRAMEWORKS[options.framework][0])))
+    print(json.dumps(result) if options.json else "\n".join(table(result, FRAMEWORKS[options.framework].title)))
     return 1 if blockers(result["findings"]) else 0
 
 

@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._base import processes
 from . import checks, frameworks, operations, program
@@ -19,11 +19,19 @@ from .failures import place
 from .verdict import judge
 
 EXIT_GRACE = 20.0
-# The title, and the class that probes it.
+
+
+class Framework(NamedTuple):
+    title: str
+    module: str
+    package: str  # whose version tells that it is built for ROCm
+    probe: str
+
+
 FRAMEWORKS = {
-    "pytorch": ("PyTorch", "program.Probe"),
-    "tensorflow": ("TensorFlow", "frameworks.TensorFlowProbe"),
-    "onnxruntime": ("ONNX Runtime", "frameworks.OnnxProbe"),
+    "pytorch": Framework("PyTorch", "torch", "torch", "program.Probe"),
+    "tensorflow": Framework("TensorFlow", "tensorflow", "tensorflow-rocm", "frameworks.TensorFlowProbe"),
+    "onnxruntime": Framework("ONNX Runtime", "onnxruntime", "onnxruntime-ep-migraphx", "frameworks.OnnxProbe"),
 }
 # Read on import: after a change of user, the module's own files are out of reach.
 _SOURCES = {
@@ -56,7 +64,7 @@ def validate(
     ``show`` is told the step that is running, a few times a second if it has changed.
     """
     env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
-    (title, probe), started = FRAMEWORKS[framework], time.monotonic()
+    title, probe, started = FRAMEWORKS[framework].title, FRAMEWORKS[framework].probe, time.monotonic()
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=scratch) as folder:
         main, log = Path(folder, "gfxlab_rocm_main.py"), Path(folder, "events")
         main.write_text(_MAIN.format(module=probe.partition(".")[0], probe=probe, deep=deep))

@@ -1,4 +1,4 @@
-"""What the action plugins share: the user's settings, and the way to a host's facts."""
+"""What the action plugins share: the user's request, and the way to a host's facts."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import re
 import socket
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,18 @@ from ansible.release import __version__ as ansible_version
 
 from ...module_utils._base.errors import UserError
 from ...module_utils._base.versions import numbers
+from ...module_utils._formats.facts import Facts
+from ...module_utils._formats.inspection import Inspection
+from .._plan.model import as_json
+from .._plan.steps import TaskOptions
 from .._report import replay
-from .._request import envs
-from .._request.files import on_controller, with_files
-from .._request.settings import NAMES, PATHS, read
+from .._request.files import on_controller
+from .._request.request import Request, parse
+from .._request.settings import NAMES, Settings
 
 _OLDEST_ANSIBLE = (2, 16)  # Ansible itself only warns about requires_ansible
-_IMPLIED = "__rocm_implied"  # set by the role rocm_doctor, so that a repair keeps to what is installed
-_TURN = "__rocm_setup_env"  # the one of rocm_envs that setup is working on
+_IMPLIED = "__rocm_implied"  # settings from the roles rocm_doctor and rocm_rollback, which keep to what is installed
+_CURRENT_ENV = "__rocm_current_env"  # the one of rocm_envs that setup or repair is working on
 
 
 class RocmAction(ActionBase):
@@ -43,28 +48,34 @@ class RocmAction(ActionBase):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
 
-    def given(self, task_vars: Mapping[str, Any]) -> dict[str, Any]:
-        """Other rocm_* variables are passed by name only: they may be misspelt settings, or the user's own business."""
-        given = {
-            name: self._templar.template(task_vars[name]) if name in NAMES else None
-            for name in task_vars
-            if name.startswith("rocm_")
-        }
-        for name in PATHS:
-            if isinstance(path := given.get(name), str) and path:
-                given[name] = str(on_controller(path))
-        if _TURN in task_vars:
-            given["rocm_env_name"] = self._templar.template(task_vars[_TURN])
-        given = with_files(envs.expand(given))
-        given[envs.FURTHER] = [with_files(each) for each in given.get(envs.FURTHER, ())]
-        return {**given, **self._templar.template(task_vars.get(_IMPLIED, {}))}
+    def request(self, task_vars: Mapping[str, Any]) -> Request:
+        """For an action that may change the host or a file."""
+        if self._variables(task_vars).get("rocm_replay"):
+            raise UserError("rocm_replay describes another machine, so only plan and doctor can use it. Leave it out.")
+        return self.request_or_replay(task_vars)[0]
 
-    def replay(self, given: Mapping[str, Any], *, may_change_host: bool) -> replay.Saved | None:
-        if given.get("rocm_replay") in (None, ""):
-            return None
-        if may_change_host:
-            raise UserError("rocm_replay describes another machine, so it serves only plan and doctor. Leave it out.")
-        return replay.read(Path(str(given["rocm_replay"])))
+    def request_or_replay(self, task_vars: Mapping[str, Any]) -> tuple[Request, replay.Saved | None]:
+        variables = self._variables(task_vars)
+        saved = replay.read(on_controller(str(path))) if (path := variables.get("rocm_replay")) else None
+        in_inventory = set(variables) - set(self._task.get_variable_manager().extra_vars)
+        implied = self._templar.template(task_vars.get(_IMPLIED, {}))
+        variables = saved.under(variables) if saved else variables
+        return parse(variables, from_role=implied, in_inventory=in_inventory, read_files=True), saved
+
+    def _variables(self, task_vars: Mapping[str, Any]) -> dict[str, Any]:
+        """Other rocm_* variables are passed by name only: they may be misspelt settings, or the user's own business."""
+        names = (name for name in task_vars if name.startswith("rocm_"))
+        variables = {name: self._templar.template(task_vars[name]) if name in NAMES else None for name in names}
+        current = self._templar.template(task_vars.get(_CURRENT_ENV))
+        return {**variables, "rocm_env_name": current} if current else variables
+
+    def inspect(
+        self, request: Request, task_vars: dict[str, Any], *, search: bool = False
+    ) -> tuple[Facts, list[Inspection | None]]:
+        """The host's facts, and an inspection of each environment."""
+        queries = [{**request.query(), "search": search}, *(request.only(env).query() for env in request.envs[1:])]
+        results = [self.call("rocm_inspect", query, task_vars) for query in queries]
+        return results[0]["ansible_facts"]["rocm"], [each["inspection"] for each in results]
 
     def call(self, module: str, options: Mapping[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         arguments = {name: value for name, value in options.items() if value is not None}
@@ -74,14 +85,14 @@ class RocmAction(ActionBase):
             raise ModuleFailed(result)
         return result
 
-    def manner(self, given: Mapping[str, Any], patience: int) -> dict[str, Any]:
+    def for_role(self, step: object, options: TaskOptions, settings: Settings) -> dict[str, Any]:
         """Long tasks run with async, for its sign of life, and check mode forbids that.
 
         ansible_check_mode would not tell: it ignores the keyword check_mode.
         """
         dry_run, is_controller = bool(self._task.check_mode), self._connection.transport == "local"
-        how = {"dry_run": dry_run, "async": 0 if dry_run else patience, "is_controller": is_controller}
-        return {**how, "network": network(given)}
+        options = replace(options, dry_run=dry_run, is_controller=is_controller, network=network(settings))
+        return {**as_json(replace(options, async_timeout=0) if dry_run else options), **as_json(step or {})}
 
     @staticmethod
     def run_identity() -> dict[str, Any]:
@@ -90,9 +101,8 @@ class RocmAction(ActionBase):
         return {"controller": f"{socket.gethostname()} {namespace}", "pid": os.getppid()}
 
 
-def network(given: Mapping[str, Any]) -> dict[str, Any]:
+def network(settings: Settings) -> dict[str, Any]:
     """The modules' option, less the proxy: a step is registered, and so may be logged."""
-    settings, _ = read(given)
     try:
         text = Path(settings.ca_file).read_text("utf-8-sig", "replace") if settings.ca_file else ""
     except OSError as error:

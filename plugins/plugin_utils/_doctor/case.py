@@ -1,4 +1,4 @@
-"""One host as the rules see it."""
+"""One environment and its host, as the rules see it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...module_utils._formats.facts import Facts, GpuFacts
 from ...module_utils._formats.inspection import Assignment, Inspection, Torch
 from ...module_utils._formats.parts import is_family_pack
 from ...module_utils._formats.pins import same_version
-from .._plan.planner import Decision
+from .._plan.model import EnvPlan, HostPlan
 from .._plan.system.conflicts import DISTRIBUTIONS_LIBRARY
 from .._request.settings import Settings
 from . import installed
@@ -26,12 +26,16 @@ class Case:
     seen: Inspection
     settings: Settings  # as the user gave them
     catalog: Catalog
-    decision: Decision  # for what is installed
+    host_plan: HostPlan  # for this environment alone, as it is installed
+
+    @property
+    def plan(self) -> EnvPlan:
+        return self.host_plan.envs[0]
 
     @property
     def has_gpu(self) -> bool:
         """Whether an AMD GPU is there, or expected, and meant to be used."""
-        return self.decision.plan["verdict"] != "skipped" and self.settings.torch_build != "cpu"
+        return self.host_plan.verdict != "skipped" and self.settings.torch_build != "cpu"
 
     @property
     def debs(self) -> dict[str, str]:
@@ -59,8 +63,8 @@ class Case:
 
     @property
     def has_planned_torch(self) -> bool:
-        planned = self.decision.plan["torch"]
-        return bool(planned and self.rocm_torch and same_version(self.packages["torch"], planned["version"] or ""))
+        planned = self.plan.torch
+        return bool(planned and self.rocm_torch and same_version(self.packages["torch"], planned.version or ""))
 
     @property
     def nvidia(self) -> list[str]:
@@ -80,7 +84,7 @@ class Case:
     def gpus(self) -> list[GpuFacts]:
         """Those that PyTorch is meant to use."""
         known = [gpu for gpu in self.facts["gpus"] if gpu["gfx"] and gpu["kernel_driver"] != "vfio-pci"]
-        planned = [gpu for gpu in known if gpu["gfx"] in self.decision.plan["gfx_targets"]]
+        planned = [gpu for gpu in known if gpu["gfx"] in self.plan.targets]
         return planned or [gpu for gpu in known if not gpu["integrated"]] or known
 
     @cached_property

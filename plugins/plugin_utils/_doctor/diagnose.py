@@ -1,25 +1,26 @@
-"""What was read from a host and from a log in; findings and repairs out. A pure function, like the planner."""
+"""Name what is wrong with a host's environments, and what to do about it. A pure function."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
-from ...module_utils._base.errors import UserError
-from ...module_utils._base.findings import Finding, blockers, info, listed, warning
-from ...module_utils._catalog.catalog import load
+from ...module_utils._base.findings import Finding, blockers, info, listed, ranked, warning
+from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._env.startup_variables import LOADER_PATH
 from ...module_utils._formats.facts import Facts
 from ...module_utils._formats.inspection import Assignment, Inspection
-from .._plan.context import Step
-from .._plan.env import windows
-from .._plan.planner import Decision
-from .._request import settings as settings_module
+from .._plan import planner
+from .._plan.model import EnvPlan, HostPlan, merged
+from .._plan.steps import ValidateStep
+from .._request.problems import to_store
+from .._request.request import EnvRequest, Request
 from . import installed, repairs
 from .case import Case, is_literal
 from .evidence import Evidence
-from .weigh import weigh
+from .steps import DoctorStep
+from .weigh import Cause, weigh
 
 # The planner's findings that would stop an installation, and say nothing against one that is there.
 _ABOUT_SETUP = frozenset(
@@ -27,80 +28,140 @@ _ABOUT_SETUP = frozenset(
     "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
     "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable "
-    "lock_incomplete lock_mismatch driver_in_tree native_jit_disabled".split()
+    "lock_incomplete lock_mismatch driver_in_tree native_jit_disabled setting_ignored".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
     "wheels_unavailable".split()
 )
 _ABOUT_LINUX_SIDE = ("torch_not_installed", "wsl_gpu_unsupported", "wsl_no_dxg", "windows_too_old")
-_HOW = ("path", "python", "user", "become", "timeout", "general_index_url")
 _ADVISORY = frozenset(("framework_unlisted", "wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     public: dict[str, Any]  # see docs/reference/formats.md
-    decision: Decision
-    step: Step
+    plan: HostPlan  # for what is installed
+    step: DoctorStep
+
+
+@dataclass(frozen=True)
+class _Result:
+    """For one environment in Linux."""
+
+    case: Case
+    request: EnvRequest
+    implied: Mapping[str, Any]
+    inspection: Inspection | None
+    causes: Sequence[Cause]
+    validation: ValidateStep
 
 
 def diagnose(
     facts: Facts,
-    inspection: Inspection | None,
-    given: Mapping[str, Any],
-    told: Evidence | None = None,
-    lapsed: Sequence[Assignment] = (),
+    inspections: Sequence[Inspection | None],
+    request: Request,
+    evidence: Evidence | None = None,
+    disabled_assignments: Sequence[Assignment] = (),
 ) -> Diagnosis:
-    """``lapsed`` are the assignments that a repair has just disabled."""
-    told = told or Evidence()
-    excerpts, known, failed = told.excerpts, told.findings, told.failed
-    settings, _ = settings_module.read(given)
-    try:
-        catalog = load(settings.catalog_extra)
-    except UserError:  # the planner reports it
-        catalog = load()
-    implied, decision = installed.plan(facts, catalog, given)
-    inherited = _inherited(inspection, lapsed) if inspection else []
+    """There is an inspection for each environment. The evidence is held against the first."""
+    evidence, catalog = evidence or Evidence(), planner.catalog_for(request.settings)[0]
+    results = [
+        _examine(
+            planner.facts_for(facts, request, env),
+            seen,
+            request.only(env),
+            catalog,
+            Evidence() if number else evidence,
+            disabled_assignments,
+        )
+        for number, (env, seen) in enumerate(zip(request.envs, inspections, strict=True))
+    ]
+    implied = {} if results[1:] else {f"rocm_{name}": value for name, value in results[0].implied.items()}
+    whole = replace(request, envs=[each.request for each in results], stored={**request.stored, **to_store(implied)})
+    whole = installed.with_windows(facts, catalog, whole)
+    plan = planner.plan(facts, whole)
+    is_only_windows = whole.envs[0].side == "windows"  # what keeps ROCm out of WSL does not matter then
+    causes = {
+        each.case.plan.name: [
+            cause
+            for cause in each.causes
+            if not (is_only_windows and cause.basis == "host" and cause.finding["id"] in _ABOUT_LINUX_SIDE)
+        ]
+        for each in results
+    }
+    findings = merged({name: [cast(Finding, cause.as_dict()) for cause in own] for name, own in causes.items()})
+    is_invalid = any(each["id"].startswith("setting_") for each in blockers(findings))
+    todo = {name: [] if is_invalid else repairs.each_once(own.repairs for own in causes[name]) for name in causes}
+    validations = [] if is_only_windows else [each.validation for each in results]
+    validations += [_on_windows(env.steps.validate) for env in plan.envs if env.steps.windows]
+    texts = (f"{name}: {each.text}" if results[1:] else each.text for name in todo for each in todo[name])
+    as_other = any(each.become and (each.enabled or any(todo.values())) for each in validations)
+    public = {
+        "inspection": results[0].inspection,
+        "further_inspections": {each.case.plan.name: each.inspection for each in results[1:]},
+        "excerpts": list(evidence.excerpts),
+        "failed": evidence.failed,
+        "repairs": list(texts),
+        "needs_root": as_other or any(each.root for own in todo.values() for each in own),
+        "findings": ranked(findings) if results[1:] else findings,
+    }
+    # A login is not ours to end, and a log stays as it is, whatever has been repaired.
+    left = {
+        name: [each.finding for each in own if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
+        for name, own in causes.items()
+    }
+    steps = [
+        repairs.step(each.case, todo[each.case.plan.name], each.implied)
+        for each in results
+        if todo[each.case.plan.name]
+    ]
+    disabled = {(edit.path, number) for each in steps for edit in each.lines for number in edit.lines}
+    step = DoctorStep(
+        repairs=steps,
+        implied=implied,
+        validations=[each for each in validations if each.enabled],
+        disabled_assignments=[
+            each
+            for result in results
+            for each in result.case.seen["assignments"]
+            if (each["path"], each["line"]) in disabled
+        ],
+        blockers=blockers(merged(left)),
+    )
+    return Diagnosis(public, plan, step)
+
+
+def _examine(
+    facts: Facts,
+    inspection: Inspection | None,
+    request: Request,
+    catalog: Catalog,
+    evidence: Evidence,
+    disabled: Sequence[Assignment],
+) -> _Result:
+    implied, as_found, plan = installed.as_installed(facts, catalog, request)
+    inherited = _inherited(inspection, disabled) if inspection else []
     if inspection:
         inspection = {**inspection, "assignments": [a for a in inspection["assignments"] if a not in inherited]}
-    on_windows = (env := windows.in_use(facts)) and windows.as_installed(facts, env, given)
-    case = Case(facts, inspection or _from_facts(facts, decision), settings, catalog, decision)
-    findings = [*known, *_planned(case, has_log=bool(excerpts)), *_limits(case, inspection), *_old_terminal(inherited)]
-    causes = weigh(case, {finding["id"]: finding for finding in findings}, excerpts, is_own_log=failed)
-    if on_windows:  # what keeps ROCm out of WSL does not matter then
-        causes = [each for each in causes if each.basis != "host" or each.finding["id"] not in _ABOUT_LINUX_SIDE]
-    if failed and blockers(list(known)):  # validation has said what went wrong, and had fresh groups
+    case = Case(facts, inspection or _from_facts(facts, plan.envs[0]), request.settings, catalog, plan)
+    planned = _planned(case, has_log=bool(evidence.excerpts))
+    findings = [*evidence.findings, *planned, *_limits(case, inspection), *_old_terminal(inherited)]
+    causes = weigh(
+        case, {finding["id"]: finding for finding in findings}, evidence.excerpts, is_own_log=evidence.failed
+    )
+    if evidence.failed and blockers(
+        list(evidence.findings)
+    ):  # validation has said what went wrong, and had fresh groups
         causes = [cause for cause in causes if cause.finding["id"] not in ("error_unknown", "login_stale")]
-    elif failed:  # of a host that is half set up, only what fits the error is of interest
+    elif evidence.failed:  # of a host that is half set up, only what fits the error is of interest
         causes = [cause for cause in causes if cause.basis != "host"]
-
-    is_invalid = any(cause.finding["id"].startswith("setting_") for cause in causes)
-    todo = [] if is_invalid else list({mend.text: mend for cause in causes for mend in cause.mends}.values())
-    validation = _validation(case, inherited)
-    if on_windows:
-        validation = on_windows.steps["windows"].get("validation", validation)
-        gpus = {name: value for name, value in validation["expected"].items() if name in ("gpus", "targets")}
-        validation = {**validation, "expected": gpus}  # the build is whatever is installed
-    needs_root = any(mend.root for mend in todo) or (validation["become"] and bool(todo or validation["enabled"]))
-    public = {
-        "inspection": inspection,
-        "excerpts": list(excerpts),
-        "failed": failed,
-        "repairs": [mend.text for mend in todo],
-        "needs_root": needs_root,
-        "findings": [cause.as_dict() for cause in causes],
-    }
-    how = {name: decision.steps["pytorch"][name] for name in _HOW}
-    # A login is not ours to end, and a log stays as it is, whatever has been mended.
-    left = [each.finding for each in causes if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
-    step = {**repairs.step(case, todo), **how, "implied": implied, "validation": validation, "blockers": blockers(left)}
-    return Diagnosis(public, on_windows or decision, step)
+    return _Result(case, as_found.envs[0], implied, inspection, causes, _validation(case, inherited))
 
 
-def _inherited(inspection: Inspection, lapsed: Sequence[Assignment]) -> list[Assignment]:
+def _inherited(inspection: Inspection, disabled: Sequence[Assignment]) -> list[Assignment]:
     """What this process still has from the terminal in which the repair was started."""
-    gone = {(each["name"], each["value"]) for each in lapsed}
+    gone = {(each["name"], each["value"]) for each in disabled}
     return [a for a in inspection["assignments"] if a["scope"] == "process" and (a["name"], a["value"]) in gone]
 
 
@@ -114,7 +175,7 @@ def _planned(case: Case, *, has_log: bool) -> list[Finding]:
     dropped = _ABOUT_SETUP | (_ABOUT_OTHER_WHEELS if case.rocm_torch else set())
     dropped |= {"device_not_accessible"} if case.seen["can_open_gpu"] else set()
     findings: list[Finding] = []
-    for finding in (finding for finding in case.decision.plan["findings"] if finding["id"] not in dropped):
+    for finding in (finding for finding in case.host_plan.findings if finding["id"] not in dropped):
         if finding["id"] == "no_amd_gpu":
             summary = "This machine has no AMD GPU" + (", so the log is read by itself." if has_log else ".")
             remedy = "Run doctor on the machine that has one, or replay its report with rocm_replay."
@@ -136,7 +197,7 @@ def _limits(case: Case, inspection: Inspection | None) -> list[Finding]:
     return [info("inspection_incomplete", summary, evidence=evidence, remedy=remedy)]
 
 
-def _from_facts(facts: Facts, decision: Decision) -> Inspection:
+def _from_facts(facts: Facts, plan: EnvPlan) -> Inspection:
     """As much as the report of a plan or a setup tells. What it does not tell is taken to be in order."""
     version = facts["env"]["packages"].get("torch", "")
     from_conda = "pytorch" in facts["env"]["conda_packages"]
@@ -151,7 +212,7 @@ def _from_facts(facts: Facts, decision: Decision) -> Inspection:
         old_libstdcxx=None,
         assignments=[
             {"name": name, "value": value, "scope": "process", "path": "", "line": 0, "alone": False}
-            for name, value in {**decision.plan["environment"], **facts["variables"]}.items()
+            for name, value in {**plan.variables, **facts["variables"]}.items()
         ],
         can_open_gpu=None,
         apt_sources=[],
@@ -166,16 +227,21 @@ def _from_facts(facts: Facts, decision: Decision) -> Inspection:
     )
 
 
-def _validation(case: Case, inherited: Sequence[Assignment]) -> Step:
+def _validation(case: Case, inherited: Sequence[Assignment]) -> ValidateStep:
     """With the variables that the user really gets, which need not be the plan's."""
-    step = case.decision.steps["validate"]
+    step = case.plan.steps.validate
     variables: dict[str, str | None] = dict.fromkeys(each["name"] for each in inherited)
-    variables |= {name: value for name, value in step["variables"].items() if name == LOADER_PATH}
+    variables |= {name: value for name, value in step.variables.items() if name == LOADER_PATH}
     variables |= {each["name"]: each["value"] for each in case.seen["assignments"] if is_literal(each)}
-    has_build = case.seen["torch"] or step["wrapper"] or step["framework"] != "pytorch"
-    device = "gpu" if case.has_gpu else "cpu"
-    enabled = case.settings.validate_enabled and (case.has_env or bool(step["wrapper"])) and has_build
+    has_build = case.seen["torch"] or step.wrapper or step.framework != "pytorch"
+    enabled = case.settings.validate_enabled and (case.has_env or step.wrapper) and has_build
     # Doctor may not have been given setup's settings. An environment has them stored, and a launcher shows if they fit.
-    has_settings = step["wrapper"] and not case.decision.steps["container"]["pending"]
-    expected = step["expected"] if has_settings else {"variables": {}}
-    return {**step, "enabled": bool(enabled), "device": device, "variables": variables, "expected": expected}
+    expected = step.expected if step.wrapper and not case.plan.steps.container.pending else {"variables": {}}
+    return replace(
+        step, enabled=bool(enabled), device="gpu" if case.has_gpu else "cpu", variables=variables, expected=expected
+    )
+
+
+def _on_windows(step: ValidateStep) -> ValidateStep:
+    """The build is whatever is installed."""
+    return replace(step, expected={name: value for name, value in step.expected.items() if name in ("gpus", "targets")})

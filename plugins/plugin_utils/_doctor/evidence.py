@@ -1,4 +1,4 @@
-"""What doctor is told, beside what it sees: a log, or the result of a failed task."""
+"""What doctor is given, beside what it sees: a log, or the result of a failed task."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from ...module_utils._base.errors import UserError
 from ...module_utils._base.findings import Finding
-from .._request import settings
+from .._request.problems import invalid
 from . import log
 from .reading import ALWAYS_HARMLESS, WANTED
 
@@ -22,18 +22,23 @@ class Evidence:
     failed: bool = False  # it is from a task that failed on this very host
 
 
-def of_log(given: Mapping[str, Any]) -> Evidence | None:
-    if not (path := settings.read(given)[0].error_log):
+def of_log(path: str | None) -> Evidence | None:
+    if not path:
         return None
     try:
         return Evidence(log.read(Path(path), ALWAYS_HARMLESS, WANTED))
     except UserError as error:
-        return Evidence(findings=[settings.invalid("rocm_error_log", path, str(error))])
+        return Evidence(findings=[invalid("rocm_error_log", path, str(error))])
+
+
+def failed_parts(result: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """A task's result, and those of the items of its loop that have failed."""
+    return [result, *(item for item in result.get("results", []) if isinstance(item, Mapping) and item.get("failed"))]
 
 
 def of_failure(result: Mapping[str, Any]) -> Evidence:
-    parts = [result, *(item for item in result.get("results", []) if isinstance(item, Mapping) and item.get("failed"))]
+    parts = failed_parts(result)
     texts = (part.get(name) for part in parts for name in ("stdout", "output", "module_stderr", "stderr", "msg"))
     stream = io.StringIO("\n".join(str(text) for text in texts if text), newline=None)
-    findings = result.get("findings", []) if "checks" in result else []  # of hip_validate
+    findings: Sequence[Finding] = next((part["findings"] for part in parts if "checks" in part), [])  # of hip_validate
     return Evidence(log.scan(stream, ALWAYS_HARMLESS, WANTED), findings, failed=True)

@@ -2,38 +2,70 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ...module_utils._base.versions import numbers, series, starts_with
 from ...module_utils._catalog.catalog import ORIGINS, Catalog
 from ...module_utils._catalog.rows import Release, WheelSet
-from ...module_utils._formats.facts import Facts
+from ...module_utils._formats.facts import EnvFacts, Facts, completed
 from ...module_utils._formats.pins import same_version
-from .._plan.env.locked import MARKS
-from .._plan.planner import Decision, decide
+from ...module_utils._probe.runner import FRAMEWORKS
+from .._plan import planner
+from .._plan.model import HostPlan
 from .._plan.system.conflicts import WSL_RUNTIME
-from .._request.envs import FURTHER
+from .._request.request import EnvRequest, Origin, Request
+from .._request.settings import Settings
 
-_CHOICES = ("rocm_version", "rocm_torch_source", "rocm_torch_version")
+_CHOICES = ("version", "torch_source", "torch_version")
+_HOST_SETTINGS = ("windows_", "validate_", "catalog_", "gfx_", "mirror_", "check_disk")
+_ROCM_TAG = re.compile(r"\+rocm([0-9]+(\.[0-9]+)+)")
 
 
-def plan(facts: Facts, catalog: Catalog, given: Mapping[str, Any]) -> tuple[dict[str, Any], Decision]:
-    """The implied settings, and the plan under them. A release that the user names is not guessed at."""
-    env = facts["env"]
-    where: dict[str, Any] = {"rocm_env_path": env["path"], "rocm_env_clone": None, FURTHER: []}
-    for package, framework in MARKS.items():
-        if package in env["packages"] and "torch" not in env["packages"]:
-            where["rocm_framework"] = framework
-    if env["kind"] in ("conda", "venv") and env["python_version"] and given.get("rocm_env_type") != "container":
-        where["rocm_env_type"] = "existing"
-    chosen = any(given.get(name) not in (None, "", "auto") for name in _CHOICES)
-    for guess in () if chosen else _guesses(facts, catalog):
-        decision = decide(facts, {**given, **where, **guess})
-        if decision.plan["rocm_version"]:
-            return {**where, **guess}, decision
-    return where, decide(facts, {**given, **where})
+def as_installed(facts: Facts, catalog: Catalog, request: Request) -> tuple[dict[str, Any], Request, HostPlan]:
+    """For a request of one environment: the values that it implies, the request with them, and its plan.
+
+    A release that the user or a lock names is not guessed at.
+    """
+    found, env = facts["env"], request.envs[0]
+    where: dict[str, Any] = {"env_path": found["path"], "env_clone": None}
+    if names := [name for name, each in FRAMEWORKS.items() if each.package in found["packages"]]:
+        where |= {} if "pytorch" in names else {"framework": names[-1]}
+    if found["kind"] in ("conda", "venv") and found["python_version"] and env.settings.env_type != "container":
+        where["env_type"] = "existing"
+    env = env.with_values(Origin.ROLE, **where)
+    for guess in () if env.settings.lock or any(map(env.is_given, _CHOICES)) else _guesses(facts, catalog):
+        trial = request.only(env.with_values(Origin.INSTALLED, **guess))
+        if (plan := planner.plan(facts, trial)).envs[0].rocm_version:
+            return {**where, **guess}, trial, plan
+    return where, request.only(env), planner.plan(facts, request.only(env))
+
+
+def with_windows(facts: Facts, catalog: Catalog, request: Request) -> Request:
+    """With the environments on the Windows side that have a PyTorch. If only they have one, without the others."""
+    has_linux = any(has_build(planner.facts_for(facts, request, env)["env"]) for env in request.envs)
+    side, first = completed(facts)["windows"], request.envs[0]
+    envs = []
+    for found in side["envs"] if side else ():
+        if "torch" in found["packages"] and (not has_linux or found["path"] in facts["record"]["prefixes"]):
+            torch, tag = found["packages"]["torch"], _ROCM_TAG.search(found["packages"]["torch"])
+            # The settings of the Linux side say nothing about it.
+            kept = {name: value for name, value in vars(first.settings).items() if name.startswith(_HOST_SETTINGS)}
+            env = first if not has_linux else EnvRequest(Settings(**kept), {}, first.problems)
+            values: dict[str, Any] = {"version": tag[1]} if tag else {}
+            if any(row.windows_pythons and row.pins[0] == f"torch=={torch}" for row in catalog.wheels.values()):
+                values |= {} if env.is_given("version") else {"torch_version": series(torch)}
+            own = {"windows_env_path": found["path"], "env_name": f"{os.path.basename(found['path'])} (Windows)"}
+            env = replace(env, side="windows").with_values(Origin.INSTALLED, **values)
+            envs.append(env.with_values(Origin.ROLE, **own, framework="pytorch", torch_build="rocm"))
+    return replace(request, envs=[*request.envs, *envs] if has_linux or not envs else envs)
+
+
+def has_build(env: EnvFacts) -> bool:
+    return any(each.package in env["packages"] for each in FRAMEWORKS.values())
 
 
 def system_release(facts: Facts, catalog: Catalog) -> Release | None:
@@ -62,10 +94,10 @@ def _guesses(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
     """In WSL, wheels without a ROCm of their own have to follow the system's."""
     system, wheels = system_release(facts, catalog), list(_from_wheels(facts, catalog))
     if system and facts["wsl_kernel"] and "rocm-sdk-core" not in facts["env"]["packages"]:
-        wheels = [guess for guess in wheels if starts_with(system.name, guess["rocm_version"])]
+        wheels = [guess for guess in wheels if starts_with(system.name, guess["version"])]
     yield from wheels
     if system:
-        yield {"rocm_version": system.name}
+        yield {"version": system.name}
 
 
 def _from_wheels(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
@@ -75,10 +107,10 @@ def _from_wheels(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
         for wheels in wheel_sets(facts, catalog, name):
             torch = series(wheels.pins[0].partition("==")[2])
             yield dict(zip(_CHOICES, (wheels.rocm, wheels.origin, torch), strict=True))
-        if tag := re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", packages.get(name, "")):
+        if tag := _ROCM_TAG.search(packages.get(name, "")):
             if ".dev" in packages[name]:
-                yield {"rocm_version": tag[1], "rocm_torch_source": "pytorch_nightly"}
-            yield {"rocm_version": tag[1], "rocm_torch_version": series(packages.get("torch", ""))}
-            yield {"rocm_version": tag[1]}
+                yield {"version": tag[1], "torch_source": "pytorch_nightly"}
+            yield {"version": tag[1], "torch_version": series(packages.get("torch", ""))}
+            yield {"version": tag[1]}
     if "rocm-sdk-core" in packages:
-        yield {"rocm_version": packages["rocm-sdk-core"]}
+        yield {"version": packages["rocm-sdk-core"]}

@@ -1,4 +1,4 @@
-"""What repair may do. Each function gives no mend where it would not be safe, or would not work."""
+"""What repair may do. Each function gives none where it would not be safe, or would not work."""
 
 from __future__ import annotations
 
@@ -10,34 +10,37 @@ from typing import Any
 
 from ...module_utils._base.findings import listed
 from ...module_utils._formats.inspection import Assignment
-from .._plan.context import Step
+from .._plan.steps import Member
 from .case import Case, is_ours
+from .steps import LineEdit, Move, RepairStep
 
 _NOT_SHELL = re.compile(r".*(/environment|_environment|\.conf|\.list|\.sources)")
 
 
 @dataclass(frozen=True)
-class Mend:
+class Repair:
     text: str
-    kind: str  # a key of the step
+    kind: str  # a field of RepairStep
     data: Any
     root: bool = False
 
 
-def lines(case: Case, path: str, numbers: Sequence[int], containing: str) -> list[Mend]:
+def lines(case: Case, path: str, numbers: Sequence[int], containing: str) -> list[Repair]:
     root, user = path.startswith("/etc/"), case.facts["user"]
-    edit = {"path": path, "lines": list(numbers), "containing": containing, "shell": not _NOT_SHELL.fullmatch(path)}
-    edit |= {"user": None if root else user["name"], "become": root or not user["is_current"]}
+    owner, become = (None, True) if root else (user["name"], not user["is_current"])
+    edit = LineEdit(path, list(numbers), containing, not _NOT_SHELL.fullmatch(path), owner, become)
     text = f"comment out line {listed(map(str, numbers))} of {path}, with a backup"
-    return [Mend(text, "lines", edit, root)] if numbers else []
+    return [Repair(text, "lines", edit, root)] if numbers else []
 
 
-def variables(case: Case, values: Mapping[str, str | None]) -> list[Mend]:
+def variables(case: Case, values: Mapping[str, str | None]) -> list[Repair]:
     words = listed(f"unset {name}" if value is None else f"set {name}={value}" for name, value in values.items())
-    return [Mend(f"{words} when the environment is activated", "variables", values)] if case.has_env and values else []
+    return (
+        [Repair(f"{words} when the environment is activated", "variables", values)] if case.has_env and values else []
+    )
 
 
-def drop(case: Case, assignment: Assignment, *, others_may_need_it: bool = False) -> list[Mend]:
+def drop(case: Case, assignment: Assignment, *, others_may_need_it: bool = False) -> list[Repair]:
     """A line that does more than this, or that may serve another program, stays; the environment overrules it."""
     shared = others_may_need_it and assignment["scope"] != "env"
     if assignment["alone"] and not (shared or is_ours(assignment)):
@@ -46,75 +49,90 @@ def drop(case: Case, assignment: Assignment, *, others_may_need_it: bool = False
     return variables(case, {assignment["name"]: None}) if in_force else []
 
 
-def wheels(case: Case) -> list[Mend]:
-    plan = case.decision.plan
-    if not (case.has_env and plan["torch"] and _may_run(case, "pytorch", "runtime")):
+def wheels(case: Case) -> list[Repair]:
+    plan = case.plan
+    if not (case.has_env and plan.torch and _may_run(case, "pytorch", "runtime")):
         return []
-    text = f"install torch {plan['torch']['version']} with its companions (up to {plan['download_gb']:g} GB)"
-    return [*runtime(case), Mend(text, "roles", "rocm_pytorch")]
+    size = sum(each.download_gb for each in plan.actions)
+    text = f"install torch {plan.torch.version} with torchvision and torchaudio (up to {size:.1f} GB)"
+    return [*runtime(case), Repair(text, "roles", "rocm_pytorch")]
 
 
-def parts(case: Case, otherwise: Iterable[Mend]) -> list[Mend]:
+def parts(case: Case, otherwise: Iterable[Repair]) -> list[Repair]:
     """``otherwise`` is for a torch that the catalog lacks, whose parts cannot be fetched."""
-    plan = case.decision.plan
-    if not (case.has_planned_torch or plan["framework"] != "pytorch"):
+    plan = case.plan
+    if not (case.has_planned_torch or plan.framework != "pytorch"):
         return list(otherwise)
-    may_run = case.has_env and plan["torch"] and _may_run(case, "pytorch")
-    return [Mend("install the missing or wrong parts of the ROCm build", "roles", "rocm_pytorch")] if may_run else []
+    may_run = case.has_env and plan.torch and _may_run(case, "pytorch")
+    return [Repair("install the missing or wrong parts of the ROCm build", "roles", "rocm_pytorch")] if may_run else []
 
 
-def fixups(case: Case, names: Iterable[str]) -> list[Mend]:
-    return [Mend(f"apply the fix-up {name}", "fixups", name) for name in names if case.has_env]
+def fixups(case: Case, names: Iterable[str]) -> list[Repair]:
+    return [Repair(f"apply the fix-up {name}", "fixups", name) for name in names if case.has_env]
 
 
-def requirement(case: Case, text: str) -> list[Mend]:
-    return [Mend(f"install {text}", "requirements", text)] if case.has_env else []
+def requirement(case: Case, text: str) -> list[Repair]:
+    return [Repair(f"install {text}", "requirements", text)] if case.has_env else []
 
 
-def runtime(case: Case) -> list[Mend]:
-    step = case.decision.steps["runtime"]
-    text = listed([*(f"remove {name}" for name in step["remove"]), *step["actions"]])
-    return [Mend(text, "roles", "rocm_runtime", root=True)] if step["pending"] and _may_run(case, "runtime") else []
+def runtime(case: Case) -> list[Repair]:
+    kinds = ("remove_packages", "system_packages", "amdgpu_install")
+    text = listed(each.text for each in case.plan.actions if each.place == "system" and each.kind in kinds)
+    is_due = case.plan.steps.runtime.pending and _may_run(case, "runtime")
+    return [Repair(text, "roles", "rocm_runtime", root=True)] if is_due else []
 
 
-def groups(case: Case, member: Step) -> list[Mend]:
-    text = f"add {member['user']} to {listed(member['groups'])}"
-    return [Mend(text, "roles", "rocm_access", root=True)] if _may_run(case, "access") else []
+def groups(case: Case, member: Member) -> list[Repair]:
+    text = f"add {member.user} to {listed(member.groups)}"
+    return [Repair(text, "roles", "rocm_access", root=True)] if _may_run(case, "access") else []
 
 
-def install(case: Case, package: str) -> list[Mend]:
-    return [Mend(f"install {package}", "install", package, root=True)] if case.facts["apt"] else []
+def install(case: Case, package: str) -> list[Repair]:
+    return [Repair(f"install {package}", "install", package, root=True)] if case.facts["apt"] else []
 
 
-def remove(case: Case, package: str) -> list[Mend]:
-    return [Mend(f"remove {package}", "remove", package, root=True)] if case.settings.remove_conflicts else []
+def remove(case: Case, package: str) -> list[Repair]:
+    return [Repair(f"remove {package}", "remove", package, root=True)] if case.settings.remove_conflicts else []
 
 
-def set_aside(case: Case, path: str) -> list[Mend]:
+def set_aside(case: Case, path: str) -> list[Repair]:
     user = case.facts["user"]
     switch = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
     argv = [*switch, "mv", "--backup=numbered", "-T", "--", path, f"{path}.broken"]
-    move = {"path": path, "pattern": glob.escape(path), "argv": argv}
-    return [Mend(f"rename {path} to end in .broken", "moves", move)]
+    move = Move(path, glob.escape(path), argv)
+    return [Repair(f"rename {path} to end in .broken", "moves", move)]
 
 
 def _may_run(case: Case, *roles: str) -> bool:
-    return not any(case.decision.blockers_for(role) for role in roles)
+    return not any(case.host_plan.blockers_for(role) for role in roles)
 
 
-def step(case: Case, mends: Sequence[Mend]) -> Step:
-    """The mends, sorted for the tasks that carry them out."""
+def each_once(groups: Iterable[Iterable[Repair]]) -> list[Repair]:
+    """Several causes may call for the same."""
+    return list({(each.kind, repr(each.data)): each for group in groups for each in group}.values())
+
+
+def step(case: Case, todo: Sequence[Repair], implied: Mapping[str, Any]) -> RepairStep:
+    """The repairs, sorted for the tasks that carry them out."""
 
     def of(kind: str) -> list[Any]:
-        return [mend.data for mend in mends if mend.kind == kind]
+        return [each.data for each in todo if each.kind == kind]
 
-    roles = [name for name in ("rocm_runtime", "rocm_access", "rocm_pytorch") if name in of("roles")]
     values = {each["name"]: each["value"] for each in case.seen["assignments"] if is_ours(each)}
     values |= {name: value for each in of("variables") for name, value in each.items()}
-    kinds = ("lines", "moves", "remove", "install", "fixups", "requirements")
-    found = {**{kind: of(kind) for kind in kinds}, "variables": values if of("variables") else None}
-    if "rocm_pytorch" in roles:  # it does these, for the torch that it installs
-        found |= {"fixups": [], "requirements": [], "variables": None}
-    disabled = {(edit["path"], number) for edit in of("lines") for number in edit["lines"]}
-    lapsed = [each for each in case.seen["assignments"] if (each["path"], each["line"]) in disabled]
-    return {**found, "roles": roles, "lapsed": lapsed}
+    pytorch, alone = case.plan.steps.pytorch, "rocm_pytorch" not in of("roles")  # that role does the last three itself
+    return RepairStep(
+        env_name=case.settings.env_name,
+        implied={f"rocm_{name}": value for name, value in implied.items()},
+        path=pytorch.path,
+        python=pytorch.python,
+        general_index_url=pytorch.general_index_url,
+        lines=of("lines"),
+        moves=of("moves"),
+        remove=of("remove"),
+        install=of("install"),
+        roles=of("roles"),
+        fixups=of("fixups") if alone else [],
+        requirements=of("requirements") if alone else [],
+        variables=values if alone and of("variables") else None,
+    )

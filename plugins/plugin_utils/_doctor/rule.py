@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...module_utils._base.findings import Severity
 from .case import Case
-from .repairs import Mend
+from .repairs import Repair
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Trace:
     """What a cause has left on the host."""
 
     evidence: str
-    mends: Iterable[Mend] = ()
+    repairs: Iterable[Repair] = ()
     weak: bool = False  # healthy hosts have it too, so it counts only beside a message that fits
 
 

@@ -10,7 +10,7 @@ from ...module_utils._base.findings import Finding, info
 from .case import Case
 from .log import Excerpt
 from .reading import Reading, platform, read
-from .repairs import Mend
+from .repairs import Repair
 from .rule import Rule, Trace
 from .rules.table import HARMLESS, RULES
 
@@ -25,10 +25,10 @@ class Cause:
     finding: Finding
     basis: str
     confirm: str
-    mends: Sequence[Mend] = ()
+    repairs: Sequence[Repair] = ()
 
     def as_dict(self) -> dict[str, Any]:
-        repair = list(dict.fromkeys(mend.text for mend in self.mends))
+        repair = list(dict.fromkeys(repair.text for repair in self.repairs))
         return {**self.finding, "confirm": self.confirm, "basis": self.basis, "repair": repair}
 
 
@@ -85,8 +85,8 @@ def _from_host(rule: Rule, traces: Sequence[Trace], known: Finding | None, excer
     finding = known if known and not traces else _finding(rule, " ".join([t.evidence for t in traces[:_SHOWN]] + more))
     if excerpts:
         finding = {**finding, "evidence": f"{finding['evidence'].removesuffix('.')}. {_quote(excerpts[0])}"}
-    mends = [mend for trace in traces for mend in trace.mends]
-    return Cause(finding, "host_and_log" if excerpts else "host", rule.confirm, mends)
+    repairs = [repair for trace in traces for repair in trace.repairs]
+    return Cause(finding, "host_and_log" if excerpts else "host", rule.confirm, repairs)
 
 
 def _from_log(rule: Rule, excerpt: Excerpt, basis: str) -> Cause:

@@ -20,8 +20,11 @@ class Member:
     def kind(self) -> tuple[str, ...]:
         """Hosts of one kind get the same install, so one of them speaks for the rest."""
         plan, system = self.plan, (self.facts["platform"], *self.facts["distribution"].values())
-        build = (plan["route"], plan["rocm_version"], plan["torch"]["version"], plan["env"]["type"])
-        return tuple(map(str, (*system, *build, *sorted(plan["gfx_targets"]))))
+        builds = [
+            (each["route"], each["rocm_version"], each["framework"], each["torch"]["version"], each["env"]["type"])
+            for each in (plan, *plan["further_envs"])
+        ]
+        return tuple(map(str, (*system, *sorted(map(str, builds)), *sorted(plan["gfx_targets"]))))
 
 
 def order(members: Mapping[str, Member]) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from typing import Any, TypedDict
 
 from ...module_utils._base.findings import Finding
 from ...module_utils._catalog.catalog import load
+from ...module_utils._probe.runner import FRAMEWORKS
 from .._doctor.installed import system_release
-from .._plan.env.windows import in_use
 
 # Worst first, with the words for people.
 STATUSES = {
@@ -79,7 +79,7 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
         return "blocked", causes[0]
     if not facts["user"]["home_readable"]:
         return "unreadable", f"{facts['user']['home']} cannot be read. Add --become."
-    if causes and ("torch" in facts["env"]["packages"] or in_use(facts)):
+    if causes and _builds(facts):
         return "faulty", causes[0]
     busy = [each["evidence"] for each in findings if each["id"] == "host_busy"]
     if drift:
@@ -90,12 +90,23 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
     return "faulty" if causes else "ok", next(iter([*causes, *notes]), "")
 
 
+def _builds(facts: Any) -> list[str]:
+    """The version of each environment's framework."""
+    found = [
+        f"{env['packages'][each.package]}{'' if each.package == 'torch' else f' ({each.title})'}"
+        for env in (facts["env"], *(each["env"] for each in facts.get("other_envs", ())))
+        for each in FRAMEWORKS.values()
+        if each.package in env["packages"]
+    ]
+    for env in (env for env in (facts.get("windows") or {}).get("envs", ()) if "torch" in env["packages"]):
+        found.append(env["packages"]["torch"] + (" on Windows" if env["zluda"] == "absent" else " with ZLUDA"))
+    return found
+
+
 def _describe(facts: Any) -> dict[str, str]:
     cards = Counter(f"{gpu['name']} ({gpu['gfx'] or 'unknown'})" for gpu in facts["gpus"])
-    on_windows, driver = in_use(facts), facts["driver"]
-    torch = (on_windows or facts["env"])["packages"].get("torch", "")
-    where = "" if not on_windows else " on Windows" if on_windows["zluda"] == "absent" else " with ZLUDA"
-    tag, release = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", torch), system_release(facts, load())
+    torch, driver = ", ".join(dict.fromkeys(_builds(facts))), facts["driver"]
+    tags, release = re.findall(r"\+rocm([0-9]+(?:\.[0-9]+)+)", torch), system_release(facts, load())
     windows = sorted({f"Windows {gpu['driver_version']}" for gpu in facts["gpus"] if gpu["driver_version"]})
     linux = ""
     if driver and facts["gpus"]:
@@ -105,8 +116,8 @@ def _describe(facts: Any) -> dict[str, str]:
         "gpus": ", ".join(f"{count} x {card}" if count > 1 else card for card, count in cards.items()),
         "platform": f"{facts['platform']}, {facts['distribution']['name']}",
         "driver": ", ".join(windows) or linux,
-        "rocm": tag[1] if tag else release.name if release else "",
-        "torch": torch + where,
+        "rocm": ", ".join(dict.fromkeys(tags)) or (release.name if release else ""),
+        "torch": torch,
     }
 
 

@@ -1,33 +1,25 @@
-"""What every part of the planner reads, and where it records what it finds."""
+"""What every part of the planner reads."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from ...module_utils._base.findings import Finding
 from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._catalog.rows import Distribution, Release, WheelSet
+from ...module_utils._catalog.system_packages import PACKAGE_NAMES
 from ...module_utils._formats.facts import Facts, GpuFacts
 from ...module_utils._formats.lock import Lock
+from .._request.request import EnvRequest
 from .._request.settings import Settings
+from .steps import TaskOptions
 
-Step = dict[str, Any]
 GPU_ROLES = ("repo", "driver", "runtime", "pytorch", "container")
 HEADER = "# Written by gfxlab.rocm. Changes are overwritten.\n"
 
 
-class Blocked(Exception):
-    """Raised where nothing more can be decided about the GPU."""
-
-    def __init__(self, finding: Finding) -> None:
-        super().__init__(finding["summary"])
-        self.finding = finding
-
-
-class Misfit(Exception):
+class ReleaseUnfit(Exception):
     """One release does not fit this host. Another may."""
 
     def __init__(self, id: str, summary: str, evidence: str, advice: str = "") -> None:
@@ -37,7 +29,7 @@ class Misfit(Exception):
 
 @dataclass(frozen=True)
 class Stack:
-    """The ROCm and the PyTorch that a host is to get."""
+    """The ROCm and the PyTorch that an environment is to get."""
 
     gpus: list[GpuFacts]  # the detected GPUs that will be used
     targets: list[str]
@@ -48,29 +40,15 @@ class Stack:
 
 
 @dataclass(frozen=True)
-class Action:
-    """Something that setup will do, as the user is told beforehand."""
-
-    text: str
-    root: bool = False
-    download_gb: float = 0.0
-    disk_gb: float = 0.0
-    disk: str = "system"  # a key of the facts' disks
-    certain: bool = True  # false where only the module can tell whether anything is to be done
-
-
-@dataclass
 class Context:
-    facts: Facts
-    settings: Settings
+    facts: Facts  # with this environment as their ``env``
+    request: EnvRequest
     catalog: Catalog
-    findings: list[tuple[Finding, Iterable[str]]] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)
-    lock: Lock | None = None
+    lock: Lock | None = None  # from a file, or of the environment to clone
 
-    def find(self, finding: Finding, roles: Iterable[str] = ()) -> None:
-        """Any blocker blocks the host. A role that is used alone is stopped only by those that name it."""
-        self.findings.append((finding, roles))
+    @property
+    def settings(self) -> Settings:
+        return self.request.settings
 
     @property
     def in_wsl(self) -> bool:
@@ -88,8 +66,16 @@ class Context:
         return next((row for row in self.catalog.distributions.values() if row.codename == codename), None)
 
     @property
+    def package_manager(self) -> str | None:
+        """None where the host has none that we can use."""
+        return "apt" if self.facts["apt"] else None
+
+    @property
     def installed(self) -> dict[str, str]:
         return self.facts["apt"]["packages"] if self.facts["apt"] else {}
+
+    def missing(self, *needs: str) -> list[str]:
+        return missing_packages(self.facts, *needs)
 
     def has_file(self, path: str, text: str) -> bool:
         return self.facts["files"].get(path) == hashlib.sha256(text.encode()).hexdigest()
@@ -97,8 +83,22 @@ class Context:
     def has_device(self, path: str) -> bool:
         return any(device["path"] == path for device in self.facts["devices"])
 
-    @property
-    def as_user(self) -> Step:
-        """How a task acts as the environment's owner."""
-        user = self.facts["user"]
-        return {"user": user["name"], "become": not user["is_current"], "timeout": self.settings.download_timeout}
+    def task_options(self, slowest: int = 0) -> TaskOptions:
+        user, settings = self.facts["user"], self.settings
+        longest = max(settings.download_timeout, settings.validate_timeout, slowest)
+        return TaskOptions(
+            user=user["name"],
+            become=not user["is_current"],
+            timeout=settings.download_timeout,
+            async_timeout=longest + 60,
+        )
+
+
+def missing_packages(facts: Facts, *needs: str) -> list[str]:
+    """The system packages to install for needs such as "compiler". Without a package manager, by apt's names."""
+    present = {*(facts["apt"]["packages"] if facts["apt"] else ()), *facts["build_files"]}
+    return [name for need in needs for name in PACKAGE_NAMES["apt"][need] if name not in present]
+
+
+def set_ones(variables: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if value is not None}

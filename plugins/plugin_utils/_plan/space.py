@@ -3,38 +3,40 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from ...module_utils._base.findings import blocker, warning
-from .context import Context
+from ...module_utils._formats.facts import Facts
+from .model import EnvPlan, Notes, Place, Stop
+
+WINDOWS_DRIVE = "C:"
 
 
-def check(ctx: Context) -> None:
-    """Downloads are staged beside what they become: apt's under /var, pip's and conda's in the home."""
-    seen = ctx.facts["disks"]
-    disks = {"system": seen["system"], "home": seen["home"], "env": seen["env"]}
-    installed: Counter[str] = Counter()
-    staged: Counter[str] = Counter()
-    for action in ctx.actions:
-        installed[disks[action.disk]["mount"]] += round(action.disk_gb * 1000)
-        staged[disks["system" if action.disk == "system" else "home"]["mount"]] += round(action.download_gb * 1000)
-    needed = installed + staged
-    for disk in {disk["mount"]: disk for disk in disks.values()}.values():
-        if (gigabytes := needed[disk["mount"]] / 1000) > disk["free_gb"]:
-            finding = (blocker if ctx.settings.check_disk else warning)(
+def check(facts: Facts, envs: Sequence[EnvPlan], *, is_strict: bool) -> Notes:
+    """Downloads wait beside what they become: the system's under /var, pip's and conda's in the home."""
+    needed: Counter[str] = Counter()  # in MB, by mount
+    for action, disks in {action: env.disks for env in envs for action in env.actions}.items():
+        staging: Place = "system" if action.place == "system" else "home"
+        for place, size in ((action.place, action.disk_gb), (staging, action.download_gb)):
+            if place in disks:
+                needed[disks[place]["mount"]] += round(size * 1000)
+    for mount, disk in {disk["mount"]: disk for env in envs for disk in env.disks.values()}.items():
+        if (gigabytes := needed[mount] / 1000) > disk["free_gb"]:
+            setting = "rocm_windows_env_path" if mount == WINDOWS_DRIVE else "rocm_env_path"
+            finding = (blocker if is_strict else warning)(
                 "disk_too_small",
-                f"There is too little room on {disk['mount']}.",
+                f"There is not enough free disk space on {mount}.",
                 evidence=f"About {gigabytes:.1f} GB are needed while installing; {disk['free_gb']:g} GB are free.",
-                remedy="Free some space or move rocm_env_path. To try anyway, add -e rocm_check_disk=false.",
+                remedy=f"Free some space or change {setting}. To try anyway, add -e rocm_check_disk=false.",
             )
-            ctx.find(finding, ("runtime", "conda", "pytorch"))
+            yield Stop(finding, ("runtime", "conda", "pytorch"))
 
     # WSL's disk claims a terabyte, but is a file that grows on a Windows drive, which is not always C:.
-    free, total = ctx.facts["wsl"] and ctx.facts["wsl"]["windows_free_gb"], needed.total() / 1000
+    free, total = facts["wsl"] and facts["wsl"]["windows_free_gb"], (needed.total() - needed[WINDOWS_DRIVE]) / 1000
     if isinstance(free, float) and total > free:
-        finding = warning(
+        yield warning(
             "windows_disk_low",
-            "Windows' drive C: has too little room for WSL's disk to grow.",
+            "Windows' drive C: does not have enough free space for WSL's disk to grow.",
             evidence=f"About {total:.1f} GB are needed; {free:g} GB are free.",
             remedy="Free some space there first, unless this distro is stored on another drive.",
         )
-        ctx.find(finding)

@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
+from ...module_utils._formats.facts import Facts
 from ...module_utils._observe.detect.windows import to_linux
-from .._request import envs
-from .context import Context, Step
+from .._request.request import Request
+from .steps import UninstallStep
 
-_CHOOSERS = ("rocm_env_name", "rocm_env_path", "rocm_windows_env_path")
+_CHOOSERS = ("env_name", "env_path", "windows_env_path")
 
 
-def plan(ctx: Context, env: Step, given: Mapping[str, Any]) -> Step:
-    settings, windows = ctx.settings, ctx.facts["windows"]
-    named = [] if given.get(envs.IS_FIRST) else [name for name in _CHOOSERS if given.get(name) is not None]
-    path = env["path"] if named else None
-    if named == ["rocm_windows_env_path"]:
+def plan(facts: Facts, request: Request) -> UninstallStep:
+    settings, side = request.settings, facts["windows"]
+    named = [] if request.has_all_envs else [name for name in _CHOOSERS if getattr(settings, name)]
+    path = facts["env"]["path"] if named else None
+    if named == ["windows_env_path"]:
         path = settings.windows_env_path
-        path = to_linux(path, windows["drives"], windows["profile"]) if path and windows else path
-    empty = [name for name in named if not str(given[name]).strip()]  # as from -e rocm_env_name=$NOT_SET
-    return {
-        **ctx.as_user,
-        "path": path,
-        "name": settings.env_name if named and not settings.env_path else None,
-        "system": ctx.facts["record"]["system"] and not named,
-        "error": f"{empty[0]} is empty, so nothing was removed. Name an environment, or leave the setting out to "
-        "remove everything."
-        if empty
-        else None,
-    }
+        path = to_linux(path, side["drives"], side["profile"]) if path and side else path
+    # As from -e rocm_env_name=$NOT_SET.
+    unclear = [name for name in _CHOOSERS if f"rocm_{name}" in request.unclear and not named]
+    advice = "Name an environment, or leave the setting out to remove everything."
+    return UninstallStep(
+        path=path,
+        name=settings.env_name if named and not settings.env_path else None,
+        system=facts["record"]["system"] and not named,
+        error=f"rocm_{unclear[0]} is empty or misspelt, so nothing was removed. {advice}" if unclear else None,
+    )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...module_utils._base.errors import redact
-from ...module_utils._base.findings import ranked
+from ...module_utils._base.findings import blockers, ranked
+from .._plan.model import merged
 
 SCHEMA = 1
 _VALIDATION_FIELDS = ("status", "torch", "devices", "checks", "speed", "findings", "output", "seconds")
@@ -17,18 +18,43 @@ def report(
     validation: Mapping[str, Any] | None = None,
     doctor: Mapping[str, Any] | None = None,
     run: Mapping[str, Any] | None = None,
+    validations: Sequence[Mapping[str, Any]] | None = None,
 ) -> Any:
-    """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis."""
+    """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis.
+
+    ``validations`` are the results for several environments, each with its environment's name in ``item``.
+    """
     run = run or {}
     outcome = None if run.get("outcome") == "claimed" else run.get("outcome")  # that only says that it began
     frame = {"schema": SCHEMA, "outcome": outcome, "drift": run.get("drift")}
     if outcome == "unreachable":  # any facts are from a cache
         parts = dict.fromkeys(("facts", "plan", "validation", "diagnosis"))
-        return _without_passwords({**frame, **parts, "findings": run["findings"]})
+        return _without_passwords({**frame, **parts, "envs": [], "findings": run["findings"]})
     plan = dict(ansible_facts["rocm_plan"])
-    result = {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
+    by_name = {each["item"]["name"]: _result(each) for each in validations or ()}
+    envs = [
+        {
+            "name": name,
+            "side": "windows" if "windows_python" in env else "linux",
+            "path": env["path"],
+            "validation": by_name.get(name, None if number else _result(validation)),
+        }
+        for number, (name, env) in enumerate(
+            [
+                (plan.get("env_name"), plan["env"]),
+                *((each["name"], each["env"]) for each in plan.get("further_envs", ())),
+            ]
+        )
+        if env
+    ]
+    results = {each["name"]: each["validation"] for each in envs if each["validation"]}
+    # One that has failed speaks for the host.
+    result = next(
+        (each for each in results.values() if blockers(each["findings"])), envs[0]["validation"] if envs else None
+    )
     diagnosis = dict(doctor["diagnosis"]) if doctor and "diagnosis" in doctor else None
-    planned, validated = plan.pop("findings"), result["findings"] if result else []
+    planned = plan.pop("findings")
+    validated = merged({each["name"]: (each["validation"] or {}).get("findings", ()) for each in envs}) if envs else []
     if diagnosis:  # it has weighed the plan's findings, and ranks by likelihood
         findings = list(diagnosis.pop("findings"))
         findings += [each for each in validated if each["id"] not in {other["id"] for other in findings}]
@@ -36,8 +62,12 @@ def report(
         findings = ranked([*planned, *validated])
     if own := run.get("findings"):
         findings = ranked([*own, *(each for each in findings if each["id"] not in {other["id"] for other in own})])
-    parts = {"facts": ansible_facts["rocm"], "plan": plan, "validation": result, "diagnosis": diagnosis}
+    parts = {"facts": ansible_facts["rocm"], "plan": plan, "validation": result, "envs": envs, "diagnosis": diagnosis}
     return _without_passwords({**frame, **parts, "findings": findings})
+
+
+def _result(validation: Mapping[str, Any] | None) -> dict[str, Any] | None:
+    return {name: validation[name] for name in _VALIDATION_FIELDS} if validation and "status" in validation else None
 
 
 def _without_passwords(value: Any) -> Any:

@@ -15,7 +15,8 @@ from ...module_utils._formats.facts import Facts, completed
 from ...module_utils._formats.inspection import Inspection
 from .._doctor.evidence import Evidence
 from .._doctor.log import Excerpt
-from .._request.settings import PATHS
+from .._request.request import Request
+from .._request.settings import CONTROLLER_PATHS
 from .._request.shape import misfit
 from .host_report import SCHEMA
 
@@ -30,7 +31,11 @@ class _Validation(TypedDict):
     findings: list[Finding]
 
 
-class _Diagnosis(TypedDict):
+class _LaterDiagnosis(TypedDict, total=False):
+    further_inspections: dict[str, Inspection | None]
+
+
+class _Diagnosis(_LaterDiagnosis):
     inspection: Inspection | None
     excerpts: list[Excerpt]
     failed: bool
@@ -50,11 +55,19 @@ class Saved:
     facts: Facts
     settings: Mapping[str, Any]
     inspection: Inspection | None
+    further_inspections: Mapping[str, Inspection | None]
     evidence: Evidence
+
+    def seen(self, request: Request) -> tuple[Facts, list[Inspection | None]]:
+        """As a live host gives them: the facts, and an inspection of each environment."""
+        return self.facts, [
+            self.inspection,
+            *(self.further_inspections.get(str(env.settings.env_name)) for env in request.envs[1:]),
+        ]
 
     def under(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The saved settings, except where the user asks "what if"."""
-        stored = {name: value for name, value in self.settings.items() if name not in PATHS}
+        stored = {name: value for name, value in self.settings.items() if name not in CONTROLLER_PATHS}
         return {**given, **{name: value for name, value in stored.items() if given.get(name) is None}}
 
 
@@ -68,7 +81,9 @@ def read(path: Path) -> Saved:
     diagnosis = report["diagnosis"] or _Diagnosis(inspection=None, excerpts=[], failed=False)
     findings = report["validation"]["findings"] if report["validation"] else []
     evidence = Evidence(diagnosis["excerpts"], findings, diagnosis["failed"])
-    return Saved(facts, report["plan"]["settings"], diagnosis["inspection"], evidence)
+    return Saved(
+        facts, report["plan"]["settings"], diagnosis["inspection"], diagnosis.get("further_inspections", {}), evidence
+    )
 
 
 def _load(path: Path) -> _Report:

@@ -58,7 +58,7 @@ def _plan(report: Report) -> Iterator[str]:
             yield from _row(_title(plan), torch.get("image") or torch["version"])
         yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
         yield from _rows("Variables", [f"{name}={value}" for name, value in plan["environment"].items()])
-        yield from _rows("Further", [_further(each) for each in plan.get("further_envs", ())])
+        yield from _rows("Also", [_further(each) for each in plan.get("further_envs", ())])
         yield from _rows("Steps", plan["actions"] or ["nothing to install"])
         size = f"about {plan['download_gb']:g} GB, taking about {plan['disk_gb']:g} GB of disk (estimates)"
         yield from _row("Download", size if plan["download_gb"] else "nothing large")
@@ -66,7 +66,7 @@ def _plan(report: Report) -> Iterator[str]:
 
 
 def _title(plan: Mapping[str, Any]) -> str:
-    return FRAMEWORKS[plan.get("framework", "pytorch")][0]
+    return FRAMEWORKS[plan.get("framework", "pytorch")].title
 
 
 def _further(plan: Mapping[str, Any]) -> str:
@@ -131,16 +131,17 @@ def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Itera
 
 
 def _diagnosis(report: Report) -> Iterator[str]:
-    env, diagnosis = report["facts"]["env"], report["diagnosis"]
+    diagnosis, read = report["diagnosis"], [each["path"] for each in report.get("envs", ())]
     yield from _machine(report["facts"])
-    if "torch" in env["packages"]:
-        yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
-        yield from _row("PyTorch", env["packages"]["torch"])
+    for env in (report["facts"]["env"], *(each["env"] for each in report["facts"].get("other_envs", ()))):
+        for each in (each for each in FRAMEWORKS.values() if each.package in env["packages"]):
+            yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
+            yield from _row(each.title, env["packages"][each.package])
     for each in (report["facts"].get("windows") or {}).get("envs", ()):
         if "torch" in each["packages"]:
             zluda = "" if each["zluda"] == "absent" else " through ZLUDA"
             yield from _row("On Windows", f"{each['path']} (torch {each['packages']['torch']}{zluda})")
-    if others := (diagnosis["inspection"] or {}).get("other_envs"):
+    if others := [path for path in (diagnosis["inspection"] or {}).get("other_envs", ()) if path not in read]:
         yield from _rows("Not read", [*others, "Name one of these environments in rocm_env_path to have it read."])
     if all(finding["severity"] == "info" for finding in report["findings"]):
         yield from _row("Result", "no fault found by reading; repair also validates PyTorch")
@@ -152,7 +153,12 @@ def _aftermath(report: Report) -> Iterator[str]:
         yield from _row(
             "Environment", f"{report['plan']['env']['path']} is unchanged: the upgrade was not made current"
         )
-    if report["validation"]:
+    if len(envs := report.get("envs", ())) > 1:
+        plans = [report["plan"], *report["plan"]["further_envs"]]
+        for env, plan in zip(envs, (each for each in plans if each["env"]), strict=True):
+            yield from _row("Environment", env["path"])
+            yield from _validation(env["validation"], plan) if env["validation"] else _row("Validation", "not run")
+    elif report["validation"]:
         yield from _validation(report["validation"], report["plan"])
     elif not report["diagnosis"]["failed"]:
         yield from _row("Validation", "not run")

@@ -5,30 +5,18 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.errors import UserError, redact
 from ...module_utils._formats.pins import logical_lines
 from .path_values import FILE_NAMES
-from .values import Refused
+from .settings import CONTROLLER_PATHS
 
 SIZE_LIMIT = 4 * 2**20
 _INCLUDE = re.compile(r"(?:-r|--requirement)[ =]*(.+)")
 _DEPTH = 10
-
-
-def with_files(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The lock takes the place of its path, and the requirements' lines that of theirs."""
-    result = dict(given)
-    for name, read in (("rocm_lock", _lock), ("rocm_pip_requirements", _requirements)):
-        if given.get(name) and not isinstance(given[name], Mapping):
-            try:
-                result[name] = read(given[name])
-            except UserError as error:
-                result[name] = Refused.of(given[name], str(error))
-    return result
 
 
 def _lock(value: Any) -> Any:
@@ -74,3 +62,11 @@ def on_controller(name: str) -> Path:
     if (left := re.search(r"^~[^/]*|\$\w+|\$\{[^}]*\}", path)) and not os.path.lexists(path):
         raise UserError(f"The path {name} has {left[0]}, which is not known here. Write the path out in full.")
     return Path(os.path.abspath(path))
+
+
+# What takes the place of each setting that names a file or a folder on the controller.
+LOADERS: dict[str, Callable[[Any], Any]] = {
+    "rocm_lock": _lock,
+    "rocm_pip_requirements": _requirements,
+    **dict.fromkeys(CONTROLLER_PATHS, lambda path: str(on_controller(path)) if isinstance(path, str) else path),
+}

@@ -5,19 +5,14 @@ The roles' defaults and argument specs and docs/reference/settings.md are genera
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
-import difflib
-import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from ...module_utils._base.errors import UserError, redact
-from ...module_utils._base.findings import Finding, blocker
 from ...module_utils._catalog.catalog import ORIGINS
 from ...module_utils._catalog.windows import WSL_DISTRO
 from ...module_utils._formats.lock import Lock
+from ...module_utils._probe.runner import FRAMEWORKS
 from . import path_values as paths
 from .package_values import CONDA_SPECS, LOCK, PIP_LINES, REQUIREMENT_FILES
 from .values import (
@@ -39,8 +34,6 @@ from .values import (
     VERSION,
     WORDS,
     Kind,
-    Refused,
-    is_secret,
     one_of,
 )
 
@@ -96,7 +89,7 @@ class Settings:
     lock: Lock | None = setting(None, LOCK, "conda pytorch packages",
         "A file on the controller that freeze has written. The environment gets exactly those versions.")
     env_guard: bool = setting(True, BOOLEAN, "pytorch", "Keep a later pip or uv from replacing the ROCm build.")
-    framework: str = setting("pytorch", one_of("pytorch", "tensorflow", "onnxruntime"), _ENV,
+    framework: str = setting("pytorch", one_of(*FRAMEWORKS), _ENV,
         "The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.")
     pip_packages: tuple[str, ...] = setting((), PIP_LINES, "packages", "Further packages from pip.")
     pip_requirements: tuple[str, ...] = setting((), REQUIREMENT_FILES, "packages",
@@ -274,86 +267,16 @@ class Settings:
 
 
 NAMES = {f"rocm_{field.name}": field for field in dataclasses.fields(Settings)}
-PATHS = ("rocm_report_dir", "rocm_error_log", "rocm_replay", "rocm_ca_file", "rocm_bundle_dir")  # on the controller
-_NOT_STORED = ("rocm_report_public", "rocm_proxy", "rocm_no_proxy")
-_PLAY_NAMES = ("rocm_hosts", "rocm_batch")  # read by a play's keywords
-_OTHER_NAMES = (
-    *_PLAY_NAMES,
-    "rocm_plan",
-    "rocm_bootstrap_result",
-    "rocm_doctor_result",
-    "rocm_run_result",
-    "rocm_validate_result",
-    "rocm_wsl_restart_required",
+CONTROLLER_PATHS = (
+    "rocm_report_dir",
+    "rocm_error_log",
+    "rocm_replay",
+    "rocm_ca_file",
+    "rocm_bundle_dir",
+    "rocm_freeze_file",
 )
 
 
-def read(given: Mapping[str, Any]) -> tuple[Settings, list[Finding]]:
-    """A setting that cannot be read keeps its default, beside a blocker.
-
-    Nothing may pass here that a role's argument spec refuses, or a run would stop halfway.
-    """
-    values, findings = {}, []
-    for name, value in given.items():
-        if name not in NAMES:
-            findings += _misspelt(name) if name.startswith("rocm_") else []
-        elif isinstance(value, Refused):
-            findings.append(invalid(name, redact(f"{name} is {_masked(str(value))!r}"), value.reason))
-        elif value not in (None, "") or NAMES[name].metadata["default"] is not None:
-            try:
-                values[NAMES[name].name] = NAMES[name].metadata["kind"].read(value)
-            except UserError as error:
-                findings.append(invalid(name, redact(f"{name} is {_masked(value)!r}")[:300], str(error)))
-    return Settings(**values), findings
-
-
-def _masked(value: Any) -> Any:
-    """A refused URL may be malformed in ways that hide its password from ``redact``."""
-    if isinstance(value, Mapping):
-        return {name: "****" if is_secret(name, item) else item for name, item in value.items()}
-    if isinstance(value, str) and value.lstrip().startswith("{"):  # a mapping in JSON, or meant as one
-        with contextlib.suppress(UserError):
-            return _masked(MAPPING.read(value))
-        return "{...}"
-    if isinstance(value, (list, tuple)):
-        return [_masked(item) for item in value]
-    if isinstance(value, str) and is_secret(value.partition("=")[0], ""):
-        return f"{value.partition('=')[0]}=****"
-    return re.sub(r"^(\w+://)?.*@", r"\1****@", value, flags=re.DOTALL) if isinstance(value, str) else value
-
-
-def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
-    stored = {}
-    for name in (name for name in NAMES if name not in (*PATHS, *_NOT_STORED)):
-        value = (
-            _masked(given.get(name))
-            if name.startswith(("rocm_mirror", "rocm_bundle", "rocm_variables"))
-            else given.get(name)
-        )
-        text, default = (json.dumps(each, default=str) for each in (value, NAMES[name].metadata["default"]))
-        if text not in ("null", default):
-            stored[name] = json.loads(redact(text))
-    return stored
-
-
-def invalid(name: str, evidence: str, remedy: str) -> Finding:
-    return blocker("setting_invalid", f"The setting {name} cannot be used.", evidence=evidence, remedy=remedy)
-
-
-def _misspelt(name: str) -> list[Finding]:
-    """A name far from all of ours is somebody else's variable."""
-    known = [each.removeprefix("rocm_") for each in (*NAMES, *_OTHER_NAMES)]
-    typed = name.removeprefix("rocm_").lower()
-    alike = [each for each in known if abs(len(each) - len(typed)) <= 2]
-    close = [] if name in _OTHER_NAMES else difflib.get_close_matches(typed, alike, n=1, cutoff=0.85)
-    return [
-        blocker(
-            "setting_unknown",
-            f"{name} is not a setting, and looks like a misspelt one.",
-            evidence=f"A variable {name} is defined.",
-            remedy=f"Write rocm_{meant}. If the variable is your own, rename it.",
-        )
-        for meant in close
-        if f"rocm_{meant}" in (*NAMES, *_PLAY_NAMES)
-    ]
+def has_role_default(name: str) -> bool:
+    """A setting that is named for a role is in that role's defaults."""
+    return name.split("_")[1] in (*ROLES, "windows", "bootstrap", "freeze", "report") and name.count("_") > 1

@@ -9,12 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._base.errors import UserError
+from ...module_utils._base.errors import UserError, is_secret
 from ...module_utils._env.activation import VARIABLE_NAME
 
-SECRET_NAME = re.compile("(TOKEN|SECRET|PASSW(OR)?D|_PASS|_PWD|(_|API)KEY)$", re.IGNORECASE)
-# In a URL; or without a scheme, as many write a proxy.
-_PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
 _SMALLEST_SPLIT = 20
 
 
@@ -23,18 +20,6 @@ class Kind:
     type: str  # as an argument spec names it
     read: Callable[[Any], Any]
     choices: tuple[str, ...] = ()
-
-
-class Refused(str):
-    """Takes the place of a value that is already known to be unusable."""
-
-    reason: str
-
-    @classmethod
-    def of(cls, value: Any, reason: str) -> Refused:
-        refused = cls(value)
-        refused.reason = reason
-        return refused
 
 
 def _text(value: Any) -> str:
@@ -115,10 +100,6 @@ def _split_size(value: Any) -> int:
     if not re.fullmatch("[0-9]{1,7}", str(value)) or int(value) <= _SMALLEST_SPLIT:
         raise UserError(f"Give a whole number of MB above {_SMALLEST_SPLIT}; torch refuses others.")
     return int(value)
-
-
-def is_secret(name: object, value: object) -> bool:
-    return value is not None and bool(SECRET_NAME.search(str(name)) or _PASSWORD.search(str(value)))
 
 
 def _variables(value: Any) -> dict[str, str | None]:

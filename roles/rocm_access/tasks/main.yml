@@ -37,7 +37,7 @@
   ansible.builtin.include_tasks: reconnect.yml
   when: __rocm_access_step.members | length > 0 and not (__rocm_access_step.is_controller or __rocm_access_step.dry_run)
 
-- name: Open the GPU with udev
+- name: Give access to the GPU with udev
   when: __rocm_access_step.rule is not none
   become: true
   block:

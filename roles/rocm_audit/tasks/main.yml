@@ -3,7 +3,7 @@
   gfxlab.rocm.rocm_audit:
   register: rocm_doctor_result # noqa: var-naming[no-role-prefix] (it holds a diagnosis)
 
-- name: Validate, whatever comes of it # noqa: ignore-errors (the result goes into the report)
+- name: Validate, and go on after a failure # noqa: ignore-errors (the result goes into the report)
   ansible.builtin.import_role:
     name: gfxlab.rocm.rocm_doctor
     tasks_from: validate
@@ -14,11 +14,12 @@
 - name: Save the host's report
   gfxlab.rocm.rocm_report:
     validation: "{{ rocm_validate_result }}"
+    validations: "{{ __rocm_validations | default([]) }}"
     doctor: "{{ rocm_doctor_result }}"
     run: "{{ rocm_doctor_result.run }}"
   register: __rocm_audit_saved
 
-- name: Put the fleet's table together # noqa: run-once[task]
+- name: Build the fleet's table # noqa: run-once[task]
   gfxlab.rocm.rocm_fleet:
     rows: "{{ ansible_play_hosts | map('extract', hostvars, ['__rocm_audit_saved', 'row']) | list }}"
   run_once: true
@@ -29,7 +30,7 @@
     msg: "{{ __rocm_audit_fleet.table }}"
   run_once: true
 
-- name: Fail an unfit host
+- name: Fail a host that is not ok
   ansible.builtin.fail:
     msg: "{{ __rocm_audit_saved.row.status }}: {{ __rocm_audit_saved.row.reason }}"
   when: __rocm_audit_saved.unfit

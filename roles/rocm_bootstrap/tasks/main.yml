@@ -26,7 +26,7 @@
   ansible.builtin.set_fact:
     rocm_bootstrap_result: "{{ __rocm_bootstrap_ran.stdout_lines | last | from_json }}"
 
-- name: Sum up
+- name: Show the summary
   ansible.builtin.debug:
     msg: "{{ rocm_bootstrap_result | gfxlab.rocm.describe('bootstrap') }}"
 

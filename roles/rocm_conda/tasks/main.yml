@@ -28,7 +28,7 @@
     user: "{{ __rocm_conda_step.user }}"
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
-  async: "{{ __rocm_conda_step.async }}"
+  async: "{{ __rocm_conda_step.async_timeout }}"
   poll: 1
   when: __rocm_conda_step.installer is not none
 
@@ -45,17 +45,20 @@
     user: "{{ __rocm_conda_step.user }}"
     timeout: "{{ __rocm_conda_step.timeout }}"
   become: "{{ __rocm_conda_step.become }}"
-  async: "{{ __rocm_conda_step.conda.pending | ternary(__rocm_conda_step.async, 0) }}"
+  async: "{{ __rocm_conda_step.conda.pending | ternary(__rocm_conda_step.async_timeout, 0) }}"
   poll: 1
   when: __rocm_conda_step.conda is not none
 
 - name: Install venv support
   gfxlab.rocm.system_packages:
-    name: "{{ __rocm_conda_step.apt }}"
+    name: "{{ __rocm_conda_step.system_packages }}"
     bundle: "{{ __rocm_conda_step.bundles.debs or omit }}"
     network: "{{ __rocm_conda_network }}"
+    timeout: "{{ __rocm_conda_step.timeout }}"
   become: true
-  when: __rocm_conda_step.apt | length > 0
+  async: "{{ __rocm_conda_step.async_timeout }}"
+  poll: 1
+  when: __rocm_conda_step.system_packages | length > 0
 
 - name: Create the venv
   ansible.builtin.command:
@@ -63,9 +66,9 @@
     creates: "{{ __rocm_conda_step.path }}/bin/activate"
     expand_argument_vars: false
   become: "{{ __rocm_conda_step.become }}"
-  when: __rocm_conda_step.venv is not none
+  when: __rocm_conda_step.venv | length > 0
 
-- name: Link to the first version
+- name: Point the environment's path at the new folder
   gfxlab.rocm.env_switch:
     path: "{{ __rocm_conda_step.link }}"
     version: "{{ __rocm_conda_step.version }}"

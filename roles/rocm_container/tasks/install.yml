@@ -15,7 +15,7 @@
     user: "{{ __rocm_container_step.user }}"
     timeout: "{{ __rocm_container_step.timeout }}"
   become: "{{ __rocm_container_step.become }}"
-  async: "{{ __rocm_container_step.pending | ternary(__rocm_container_step.async, 0) }}"
+  async: "{{ __rocm_container_step.pending | ternary(__rocm_container_step.async_timeout, 0) }}"
   poll: 1
 
 - name: Make the launcher's folder # noqa: risky-file-permissions (an existing folder keeps its mode)

@@ -9,33 +9,40 @@
     msg: "{{ ansible_facts | gfxlab.rocm.report({}, __rocm_doctor_before) | gfxlab.rocm.describe('diagnosis') }}"
   tags: [rocm_show_plan]
 
-- name: Repair the environment that was found, for the release that it has
+- name: Repair the environments that were found, for the releases that they have
   vars:
     __rocm_implied: "{{ __rocm_doctor_step.implied }}" # noqa: var-naming[no-role-prefix] (other roles read it)
   block:
-    - name: Keep other runs off, and stay off a busy host
+    - name: Claim the host unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
         __rocm_guard_has_root: "{{ __rocm_doctor_before.diagnosis.needs_root }}"
 
-    - name: Mend what is safe to mend
-      ansible.builtin.include_tasks: mend.yml
-      when: rocm_run_result.outcome == 'claimed' and __rocm_doctor_before.diagnosis.repairs | length > 0
+    - name: Make the repairs that are safe
+      ansible.builtin.include_tasks: apply.yml
+      loop: "{{ __rocm_doctor_step.repairs }}"
+      loop_control:
+        loop_var: __rocm_doctor_repair
+        label: "{{ __rocm_doctor_repair.path }}"
+      vars: # noqa: var-naming[no-role-prefix] (other roles read them)
+        __rocm_current_env: "{{ __rocm_doctor_repair.env_name }}"
+        __rocm_implied: "{{ __rocm_doctor_repair.implied }}"
+      when: rocm_run_result.outcome == 'claimed'
 
-    - name: See what is left
+    - name: Check the host again
       ansible.builtin.include_tasks: recheck.yml
       when: rocm_run_result.outcome == 'claimed'
   rescue:
     - name: Explain the failure
       ansible.builtin.include_tasks: failure.yml
   always:
-    - name: Let other runs in
+    - name: Release the host claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release
 
-- name: Stop at what only the user can mend
+- name: Stop at a problem that only the user can fix
   ansible.builtin.fail:
     msg: "{{ rocm_doctor_result.step.blockers | map(attribute='summary') | join(' ') }} See above."
   when:

@@ -1,18 +1,27 @@
 ---
-# With the variables that the environment really sets. rocm_validate uses the plan's.
-- name: Validate PyTorch
-  gfxlab.rocm.hip_validate:
-    python: "{{ rocm_doctor_result.step.validation.python }}"
-    wrapper: "{{ rocm_doctor_result.step.validation.wrapper }}"
-    device: "{{ rocm_doctor_result.step.validation.device }}"
-    framework: "{{ rocm_doctor_result.step.validation.framework }}"
-    deep: "{{ rocm_doctor_result.step.validation.deep }}"
-    variables: "{{ rocm_doctor_result.step.validation.variables }}"
-    expected: "{{ rocm_doctor_result.step.validation.expected }}"
-    timeout: "{{ rocm_doctor_result.step.validation.timeout }}"
-    user: "{{ rocm_doctor_result.step.validation.user }}"
-  become: "{{ rocm_doctor_result.step.validation.become }}"
-  async: "{{ rocm_doctor_result.step.async }}"
-  poll: 1
-  register: rocm_validate_result # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
-  when: rocm_doctor_result.step.validation.enabled
+- name: Validate each environment
+  block:
+    # With the variables that the environment really sets. rocm_validate uses the plan's.
+    - name: Validate PyTorch
+      gfxlab.rocm.hip_validate:
+        python: "{{ item.python }}"
+        wrapper: "{{ item.wrapper }}"
+        device: "{{ item.device }}"
+        framework: "{{ item.framework }}"
+        deep: "{{ item.deep }}"
+        variables: "{{ item.variables }}"
+        expected: "{{ item.expected }}"
+        timeout: "{{ item.timeout }}"
+        user: "{{ item.user }}"
+      become: "{{ item.become }}"
+      async: "{{ rocm_doctor_result.step.async_timeout }}"
+      poll: 1
+      loop: "{{ rocm_doctor_result.step.validations }}"
+      loop_control:
+        label: "{{ item.path }}"
+      register: __rocm_doctor_validated
+  always:
+    - name: Keep the results, of which a failed one comes first
+      ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
+        rocm_validate_result: "{{ __rocm_doctor_results | select('failed') | first | default(__rocm_doctor_results | first | default({'skipped': true})) }}"
+        __rocm_validations: "{{ __rocm_doctor_results }}"

@@ -20,7 +20,7 @@
         network: "{{ __rocm_driver_network }}"
         timeout: "{{ __rocm_driver_step.timeout }}"
       become: true
-      async: "{{ __rocm_driver_step.async }}"
+      async: "{{ __rocm_driver_step.async_timeout }}"
       poll: 1
 
 - name: Start the new driver

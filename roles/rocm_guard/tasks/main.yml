@@ -16,13 +16,13 @@
   retries: "{{ __rocm_guard_step.attempts }}"
   delay: "{{ __rocm_guard_step.pause }}"
 
-- name: Tell the caller whether it may go ahead
+- name: Tell the caller whether it may continue
   ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
     rocm_run_result:
       outcome: "{{ __rocm_guard_claim.claimed | ternary('claimed', 'busy') }}"
       findings: "{{ __rocm_guard_claim.findings }}"
 
-- name: Say who has the host
+- name: Show who is using the host
   ansible.builtin.debug:
     msg: "{{ rocm_run_result | gfxlab.rocm.describe('skip') }}"
   when: not __rocm_guard_claim.claimed

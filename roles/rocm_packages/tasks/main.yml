@@ -12,19 +12,19 @@
 
 - name: Install the build tools
   gfxlab.rocm.system_packages:
-    name: "{{ __rocm_packages_step.apt }}"
+    name: "{{ __rocm_packages_step.system_packages }}"
     network: "{{ __rocm_packages_network }}"
     timeout: "{{ __rocm_packages_step.timeout }}"
   become: true
-  async: "{{ __rocm_packages_step.async }}"
+  async: "{{ __rocm_packages_step.async_timeout }}"
   poll: 1
-  when: __rocm_packages_step.apt | length > 0
+  when: __rocm_packages_step.system_packages | length > 0
 
 - name: Add conda packages
   gfxlab.rocm.conda_env:
     path: "{{ __rocm_packages_step.path }}"
     executable: "{{ __rocm_packages_step.conda.executable }}"
-    packages: "{{ __rocm_packages_step.conda_packages }}"
+    packages: "{{ __rocm_packages_step.conda.packages }}"
     extra: true
     channels: "{{ __rocm_packages_step.conda.channels }}"
     accept_terms: "{{ __rocm_packages_step.conda.accept_terms }}"
@@ -32,9 +32,9 @@
     user: "{{ __rocm_packages_step.user }}"
     timeout: "{{ __rocm_packages_step.timeout }}"
   become: "{{ __rocm_packages_step.become }}"
-  async: "{{ __rocm_packages_step.async }}"
+  async: "{{ __rocm_packages_step.async_timeout }}"
   poll: 1
-  when: __rocm_packages_step.conda_packages | length > 0
+  when: __rocm_packages_step.conda is not none
 
 - name: Add pip packages
   gfxlab.rocm.pip_packages:
@@ -47,7 +47,7 @@
     user: "{{ __rocm_packages_step.user }}"
     timeout: "{{ __rocm_packages_step.timeout }}"
   become: "{{ __rocm_packages_step.become }}"
-  async: "{{ __rocm_packages_step.async }}"
+  async: "{{ __rocm_packages_step.async_timeout }}"
   poll: 1
   loop: "{{ __rocm_packages_step.pip }}"
   loop_control:

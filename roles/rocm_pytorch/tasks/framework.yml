@@ -2,13 +2,13 @@
 - name: Install ROCm's wheels
   gfxlab.rocm.torch_wheels:
     python: "{{ __rocm_pytorch_step.python }}"
-    requirements: "{{ __rocm_pytorch_step.sdk.requirements }}"
-    index_url: "{{ __rocm_pytorch_step.sdk.index_url }}"
+    requirements: "{{ __rocm_pytorch_step.build.sdk.requirements }}"
+    index_url: "{{ __rocm_pytorch_step.build.sdk.index_url }}"
     network: "{{ __rocm_pytorch_network }}"
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
-  async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
+  async: "{{ __rocm_pytorch_step.build.pending | ternary(__rocm_pytorch_step.async_timeout, 0) }}"
   poll: 1
 
 - name: Install the framework
@@ -21,16 +21,16 @@
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"
   become: "{{ __rocm_pytorch_step.become }}"
-  async: "{{ __rocm_pytorch_step.pending | ternary(__rocm_pytorch_step.async, 0) }}"
+  async: "{{ __rocm_pytorch_step.build.pending | ternary(__rocm_pytorch_step.async_timeout, 0) }}"
   poll: 1
-  loop: "{{ __rocm_pytorch_step.installs }}"
+  loop: "{{ __rocm_pytorch_step.build.installs }}"
   loop_control:
     label: "{{ item.requirements | last }}"
 
-- name: Apply its fix-ups
+- name: Apply the fixes that its wheels need
   gfxlab.rocm.torch_wheels:
     python: "{{ __rocm_pytorch_step.python }}"
     requirements: []
-    fixups: "{{ __rocm_pytorch_step.fixups }}"
+    fixups: "{{ __rocm_pytorch_step.build.fixups }}"
     user: "{{ __rocm_pytorch_step.user }}"
   become: "{{ __rocm_pytorch_step.become }}"

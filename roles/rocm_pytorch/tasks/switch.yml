@@ -1,5 +1,5 @@
 ---
-- name: Give the new version the further packages
+- name: Install the extra packages in the new version
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_packages
 
@@ -7,7 +7,7 @@
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_validate
 
-- name: Make it the current one
+- name: Switch to the new version
   gfxlab.rocm.env_switch:
     path: "{{ __rocm_pytorch_step.link }}"
     version: "{{ __rocm_pytorch_step.version }}"
@@ -15,7 +15,7 @@
   become: "{{ __rocm_pytorch_step.become }}"
   register: __rocm_pytorch_switched
 
-- name: Name the packages that did not come along
+- name: List the packages that the new version lacks
   ansible.builtin.debug:
     msg: The new version lacks what was added to the old one. Install again {{ __rocm_pytorch_switched.left_behind | join(', ') }}
   when: __rocm_pytorch_switched.left_behind | length > 0
@@ -25,7 +25,7 @@
     msg: "{{ __rocm_pytorch_switched.files }}"
   when: __rocm_pytorch_switched.files | length > 0
 
-- name: Name the older versions that stay
+- name: List the older versions that stay
   ansible.builtin.debug:
     msg: "Older versions that were not removed: {{ __rocm_pytorch_switched.kept | join('; ') }}"
   when: __rocm_pytorch_switched.kept | length > 0

@@ -16,5 +16,8 @@
     - name: Fetch the package lists
       gfxlab.rocm.system_packages:
         network: "{{ __rocm_repo_network }}"
+        timeout: "{{ __rocm_repo_step.timeout }}"
       become: true
+      async: "{{ __rocm_repo_step.async_timeout }}"
+      poll: 1
       when: __rocm_repo_caller_updates is not defined

@@ -4,3 +4,4 @@
     rocm_doctor_result: {}
     rocm_run_result: {}
     rocm_validate_result: {}
+    __rocm_validations: []

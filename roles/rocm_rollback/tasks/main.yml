@@ -7,7 +7,7 @@
 
 - name: Roll back
   block:
-    - name: Keep other runs off, and stay off a busy host
+    - name: Claim the host unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
@@ -22,7 +22,7 @@
         name: gfxlab.rocm.rocm_doctor
         tasks_from: failure
   always:
-    - name: Let other runs in
+    - name: Release the host claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release

@@ -1,5 +1,5 @@
 ---
-- name: Make the previous version the current one
+- name: Switch to the previous version
   gfxlab.rocm.env_switch:
     path: "{{ __rocm_rollback_step.path }}"
     version: previous
@@ -7,7 +7,7 @@
   become: "{{ __rocm_rollback_step.become }}"
   register: __rocm_rollback_switched
 
-- name: Say that there is none
+- name: Say that there is no previous version
   ansible.builtin.debug:
     msg: "{{ __rocm_rollback_step.path }} has no previous version to go back to."
   when: __rocm_rollback_switched is not changed
@@ -17,7 +17,7 @@
     msg: "{{ __rocm_rollback_switched.files }}"
   when: __rocm_rollback_switched.files | length > 0
 
-- name: Validate it # noqa: no-handler (the play's result depends on it)
+- name: Validate the environment # noqa: no-handler (the play's result depends on it)
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_doctor
     tasks_from: recheck
@@ -28,4 +28,5 @@
       rocm_torch_source: auto
       rocm_torch_version:
       rocm_python_version:
+      rocm_lock:
   when: __rocm_rollback_switched is changed

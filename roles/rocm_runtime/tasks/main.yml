@@ -8,7 +8,10 @@
 - name: Remove the conflicting ROCm
   gfxlab.rocm.system_packages:
     absent: "{{ __rocm_runtime_step.remove }}"
+    timeout: "{{ __rocm_runtime_step.timeout }}"
   become: true
+  async: "{{ __rocm_runtime_step.async_timeout }}"
+  poll: 1
   when: __rocm_runtime_step.remove | length > 0
 
 - name: Record what is about to change
@@ -34,17 +37,17 @@
     network: "{{ __rocm_runtime_network }}"
     timeout: "{{ __rocm_runtime_step.timeout }}"
   become: true
-  async: "{{ __rocm_runtime_step.async }}"
+  async: "{{ __rocm_runtime_step.async_timeout }}"
   poll: 1
-  when: __rocm_runtime_step.actions | length > 0
+  when: __rocm_runtime_step.installs
 
-- name: Note that amdgpu-install has finished
+- name: Record that amdgpu-install has finished
   ansible.builtin.copy:
     dest: "{{ __rocm_runtime_step.receipt.path }}"
     content: "{{ __rocm_runtime_step.receipt.content }}"
     mode: "0644"
   become: true
-  when: __rocm_runtime_step.installer is not none and not __rocm_runtime_step.dry_run
+  when: __rocm_runtime_step.receipt is not none and not __rocm_runtime_step.dry_run
 
 - name: Set ROCm's paths
   when: __rocm_runtime_step.files | length > 0

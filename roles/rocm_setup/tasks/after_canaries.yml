@@ -1,17 +1,17 @@
 ---
-- name: See how the canaries fared
+- name: Check whether the canaries passed
   gfxlab.rocm.rocm_rollout:
     after: "{{ __rocm_setup_order.gates[inventory_hostname] | default([]) }}"
   register: __rocm_setup_gate
 
-- name: Hold the host back
+- name: Skip the host if its canary failed
   when: __rocm_setup_gate.run | length > 0
   block:
-    - name: Note why
+    - name: Save the reason
       ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
         rocm_run_result: "{{ __rocm_setup_gate.run }}"
 
-    - name: Say why
+    - name: Show the reason
       ansible.builtin.debug:
         msg: "{{ rocm_run_result | gfxlab.rocm.describe('skip') }}"
 
@@ -22,6 +22,6 @@
   become: "{{ not ansible_facts.rocm.user.is_current }}"
   when: __rocm_setup_gate.run | length == 0 and inventory_hostname in __rocm_setup_order.gates
 
-- name: Set the host up
+- name: Set up the host
   ansible.builtin.include_tasks: main.yml
   when: __rocm_setup_gate.run | length == 0

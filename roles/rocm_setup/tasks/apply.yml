@@ -1,10 +1,10 @@
 ---
-- name: Turn to this environment
+- name: Make the plan for this environment
   gfxlab.rocm.rocm_plan:
   become: "{{ not ansible_facts.rocm.user.is_current }}"
   when: rocm_envs | default({}) | length > 0
 
-- name: Stop if the host has changed for the worse meanwhile
+- name: Stop if the host is now blocked
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_preflight
   when: ansible_facts.rocm_plan.verdict == 'blocked'
@@ -15,7 +15,7 @@
     name: gfxlab.rocm.rocm_mirror
   when: "'rocm_mirror' in __rocm_setup_roles"
 
-- name: See to the kernel driver
+- name: Install the kernel driver
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_driver
   when: "'rocm_driver' in __rocm_setup_roles"
@@ -25,7 +25,7 @@
     name: gfxlab.rocm.rocm_runtime
   when: "'rocm_runtime' in __rocm_setup_roles"
 
-- name: Open the GPU to its users
+- name: Give users access to the GPU
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_access
   when: "'rocm_access' in __rocm_setup_roles"
@@ -40,7 +40,7 @@
     name: gfxlab.rocm.rocm_container
   when: "'rocm_container' in __rocm_setup_roles"
 
-- name: Make the environment
+- name: Create the environment
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_conda
   when: "'rocm_conda' in __rocm_setup_roles"
@@ -50,22 +50,27 @@
     name: gfxlab.rocm.rocm_pytorch
   when: "'rocm_pytorch' in __rocm_setup_roles"
 
-- name: Add further packages
+- name: Install the extra packages
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_packages
   when: "'rocm_packages' in __rocm_setup_roles"
 
-- name: Validate it
+- name: Validate the environment
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_validate
   when: "'rocm_validate' in __rocm_setup_roles"
 
-- name: Point the tools at it
+- name: Keep the result for the report
+  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (rocm_report reads it)
+    __rocm_validations: "{{ __rocm_validations | default([]) + [rocm_validate_result | default({}) | combine({'item': {'name': __rocm_current_env}})] }}"
+  when: __rocm_current_env is defined
+
+- name: Connect Jupyter, VS Code and the shell
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_tools
   when: "'rocm_tools' in __rocm_setup_roles"
 
-- name: Sum up
+- name: Show the summary
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_report
     tasks_from: summary

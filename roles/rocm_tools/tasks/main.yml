@@ -10,7 +10,7 @@
     role: tools
   register: __rocm_tools_plan
 
-- name: Point the tools at the environment
+- name: Connect the tools to the environment
   become: "{{ __rocm_tools_step.become }}"
   block:
     - name: Record what is about to change
@@ -46,9 +46,7 @@
 
     - name: Activate the environment in new shells
       gfxlab.rocm.shell_block:
-        path: "{{ item.path }}"
-        script: "{{ item.script }}"
+        path: "{{ item }}"
+        script: "{{ __rocm_tools_step.shell_script }}"
         user: "{{ __rocm_tools_step.user }}"
-      loop: "{{ __rocm_tools_step.shell }}"
-      loop_control:
-        label: "{{ item.path }}"
+      loop: "{{ __rocm_tools_step.shell_files }}"

@@ -12,7 +12,7 @@
 
 - name: Uninstall
   block:
-    - name: Keep other runs off, and stay off a busy host
+    - name: Claim the host unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
@@ -22,7 +22,7 @@
       ansible.builtin.include_tasks: undo.yml
       when: rocm_run_result.outcome == 'claimed'
   always:
-    - name: Let other runs in
+    - name: Release the host claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release

@@ -15,6 +15,6 @@
   register: __rocm_uninstall_system
   when: __rocm_uninstall_step.system
 
-- name: Sum up
+- name: Show the summary
   ansible.builtin.debug:
     msg: "{{ __rocm_uninstall_results | gfxlab.rocm.describe('uninstall') }}"

@@ -17,7 +17,7 @@
     timeout: "{{ __rocm_validate_step.timeout }}"
     user: "{{ __rocm_validate_step.user }}"
   become: "{{ __rocm_validate_step.become }}"
-  async: "{{ __rocm_validate_step.async }}"
+  async: "{{ __rocm_validate_step.async_timeout }}"
   poll: 1
   register: rocm_validate_result
   when:

@@ -7,69 +7,72 @@
 
 - name: Install the tool that unpacks the pack
   gfxlab.rocm.system_packages:
-    name: "{{ __rocm_windows_step.apt }}"
+    name: "{{ __rocm_windows_step.build.system_packages }}"
     network: "{{ __rocm_windows_network }}"
+    timeout: "{{ __rocm_windows_step.timeout }}"
   become: true
-  when: __rocm_windows_step.apt | length > 0
+  async: "{{ __rocm_windows_step.async_timeout }}"
+  poll: 1
+  when: __rocm_windows_step.build.system_packages | length > 0
 
 - name: Install the HIP SDK (answer Windows' question on the desktop)
   gfxlab.rocm.windows_hip_sdk:
-    path: "{{ __rocm_windows_step.sdk_installer.path }}"
-    installer: "{{ __rocm_windows_step.sdk_installer.installer }}"
-    sha256: "{{ __rocm_windows_step.sdk_installer.sha256 }}"
+    path: "{{ __rocm_windows_step.build.sdk_installer.path }}"
+    installer: "{{ __rocm_windows_step.build.sdk_installer.installer }}"
+    sha256: "{{ __rocm_windows_step.build.sdk_installer.sha256 }}"
     timeout: "{{ __rocm_windows_step.timeout }}"
-  async: "{{ __rocm_windows_step.async }}"
+  async: "{{ __rocm_windows_step.async_timeout }}"
   poll: 1
-  when: __rocm_windows_step.sdk_installer is not none
+  when: __rocm_windows_step.build.sdk_installer is not none
 
 - name: Create the Windows environment
   gfxlab.rocm.windows_env:
-    path: "{{ __rocm_windows_step.env.path }}"
-    python: "{{ __rocm_windows_step.env.base or omit }}"
-    conda: "{{ __rocm_windows_step.env.conda or omit }}"
-    installer: "{{ __rocm_windows_step.env.installer or omit }}"
-    python_version: "{{ __rocm_windows_step.env.python_version }}"
-    channel: "{{ __rocm_windows_step.env.channel }}"
-    variables: "{{ __rocm_windows_step.env.variables }}"
+    path: "{{ __rocm_windows_step.path }}"
+    python: "{{ __rocm_windows_step.maker.base or omit }}"
+    conda: "{{ __rocm_windows_step.maker.conda or omit }}"
+    installer: "{{ __rocm_windows_step.maker.installer or omit }}"
+    python_version: "{{ __rocm_windows_step.python_version }}"
+    channel: "{{ __rocm_windows_step.channel }}"
+    variables: "{{ __rocm_windows_step.variables }}"
     network: "{{ __rocm_windows_network }}"
     timeout: "{{ __rocm_windows_step.timeout }}"
-  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async, 0) }}"
+  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async_timeout, 0) }}"
   poll: 1
 
 - name: Install the Windows wheels
   gfxlab.rocm.torch_wheels:
-    python: "{{ __rocm_windows_step.env.python }}"
-    requirements: "{{ __rocm_windows_step.requirements }}"
-    index_url: "{{ __rocm_windows_step.index_url }}"
+    python: "{{ __rocm_windows_step.python }}"
+    requirements: "{{ __rocm_windows_step.build.wheels.requirements }}"
+    index_url: "{{ __rocm_windows_step.build.wheels.index_url }}"
     network: "{{ __rocm_windows_network }}"
     timeout: "{{ __rocm_windows_step.timeout }}"
-  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async, 0) }}"
+  async: "{{ __rocm_windows_step.pending | ternary(__rocm_windows_step.async_timeout, 0) }}"
   poll: 1
 
-- name: Put ZLUDA in place
+- name: Install ZLUDA
   gfxlab.rocm.windows_zluda:
-    python: "{{ __rocm_windows_step.env.python }}"
-    sdk: "{{ __rocm_windows_step.zluda.sdk }}"
-    url: "{{ __rocm_windows_step.zluda.url }}"
-    sha256: "{{ __rocm_windows_step.zluda.sha256 }}"
-    rocblas_pack: "{{ __rocm_windows_step.zluda.pack or omit }}"
+    python: "{{ __rocm_windows_step.python }}"
+    sdk: "{{ __rocm_windows_step.build.zluda.sdk }}"
+    url: "{{ __rocm_windows_step.build.zluda.url }}"
+    sha256: "{{ __rocm_windows_step.build.zluda.sha256 }}"
+    rocblas_pack: "{{ __rocm_windows_step.build.zluda.pack or omit }}"
     network: "{{ __rocm_windows_network }}"
-  when: __rocm_windows_step.zluda is not none
+  when: __rocm_windows_step.build.zluda is not none
 
-- name: Validate PyTorch{{ ' (the first run can compile for up to an hour)' if __rocm_windows_step.zluda else '' }}
+- name: Validate PyTorch{{ ' (the first run can compile for up to an hour)' if __rocm_windows_step.build.zluda else '' }}
   gfxlab.rocm.hip_validate:
-    python: "{{ __rocm_windows_step.env.python }}"
+    python: "{{ __rocm_windows_step.python }}"
     deep: "{{ __rocm_windows_validation.deep }}"
     expected: "{{ __rocm_windows_validation.expected }}"
     timeout: "{{ __rocm_windows_validation.timeout }}"
-  async: "{{ __rocm_windows_step.async }}"
+  async: "{{ __rocm_windows_step.async_timeout }}"
   poll: 1
   register: rocm_validate_result # noqa: var-naming[no-role-prefix] (the same result as rocm_validate's)
   when:
     - __rocm_windows_validation.enabled
     - __rocm_windows_validation.complete or not __rocm_windows_step.dry_run
 
-- name: Sum up
+- name: Show the summary
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_report
     tasks_from: summary

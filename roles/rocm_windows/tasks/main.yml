@@ -1,5 +1,5 @@
 ---
-- name: Look at both sides
+- name: Look at WSL and Windows
   gfxlab.rocm.rocm_plan:
     windows: true
     refresh: true
@@ -14,6 +14,6 @@
     name: gfxlab.rocm.rocm_preflight
     tasks_from: stop
 
-- name: Carry the plan out
+- name: Apply the plan
   ansible.builtin.include_tasks: apply.yml
   when: ansible_facts.rocm_plan.verdict == 'ready'

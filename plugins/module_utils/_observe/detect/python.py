@@ -6,8 +6,8 @@ import os
 import re
 
 from ..._base.host import Host
-from ..._formats.facts import CondaFacts, EnvFacts, PythonFacts, VersionFacts
-from ..env import health, versions
+from ..._formats.facts import CondaFacts, EnvFacts, PythonFacts, VersionFacts, absent_env
+from ..env import health, kit, versions
 from ..env.contents import conda_packages, distributions, is_unfinished, python_version, site_packages
 
 _BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
@@ -42,7 +42,7 @@ def describe_conda(host: Host, executable: str) -> CondaFacts:
 def environment(host: Host, path: str) -> EnvFacts:
     prefix = host.path(path)
     if is_unfinished(prefix):
-        return EnvFacts(path=path, kind="absent", python_version=None, packages={}, conda_packages=[])
+        return absent_env(path)
     # Without any of these, it is what uninstall has left of an environment: the user's conda-meta/pinned, say.
     is_whole = any(os.path.lexists(prefix / name) for name in _SIGNS_OF_ENVIRONMENT)
     if is_whole and host.exists(f"{path}/conda-meta"):
@@ -60,6 +60,7 @@ def environment(host: Host, path: str) -> EnvFacts:
         packages={name: found.version for name, found in installed.items() if _TORCH_FAMILY.match(name)},
         conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
         health=health.observe(prefix),
+        kit=kit.observe(prefix),
     )
 
 

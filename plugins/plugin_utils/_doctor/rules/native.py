@@ -16,17 +16,17 @@ _DENIED = ("/dev/kfd*Permission denied", "Permission denied*/dev/kfd", "is not m
 
 
 def _outside_group(case: Case) -> Iterator[Trace]:
-    step = case.decision.steps["access"]
-    for member in step["members"]:
-        closed = [device for device in step["guarded"] if device["group"] in member["groups"]]
-        if closed and not (member["user"] == case.facts["user"]["name"] and case.seen["can_open_gpu"]):
-            evidence = f"{closed[0]['path']} belongs to {closed[0]['group']}, and {member['user']} is not a member."
+    step = case.plan.steps.access
+    for member in step.members:
+        closed = [device for device in step.restricted_devices if device["group"] in member.groups]
+        if closed and not (member.user == case.facts["user"]["name"] and case.seen["can_open_gpu"]):
+            evidence = f"{closed[0]['path']} belongs to {closed[0]['group']}, and {member.user} is not a member."
             yield Trace(evidence, repairs.groups(case, member))
 
 
 def _stale_login(case: Case) -> Iterator[Trace]:
     user = case.facts["user"]
-    held = {device["group"] for device in case.decision.steps["access"]["guarded"]} & set(user["groups"])
+    held = {device["group"] for device in case.plan.steps.access.restricted_devices} & set(user["groups"])
     if held and user["login_is_stale"] and case.seen["can_open_gpu"] is False:
         yield Trace(f"{user['name']} is in {listed(sorted(held))}, but this login is not.")
 

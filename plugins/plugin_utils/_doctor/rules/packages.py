@@ -58,7 +58,7 @@ def _shadowing(case: Case) -> Iterator[Trace]:
     names = [name for name, version in case.debs.items() if is_distributions(name, version)]
     if names and (wants_amds or has_amds):
         evidence = f"From the distribution: {listed(f'{name} {case.debs[name]}' for name in names)}."
-        yield Trace(evidence, [mend for name in names for mend in repairs.remove(case, name)])
+        yield Trace(evidence, [repair for name in names for repair in repairs.remove(case, name)])
 
 
 def _libraries(case: Case) -> Iterator[Trace]:
@@ -88,7 +88,7 @@ def _headers(case: Case) -> Iterator[Trace]:
 def _compiler(case: Case) -> Iterator[Trace]:
     env = case.facts["env"]
     if names := compiler.missing(case.facts, is_venv=env["kind"] == "venv", python=env["python_version"]):
-        installs = [mend for name in names for mend in repairs.install(case, name)]
+        installs = [repair for name in names for repair in repairs.install(case, name)]
         yield Trace(f"Not installed: {listed(names)}.", installs, weak=True)
 
 

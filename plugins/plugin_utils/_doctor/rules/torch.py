@@ -21,11 +21,7 @@ _REINSTALL = "Run repair, or setup with rocm_env_type=existing and this rocm_env
 
 
 def _absent(case: Case) -> Iterator[Trace]:
-    if (
-        not case.seen["torch"]
-        and case.settings.env_type != "container"
-        and case.decision.plan["framework"] == "pytorch"
-    ):
+    if not case.seen["torch"] and case.settings.env_type != "container" and case.plan.framework == "pytorch":
         yield Trace(f"There is none in {case.facts['env']['path']}.", repairs.wheels(case))
 
 
@@ -56,7 +52,7 @@ def _no_kernels(case: Case) -> Iterator[Trace]:
     for gpu in case.gpus if case.kernels is not None else []:
         target = gpu["gfx"] or ""
         if not {target, acts_as(case, target)} & (case.kernels or set()):
-            overrides = {k: v for k, v in case.decision.plan["environment"].items() if k.startswith("HSA_OVERRIDE")}
+            overrides = {k: v for k, v in case.plan.variables.items() if k.startswith("HSA_OVERRIDE")}
             mend = repairs.variables(case, overrides) if overrides and case.has_planned_torch else repairs.wheels(case)
             built = listed(sorted(case.kernels or ())) or "no GPU"
             yield Trace(f"torch {case.packages['torch']} has kernels for {built}; this is {label(gpu)}.", mend)

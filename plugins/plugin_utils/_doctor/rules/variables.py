@@ -78,9 +78,9 @@ def _visible(case: Case) -> list[GpuFacts] | None:
     return gpus
 
 
-def _reselect(case: Case) -> list[repairs.Mend]:
-    dropped = [mend for each in _selectors(case) for mend in repairs.drop(case, each, others_may_need_it=True)]
-    planned = case.decision.plan["environment"].get(_RUNTIME_SELECTOR)
+def _reselect(case: Case) -> list[repairs.Repair]:
+    dropped = [repair for each in _selectors(case) for repair in repairs.drop(case, each, others_may_need_it=True)]
+    planned = case.plan.variables.get(_RUNTIME_SELECTOR)
     return [*dropped, *repairs.variables(case, {_RUNTIME_SELECTOR: planned} if planned else {})]
 
 
@@ -94,7 +94,7 @@ def _integrated(case: Case) -> Iterator[Trace]:
     visible = _visible(case) or []
     unwanted = [gpu for gpu in visible if gpu["integrated"] and gpu not in case.gpus]
     if unwanted and case.rocm_torch and any(gpu in case.gpus for gpu in visible):
-        planned = case.decision.plan["environment"].get(_RUNTIME_SELECTOR)
+        planned = case.plan.variables.get(_RUNTIME_SELECTOR)
         right = f" {_RUNTIME_SELECTOR}={planned} hides it." if planned else ""
         yield Trace(f"{label(unwanted[0])} is device {visible.index(unwanted[0])}.{right}", _reselect(case))
 

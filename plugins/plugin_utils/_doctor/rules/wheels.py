@@ -56,7 +56,7 @@ def _lost(case: Case) -> Iterator[Trace]:
     for path, state, pins, is_here in _builds(case):
         if lost := health.lost_for(state, pins):
             files = dict.fromkeys(name for each in lost for name in each["files"])
-            shared = [repairs.Mend(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
+            shared = [repairs.Repair(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
             cure = (
                 repairs.parts(case, shared if list(files) == [SHARED_FILE] else repairs.wheels(case)) if is_here else []
             )

@@ -20,10 +20,10 @@ _DRIVER_VERSION = "Windows' Device Manager shows the driver's version under Disp
 
 def _wheel_runtime(case: Case) -> Iterator[Trace]:
     if case.rocm_torch and case.rocm_torch["own_hsa_runtime"]:
-        planned = case.decision.steps["pytorch"]["wheels"]
-        ready = case.has_planned_torch and planned and not case.decision.steps["runtime"]["pending"]
-        mend = repairs.fixups(case, planned["fixups"]) if ready else repairs.wheels(case)
-        yield Trace(f"torch {case.rocm_torch['version']} has its own torch/lib/libhsa-runtime64.so.", mend)
+        planned = case.plan.steps.pytorch.build
+        ready = case.has_planned_torch and planned.wheels and not case.plan.steps.runtime.pending
+        fixes = repairs.fixups(case, planned.fixups) if ready else repairs.wheels(case)
+        yield Trace(f"torch {case.rocm_torch['version']} has its own torch/lib/libhsa-runtime64.so.", fixes)
 
 
 def _native_packages(case: Case) -> Iterator[Trace]:

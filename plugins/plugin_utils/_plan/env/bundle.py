@@ -2,90 +2,88 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Any
 from urllib.parse import urlsplit
 
 from ....module_utils._base.findings import Finding, blocker, listed, warning
 from ....module_utils._base.versions import series
-from ..context import Context, Stack, Step
+from ..context import Context, Stack
+from ..model import Planning, Stop, as_json, collect
+from ..steps import Bundles, CollectStep, Steps
 from ..system import repository
 from .environment import channels
 
-_KINDS = ("debs", "installer", "conda", "cpu", "wheels")
 
-
-def plan(ctx: Context, stack: Stack | None, steps: Mapping[str, Step], python: str) -> Step:
-    """Returns what to collect, and gives the installing steps their key ``bundles``."""
-    needs, settings = dict(_needs(ctx, stack, steps, series(python))), ctx.settings
-    options = {
-        kind: {"source": settings.bundle, "sha256": settings.bundle_sha256 or "", "set": needs[kind]["set"]}
-        for kind in (needs if settings.bundle else ())
-    }
-    for role in ("runtime", "conda", "pytorch"):
-        steps[role]["bundles"] = {**dict.fromkeys(_KINDS), **options}
-    obstacle = _obstacle(steps)
-    if settings.bundle and obstacle:
-        ctx.find(obstacle, ("driver", "runtime", "container", "packages"))
-    if settings.bundle and settings.bundle.startswith("http:") and not settings.bundle_sha256:
+def plan(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Planning[tuple[CollectStep, Bundles]]:
+    needs, obstacle = dict(_needs(ctx, stack, steps, series(python))), _obstacle(steps)
+    step = CollectStep(needs=needs, obstacle=obstacle)
+    source, sha256 = ctx.settings.bundle, ctx.settings.bundle_sha256 or ""
+    if not source:
+        return step, Bundles()
+    if obstacle:
+        yield Stop(obstacle, ("driver", "runtime", "container", "packages"))
+    if source.startswith("http:") and not sha256:
         summary = "The bundle comes over plain HTTP, where anybody on the way could replace it."
-        ctx.find(warning("bundle_unpinned", summary, evidence=settings.bundle, remedy="Set rocm_bundle_sha256."))
-    return {"needs": needs, "obstacle": obstacle, "miniforge": ctx.catalog.downloads["miniforge"]}
+        yield warning("bundle_unpinned", summary, evidence=source, remedy="Set rocm_bundle_sha256.")
+    return step, Bundles(
+        **{kind: {"source": source, "sha256": sha256, "set": need["set"]} for kind, need in needs.items()}
+    )
 
 
-def _obstacle(steps: Mapping[str, Step]) -> Finding | None:
+def _obstacle(steps: Steps) -> Finding | None:
     found = {
-        "amdgpu-install, which chooses its own packages": steps["runtime"]["installer"],
-        "the DKMS driver": steps["driver"]["packages"],
-        "a container image": steps["container"]["pending"],
-        "further or locked packages": steps["packages"]["wanted"],
-        "another framework than PyTorch": steps["pytorch"]["installs"],
+        "amdgpu-install, which chooses its own packages": steps.runtime.installer,
+        "the DKMS driver": steps.driver.packages,
+        "a container image": steps.container.pending,
+        "extra or locked packages": steps.packages.wanted,
+        "another framework than PyTorch": steps.pytorch.build.installs,
     }
     if not any(found.values()):
         return None
     return blocker(
         "bundle_unsupported",
         "A bundle cannot hold all that this plan needs.",
-        evidence=f"It needs {listed(name for name in found if found[name])}.",
+        evidence=f"It needs {listed(name for name, holds in found.items() if holds)}.",
         remedy="Choose settings without that, or give this host a proxy or mirrors instead.",
     )
 
 
-def _needs(ctx: Context, stack: Stack | None, steps: Mapping[str, Step], python: str) -> Iterator[tuple[str, Step]]:
+def _needs(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """A set's name may not depend on how far an install has come."""
-    runtime, conda, pytorch = steps["runtime"], steps["conda"], steps["pytorch"]
-    if (packages := [*runtime["packages"], *conda["apt"]]) or runtime["deb"]:
-        yield "debs", _debs(ctx, stack, packages, runtime)
-    if installer := conda["installer"]:
-        name = urlsplit(installer["url"]).path.rpartition("/")[2]
-        yield "installer", {"set": f"installer {name}", "url": installer["url"], "sha256": installer["sha256"]}
+    conda, build = steps.conda, steps.pytorch.build
+    if (packages := [*steps.runtime.packages, *conda.system_packages]) or steps.runtime.deb:
+        system = "-".join((ctx.facts["distribution"]["id"], ctx.facts["distribution"]["codename"]))
+        route = f" {stack.route} {stack.release.name} {' '.join(sorted(stack.targets))}" if stack else ""
+        source = as_json(collect(repository.for_rocm(ctx, stack, installing=True))[0])  # the host itself gets none
+        yield (
+            "debs",
+            {
+                "set": f"debs for {system}{route}",
+                "folder": system,
+                "packages": packages,
+                "deb": steps.runtime.deb,
+                "source": source,
+            },
+        )
+    if installer := conda.installer:
+        name = urlsplit(installer.url).path.rpartition("/")[2]
+        yield "installer", {"set": f"installer {name}", "url": installer.url, "sha256": installer.sha256}
 
-    base = [conda["conda"]["packages"][0] if conda["conda"] else f"python={python}", "pip"]
+    base = [conda.conda.packages[0] if conda.conda else f"python={python}", "pip"]
     how = {
         "channels": channels(ctx.settings),
         "accept_terms": ctx.settings.conda_accept_terms,
         "glibc": ctx.facts["glibc"],
     }
-    for kind, specs in (("conda", conda["conda"] and base), ("cpu", pytorch["conda_present"])):
-        if specs:
-            specs = list(dict.fromkeys([*base, *specs]))
+    for kind, wanted in (("conda", base if conda.conda else ()), ("cpu", build.conda_present)):
+        if wanted:
+            specs = list(dict.fromkeys([*base, *wanted]))
             yield kind, {"set": f"conda {' '.join(specs)} for glibc {how['glibc']}", "packages": specs, **how}
-    if stack and (wheels := pytorch["wheels"]):
+    if stack and build.wheels:
         targets = f" {' '.join(sorted(stack.targets))}" if stack.wheels.device_packs else ""
-        name = f"wheels {stack.wheels.name}{targets} for Python {python}"
-        interpreter = {"packages": base, **how}
-        yield (
-            "wheels",
-            {"set": name, **wheels, "general_index_url": pytorch["general_index_url"], "python": interpreter},
+        name, more = (
+            f"wheels {stack.wheels.name}{targets} for Python {python}",
+            {"general_index_url": steps.pytorch.general_index_url},
         )
-
-
-def _debs(ctx: Context, stack: Stack | None, packages: list[str], runtime: Step) -> Step:
-    system = "-".join(ctx.facts["distribution"][name] for name in ("id", "codename"))
-    route = f" {stack.route} {stack.release.name} {' '.join(sorted(stack.targets))}" if stack else ""
-    return {
-        "set": f"debs for {system}{route}",
-        "folder": system,
-        "packages": packages,
-        "deb": runtime["deb"],
-        "source": repository.to_collect(ctx, stack),
-    }
+        yield "wheels", {"set": name, **vars(build.wheels), **more, "python": {"packages": base, **how}}

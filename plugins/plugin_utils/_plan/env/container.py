@@ -5,13 +5,17 @@ from __future__ import annotations
 import json
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ....module_utils._base.findings import blocker
+from ....module_utils._base.findings import blocker, listed
 from ....module_utils._formats.facts import DeviceFacts
-from ..._request.settings import invalid
-from ..context import HEADER, Action, Context, Stack, Step
+from ..._request.problems import invalid
+from .. import record
+from ..context import HEADER, Context, Stack
+from ..model import Action, Environment, Planning, Stop
+from ..steps import ContainerStep, File
 
 _DXCORE = "/usr/lib/wsl/lib/libdxcore.so:/usr/lib/libdxcore.so:ro"
 _HOST_BRIDGE = (
@@ -23,7 +27,6 @@ _LINK_BRIDGE = (
     "bridge=$(python -c \"import sysconfig; print(sysconfig.get_path('purelib'))\")/_rocm_sdk_core/lib/librocdxg.so; "
     '[ -e "$bridge" ] || [ ! -e "$bridge.1" ] || ln -sfn librocdxg.so.1 "$bridge"; exec "$@"'
 )
-NOTHING: Step = {"pending": False, "image": None, "files": [], "wrapper": []}
 _SHARED_MEMORY = "8G"  # DataLoader workers need more than the default of 64 MB
 # For each opt-in: the engine's option, and the same in a compose file.
 RELAXATIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -87,24 +90,19 @@ class Container:
         return f"{HEADER}services:\n  pytorch:\n{''.join(lines).replace('$', '$$')}"
 
 
-def plan(ctx: Context, stack: Stack | None, devices: list[DeviceFacts]) -> tuple[Step, Step, Step | None]:
-    """The step of rocm_container, and the plan's env and torch. ``devices`` are those that need a group."""
+def plan(
+    ctx: Context, stack: Stack | None, devices: Sequence[DeviceFacts]
+) -> Planning[tuple[ContainerStep, Environment]]:
+    """``devices`` are those that need a group."""
     folder, settings = ctx.facts["env"]["path"], ctx.settings
     launcher, owner = f"{folder}/run", ctx.facts["user"]["name"]
-    env = {
-        "path": folder,
-        "build_path": folder,
-        "type": "container",
-        "python": "python",
-        "user": owner,
-        "activate": shlex.quote(launcher),
-    }
-    env["python_version"] = stack.wheels.pythons[0] if stack else ""
-    step: Step = {**ctx.as_user, **NOTHING, "path": folder, "wrapper": [launcher]}
+    env = Environment(
+        folder, folder, "container", "python", stack.wheels.pythons[0] if stack else "", owner, shlex.quote(launcher)
+    )
     if stack is None:
-        return step, env, None
+        return ContainerStep(path=folder, wrapper=[launcher]), env
 
-    engine = _engine(ctx)
+    engine, volumes = (yield from _engine(ctx)), (yield from _volumes(ctx))
     rootless = engine.endswith("podman") and owner != "root"
     gids = [str(gid) for gid in sorted({device["gid"] for device in devices if device["gid"] > 0})]
     needs_host_bridge = stack.route == "rocdxg"
@@ -114,33 +112,41 @@ def plan(ctx: Context, stack: Stack | None, devices: list[DeviceFacts]) -> tuple
         devices=["/dev/dxg"] if ctx.in_wsl else ["/dev/kfd", "/dev/dri"],
         # Names would be looked up in the image. Rootless podman maps numbers to others, and can only keep its groups.
         groups=["keep-groups"] if rootless and gids else gids,
-        volumes=[*([_DXCORE] if ctx.in_wsl else []), *(_HOST_BRIDGE if needs_host_bridge else ()), *_volumes(ctx)],
+        volumes=[*([_DXCORE] if ctx.in_wsl else []), *(_HOST_BRIDGE if needs_host_bridge else ()), *volumes],
         variables=stack.variables,
-        relaxations=_relaxations(ctx),
+        relaxations=(yield from _relaxations(ctx)),
         entrypoint=["sh", "-c", _LINK_BRIDGE, "sh"] if ctx.in_wsl and not needs_host_bridge else [],
     )
-    step.update(engine=engine, image=container.image, new_folder=ctx.facts["env"]["kind"] == "absent")
-    step["files"] = [
-        {"path": launcher, "content": container.launcher(), "mode": "0755"},
-        {"path": f"{folder}/compose.yaml", "content": container.compose(), "mode": "0644"},
+    files = [
+        File(path=launcher, content=container.launcher(), mode="0755"),
+        File(path=f"{folder}/compose.yaml", content=container.compose()),
     ]
-    # Killing the engine's client would leave a hung probe running in its container.
-    step["wrapper"] += ["timeout", "--signal=KILL", str(settings.validate_timeout + 5)]
     # The engine is not asked here, which would be slow. The launcher is written after the pull, and stands for it.
-    step["pending"] = not ctx.has_file(launcher, container.launcher())
-    if step["pending"]:
-        text, wheels = f"pull {container.image} unless it is there, and write its launcher", stack.wheels
-        disk = "home" if rootless else "system"
-        ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk=disk))
-    version = stack.wheels.pins[0].partition("==")[2]
-    return (
-        step,
-        env,
-        {"index_url": None, "requirements": [], "build": "rocm", "version": version, "image": container.image},
+    if pending := not ctx.has_file(launcher, container.launcher()):
+        sizes: dict[str, Any] = {"download_gb": stack.wheels.download_gb, "disk_gb": stack.wheels.disk_gb}
+        yield Action(
+            "image", container.image, f"pull {container.image} if missing", "home" if rootless else "system", **sizes
+        )
+        variables = listed(f"{name}={value}" for name, value in stack.variables.items())
+        text = f"{'replace' if launcher in ctx.facts['files'] else 'write'} the launcher {launcher} and a compose file"
+        yield Action("launcher", launcher, text + f", with {variables}" * bool(variables))
+    step = ContainerStep(
+        path=folder,
+        pending=pending,
+        engine=engine,
+        image=container.image,
+        new_folder=ctx.facts["env"]["kind"] == "absent",
+        files=files,
+        # Killing the engine's client would leave a hung probe running in its container.
+        wrapper=[launcher, "timeout", "--signal=KILL", str(settings.validate_timeout + 5)],
+        record=[{"kind": "image", "engine": engine, "name": container.image}, *record.of_files(*files)]
+        if pending
+        else (),
     )
+    return step, env
 
 
-def _engine(ctx: Context) -> str:
+def _engine(ctx: Context) -> Planning[str]:
     found, wanted, user = ctx.facts["container_engines"], ctx.settings.container_engine, ctx.facts["user"]
     # The group docker amounts to root, so nobody is added to it here.
     may_use_docker = user["name"] == "root" or "docker" in user["groups"]
@@ -152,21 +158,21 @@ def _engine(ctx: Context) -> str:
         finding = blocker(
             "container_engine_missing", f"{name} is needed.", evidence="It is not on PATH.", remedy=remedy
         )
-        ctx.find(finding, ("container",))
+        yield Stop(finding, ("container",))
     return engine or ""
 
 
-def _volumes(ctx: Context) -> list[str]:
+def _volumes(ctx: Context) -> Planning[list[str]]:
     volumes = list(ctx.settings.container_volumes)
     for volume in volumes:
         if not re.fullmatch(r"/[^:]*:/[^:]*(:[\w,]+)?", volume):
             remedy = "Write each as /on/the/host:/in/the/container, with :ro if you wish."
-            ctx.find(invalid("rocm_container_volumes", repr(volume), remedy), ("container",))
+            yield Stop(invalid("rocm_container_volumes", repr(volume), remedy), ("container",))
     return volumes
 
 
-def _relaxations(ctx: Context) -> list[str]:
+def _relaxations(ctx: Context) -> Planning[list[str]]:
     if unknown := [name for name in ctx.settings.container_relax if name not in RELAXATIONS]:
         remedy = f"Give any of {', '.join(RELAXATIONS)}."
-        ctx.find(invalid("rocm_container_relax", repr(unknown), remedy), ("container",))
+        yield Stop(invalid("rocm_container_relax", repr(unknown), remedy), ("container",))
     return [name for name in RELAXATIONS if name in ctx.settings.container_relax]

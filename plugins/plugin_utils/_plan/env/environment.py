@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-import os
 import shlex
+from dataclasses import replace
 
 from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._base.versions import numbers, series
 from ....module_utils._formats.facts import CondaFacts
-from ....module_utils._observe.detect.observe import DEFAULT_ENV_PATH
 from ..._request.settings import Settings
-from ..context import Action, Context, Stack, Step
+from .. import record
+from ..context import Context, Stack
+from ..model import Action, Environment, Notes, Planning, Stop, installing
+from ..steps import CondaCall, CondaInstaller, CondaStep
 from . import versions
+from .versions import Target
 
 _ROLES = ("conda", "pytorch")
 _DEFAULT_PYTHON = "3.12"
-NOTHING: Step = {"installer": None, "conda": None, "venv": None, "apt": []}
 _FOR_ALL = ("sh", "-c", 'umask 022 && exec "$@"', "sh")
 # Both paste the path into scripts as it is. Spaces and other alphabets do no harm.
 _REFUSED = {"conda": "'\"\\:", "venv": '"$`\\:'}
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
-
-
-def requested_path(settings: Settings) -> str:
-    """The name and the kind choose a folder, unless one is given."""
-    kind = settings.lock["type"] if settings.lock and settings.env_type == "conda" else settings.env_type
-    folders = {"venv": "~/.venvs", "container": "~"}
-    folder = "/opt" if settings.env_shared else folders.get(kind, os.path.dirname(DEFAULT_ENV_PATH))
-    return settings.env_path or f"{folder}/{settings.env_name or f'rocm-{settings.framework}'}"
 
 
 def kind(ctx: Context) -> str:
@@ -60,57 +54,53 @@ def channels(settings: Settings) -> list[str]:
     return ["defaults" if settings.conda_distribution == "miniconda" else settings.mirror_conda or "conda-forge"]
 
 
-def plan(ctx: Context, version: str, path: str) -> tuple[Step, Step]:
-    """The step of the role rocm_conda, and the environment as others know it: by ``path``, which may be a link."""
-    env, is_conda = ctx.facts["env"], kind(ctx) == "conda"
-    _check_folder(ctx, version)
-
-    step: Step = {**ctx.as_user, **NOTHING, "path": env["path"]}
-    activate = f"source {shlex.quote(path + '/bin/activate')}"
-    if is_conda:
-        conda, step["installer"] = _conda(ctx)
-        step["conda"] = _conda_env(ctx, conda, version)
-        activate = _conda_activation(conda, path)
+def plan(ctx: Context, version: str, target: Target) -> Planning[tuple[CondaStep, Environment]]:
+    env, link = ctx.facts["env"], target.current["path"]
+    yield from _check_folder(ctx, version)
+    step = CondaStep(path=env["path"], link=link, version=target.version, is_upgrade=target.is_upgrade)
+    activate = f"source {shlex.quote(link + '/bin/activate')}"
+    if kind(ctx) == "conda":
+        conda, installer = yield from _conda(ctx)
+        step = replace(step, installer=installer, conda=(yield from _conda_env(ctx, conda, version)))
+        activate = _conda_activation(conda, link)
     elif env["python_version"] is None or "pip" not in env["packages"]:
-        step.update(_venv(ctx, version))
-    return step, {
-        "path": path,
-        "build_path": env["path"],
-        "type": kind(ctx),
-        "python": f"{path}/bin/python",
-        "python_version": version,
-        "user": step["user"],
-        "activate": activate,
-    }
+        step = yield from _with_venv(ctx, step, version)
+    changes = record.of_conda(step.installer.prefix if step.installer else None)
+    if target.version or env["python_version"] is None:
+        changes += record.of_environment(env["path"], link if target.version else None)
+    owner = ctx.facts["user"]["name"]
+    return replace(step, record=changes), Environment(
+        link, env["path"], kind(ctx), f"{link}/bin/python", version, owner, activate
+    )
 
 
-def _check_folder(ctx: Context, version: str) -> None:
+def _check_folder(ctx: Context, version: str) -> Notes:
     env, wanted = ctx.facts["env"], ctx.settings.env_type
     if wanted == "existing" and (env["kind"] not in ("conda", "venv") or not env["python_version"]):
         summary = "rocm_env_type is existing, but there is no conda environment or venv with a Python to use."
         remedy = "Set rocm_env_path to its folder, or leave rocm_env_type out to create one."
-        ctx.find(blocker("env_missing", summary, evidence=env["path"], remedy=remedy), _ROLES)
+        yield Stop(blocker("env_missing", summary, evidence=env["path"], remedy=remedy), _ROLES)
     elif env["kind"] not in ("absent", kind(ctx)):
         holds = {"conda": "a conda environment", "venv": "a venv"}.get(env["kind"])
         summary = f"The environment's folder already holds {holds or 'other files'}."
         remedy = f"Choose another rocm_env_path{', or set rocm_env_type=existing' if holds else ''}."
-        ctx.find(blocker("env_path_taken", summary, evidence=env["path"], remedy=remedy), _ROLES)
+        yield Stop(blocker("env_path_taken", summary, evidence=env["path"], remedy=remedy), _ROLES)
     elif env["python_version"] not in (None, series(version)):
-        summary = f"The environment has Python {env['python_version']}; changing that would orphan its packages."
+        summary = f"The environment has Python {env['python_version']}; its packages would not work with another."
         remedy = "Choose another rocm_env_path, or leave rocm_python_version out."
         evidence = f"{env['path']}; rocm_python_version is {version}"
-        ctx.find(blocker("env_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
+        yield Stop(blocker("env_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
     if env["kind"] == "absent" and (found := [each for each in _REFUSED[kind(ctx)] if each in env["path"]]):
         summary = f"A {kind(ctx)} environment does not work in a path with {listed(found, 'or')} in it."
         remedy = "Choose another rocm_env_name or rocm_env_path. Spaces and Chinese characters are fine."
-        ctx.find(blocker("env_path_unusable", summary, evidence=env["path"], remedy=remedy), _ROLES)
+        yield Stop(blocker("env_path_unusable", summary, evidence=env["path"], remedy=remedy), _ROLES)
     if ctx.in_wsl and ctx.env_is_on_windows_drive:
         summary = "The environment is on a Windows drive, where installing and importing are very slow."
         remedy = "Leave rocm_env_path out, or choose a folder in the Linux file system."
-        ctx.find(warning("env_on_windows_drive", summary, evidence=env["path"], remedy=remedy))
+        yield warning("env_on_windows_drive", summary, evidence=env["path"], remedy=remedy)
 
 
-def _conda(ctx: Context) -> tuple[CondaFacts, Step | None]:
+def _conda(ctx: Context) -> Planning[tuple[CondaFacts, CondaInstaller | None]]:
     """The conda to use, and how to install it if it is not there."""
     settings, name = ctx.settings, ctx.settings.conda_distribution
     if name == "miniconda" and not settings.conda_accept_terms:
@@ -120,7 +110,7 @@ def _conda(ctx: Context) -> tuple[CondaFacts, Step | None]:
             evidence="rocm_conda_distribution is miniconda.",
             remedy="Read them and set rocm_conda_accept_terms=true, or leave the setting out to use conda-forge.",
         )
-        ctx.find(finding, _ROLES)
+        yield Stop(finding, _ROLES)
     if found := ctx.facts["conda"]:
         return found, None
     prefix = f"{'/opt' if settings.env_shared else ctx.facts['user']['home'].rstrip('/')}/{name}3"
@@ -133,31 +123,31 @@ def _conda(ctx: Context) -> tuple[CondaFacts, Step | None]:
             else f"The installer needs x86_64 and a path without spaces; this is {ctx.facts['machine']} and {prefix}.",
             remedy="Set rocm_conda_executable to a conda, mamba or micromamba, or set rocm_env_type=venv.",
         )
-        ctx.find(finding, _ROLES)
+        yield Stop(finding, _ROLES)
     row = ctx.catalog.downloads[name]
     text = f"install {name.capitalize()} {row.version} into {prefix}"
-    ctx.actions.append(Action(text, download_gb=row.download_gb, disk_gb=row.disk_gb, disk="home"))
-    installer = {"prefix": prefix, "url": row.url, "sha256": row.sha256}
+    yield Action("conda", prefix, text, "home", download_gb=row.download_gb, disk_gb=row.disk_gb)
+    installer = CondaInstaller(prefix=prefix, url=row.url, sha256=row.sha256)
     return CondaFacts(executable=f"{prefix}/bin/conda", base=prefix), installer
 
 
-def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Step:
+def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Planning[CondaCall]:
     env = ctx.facts["env"]
     pending = env["python_version"] is None
     if pending:
         text = f"create the conda environment with {conda['executable'].rpartition('/')[2]}"
-        ctx.actions.append(Action(text, download_gb=_DOWNLOAD_GB, disk_gb=_DISK_GB, disk="env"))
+        yield Action("create", "", text, download_gb=_DOWNLOAD_GB, disk_gb=_DISK_GB)
     locked = ctx.lock["conda"] if ctx.lock else []
     specs = [f"{entry['name']}={entry['version']}={entry['build']}" for entry in locked]
     others = [entry["channel"] for entry in locked if entry["channel"] != "conda-forge"]
-    return {
-        "pending": pending,
-        "locked": bool(specs),
-        "executable": conda["executable"],
-        "packages": specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
-        "channels": list(dict.fromkeys([*channels(ctx.settings), *others])),
-        "accept_terms": ctx.settings.conda_accept_terms,
-    }
+    return CondaCall(
+        pending=pending,
+        locked=bool(specs),
+        executable=conda["executable"],
+        packages=specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
+        channels=list(dict.fromkeys([*channels(ctx.settings), *others])),
+        accept_terms=ctx.settings.conda_accept_terms,
+    )
 
 
 def _conda_activation(conda: CondaFacts, path: str) -> str:
@@ -169,26 +159,22 @@ def _conda_activation(conda: CondaFacts, path: str) -> str:
     return f'eval "$({executable} {hook})" && {name} activate {shlex.quote(path)}'
 
 
-def _venv(ctx: Context, version: str) -> Step:
+def _with_venv(ctx: Context, step: CondaStep, version: str) -> Planning[CondaStep]:
     env, system, user = ctx.facts["env"], ctx.facts["system_python"], ctx.facts["user"]
     if system is None or (env["python_version"] is None and system["version"] != series(version)):
         summary = f"A venv is made from the system's Python, which is not {version}."
         evidence = f"{system['path']} is {system['version']}." if system else "There is no /usr/bin/python3."
         remedy = "Leave rocm_python_version out, or use rocm_env_type=conda."
-        ctx.find(blocker("venv_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
-        return {}
-    step: Step = {"apt": ["python3-venv"] if ctx.facts["apt"] and not system["can_make_venv"] else []}
-    if step["apt"]:
-        ctx.actions.append(Action("install python3-venv", root=True))
-    if env["python_version"] is None:
-        ctx.actions.append(Action("create the venv"))
-        switch = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
-        step["venv"] = [
-            *switch,
-            *(_FOR_ALL if ctx.settings.env_shared else ()),
-            system["path"],
-            "-m",
-            "venv",
-            env["path"],
-        ]
-    return step
+        yield Stop(blocker("venv_python_mismatch", summary, evidence=evidence, remedy=remedy), _ROLES)
+        return step
+    if ctx.package_manager and not system["can_make_venv"] and (needed := ctx.missing("venv")):
+        yield installing(needed)
+        step = replace(step, system_packages=needed)
+    if env["python_version"] is not None:
+        return step
+    yield Action("create", "", "create the venv")
+    as_owner = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
+    return replace(
+        step,
+        venv=[*as_owner, *(_FOR_ALL if ctx.settings.env_shared else ()), system["path"], "-m", "venv", env["path"]],
+    )

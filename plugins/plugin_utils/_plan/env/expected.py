@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ....module_utils._formats.facts import GpuFacts
 from ....module_utils._probe.expectation import steers
-from ..context import Context, Stack, Step
+from ..context import Context, Stack
+from ..model import Torch
 
 
-def for_environment(ctx: Context, stack: Stack | None, torch: Step | None) -> Step:
+def for_environment(ctx: Context, stack: Stack | None, torch: Torch | None) -> Mapping[str, Any]:
     if stack is None:
         return {"build": "cpu", "torchvision": True} if torch else {}
     settings = ctx.settings
@@ -25,14 +27,14 @@ def for_environment(ctx: Context, stack: Stack | None, torch: Step | None) -> St
     return {**found, **of_build(torch)}
 
 
-def of_build(torch: Step) -> Step:
-    has_vision = any("torchvision" in line for line in torch["requirements"])
-    return {"build": torch["build"], "version": torch["version"], "torchvision": has_vision}
+def of_build(torch: Torch) -> Mapping[str, Any]:
+    has_vision = any("torchvision" in line for line in torch.requirements)
+    return {"build": torch.build, "version": torch.version, "torchvision": has_vision}
 
 
 def of_gpus(
     ctx: Context, gpus: Sequence[GpuFacts], targets: Sequence[str], variables: Mapping[str, str | None]
-) -> Step:
+) -> Mapping[str, Any]:
     if ctx.in_wsl:  # whether Windows offers an integrated GPU beside a card cannot be told
         gpus = [gpu for gpu in gpus if not gpu["integrated"]] or gpus
     nodes = [] if ctx.in_wsl else [gpu["node"] for gpu in ctx.facts["gpus"] if gpu["node"] is not None]
@@ -44,7 +46,7 @@ def of_gpus(
     return {"gpus": rows, "targets": list(targets), "variables": chosen}
 
 
-def for_validation(ctx: Context, expected: Step) -> Step:
+def for_validation(ctx: Context, expected: Mapping[str, Any]) -> Mapping[str, Any]:
     """The role also serves alone, on an environment that somebody else has made and whose build nobody has chosen.
 
     So the build is asked for only where the settings name it. Otherwise hip_validate takes what setup has stored.

@@ -6,115 +6,109 @@ import hashlib
 import os
 import re
 import shlex
+from dataclasses import replace
 
 from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._formats.paths import for_owner
-from ..context import Action, Context, Step
+from ....module_utils._probe.runner import FRAMEWORKS
+from ..context import Context
+from ..model import Action, Environment, Planning, Stop, installing
+from ..steps import Kernel, PackagesStep, PipInstall, Steps, ToolsStep
 from . import locked
 from .environment import channels
 
-_BUILD_TOOLS = ("build-essential", "cmake", "git")
-_IMPORTS = {"pytorch": "torch", "tensorflow": "tensorflow", "onnxruntime": "onnxruntime"}
 _SHOWN = 6
 
 
-def packages(ctx: Context, env: Step, conda: Step | None, pytorch: Step) -> Step:
-    """The step of the role rocm_packages."""
-    settings = ctx.settings
+def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[PackagesStep]:
+    settings, conda = ctx.settings, steps.conda.conda
     lines = [*settings.pip_requirements, *settings.pip_packages, *["ipykernel"] * settings.tools_jupyter]
     groups = [(locked.pip_lines(ctx.lock) if ctx.lock else [], False), (lines, True)]
-    step = {
-        **ctx.as_user,
-        "path": pytorch["path"],
-        "python": pytorch["python"],
-        "apt": _build_tools(ctx, env),
-        "conda": conda and {**conda, "channels": channels(settings)},
-        "conda_packages": list(settings.conda_packages),
-        "pip": [{"requirements": each, "dependencies": deep} for each, deep in groups if each],
-        "constraints": pytorch["constraints"],
-        "index_url": settings.mirror_pip,
-    }
-    step["wanted"] = bool(step["apt"] or step["conda_packages"] or step["pip"])
+    build_tools = yield from _build_tools(ctx, env)
     if settings.conda_packages and conda is None:
-        _refuse(ctx, "rocm_conda_packages needs a conda environment.", "packages")
-    if settings.env_type == "container" and (step["pip"] or settings.build_tools):
-        _refuse(ctx, "A container's image cannot be added to.", "packages")
+        yield _refusal("rocm_conda_packages needs a conda environment.", "packages")
+    if env.type == "container" and (lines or ctx.lock or settings.build_tools):
+        yield _refusal("Nothing can be added to a container's image.", "packages")
     if ctx.lock:
-        ctx.actions.append(
-            Action(f"see to {len(ctx.lock['conda']) + len(ctx.lock['pip'])} locked packages", certain=False)
+        count = len(ctx.lock["conda"]) + len(ctx.lock["pip"])
+        yield Action(
+            "packages",
+            "lock",
+            f"install the {count} locked packages if missing, in place of other versions",
+            certain=False,
         )
     if names := [line.split()[0] for line in (*settings.conda_packages, *lines) if not line.startswith("-")]:
         shown = [*names[:_SHOWN], f"{len(names) - _SHOWN} more"] if len(names) > _SHOWN else names
-        ctx.actions.append(Action(f"see to {listed(shown)}", certain=False))
-    return step
+        yield Action("packages", " ".join(names), f"install {listed(shown)} if missing", certain=False)
+    return PackagesStep(
+        path=steps.pytorch.path,
+        python=steps.pytorch.python,
+        system_packages=build_tools,
+        conda=replace(conda, packages=settings.conda_packages, channels=channels(settings))
+        if conda and settings.conda_packages
+        else None,
+        pip=[PipInstall(requirements=each, dependencies=deep) for each, deep in groups if each],
+        constraints=steps.pytorch.build.constraints,
+        index_url=settings.mirror_pip,
+    )
 
 
-def _build_tools(ctx: Context, env: Step) -> list[str]:
+def _build_tools(ctx: Context, env: Environment) -> Planning[list[str]]:
     """conda's Python brings its own headers."""
-    wanted = [*_BUILD_TOOLS, *["python3-dev"] * (env["type"] == "venv")] if ctx.settings.build_tools else []
-    missing = [name for name in wanted if name not in ctx.installed]
-    if missing and not ctx.facts["apt"]:
-        _refuse(
-            ctx, "rocm_build_tools needs apt. Install a compiler, cmake and git with this system's tool.", "packages"
+    missing = ctx.missing("build_tools", *["python_headers"] * (env.type == "venv")) if ctx.settings.build_tools else []
+    if missing and not ctx.package_manager:
+        yield _refusal(
+            "rocm_build_tools needs apt. Install a compiler, cmake and git with this system's tool.", "packages"
         )
     elif missing:
-        ctx.actions.append(Action(f"install {listed(missing)}", root=True, download_gb=0.1, disk_gb=0.4))
+        yield installing(missing, download_gb=0.1, disk_gb=0.4)
     return missing
 
 
-def tools(ctx: Context, env: Step) -> Step:
-    """The step of the role rocm_tools. They get the path that stays across upgrades."""
-    settings, owner = ctx.settings, ctx.facts["user"]
+def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
+    """They get the path that stays across upgrades."""
+    settings = ctx.settings
     vscode, shell, folders = (
-        [for_owner(path, owner) for path in paths]
-        for paths in (settings.tools_vscode_folders, settings.tools_shell_files, settings.tools_folders)
+        [for_owner(path, ctx.facts["user"]) for path in given]
+        for given in (settings.tools_vscode_folders, settings.tools_shell_files, settings.tools_folders)
     )
-    kernel = _kernel(ctx, env) if settings.tools_jupyter else None
-    texts = [
-        *([f"keep the Jupyter kernel {kernel['name']} registered"] if kernel else []),
-        *(f"keep VS Code's interpreter set in {path}" for path in vscode),
-        *(f"keep the activation in {path}" for path in shell),
-        *([f"see to {listed(folders)}"] if folders else []),
-    ]
-    ctx.actions += [Action(text, certain=False) for text in texts]
-    if settings.env_type == "container" and (vscode or shell):
-        _refuse(ctx, "A container has no interpreter on the host for VS Code or a shell.", "tools")
+    if kernel := _kernel(ctx, env) if settings.tools_jupyter else None:
+        yield Action("kernel", kernel.name, f"register the Jupyter kernel {kernel.name} if missing", certain=False)
+    yield from (Action("vscode", path, f"keep VS Code's interpreter set in {path}", certain=False) for path in vscode)
+    yield from (Action("shell", path, f"keep the lines that activate it in {path}", certain=False) for path in shell)
+    yield from (Action("folder", path, f"create {path} if missing", "home", certain=False) for path in folders)
+    if env.type == "container" and (vscode or shell):
+        yield _refusal("A container has no interpreter on the host for VS Code or a shell.", "tools")
     if foreign := [path for path in shell if path.endswith((".fish", "cshrc"))]:
-        _refuse(ctx, f"{listed(foreign)} is not for bash or zsh.", "tools")
+        yield _refusal(f"{listed(foreign)} is not for bash or zsh.", "tools")
     if ctx.in_wsl and (slow := [path for path in folders if re.match("/mnt/[a-z](/|$)", path)]):
         summary = "A data folder is on a Windows drive, where reading many files is very slow."
-        ctx.find(
-            warning("folder_on_windows_drive", summary, evidence=listed(slow), remedy="Choose one such as ~/data.")
-        )
-    # Only where somebody types: scp and Ansible read .bashrc too.
-    script = f"case $- in *i*) if [ -x {shlex.quote(env['python'])} ]; then {env['activate']}; fi ;; esac"
-    return {
-        **ctx.as_user,
-        "wanted": bool(texts),
-        "python": env["python"],
-        "kernel": kernel,
-        "vscode": vscode,
-        "shell": [{"path": path, "script": script} for path in shell],
-        "folders": folders,
-        "record": [{"kind": "folder", "path": path} for path in folders],
-    }
+        yield warning("folder_on_windows_drive", summary, evidence=listed(slow), remedy="Choose one such as ~/data.")
+    return ToolsStep(
+        python=env.python,
+        kernel=kernel,
+        vscode=vscode,
+        shell_files=shell,
+        # Only where somebody types: scp and Ansible read .bashrc too.
+        shell_script=f"case $- in *i*) if [ -x {shlex.quote(env.python)} ]; then {env.activate}; fi ;; esac"
+        * bool(shell),
+        folders=folders,
+        record=[{"kind": "folder", "path": path} for path in folders],
+    )
 
 
-def _kernel(ctx: Context, env: Step) -> Step:
+def _kernel(ctx: Context, env: Environment) -> Kernel:
     """Jupyter takes few characters in a name, and any in a title."""
-    title = os.path.basename(env["path"])
+    title = os.path.basename(env.path)
     name = re.sub("[^a-z0-9._-]+", "-", title.lower()).strip("-.")
     if name != title:
         name = f"{name or 'rocm'}-{hashlib.sha256(title.encode()).hexdigest()[:6]}"
-    cell = f"import {_IMPORTS[ctx.settings.framework]} as framework; print(framework.__version__)"
-    return {
-        "name": name,
-        "title": f"Python ({title})",
-        "cell": cell,
-        "for_all": ctx.settings.env_shared and env["user"] == "root",
-    }
+    cell = f"import {FRAMEWORKS[ctx.settings.framework].module} as framework; print(framework.__version__)"
+    return Kernel(
+        name=name, title=f"Python ({title})", cell=cell, for_all=ctx.settings.env_shared and env.user == "root"
+    )
 
 
-def _refuse(ctx: Context, evidence: str, role: str) -> None:
-    summary, remedy = "A setting does not go with this kind of environment or host.", "Leave it out."
-    ctx.find(blocker("extras_unavailable", summary, evidence=evidence, remedy=remedy), (role,))
+def _refusal(evidence: str, role: str) -> Stop:
+    summary, remedy = "A setting cannot be used with this kind of environment or host.", "Leave it out."
+    return Stop(blocker("extras_unavailable", summary, evidence=evidence, remedy=remedy), (role,))

@@ -12,52 +12,53 @@ from ....module_utils._catalog.rows import WheelSet
 from ....module_utils._formats import parts
 from ....module_utils._formats.lock import Lock
 from ....module_utils._formats.pins import same_version
-from ..context import Context, Step
-from .environment import requested_path
+from ....module_utils._probe.runner import FRAMEWORKS
+from ..._request.request import Origin, settings_of_lock
+from ..context import Context
+from ..model import Environment, Notes, Planning, Stop, Torch
 
 _ROLES = ("conda", "pytorch", "packages")
 _OPTIONAL_SDK = ("rocm-sdk-devel", "rocm-profiler")
-MARKS = {"torch": "pytorch", "tensorflow-rocm": "tensorflow", "onnxruntime-ep-migraphx": "onnxruntime"}
+_PACKAGES = {each.package for each in FRAMEWORKS.values()}
 
 
-def adopt(ctx: Context, chosen: set[str]) -> None:
-    """Sets ``ctx.lock``, and the settings that it implies, except those that the user has ``chosen``."""
-    ctx.lock = ctx.settings.lock or _of_clone(ctx)
-    if ctx.lock is None:
-        return
-    implied = {"env_type": ctx.lock["type"], "python_version": series(ctx.lock["python"]), **_build(ctx, ctx.lock)}
-    if "rocm_version" in chosen and series(ctx.settings.version) != series(implied.get("version", "")):
+def adopt(ctx: Context) -> Planning[Context]:
+    """The context with the lock, and with the settings that it implies."""
+    if (lock := ctx.settings.lock or (yield from _of_clone(ctx))) is None:
+        return ctx
+    implied = {**settings_of_lock(lock), **_build(ctx, lock)}
+    if ctx.request.is_given("version") and series(ctx.settings.version) != series(implied.get("version", "")):
         implied.pop("torch_version", None)  # so that the refusal is about the lock
-    ctx.settings = replace(ctx.settings, **{name: implied[name] for name in implied if f"rocm_{name}" not in chosen})
-    if local := [name for name in ctx.lock["local"] if not _comes_with_build(ctx.lock, name)]:
+    if local := [name for name in lock["local"] if not _comes_with_build(lock, name)]:
         summary = "Some packages came from a folder or a file of their own, and are not reproduced."
-        ctx.find(warning("lock_incomplete", summary, evidence=listed(local), remedy="Install them by hand."))
+        yield warning("lock_incomplete", summary, evidence=listed(local), remedy="Install them by hand.")
+    return replace(ctx, lock=lock, request=ctx.request.with_values(Origin.LOCK, **implied))
 
 
-def _of_clone(ctx: Context) -> Lock | None:
+def _of_clone(ctx: Context) -> Planning[Lock | None]:
     """A clone that exists keeps what it has, and only gets what is missing."""
     if not ctx.settings.env_clone:
         return None
     locks = {each["asked"]: each["lock"] for each in ctx.facts["locks"]}
-    source, own = locks.get(ctx.settings.env_clone), locks.get(requested_path(ctx.settings))
+    source, own = locks.get(ctx.settings.env_clone), locks.get(ctx.request.path)
     if source is None and own is None:
         summary, remedy = "There is no environment to clone.", "Give its folder, as conda env list shows it."
-        ctx.find(blocker("env_missing", summary, evidence=ctx.settings.env_clone, remedy=remedy), _ROLES)
+        yield Stop(blocker("env_missing", summary, evidence=ctx.settings.env_clone, remedy=remedy), _ROLES)
     if source is None or own is None:
         return source or own
     has = {entry["name"] for entry in own["pip"]}
-    is_built = has & set(MARKS) or any(entry["name"] == "pytorch" for entry in own["conda"])
+    is_built = has & _PACKAGES or any(entry["name"] == "pytorch" for entry in own["conda"])
     missing = [entry for entry in source["pip"] if entry["name"] not in has]
     return {**own, "pip": [*own["pip"], *missing]} if is_built else source
 
 
 def _build(ctx: Context, lock: Lock) -> dict[str, Any]:
     versions = {entry["name"]: entry["version"] for entry in lock["pip"]}
-    for name, framework in MARKS.items():
+    for name in (each.package for each in FRAMEWORKS.values()):
         if not (tag := re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", versions.get(name, ""))):
             continue
-        if framework != "pytorch":
-            return {"framework": framework, "version": tag[1]}
+        if name != "torch":
+            return {"version": tag[1]}
         for wheels in ctx.catalog.wheels.values():
             if wheels.origin != "image" and same_version(wheels.pins[0], f"torch=={versions[name]}"):
                 return {"version": wheels.rocm, "torch_source": wheels.origin, "torch_version": series(versions[name])}
@@ -85,22 +86,21 @@ def sdk_pins(ctx: Context, wheels: WheelSet) -> list[str]:
 def _comes_with_build(lock: Lock, name: str) -> bool:
     """The kernels belong to the card. ROCm and Triton belong to torch, whatever had taken their place in the lock."""
     builds = {entry["name"] for entry in lock["pip"] if parts.is_rocm_build(entry["version"])}
-    is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & set(MARKS))
-    is_torchs = name in (*parts.TRITONS, *_OPTIONAL_SDK) and "torch" in builds
-    return bool(parts.kernels_in(name)) or is_sdk or is_torchs
+    is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & _PACKAGES)
+    return bool(parts.kernels_in(name)) or is_sdk or (name in (*parts.TRITONS, *_OPTIONAL_SDK) and "torch" in builds)
 
 
-def check(ctx: Context, env: Step, torch: Step | None) -> None:
+def check(ctx: Context, env: Environment, torch: Torch | None) -> Notes:
     if ctx.lock is None:
         return
-    wanted, planned = version_of(ctx, "torch"), torch["version"] if torch and torch["build"] == "rocm" else None
+    wanted, planned = version_of(ctx, "torch"), torch.version if torch and torch.build == "rocm" else None
     differences = {
         f"It has torch {wanted}, and the plan {planned or 'the CPU build'}.": bool(wanted and torch)
         and not same_version(str(wanted), planned or ""),
-        f"It has Python {ctx.lock['python']}.": series(env["python_version"]) != series(ctx.lock["python"]),
-        f"It is of a conda environment, and this is a {env['type']}.": ctx.lock["conda"] and env["type"] != "conda",
+        f"It has Python {ctx.lock['python']}.": series(env.python_version) != series(ctx.lock["python"]),
+        f"It is of a conda environment, and this is a {env.type}.": ctx.lock["conda"] and env.type != "conda",
     }
     if found := [text for text, differs in differences.items() if differs]:
         remedy = "Leave out the settings that choose those. A build that the catalog lacks goes in rocm_catalog_extra."
         summary = "The lock or the clone's source does not fit this plan."
-        ctx.find(blocker("lock_mismatch", summary, evidence=" ".join(found), remedy=remedy), _ROLES)
+        yield Stop(blocker("lock_mismatch", summary, evidence=" ".join(found), remedy=remedy), _ROLES)

@@ -4,88 +4,74 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from ....module_utils._base.findings import blocker, warning
+from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._base.versions import series
 from ....module_utils._catalog.rows import WheelSet
 from ....module_utils._catalog.wheels import CPU_DISK_GB, CPU_DOWNLOAD_GB, CPU_PACKAGES
+from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.pins import Pin
-from ..context import Action, Context, Stack, Step
+from ..context import Context, Stack
 from ..gpu.visibility import OVERRIDE
+from ..model import Action, Environment, Planning, Stop, Torch
+from ..steps import Build, CondaCall, Wheels
 from . import locked, wheel_upkeep
 
 _CONDA_BUILDS = ("pytorch", "pytorch-cpu", "pytorch-gpu", "libtorch", "torchvision", "torchaudio", "triton")
 _PIP_BUILDS = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}  # and conda's names
-NOTHING: Step = {
-    "pending": False,
-    "wheels": None,
-    "pip_absent": [],
-    "conda_present": [],
-    "conda_absent": [],
-    "installs": [],
-    "fixups": [],
-    "constraints": [],
-    "variables": None,
-}
 
 
-def for_gpu(ctx: Context, stack: Stack, env: Step, conda: Step | None) -> tuple[Step, Step]:
-    """The step of the role rocm_pytorch, and the build as the plan describes it to others."""
-    wheels, facts = stack.wheels, ctx.facts["env"]
-    requirements = requirements_of(ctx, stack.wheels, stack.targets, env["python_version"])
-    requirements += locked.sdk_pins(ctx, wheels)
-    pins = [Pin.parse(text, wheels.nightly_tag) for text in requirements]
-    version = pins[0].version or f"nightly+{wheels.nightly_tag}"
+def for_gpu(ctx: Context, stack: Stack, env: Environment, current: EnvFacts) -> Planning[tuple[Build, Torch]]:
+    row, facts = stack.wheels, ctx.facts["env"]
+    requirements = [*requirements_of(ctx, row, stack.targets, env.python_version), *locked.sdk_pins(ctx, row)]
+    pins = [Pin.parse(text, row.nightly_tag) for text in requirements]
+    version = pins[0].version or f"nightly+{row.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
-    pending = bool(from_conda) or any(pin.shortfall(facts["packages"]) for pin in pins)
-    if pending:
-        old = facts["packages"].get("torch")
-        text = f"install torch {version}" + (f" in place of {old}" if old and old != version else "")
-        ctx.actions.append(Action(text, download_gb=wheels.download_gb, disk_gb=wheels.disk_gb, disk="env"))
-    pending |= wheel_upkeep.plan(ctx, facts, pins)
-    torch = {"index_url": wheels.url if wheels.is_index else None, "requirements": requirements}
-    step = {
-        **NOTHING,
-        "pending": pending,
-        "wheels": {**torch, "nightly_tag": wheels.nightly_tag, "fixups": _fixups(ctx, stack, env)},
-        "conda": conda and conda["executable"],
-        "conda_absent": from_conda,
+    if pending := bool(from_conda) or any(pin.shortfall(facts["packages"]) for pin in pins):
+        yield install_action(f"torch {version}", current, row.download_gb, row.disk_gb)
+    if from_conda:
+        yield Action("remove_packages", "conda", f"remove conda's {listed(from_conda)}")
+    pending |= yield from wheel_upkeep.plan(facts, pins)
+    wheels = Wheels(requirements=requirements, index_url=row.url if row.is_index else None, nightly_tag=row.nightly_tag)
+    build = Build(
+        pending=pending,
+        wheels=wheels,
+        fixups=_fixups(ctx, stack, env),
+        conda_absent=from_conda,
         # Where pip has installed over conda, removing conda's package takes files of pip's with it.
-        "pip_absent": [name for name in _PIP_BUILDS if from_conda and "+rocm" in facts["packages"].get(name, "")],
-        "constraints": ["numpy<2"] if wheels.numpy else [],
-        "variables": gpu_variables(ctx, stack),
-    }
-    return step, {**torch, "build": "rocm", "version": version}
+        pip_absent=[name for name in _PIP_BUILDS if from_conda and "+rocm" in facts["packages"].get(name, "")],
+        constraints=["numpy<2"] if row.numpy else [],
+        variables=(yield from gpu_variables(ctx, stack)),
+    )
+    return build, Torch("rocm", version, wheels.index_url, requirements)
 
 
-def for_cpu(ctx: Context, conda: Step | None) -> tuple[Step, Step]:
-    torch = {"index_url": None, "requirements": list(CPU_PACKAGES), "build": "cpu", "version": None}
+def for_cpu(ctx: Context, conda: CondaCall | None, current: EnvFacts) -> Planning[tuple[Build, Torch]]:
+    torch, facts = Torch("cpu", requirements=CPU_PACKAGES), ctx.facts["env"]
     if conda is None:
-        summary = "The CPU build comes from conda-forge, and so needs a conda environment."
-        remedy = "Leave rocm_env_type out."
-        ctx.find(
-            blocker(
-                "cpu_build_needs_conda", summary, evidence=f"rocm_env_type is {ctx.settings.env_type}.", remedy=remedy
-            ),
-            ("pytorch",),
+        summary, remedy = (
+            "The CPU build comes from conda-forge, and so needs a conda environment.",
+            "Leave rocm_env_type out.",
         )
-        return NOTHING, torch
-    facts = ctx.facts["env"]
+        evidence = f"rocm_env_type is {ctx.settings.env_type}."
+        yield Stop(blocker("cpu_build_needs_conda", summary, evidence=evidence, remedy=remedy), ("pytorch",))
+        return Build(), torch
     from_pip = [
         pip for pip, own in _PIP_BUILDS.items() if pip in facts["packages"] and own not in facts["conda_packages"]
     ]
-    pending = not set(CPU_PACKAGES) <= set(facts["conda_packages"])
-    if pending:
-        text = f"install {' and '.join(CPU_PACKAGES)}" + (" in place of pip's torch" if from_pip else "")
-        ctx.actions.append(Action(text, download_gb=CPU_DOWNLOAD_GB, disk_gb=CPU_DISK_GB, disk="env"))
-    step = {
-        **NOTHING,
-        "pip_absent": from_pip if pending else [],
-        "pending": pending,
-        "conda": conda["executable"],
-        "conda_present": [*conda["packages"], *CPU_PACKAGES],
-        "variables": {},
-    }
-    return step, torch
+    if pending := not set(CPU_PACKAGES) <= set(facts["conda_packages"]):
+        yield install_action(listed(CPU_PACKAGES), current, CPU_DOWNLOAD_GB, CPU_DISK_GB)
+    packages = [*conda.packages, *CPU_PACKAGES]
+    return Build(pending=pending, pip_absent=from_pip if pending else [], conda_present=packages, variables={}), torch
+
+
+def install_action(
+    what: str, current: EnvFacts | None, download_gb: float, disk_gb: float, package: str = "torch"
+) -> Action:
+    old = current["packages"].get(package) if current else None
+    before = (
+        f" in place of {'' if what.startswith(package) else 'torch '}{old}" if old and not what.endswith(old) else ""
+    )
+    return Action("build", "", f"install {what}{before}", download_gb=download_gb, disk_gb=disk_gb)
 
 
 def requirements_of(ctx: Context, wheels: WheelSet, targets: list[str], python: str) -> list[str]:
@@ -107,24 +93,23 @@ def wheel_url(wheels: WheelSet, name: str, version: str, python: str) -> str:
     return f"{wheels.url.rstrip('/')}/{name}-{quote(version)}-{tag}-{tag}-linux_x86_64.whl"
 
 
-def _fixups(ctx: Context, stack: Stack, env: Step) -> list[str]:
+def _fixups(ctx: Context, stack: Stack, env: Environment) -> list[str]:
     if not ctx.in_wsl:
         return []
     if stack.wheels.device_packs:
         return ["bridge_link"]
     runtime = "link_hsa_runtime" if stack.release.wsl_links_hsa_runtime else "remove_hsa_runtime"
-    return [runtime, *(["system_libstdcxx"] if env["type"] == "conda" else [])]
+    return [runtime, *(["system_libstdcxx"] if env.type == "conda" else [])]
 
 
-def gpu_variables(ctx: Context, stack: Stack) -> dict[str, str | None]:
+def gpu_variables(ctx: Context, stack: Stack) -> Planning[dict[str, str | None]]:
     """None unsets a variable. Tutorials put an override into .bashrc, where detection cannot see it."""
     variables: dict[str, str | None] = {OVERRIDE: None, **stack.variables}
     if ctx.facts["variables"].get(OVERRIDE, variables[OVERRIDE]) != variables[OVERRIDE]:
-        finding = warning(
+        yield warning(
             "override_set",
             f"{OVERRIDE} is set to a value that this plan does not need. It can hide the GPU or crash PyTorch.",
             evidence=f"{OVERRIDE}={ctx.facts['variables'][OVERRIDE]}",
             remedy="Activating the environment corrects it. Remove it from your shell's start-up files as well.",
         )
-        ctx.find(finding)
     return variables

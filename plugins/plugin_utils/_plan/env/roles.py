@@ -3,36 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 
-from ..context import Context, Step
+from ..context import Context
+from ..steps import CondaStep, Steps
 
 
-def to_run(ctx: Context, steps: Mapping[str, Step]) -> list[str]:
+def to_run(ctx: Context, steps: Steps) -> list[str]:
     """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
-
-    def has(role: str, *keys: str) -> bool:
-        return any(steps[role][key] for key in keys)
-
-    in_container, is_upgrade = has("container", "image"), has("pytorch", "is_upgrade")
-    in_turn = not (in_container or is_upgrade)
+    in_turn, tools = not (steps.container.image or steps.pytorch.is_upgrade), steps.tools
     wanted = {
-        "mirror": has("mirror", "edits"),
-        "driver": has("driver", "packages", "needs_reboot"),
-        "runtime": has("runtime", "pending", "files") or has("repo", "pending"),
-        "access": has("access", "members", "rule"),
+        "mirror": steps.mirror.edits,
+        "driver": steps.driver.packages or steps.driver.needs_reboot,
+        "runtime": steps.runtime.pending or steps.runtime.files or steps.repo.pending,
+        "access": steps.access.members or steps.access.rule,
         "wsl": ctx.in_wsl,  # it tells the caller about a restart
-        "container": in_container,
-        "conda": in_turn and (has("conda", "installer", "venv", "apt", "record", "version") or _conda_may_act(steps)),
-        "pytorch": not in_container,
-        "packages": in_turn and has("packages", "wanted"),
+        "container": steps.container.image,
+        "conda": in_turn and _conda_may_act(steps.conda),
+        "pytorch": not steps.container.image,
+        "packages": in_turn and steps.packages.wanted,
         "validate": in_turn,
-        "tools": has("tools", "wanted"),
+        "tools": tools.kernel or tools.vscode or tools.shell_files or tools.folders,
     }
-    return [f"rocm_{role}" for role in wanted if wanted[role]]
+    return [f"rocm_{role}" for role, is_wanted in wanted.items() if is_wanted]
 
 
-def _conda_may_act(steps: Mapping[str, Step]) -> bool:
+def _conda_may_act(step: CondaStep) -> bool:
     """The facts know Python's series, and nothing finer."""
-    conda = steps["conda"]["conda"]
-    return bool(conda and (conda["pending"] or not re.fullmatch(r"python=3\.[0-9]+", " ".join(conda["packages"]))))
+    is_exact = step.conda and not re.fullmatch(r"python=3\.[0-9]+", " ".join(step.conda.packages))
+    return bool(step.installer or step.venv or step.system_packages or step.record or is_exact)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ....module_utils._base.findings import warning
-from ..._request.settings import invalid
+from ..._request.problems import invalid
 from ..context import Context, Stack
 from ..gpu.visibility import OVERRIDE
+from ..model import Planning, Stop
 
 # Of the three names for it, the one that every torch reads, and reads first.
 _ALLOCATOR = "PYTORCH_CUDA_ALLOC_CONF"
@@ -14,9 +15,9 @@ _FLASH = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
 _ROLES = ("pytorch", "container")
 
 
-def wanted(ctx: Context, stack: Stack | None) -> dict[str, str | None]:
+def wanted(ctx: Context, stack: Stack | None) -> Planning[dict[str, str | None]]:
     settings = ctx.settings
-    variables = {**(_devices(ctx, stack) if stack else {}), **settings.variables}
+    variables = {**((yield from _devices(ctx, stack)) if stack else {}), **settings.variables}
     if settings.max_split_size_mb:
         own = next(filter(None, map(variables.get, (_ALLOCATOR, *_OTHER_ALLOCATORS))), None)
         variables[_ALLOCATOR] = ",".join(filter(None, (own, f"max_split_size_mb:{settings.max_split_size_mb}")))
@@ -24,21 +25,19 @@ def wanted(ctx: Context, stack: Stack | None) -> dict[str, str | None]:
         variables[_FLASH] = "1"
     if "TORCH_ROCM_AOTRITON" in variables:
         remedy = "Set rocm_experimental_flash_attention=true instead."
-        ctx.find(
-            warning("variable_unread", "Nothing reads this variable.", evidence="TORCH_ROCM_AOTRITON", remedy=remedy)
-        )
+        yield warning("variable_unread", "Nothing reads this variable.", evidence="TORCH_ROCM_AOTRITON", remedy=remedy)
     if ctx.in_wsl and stack and variables.get(OVERRIDE):
         remedy = "Leave it out: in WSL it hides the GPU, and admits no other card."
-        ctx.find(invalid("rocm_variables", f"It sets {OVERRIDE}.", remedy), _ROLES)
+        yield Stop(invalid("rocm_variables", f"It sets {OVERRIDE}.", remedy), _ROLES)
     return variables
 
 
-def _devices(ctx: Context, stack: Stack) -> dict[str, str | None]:
+def _devices(ctx: Context, stack: Stack) -> Planning[dict[str, str | None]]:
     """Only one variable should choose. Where the plan already hides a GPU, its list is narrowed."""
     chosen = ctx.settings.visible_devices
     if stack.gpus and any(index >= len(stack.gpus) for index in chosen):
         remedy = f"This host has {len(stack.gpus)} to use, numbered from 0."
-        ctx.find(invalid("rocm_visible_devices", f"rocm_visible_devices is {list(chosen)}", remedy), _ROLES)
+        yield Stop(invalid("rocm_visible_devices", f"rocm_visible_devices is {list(chosen)}", remedy), _ROLES)
         return {}
     if chosen and (shown := stack.variables.get("ROCR_VISIBLE_DEVICES")):
         return {"ROCR_VISIBLE_DEVICES": ",".join(each for index in chosen for each in shown.split(",")[index:][:1])}

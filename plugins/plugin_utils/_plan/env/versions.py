@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ....module_utils._base.findings import listed, warning
 from ....module_utils._base.versions import series
-from ....module_utils._formats.facts import EnvFacts
+from ....module_utils._formats.facts import EnvFacts, absent_env
 from ....module_utils._formats.pins import Pin
 from ....module_utils._observe.env.versions import SUFFIX
 from ..context import Context, Stack
+from ..model import Action, Notes
 
 
 @dataclass(frozen=True)
 class Target:
-    env: EnvFacts
+    env: EnvFacts  # the one to build in
+    current: EnvFacts  # the one that the user has now, by the path that stays
     version: str | None = None  # set if the link has to be pointed at it
     is_upgrade: bool = False  # another version is current until this one has passed validation
 
@@ -28,7 +32,7 @@ def are_kept(ctx: Context) -> bool:
 def choose(ctx: Context, stack: Stack | None, python: str) -> Target:
     link, known = ctx.facts["env"], ctx.facts["versions"]
     if known is None or not are_kept(ctx):
-        return Target(link)
+        return Target(link, link)
     alike = {
         number: env
         for number, env in known["envs"].items()
@@ -37,15 +41,13 @@ def choose(ctx: Context, stack: Stack | None, python: str) -> Target:
     }
     current = known["current"]
     if current and current in alike and not _has_other_build(ctx, stack, alike[current]):
-        return Target(alike[current])
+        return Target(alike[current], link)
     # One that a rollback or a failure has left is taken up again, with what it has downloaded.
     usable = [number for number, env in alike.items() if not _has_other_build(ctx, stack, env)]
     usable.sort(key=lambda number: "torch" in alike[number]["packages"], reverse=True)
     number = usable[0] if usable else str(max(map(int, known["envs"]), default=0) + 1)
-    new = EnvFacts(
-        path=f"{link['path']}{SUFFIX}/{number}", kind="absent", python_version=None, packages={}, conda_packages=[]
-    )
-    return Target(alike.get(number, new), number, is_upgrade=current is not None)
+    new = absent_env(f"{link['path']}{SUFFIX}/{number}")
+    return Target(alike.get(number, new), link, number, is_upgrade=current is not None)
 
 
 def _has_other_build(ctx: Context, stack: Stack | None, env: EnvFacts) -> bool:
@@ -55,3 +57,25 @@ def _has_other_build(ctx: Context, stack: Stack | None, env: EnvFacts) -> bool:
         return is_rocm and ctx.settings.torch_build == "cpu"
     wanted = Pin.parse(stack.wheels.pins[0], stack.wheels.nightly_tag)
     return bool(wanted.shortfall(env["packages"])) if is_rocm else is_cpu
+
+
+def finish(ctx: Context, target: Target, removed_packages: Sequence[str]) -> Notes:
+    known, link = ctx.facts["versions"], target.current["path"]
+    if not (known and target.is_upgrade):
+        return
+    text = f"validate {target.env['path']}, and only then switch to it; version {known['current']} stays for a rollback"
+    yield Action("switch", link, text)
+    if older := [number for number in known["envs"] if number not in (known["current"], target.version)]:
+        yield Action(
+            "prune",
+            link,
+            f"remove the older version {listed(older)}, unless it is in use or has your packages",
+            certain=False,
+        )
+    if removed_packages:
+        yield warning(
+            "rollback_incomplete",
+            "The system's ROCm is replaced, and a rollback will not bring it back. The old environment may need it.",
+            evidence=f"To be removed: {', '.join(removed_packages)}",
+            remedy="To go back, run setup with the old rocm_version and rocm_remove_conflicts=true.",
+        )

@@ -8,19 +8,19 @@ from ....module_utils._base.findings import listed
 from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.pins import Pin
 from ....module_utils._observe.env import health
-from ..context import Action, Context
+from ..model import Action, Planning
 
 
-def plan(ctx: Context, env: EnvFacts | None, pins: Sequence[Pin]) -> bool:
-    """Adds the actions, and tells whether there are any."""
+def plan(env: EnvFacts | None, pins: Sequence[Pin]) -> Planning[bool]:
+    """Returns whether there is any."""
     state, versions = (env.get("health", health.SOUND), env["packages"]) if env else (health.SOUND, {})
-    texts = []
+    texts = {}
     if not any(pin.shortfall(versions) for pin in pins):  # or else the install covers these
         if unmet := health.unmet_for(state, pins):
-            texts.append(f"install {listed(map(health.describe, unmet))}, which {unmet[0]['root']} needs")
+            texts["unmet"] = f"install {listed(map(health.describe, unmet))}, which {unmet[0]['root']} needs"
         if lost := health.lost_for(state, pins):
-            texts.append(f"restore the missing files of {listed(each['name'] for each in lost)}")
+            texts["lost"] = f"restore the missing files of {listed(each['name'] for each in lost)}"
     if surplus := health.surplus_for(state, pins, versions):
-        texts.append(f"remove {listed(surplus)}, which no planned GPU needs")
-    ctx.actions += [Action(text, disk="env") for text in texts]
+        texts["surplus"] = f"remove {listed(surplus)}, which no planned GPU needs"
+    yield from (Action("wheels", subject, text) for subject, text in texts.items())
     return bool(texts)

@@ -11,13 +11,16 @@ from ....module_utils._base.interop import windows_path
 from ....module_utils._base.versions import series
 from ....module_utils._formats.facts import WindowsEnvFacts, WindowsFacts
 from ....module_utils._observe.detect.windows import system_drive
-from ..context import Action, Blocked, Context, Step
+from ..context import Context
+from ..model import Action, Blocked, Environment, Planning
+from ..steps import WindowsPython
 
 
-def plan(ctx: Context, windows: WindowsFacts, path: str, found: WindowsEnvFacts | None, allowed: Sequence[str]) -> Step:
+def plan(
+    ctx: Context, windows: WindowsFacts, path: str, found: WindowsEnvFacts | None, allowed: Sequence[str]
+) -> Planning[tuple[WindowsPython, Environment]]:
     asked = ctx.settings.python_version and series(ctx.settings.python_version)
     allowed = [each for each in allowed if asked in (None, each)]
-    step: Step = {"base": None, "conda": None, "installer": None}
     if found and found["kind"] not in ("venv", "conda"):
         summary, remedy = "The environment's folder already holds other files.", "Choose another rocm_windows_env_path."
         raise Blocked(blocker("env_path_taken", summary, evidence=path, remedy=remedy))
@@ -30,30 +33,27 @@ def plan(ctx: Context, windows: WindowsFacts, path: str, found: WindowsEnvFacts 
         summary = f"This PyTorch needs Python {listed(allowed, 'or') or 'of another version'}."
         raise Blocked(blocker("python_unsupported", summary, evidence=evidence, remedy=remedy))
     if found:
-        kind, version = found["kind"], found["python_version"]
+        kind, version, maker = found["kind"], str(found["python_version"]), WindowsPython()
     elif bases:
-        kind, version, step["base"] = "venv", bases[0]["version"], bases[0]["path"]
-        ctx.actions.append(Action(f"create a venv with {windows_path(step['base'], windows['drives'])}"))
+        kind, version, maker = "venv", bases[0]["version"], WindowsPython(base=bases[0]["path"])
+        yield Action("create", "", f"create a venv with {windows_path(maker.base, windows['drives'])}")
     else:
-        kind, version = "conda", "3.12" if "3.12" in allowed else allowed[-1]
-        step |= _conda(ctx, windows)
-        ctx.actions.append(Action("create the conda environment", download_gb=0.1, disk_gb=0.4))
-    return {
-        **step,
-        "type": kind,
-        "python_version": version,
-        "python": f"{path}/{'Scripts/' * (kind == 'venv')}python.exe",
-    }
+        kind, version, maker = "conda", "3.12" if "3.12" in allowed else allowed[-1], (yield from _conda(ctx, windows))
+        yield Action("create", "", "create the conda environment", download_gb=0.1, disk_gb=0.4)
+    python = f"{path}/{'Scripts/' * (kind == 'venv')}python.exe"
+    shown = windows_path(python, windows["drives"]) or ""
+    call = "& '{}'".format(re.sub("(['\u2018-\u201b])", r"\1\1", shown))
+    return maker, Environment(path, path, kind, python, version, ctx.facts["user"]["name"], call, windows_python=shown)
 
 
-def _conda(ctx: Context, windows: WindowsFacts) -> Step:
+def _conda(ctx: Context, windows: WindowsFacts) -> Planning[WindowsPython]:
     """Miniforge's installer refuses a folder with spaces or other alphabets, which many profiles have."""
     if windows["condas"]:
-        return {"conda": windows["condas"][0]}
+        return WindowsPython(conda=windows["condas"][0])
     home, row = windows["profile"], ctx.catalog.downloads["miniforge-windows"]
     if not re.fullmatch("[A-Za-z0-9_./-]+", home):
         own = hashlib.sha256(home.encode()).hexdigest()[:8]
         home = f"{system_drive(windows['drives'], home)}/ProgramData/gfxlab-rocm-{own}"
     text = f"install Miniforge {row.version} into {windows_path(f'{home}/miniforge3', windows['drives'])}"
-    ctx.actions.append(Action(text, download_gb=row.download_gb, disk_gb=row.disk_gb))
-    return {"conda": f"{home}/miniforge3/Scripts/conda.exe", "installer": {"url": row.url, "sha256": row.sha256}}
+    yield Action("conda", home, text, "home", download_gb=row.download_gb, disk_gb=row.disk_gb)
+    return WindowsPython(conda=f"{home}/miniforge3/Scripts/conda.exe", installer={"url": row.url, "sha256": row.sha256})

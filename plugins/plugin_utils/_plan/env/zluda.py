@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ....module_utils._base.findings import blocker, info, listed
 from ....module_utils._base.interop import windows_path
@@ -10,14 +12,26 @@ from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.rows import HipSdk
 from ....module_utils._formats.facts import WindowsFacts
 from ....module_utils._observe.detect.windows import SDK_FOLDER, system_drive, to_linux
-from ..._request.settings import invalid
-from ..context import Action, Blocked, Context, Step
+from ..._request.problems import invalid
+from ..context import Context
 from ..gpu import ways
+from ..model import Action, Blocked, Planning, as_root
+from ..steps import SdkInstaller, Wheels, WindowsBuild, ZludaFiles
 
 _IN_EVERY_SDK = ("gfx1030", "gfx1100", "gfx1101", "gfx1102")
 
 
-def plan(ctx: Context, windows: WindowsFacts, targets: list[str]) -> Step:
+class Offer(NamedTuple):
+    """What a route on Windows installs."""
+
+    rocm: str
+    pythons: Sequence[str]
+    download_gb: float
+    disk_gb: float
+    build: WindowsBuild
+
+
+def plan(ctx: Context, windows: WindowsFacts, targets: list[str]) -> Planning[Offer]:
     gpus = [ctx.catalog.gpus[target] for target in targets]
     usable = {
         name: row
@@ -30,29 +44,27 @@ def plan(ctx: Context, windows: WindowsFacts, targets: list[str]) -> Step:
     present = sorted(
         (each for each in windows["hip_sdks"] if each["version"] in usable), key=lambda each: numbers(each["version"])
     )
-    installer = None if present else _installer(ctx, windows, usable)
-    sdk = usable[installer["version"] if installer else present[-1]["version"]]
-    path = installer["path"] if installer else present[-1]["path"]
-    pack = _pack(ctx, windows, sdk, targets, present[-1]["targets"] if present else None)
-    build = ctx.catalog.zludas[sdk.zluda]
-    summary = "ZLUDA compiles kernels as it first meets them. The first run can take up to an hour, with no output."
-    ctx.find(
-        info("zluda_first_run", summary, evidence=f"HIP SDK {sdk.name}", remedy="Let it run. Later runs are quick.")
+    sdk, installer = (
+        (usable[present[-1]["version"]], None) if present else (yield from _installer(ctx, windows, usable))
     )
-    needs_tool = pack and not pack["path"].lower().endswith(".zip") and ctx.facts["apt"]
-    apt = ["libarchive-tools"] if needs_tool and "libarchive-tools" not in ctx.installed else []
-    ctx.actions += [Action(f"install {name} in WSL, to unpack the pack", root=True) for name in apt]
-    return {
-        "rocm": sdk.name,
-        **{name: getattr(build, name) for name in ("index_url", "pythons", "download_gb", "disk_gb")},
-        "requirements": list(build.pins),
-        "sdk_installer": installer,
-        "apt": apt,
-        "zluda": {"sdk": path, "url": build.url, "sha256": build.sha256, "pack": pack},
-    }
+    path = installer.path if installer else present[-1]["path"]
+    pack = yield from _pack(ctx, windows, sdk, targets, present[-1]["targets"] if present else None)
+    row = ctx.catalog.zludas[sdk.zluda]
+    summary = "ZLUDA compiles kernels as it first meets them. The first run can take up to an hour, with no output."
+    yield info("zluda_first_run", summary, evidence=f"HIP SDK {sdk.name}", remedy="Let it run. Later runs are quick.")
+    needs_tool = pack and not pack["path"].lower().endswith(".zip") and ctx.package_manager
+    if tools := ctx.missing("archiver") if needs_tool else []:
+        yield as_root("system_packages", " ".join(tools), f"install {listed(tools)} in WSL, to unpack the pack")
+    build = WindowsBuild(
+        wheels=Wheels(index_url=row.index_url, requirements=row.pins),
+        system_packages=tools,
+        sdk_installer=installer,
+        zluda=ZludaFiles(sdk=path, url=row.url, sha256=row.sha256, pack=pack),
+    )
+    return Offer(sdk.name, row.pythons, row.download_gb, row.disk_gb, build)
 
 
-def _installer(ctx: Context, windows: WindowsFacts, usable: dict[str, HipSdk]) -> Step:
+def _installer(ctx: Context, windows: WindowsFacts, usable: dict[str, HipSdk]) -> Planning[tuple[HipSdk, SdkInstaller]]:
     given, drives = ctx.settings.windows_hip_installer, windows["drives"]
     file = to_linux(given or "", drives, windows["profile"])
     sdk = next((row for row in usable.values() if given and row.tag.lower() in os.path.basename(file).lower()), None)
@@ -76,23 +88,30 @@ def _installer(ctx: Context, windows: WindowsFacts, usable: dict[str, HipSdk]) -
             "The HIP SDK's installer also replaces the display driver, and has a licence that only you can accept."
         )
         remedy = "Set rocm_windows_hip_consent=true, or install the SDK by hand, where you can leave the driver out."
-        ctx.find(blocker("hip_sdk_not_agreed", summary, evidence=file, remedy=remedy))
-    ctx.actions.append(
-        Action(f"install HIP SDK {sdk.name} with its display driver; Windows will ask first", disk_gb=4.0)
-    )
+        yield blocker("hip_sdk_not_agreed", summary, evidence=file, remedy=remedy)
+    text = f"install HIP SDK {sdk.name}, whose display driver replaces yours; Windows will ask first"
+    yield Action("hip_sdk", sdk.name, text, "home", disk_gb=4.0)
     path = f"{system_drive(drives, windows['profile'])}/{SDK_FOLDER}/{sdk.name}"
-    return {"version": sdk.name, "path": path, "installer": file, "sha256": sdk.sha256}
+    return sdk, SdkInstaller(path=path, installer=file, sha256=sdk.sha256)
 
 
-def _pack(ctx: Context, windows: WindowsFacts, sdk: HipSdk, targets: list[str], has: list[str] | None) -> Step | None:
+def _pack(
+    ctx: Context, windows: WindowsFacts, sdk: HipSdk, targets: list[str], has: list[str] | None
+) -> Planning[dict[str, Any] | None]:
     """``has`` are the kernels of an SDK that is installed."""
     path, sha256 = ctx.settings.windows_rocblas_pack, ctx.settings.windows_rocblas_sha256
     lacking = [target for target in targets if target not in (_IN_EVERY_SDK if has is None else has)]
     if path and sha256:
-        ctx.actions.append(Action(f"keep the rocBLAS pack in HIP SDK {sdk.name}, with a backup", certain=bool(lacking)))
+        yield Action(
+            "rocblas",
+            sdk.name,
+            f"keep the rocBLAS pack in HIP SDK {sdk.name}, with a backup",
+            "home",
+            certain=bool(lacking),
+        )
         return {"path": to_linux(path, windows["drives"], windows["profile"]), "sha256": sha256, "targets": targets}
     if path or lacking:
-        finding = blocker(
+        yield blocker(
             "rocblas_pack_needed",
             "The pack needs its checksum."
             if path
@@ -101,5 +120,4 @@ def _pack(ctx: Context, windows: WindowsFacts, sdk: HipSdk, targets: list[str], 
             remedy=f"Get a rocBLAS pack for this card and SDK {sdk.name} (see docs/guide/windows.md), and give "
             "rocm_windows_rocblas_pack and rocm_windows_rocblas_sha256.",
         )
-        ctx.find(finding)
     return None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import GpuFacts
-from ..context import Blocked, Context
+from ..context import Context
+from ..model import Blocked, Planning
 
 CPU_HINT = "For the same environment with CPU PyTorch, add -e rocm_torch_build=cpu."
 
@@ -27,7 +28,7 @@ def targets_of(gpus: list[GpuFacts]) -> list[str]:
     return list(dict.fromkeys(gpu["gfx"] for gpu in gpus if gpu["gfx"]))
 
 
-def is_absent(ctx: Context) -> bool:
+def is_absent(ctx: Context) -> Planning[bool]:
     """Whether the host is known to have no AMD GPU. In WSL, seeing no adapter at all means that detection failed."""
     facts = ctx.facts
     unsure = ctx.in_wsl and facts["platform"] != "container" and not facts["other_adapters"]
@@ -39,15 +40,15 @@ def is_absent(ctx: Context) -> bool:
         f"{CPU_HINT} To watch a set-up on a simulated workstation, use ./run demo. "
         f"If there is an AMD GPU, {unseen} rocm_gfx_targets."
     )
-    ctx.find(info("no_amd_gpu", "This machine has no AMD GPU, so it is skipped.", evidence=seen, remedy=remedy))
+    yield info("no_amd_gpu", "This machine has no AMD GPU, so it is skipped.", evidence=seen, remedy=remedy)
     return True
 
 
-def candidates(ctx: Context) -> tuple[list[GpuFacts], list[str]]:
+def candidates(ctx: Context) -> Planning[tuple[list[GpuFacts], list[str]]]:
     """The GPUs that the catalog knows, and their targets; or those that rocm_gfx_targets names."""
     gpus = detected(ctx)
     if ctx.settings.gfx_targets:
-        return _named(ctx, gpus)
+        return (yield from _named(ctx, gpus))
     if not gpus:
         wsl = ctx.facts["wsl"]
         raise Blocked(
@@ -72,11 +73,11 @@ def candidates(ctx: Context) -> tuple[list[GpuFacts], list[str]]:
         )
         if not usable:
             raise Blocked(finding)
-        ctx.find(finding)
+        yield finding
     return known, targets_of(known)
 
 
-def _named(ctx: Context, gpus: list[GpuFacts]) -> tuple[list[GpuFacts], list[str]]:
+def _named(ctx: Context, gpus: list[GpuFacts]) -> Planning[tuple[list[GpuFacts], list[str]]]:
     targets = list(ctx.settings.gfx_targets)
     if unknown := [target for target in targets if target not in ctx.catalog.gpus]:
         raise Blocked(
@@ -89,12 +90,10 @@ def _named(ctx: Context, gpus: list[GpuFacts]) -> tuple[list[GpuFacts], list[str
         )
     matching = [gpu for gpu in gpus if gpu["gfx"] in (None, *targets)]
     if gpus and not matching:
-        ctx.find(
-            warning(
-                "gfx_targets_mismatch",
-                "rocm_gfx_targets names none of this host's GPUs, so PyTorch will not run on them.",
-                evidence=f"Asked for {listed(targets)}; found {listed(map(label, gpus))}.",
-                remedy="Leave rocm_gfx_targets out, unless the environment is meant for another machine.",
-            )
+        yield warning(
+            "gfx_targets_mismatch",
+            "rocm_gfx_targets names none of this host's GPUs, so PyTorch will not run on them.",
+            evidence=f"Asked for {listed(targets)}; found {listed(map(label, gpus))}.",
+            remedy="Leave rocm_gfx_targets out, unless the environment is meant for another machine.",
         )
     return matching, targets

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ....module_utils._base.findings import listed
 from ....module_utils._catalog.rows import Release, WheelSet
-from ..context import Context, Misfit
+from ..context import Context, ReleaseUnfit
 from . import wsl_gpu
 
 _WHEELS_ONLY = "Leave rocm_native_route out: the default wheels bring their own ROCm."
@@ -15,11 +15,13 @@ _WHEELS_ONLY = "Leave rocm_native_route out: the default wheels bring their own 
 def check_wsl_release(ctx: Context, release: Release, targets: Sequence[str]) -> None:
     if not release.wsl_route:
         evidence = "Only some releases have a WSL runtime that can be installed."
-        raise Misfit("release_not_for_wsl", f"ROCm {release.name} cannot be set up in WSL.", evidence)
+        raise ReleaseUnfit("release_not_for_wsl", f"ROCm {release.name} cannot be set up in WSL.", evidence)
     for gpu in (ctx.catalog.gpus[target] for target in targets):
         if not wsl_gpu.drives(release, gpu):
             evidence = f"WSL support for {gpu.name} began with ROCm {gpu.wsl_since}."
-            raise Misfit("release_too_old_for_gpu", f"ROCm {release.name} does not know this GPU in WSL.", evidence)
+            raise ReleaseUnfit(
+                "release_too_old_for_gpu", f"ROCm {release.name} does not know this GPU in WSL.", evidence
+            )
 
 
 def in_wsl(ctx: Context, release: Release) -> str:
@@ -28,7 +30,7 @@ def in_wsl(ctx: Context, release: Release) -> str:
             return "container"  # these images hold the bridge
         if release.wsl_route != "rocdxg":
             summary = f"The image for ROCm {release.name} cannot reach the GPU in WSL."
-            raise Misfit("release_not_for_wsl", summary, "It needs the bridge, which came with 7.2.1.")
+            raise ReleaseUnfit("release_not_for_wsl", summary, "It needs the bridge, which came with 7.2.1.")
     advice = "In Windows, wsl --install Ubuntu-24.04 adds a distro beside this one."
     _require_distribution(ctx, release.wsl_distributions, f"ROCm {release.name} in WSL", advice)
     return release.wsl_route
@@ -42,11 +44,11 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
         route = own if needs_system else "wheels"
     if wheels.needs_system_rocm and route in ("wheels", "distro"):
         evidence = f"{wheels.pins[0]} holds no ROCm libraries."
-        raise Misfit("route_unavailable", "These wheels need AMD's system ROCm.", evidence, _WHEELS_ONLY)
+        raise ReleaseUnfit("route_unavailable", "These wheels need AMD's system ROCm.", evidence, _WHEELS_ONLY)
     if route == "wheels":
         if needs_system:
             summary = "Development tools come with a system ROCm, and the route wheels installs none."
-            raise Misfit(
+            raise ReleaseUnfit(
                 "route_unavailable", summary, "rocm_runtime_dev_tools is true.", "Leave rocm_native_route out."
             )
         return "container" if settings.env_type == "container" else route
@@ -56,10 +58,10 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
 
     if not (release.repository and release.distributions):
         summary = f"ROCm {release.name} has no system packages that can be installed here."
-        raise Misfit("route_unavailable", summary, "It is a preview, or a release for WSL alone.", _WHEELS_ONLY)
+        raise ReleaseUnfit("route_unavailable", summary, "It is a preview, or a release for WSL alone.", _WHEELS_ONLY)
     if route not in (own, "amdgpu_install"):
         summary = f"ROCm {release.name} does not come by the route {route}."
-        raise Misfit("route_unavailable", summary, f"Its route is {own}.", f"Set rocm_native_route={own}.")
+        raise ReleaseUnfit("route_unavailable", summary, f"Its route is {own}.", f"Set rocm_native_route={own}.")
     _require_distribution(ctx, release.distributions, f"The route {route} for ROCm {release.name}", _WHEELS_ONLY)
     if route == "amdgpu_install":
         _check_installer(ctx, release, own)
@@ -74,7 +76,7 @@ def _require_distribution(ctx: Context, names: Sequence[str], what: str, advice:
     if not (ctx.distribution and ctx.distribution.name in names and ctx.facts["apt"]):
         titles = listed((ctx.catalog.distributions[name].title for name in names), "or")
         found = ctx.facts["distribution"]["name"] or "An unknown distribution"
-        raise Misfit("distribution_unsupported", f"{what} needs {titles}.", found, advice)
+        raise ReleaseUnfit("distribution_unsupported", f"{what} needs {titles}.", found, advice)
 
 
 def _check_distro_route(ctx: Context) -> None:
@@ -82,14 +84,16 @@ def _check_distro_route(ctx: Context) -> None:
     _require_distribution(ctx, offering, "The route distro", _WHEELS_ONLY)
     if ctx.settings.runtime_dev_tools and ctx.distribution and not ctx.distribution.own_dev_tools:
         summary = f"{ctx.distribution.title} has no hipcc of its own."
-        raise Misfit("route_unavailable", summary, "rocm_runtime_dev_tools is true.", "Leave rocm_native_route out.")
+        raise ReleaseUnfit(
+            "route_unavailable", summary, "rocm_runtime_dev_tools is true.", "Leave rocm_native_route out."
+        )
 
 
 def _check_installer(ctx: Context, release: Release, own: str) -> None:
     advice = f"Set rocm_native_route={own}, which installs the same packages."
     if not release.installer:
         summary = f"The file name of amdgpu-install for ROCm {release.name} is not known."
-        raise Misfit("route_unavailable", summary, "AMD's names follow no rule.", advice)
+        raise ReleaseUnfit("route_unavailable", summary, "AMD's names follow no rule.", advice)
     if ctx.facts["distribution"]["id"] not in ("ubuntu", "debian"):
         summary = "amdgpu-install refuses to run on a derivative."
-        raise Misfit("route_unavailable", summary, ctx.facts["distribution"]["name"], advice)
+        raise ReleaseUnfit("route_unavailable", summary, ctx.facts["distribution"]["name"], advice)

@@ -10,35 +10,33 @@ from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.releases import AUTO, AUTO_FOR
 from ....module_utils._catalog.rows import Release
 from ....module_utils._formats.facts import GpuFacts
-from ..context import Blocked, Context, Misfit, Stack
+from ..context import Context, ReleaseUnfit, Stack
+from ..model import Blocked, Planning
 from . import gpus as gpu_choice
 from . import native_gpu, routes, visibility, wheel_choice, wsl_gpu
 
 _SHOWN = 8
 
 
-def choose(ctx: Context) -> Stack | None:
+def choose_stack(ctx: Context) -> Planning[Stack | None]:
     """None for a host without an AMD GPU."""
     wsl_gpu.require_wsl2(ctx)
-    if gpu_choice.is_absent(ctx):
+    if (yield from gpu_choice.is_absent(ctx)):
         return None
     if ctx.facts["machine"] != "x86_64":
         summary = "AMD builds ROCm for x86_64 only."
         remedy = "Use an x86_64 machine."
         raise Blocked(blocker("architecture_unsupported", summary, evidence=ctx.facts["machine"], remedy=remedy))
-    wsl_gpu.check_host(ctx)
+    yield from wsl_gpu.check_host(ctx)
     side = wsl_gpu if ctx.in_wsl else native_gpu
-    gpus, targets = side.supported(ctx, *gpu_choice.candidates(ctx))
+    gpus, targets = yield from side.supported(ctx, *(yield from gpu_choice.candidates(ctx)))
     try:
         stack = _fit(ctx, _release(ctx), gpus, targets)
-    except Misfit as misfit:
-        remedy = " ".join(filter(None, (misfit.advice, _alternatives(ctx, gpus, targets))))
-        raise Blocked(blocker(misfit.id, misfit.summary, evidence=misfit.evidence, remedy=remedy)) from None
-    wheel_choice.check_listed(ctx, stack.wheels, stack.targets)
-    if ctx.in_wsl:
-        wsl_gpu.check_stack(ctx, stack)
-    else:
-        native_gpu.check_stack(ctx, stack, gpus)
+    except ReleaseUnfit as unfit:
+        remedy = " ".join(filter(None, (unfit.advice, _alternatives(ctx, gpus, targets))))
+        raise Blocked(blocker(unfit.id, unfit.summary, evidence=unfit.evidence, remedy=remedy)) from None
+    yield from wheel_choice.check_listed(ctx, stack.wheels, stack.targets)
+    yield from wsl_gpu.check_stack(ctx, stack) if ctx.in_wsl else native_gpu.check_stack(ctx, stack, gpus)
     return stack
 
 
@@ -55,13 +53,13 @@ def _release(ctx: Context) -> Release:
         name += ".0"
     if name not in releases:
         advice = "A newer release can be added in rocm_catalog_extra."
-        raise Misfit("release_unknown", f"The catalog has no ROCm {asked}.", f"rocm_version is {asked!r}", advice)
+        raise ReleaseUnfit("release_unknown", f"The catalog has no ROCm {asked}.", f"rocm_version is {asked!r}", advice)
     release = releases[name]
     return releases[release.wsl_instead] if ctx.in_wsl and release.wsl_instead else release
 
 
 def _fit(ctx: Context, release: Release, gpus: list[GpuFacts], targets: list[str]) -> Stack:
-    """Records no finding, so that it can be tried on other releases."""
+    """It yields no finding, so that it can be tried on other releases."""
     rows, named = ctx.catalog.gpus, bool(ctx.settings.gfx_targets)
     # An integrated GPU beside a card is dropped, unless WSL's runtime is going to offer it anyway.
     if not named and any(not rows[target].integrated for target in targets):
@@ -79,7 +77,7 @@ def _fitting(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> list[str
     for release in sorted(ctx.catalog.releases.values(), key=lambda row: numbers(row.name), reverse=True):
         try:
             _fit(ctx, release, gpus, targets)
-        except Misfit:
+        except ReleaseUnfit:
             continue
         names.append(release.name)
     return names
@@ -94,7 +92,7 @@ def _alternatives(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> str
         "Without rocm_native_route, these": replace(ctx.settings, native_route="auto"),
     }
     for opening, settings in trials.items():
-        trial = replace(ctx, settings=settings)
+        trial = replace(ctx, request=replace(ctx.request, settings=settings))
         if names := _fitting(trial, gpus, targets):
             default = _automatic(trial)
             best = (

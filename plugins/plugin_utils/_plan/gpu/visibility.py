@@ -8,7 +8,7 @@ from ....module_utils._base.findings import listed
 from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.rows import Release, WheelSet
 from ....module_utils._formats.facts import GpuFacts
-from ..context import Context, Misfit
+from ..context import Context, ReleaseUnfit
 from .wheel_choice import runs_as
 
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
@@ -36,7 +36,7 @@ def variables(
         nodes = {first + index: overridden[target] for index, target in used.items() if target in overridden}
         return {**found, **{f"{OVERRIDE}_{node}": version_of(other) for node, other in nodes.items()}}
     if len(set(acts_as.values())) > 1:
-        raise Misfit(
+        raise ReleaseUnfit(
             "override_impossible",
             f"{listed(overridden)} would need {OVERRIDE}, and the other GPUs must not get it.",
             "An override for one GPU needs wheels for ROCm 6.3 or later, and a GPU that the driver lists.",

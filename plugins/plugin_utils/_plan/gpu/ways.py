@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ....module_utils._catalog.rows import Gpu
-from ..context import Context, Step
+from ..context import Context
 from .gpus import detected
 
 _WINDOWS = "AMD's PyTorch for native Windows has kernels for it: use ./run windows."
@@ -11,7 +13,7 @@ _ZLUDA = "On Windows, users run it through ZLUDA: use ./run windows -e rocm_wind
 _DIRECTML = "The last resort is torch-directml on Windows, which ends at torch 2.4.1 and is not set up here."
 
 
-def of_cards(ctx: Context) -> list[Step]:
+def of_cards(ctx: Context) -> list[dict[str, Any]]:
     rows = ctx.catalog.gpus
     return [
         {"gpu": gpu["name"], "gfx": gpu["gfx"], **best(ctx, rows[gpu["gfx"]], gpu["device_id"])}

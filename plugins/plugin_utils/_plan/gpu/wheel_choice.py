@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from ....module_utils._base.findings import info, listed
 from ....module_utils._base.versions import series, starts_with
 from ....module_utils._catalog.rows import Release, WheelSet
-from ..context import Context, Misfit
+from ..context import Context, ReleaseUnfit
 from ..env.environment import fixed_python
+from ..model import Notes
 
 
 def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed: bool) -> tuple[WheelSet, list[str]]:
@@ -19,34 +20,35 @@ def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed
     if most == 0 or (all_needed and most < len(targets)):
         lacking = [target for target in targets if target not in max(served.values(), key=len)]
         summary = f"PyTorch for ROCm {release.name} has no kernels for {listed(lacking)}."
-        raise Misfit("wheels_lack_target", summary, f"{sets[0].url} has {', '.join(sets[0].targets)}.")
+        raise ReleaseUnfit("wheels_lack_target", summary, f"{sets[0].url} has {', '.join(sets[0].targets)}.")
     sets = [wheels for wheels in sets if len(served[wheels.name]) == most]
     sound = [wheels for wheels in sets if not set(served[wheels.name]) & set(wheels.broken_targets)]
     if not sound:
         summary = f"torch {_torch(sets[0])} for ROCm {release.name} does not work on {listed(sets[0].broken_targets)}."
         advice = "Choose another rocm_torch_version, or leave it out." if ctx.settings.torch_version else ""
-        raise Misfit("wheels_broken", summary, "Its kernels for this GPU are known to fail.", advice)
+        raise ReleaseUnfit("wheels_broken", summary, "Its kernels for this GPU are known to fail.", advice)
     sets = sound
 
     python, origin = fixed_python(ctx)
     fitting = [wheels for wheels in sets if python is None or series(python) in wheels.pythons]
     if not fitting:
         summary = f"PyTorch for ROCm {release.name} is not built for Python {python}."
-        raise Misfit("python_unsupported", summary, origin, f"Use Python {listed(sets[0].pythons, 'or')} with conda.")
+        raise ReleaseUnfit(
+            "python_unsupported", summary, origin, f"Use Python {listed(sets[0].pythons, 'or')} with conda."
+        )
     # A card's own kernels are better than an override. Among equals, the first in the catalog wins.
     best = max(fitting, key=lambda wheels: len(set(targets) & set(wheels.targets)))
     return best, served[best.name]
 
 
-def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> None:
+def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> Notes:
     if others := [target for target in targets if wheels.listed_targets and target not in wheels.listed_targets]:
-        finding = info(
+        yield info(
             "torch_version_unlisted",
             f"AMD publishes torch {_torch(wheels)} for this GPU, but its guide offers only the newest torch for it.",
             evidence=f"{listed(others)} with ROCm {wheels.rocm}",
             remedy="Validation will tell. If it fails, leave rocm_torch_version out.",
         )
-        ctx.find(finding)
 
 
 def runs_as(ctx: Context, wheels: WheelSet, target: str) -> str | None:
@@ -63,7 +65,7 @@ def _origins(ctx: Context) -> tuple[str, ...]:
         return ("image",)
     if ctx.in_wsl and source.startswith("pytorch"):
         evidence = "They carry a runtime and a profiler that look for /dev/kfd, and some abort without it."
-        raise Misfit("wheel_source_not_for_wsl", "The wheels at pytorch.org are not made for WSL.", evidence)
+        raise ReleaseUnfit("wheel_source_not_for_wsl", "The wheels at pytorch.org are not made for WSL.", evidence)
     if source != "auto":
         return (source,)
     # Native hosts prefer builds that need no system ROCm.
@@ -82,11 +84,11 @@ def _published(ctx: Context, release: Release) -> list[WheelSet]:
         what = "container image" if origins == ("image",) else "PyTorch build"
         where = "" if ctx.settings.torch_source == "auto" else f" from the source {ctx.settings.torch_source}"
         evidence = "The catalog lists only builds whose names are confirmed."
-        raise Misfit("wheels_unavailable", f"No {what}{where} is known for ROCm {release.name}.", evidence)
+        raise ReleaseUnfit("wheels_unavailable", f"No {what}{where} is known for ROCm {release.name}.", evidence)
     chosen = [wheels for wheels in sets if not wanted or starts_with(_torch(wheels), wanted)]
     if not chosen:
         evidence = f"It has {listed(dict.fromkeys(_torch(wheels) or 'a nightly' for wheels in sets))}."
-        raise Misfit("wheels_unavailable", f"ROCm {release.name} has no known build of torch {wanted}.", evidence)
+        raise ReleaseUnfit("wheels_unavailable", f"ROCm {release.name} has no known build of torch {wanted}.", evidence)
     return chosen
 
 

@@ -9,7 +9,8 @@ from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.rows import Gpu, Release
 from ....module_utils._catalog.windows import WINDOWS_11, WINDOWS_11_22H2
 from ....module_utils._formats.facts import GpuFacts
-from ..context import GPU_ROLES, Blocked, Context, Stack
+from ..context import GPU_ROLES, Context, Stack
+from ..model import Blocked, Notes, Planning, Stop
 from . import ways
 from .gpus import CPU_HINT, detected, label, targets_of
 
@@ -26,7 +27,7 @@ def require_wsl2(ctx: Context) -> None:
         )
 
 
-def check_host(ctx: Context) -> None:
+def check_host(ctx: Context) -> Notes:
     wsl = ctx.facts["wsl"]
     if not wsl or ctx.facts["platform"] == "container":
         return
@@ -37,7 +38,7 @@ def check_host(ctx: Context) -> None:
             evidence=f"Windows build {wsl['windows_build']}",
             remedy="Upgrade to Windows 11 22H2 or later, or use native Linux.",
         )
-        ctx.find(finding, GPU_ROLES)
+        yield Stop(finding, GPU_ROLES)
     if not (ctx.has_device("/dev/dxg") and wsl["dxcore"]):
         finding = blocker(
             "wsl_no_dxg",
@@ -46,18 +47,17 @@ def check_host(ctx: Context) -> None:
             remedy="Remove gpuSupport=false and safeMode=true from .wslconfig, and [gpu] enabled=false from "
             "/etc/wsl.conf. Then run wsl --update and wsl --shutdown in Windows.",
         )
-        ctx.find(finding, GPU_ROLES)
+        yield Stop(finding, GPU_ROLES)
     if wsl["interop_error"]:
-        finding = info(
+        yield info(
             "wsl_interop_unavailable",
             "Windows could not be asked, so its version and its driver are not checked.",
             evidence=wsl["interop_error"],
             remedy="Make sure yourself that this is Windows 11 with a current AMD driver.",
         )
-        ctx.find(finding)
 
 
-def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> tuple[list[GpuFacts], list[str]]:
+def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> Planning[tuple[list[GpuFacts], list[str]]]:
     """Leave out what WSL's runtime refuses. It checks the PCI id, so no override lets another card in."""
     rows = ctx.catalog.gpus
     refused_ids = {device for row in rows.values() for device in row.wsl_refused_ids}
@@ -81,7 +81,7 @@ def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> tuple[l
         )
         if blocked:
             raise Blocked(finding)
-        ctx.find(finding)
+        yield finding
     return kept, targets
 
 
@@ -94,7 +94,7 @@ def drives(release: Release, gpu: Gpu) -> bool:
     return numbers(release.name) >= numbers(gpu.wsl_since)
 
 
-def check_stack(ctx: Context, stack: Stack) -> None:
+def check_stack(ctx: Context, stack: Stack) -> Notes:
     release, wsl = stack.release, ctx.facts["wsl"]
     build = wsl["windows_build"] if wsl else None
     if build and WINDOWS_11 <= build < WINDOWS_11_22H2 and stack.route != "amdgpu_install":
@@ -104,40 +104,38 @@ def check_stack(ctx: Context, stack: Stack) -> None:
             evidence=f"Windows build {build}",
             remedy="Run Windows Update.",
         )
-        ctx.find(finding, GPU_ROLES)
+        yield Stop(finding, GPU_ROLES)
     if release.wsl_caveat:
         summary = f"ROCm {release.name} has a known problem in WSL."
         remedy = "Leave rocm_version out to get the recommended release."
-        ctx.find(warning("wsl_release_caveat", summary, evidence=release.wsl_caveat, remedy=remedy))
+        yield warning("wsl_release_caveat", summary, evidence=release.wsl_caveat, remedy=remedy)
     for target in stack.targets:
         if caveat := ctx.catalog.gpus[target].wsl_caveat:
             remedy = "Validation will tell. If it fails, use native Linux."
-            ctx.find(warning("wsl_gpu_unlisted", f"{target} may not work in WSL.", evidence=caveat, remedy=remedy))
+            yield warning("wsl_gpu_unlisted", f"{target} may not work in WSL.", evidence=caveat, remedy=remedy)
     if len(stack.gpus) > 1:
-        finding = warning(
+        yield warning(
             "wsl_several_gpus",
             "AMD does not support several GPUs in WSL. Each gets its kernels and is validated.",
             evidence=listed(map(label, stack.gpus)),
             remedy="If validation fails on one, disable it in Windows' Device Manager.",
         )
-        ctx.find(finding)
     unused = [gpu for gpu in detected(ctx) if gpu["integrated"] and gpu not in stack.gpus]
     if unused and any(not gpu["integrated"] for gpu in stack.gpus):
-        finding = info(
+        yield info(
             "wsl_igpu_beside_card",
             "An integrated GPU beside the card can keep ROCm in WSL from finding the card.",
             evidence=listed(map(label, unused)),
             remedy="If validation finds no GPU, disable the integrated one in Windows' Device Manager or in the BIOS.",
         )
-        ctx.find(finding)
     if "amdgpu-dkms" in ctx.installed:
         summary = "A Linux kernel driver is installed, which WSL cannot use and which can make apt fail."
         evidence = f"amdgpu-dkms {ctx.installed['amdgpu-dkms']}"
-        ctx.find(warning("wsl_dkms_installed", summary, evidence=evidence, remedy="Run sudo apt purge amdgpu-dkms."))
-    _check_driver(ctx, stack)
+        yield warning("wsl_dkms_installed", summary, evidence=evidence, remedy="Run sudo apt purge amdgpu-dkms.")
+    yield from _check_driver(ctx, stack)
 
 
-def _check_driver(ctx: Context, stack: Stack) -> None:
+def _check_driver(ctx: Context, stack: Stack) -> Notes:
     """Only a warning: AMD publishes no true minimum."""
     release = stack.release
     found = next((gpu["driver_version"] for gpu in stack.gpus if gpu["driver_version"]), None)
@@ -147,8 +145,8 @@ def _check_driver(ctx: Context, stack: Stack) -> None:
     if numbers(found) < numbers(release.windows_driver):
         summary = f"The Windows driver is older than ROCm {release.name} expects."
         remedy = f"Install {release.windows_driver_name} in Windows and restart it."
-        ctx.find(warning("windows_driver_old", summary, evidence=evidence, remedy=remedy))
+        yield warning("windows_driver_old", summary, evidence=evidence, remedy=remedy)
     elif stack.route == "amdgpu_install" and found != release.windows_driver:
         summary = f"ROCm {release.name} is tied to one Windows driver, and a newer one may hide the GPU."
         remedy = f"Leave rocm_version out, or install {release.windows_driver_name} if validation fails."
-        ctx.find(warning("windows_driver_mismatch", summary, evidence=evidence, remedy=remedy))
+        yield warning("windows_driver_mismatch", summary, evidence=evidence, remedy=remedy)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import DeviceFacts, UserFacts
-from ..context import HEADER, Action, Context, Step
+from .. import record
+from ..context import HEADER, Context
+from ..model import Notes, Planning, Stop, as_root
+from ..steps import AccessStep, File, Member
 
 _USUAL = ("video", "render")
 _RULE_PATH = "/etc/udev/rules.d/70-amdgpu.rules"
@@ -13,11 +16,11 @@ _MATCHES = ('KERNEL=="kfd"', 'SUBSYSTEM=="drm", KERNEL=="renderD*"')
 _EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
 
 
-def check_user(ctx: Context) -> None:
+def check_user(ctx: Context) -> Notes:
     if not ctx.facts["user"]["home_readable"]:
         summary = "The owner's home cannot be read, so the plan may list steps that are already done."
         remedy = "Add --become. Setup looks again as root by itself."
-        ctx.find(info("home_unreadable", summary, evidence=ctx.facts["user"]["home"], remedy=remedy))
+        yield info("home_unreadable", summary, evidence=ctx.facts["user"]["home"], remedy=remedy)
     for user, setting, roles in (
         (ctx.facts["user"], "rocm_user", ("access", "conda", "pytorch", "validate", "container")),
         *((other, "rocm_access_users", ("access",)) for other in ctx.facts["other_users"]),
@@ -25,29 +28,36 @@ def check_user(ctx: Context) -> None:
         if not user["exists"]:
             summary, evidence = f"A user in {setting} does not exist on this host.", f"No account {user['name']!r}."
             remedy = f"Create the account, or correct {setting}."
-            ctx.find(blocker("user_unknown", summary, evidence=evidence, remedy=remedy), roles)
+            yield Stop(blocker("user_unknown", summary, evidence=evidence, remedy=remedy), roles)
 
 
-def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Step:
+def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessStep]:
     devices = (_gpu_devices(ctx) or ([_EXPECTED] if gpu_waits else [])) if uses_gpu else []
-    rule, devices = _udev_rule(ctx, devices)
+    rule, devices = yield from _udev_rule(ctx, devices)
     users = {user["name"]: user for user in (ctx.facts["user"], *ctx.facts["other_users"]) if user["exists"]}
-    members = [{"user": name, "groups": _groups(ctx, user, devices)} for name, user in users.items()]
-    members = [member for member in members if member["groups"]]
-    ctx.actions += [Action(f"add {member['user']} to {listed(member['groups'])}", root=True) for member in members]
-    groups = list(dict.fromkeys(group for member in members for group in member["groups"]))
-    guarded = [device for device in devices if not _grants(device["mode"][-1])]
-    return {"members": members, "groups": groups, "rule": rule, "guarded": guarded}
+    members = []
+    for name, user in users.items():
+        if groups := (yield from _groups(ctx, user, devices)):
+            members.append(Member(user=name, groups=groups))
+            yield as_root("groups", name, f"add {name} to {listed(groups)}")
+    joining = [{"kind": "member", "user": each.user, "group": group} for each in members for group in each.groups]
+    return AccessStep(
+        members=members,
+        groups=list(dict.fromkeys(each["group"] for each in joining)),
+        rule=rule,
+        restricted_devices=[device for device in devices if not _grants(device["mode"][-1])],
+        record=[*joining, *record.of_files(rule)],
+    )
 
 
-def owner_needs_login(ctx: Context, step: Step, *, uses_gpu: bool) -> bool:
+def owner_needs_login(ctx: Context, step: AccessStep, *, uses_gpu: bool) -> bool:
     """Whether the owner's groups change now, or did after this login began and the GPU needs a group."""
     user = ctx.facts["user"]
     closed = uses_gpu and any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
-    return (closed and user["login_is_stale"]) or any(member["user"] == user["name"] for member in step["members"])
+    return (closed and user["login_is_stale"]) or any(member.user == user["name"] for member in step.members)
 
 
-def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> tuple[Step | None, list[DeviceFacts]]:
+def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File | None, list[DeviceFacts]]]:
     """The rule, if it has to be written, and the devices as they will be under it."""
     settings, group = ctx.settings, ctx.facts["group"]
     if not (devices and ctx.facts["platform"] == "native" and (settings.access_everyone or settings.access_udev_group)):
@@ -59,7 +69,7 @@ def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> tuple[Step | None, l
     elif group is None:
         summary, evidence = "The group for the udev rule does not exist.", f"No group {settings.access_udev_group!r}."
         remedy = "Correct rocm_access_udev_group, or check that this host can reach its directory."
-        ctx.find(blocker("group_unknown", summary, evidence=evidence, remedy=remedy), ("access",))
+        yield Stop(blocker("group_unknown", summary, evidence=evidence, remedy=remedy), ("access",))
         return None, devices
     else:
         # By number, because udev runs before a directory can be asked. Not with GROUP=, because systemd 258 and 259
@@ -72,12 +82,12 @@ def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> tuple[Step | None, l
     )
     if ctx.has_file(_RULE_PATH, text) and not (unapplied and _gpu_devices(ctx)):
         return None, after
-    ctx.actions.append(Action(f"open the GPU to {whom} with a udev rule", root=True))
-    return {"path": _RULE_PATH, "content": text}, after
+    yield as_root("file", _RULE_PATH, f"open the GPU to {whom} with a udev rule")
+    return File(path=_RULE_PATH, content=text), after
 
 
-def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> list[str]:
-    """The groups to append for one user. Records what groups cannot mend."""
+def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> Planning[list[str]]:
+    """The groups to append for one user."""
     choice = ctx.settings.access_groups
     closed = [
         device
@@ -89,14 +99,13 @@ def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> list[s
     may_join = choice != "never" and user["is_local"]
     joinable = [device for device in closed if may_join and _is_joinable(ctx, device)]
     if left := [device for device in closed if device not in joinable]:
-        finding = warning(
+        yield warning(
             "device_not_accessible",
             f"{user['name']} may be unable to open the GPU.",
             evidence=", ".join(f"{each['path']} has group {each['group']}, mode {each['mode']}" for each in left),
             remedy="Name one of this user's groups in rocm_access_udev_group, or set rocm_access_everyone=true."
             + ("" if user["is_local"] else " Accounts from a directory are not added to local groups."),
         )
-        ctx.find(finding)
     wanted = (
         [*_USUAL, *(device["group"] for device in joinable)] if joinable or (may_join and choice == "always") else []
     )

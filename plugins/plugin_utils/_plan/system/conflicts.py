@@ -6,8 +6,9 @@ import re
 
 from ....module_utils._base.findings import blocker, listed
 from ....module_utils._base.versions import numbers
-from ..context import Action, Context, Stack
+from ..context import Context, Stack
 from ..gpu.routes import is_legacy
+from ..model import Planning, Stop, as_root
 
 WSL_RUNTIME, BRIDGE = "hsa-runtime-rocr4wsl-amdgpu", "rocdxg-roct"
 # Open MPI and OpenCV bring it along. The Core SDK lies in a folder of its own, and the wheels load their own copy.
@@ -16,7 +17,7 @@ _ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-devic
 _AMD_BUILD = re.compile(r"\.[0-9]{5}[-.]")  # as in 1.0.0.70204-93~24.04
 
 
-def plan(ctx: Context, stack: Stack) -> list[str]:
+def plan(ctx: Context, stack: Stack) -> Planning[list[str]]:
     """The packages to remove first. Without permission they are a blocker."""
     found = [name for name, version in sorted(ctx.installed.items()) if _conflicts(ctx, stack, name, version)]
     if found and not ctx.settings.remove_conflicts:
@@ -28,9 +29,9 @@ def plan(ctx: Context, stack: Stack) -> list[str]:
             remedy="Add -e rocm_remove_conflicts=true to remove these packages and all that depend on them, "
             "or set rocm_version to the release that is installed.",
         )
-        ctx.find(finding, ("repo", "runtime"))
+        yield Stop(finding, ("repo", "runtime"))
     elif found:
-        ctx.actions.append(Action(f"remove {listed(found)}, and all that depends on them", root=True))
+        yield as_root("remove_packages", " ".join(found), f"remove {listed(found)}, and all that depends on them")
     return found
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ....module_utils._base.findings import Finding, blocker, info, listed, warning
 from ....module_utils._base.versions import numbers, series
 from ....module_utils._catalog.rows import Driver
 from ....module_utils._formats.facts import DriverFacts, GpuFacts
-from ..context import Action, Context, Stack, Step
+from ..context import Context, Stack
 from ..gpu.gpus import label
+from ..model import Notes, Planning, Stop, as_root
+from ..steps import DriverStep
 from . import repository
 
 _PACKAGE = "amdgpu-dkms"
@@ -15,36 +19,35 @@ _ROLES = ("driver", "validate", "container")
 _KEEP = "leave rocm_driver_dkms out to keep the distribution's driver"
 
 
-def plan(ctx: Context, stack: Stack | None) -> Step:
-    step: Step = {"packages": [], "source": {"pending": False}, "needs_reboot": False, "gpu_waits": False}
-    step["may_reboot"], state = ctx.settings.driver_reboot, ctx.facts["driver"]
+def plan(ctx: Context, stack: Stack | None) -> Planning[DriverStep]:
+    state = ctx.facts["driver"]
     if stack is None or state is None or ctx.facts["platform"] != "native":
         if stack and ctx.settings.driver_dkms:
             summary = "No kernel driver is installed in WSL or in a container."
-            ctx.find(
-                info("dkms_not_applicable", summary, evidence="rocm_driver_dkms is true.", remedy="None is needed.")
-            )
-        return step
+            yield info("dkms_not_applicable", summary, evidence="rocm_driver_dkms is true.", remedy="None is needed.")
+        return DriverStep()
 
-    installed = _PACKAGE in ctx.installed
-    if ctx.settings.driver_dkms and not installed and (driver := _dkms_driver(ctx, stack, state)):
-        step["packages"] = _packages(ctx, state, driver)
-        step["source"] = repository.for_driver(ctx, driver)
-        ctx.actions.append(Action(f"install {listed(step['packages'])} (driver {driver.name})", root=True))
-    step["needs_reboot"] = bool(step["packages"]) or (installed and state["dkms_newer_than_boot"])
-    if step["needs_reboot"] and step["may_reboot"]:
-        ctx.actions.append(Action("reboot, unless this is the machine that Ansible runs on", root=True))
+    installed, step = _PACKAGE in ctx.installed, DriverStep(may_reboot=ctx.settings.driver_reboot)
+    if ctx.settings.driver_dkms and not installed and (driver := (yield from _dkms_driver(ctx, stack))):
+        packages = yield from _packages(ctx, state, driver)
+        step = replace(step, packages=packages, source=(yield from repository.for_driver(ctx, driver)))
+        yield as_root(
+            "driver",
+            driver.name,
+            f"install {listed(packages)} (driver {driver.name}), in place of the distribution's driver",
+        )
+    needs_reboot = bool(step.packages) or (installed and state["dkms_newer_than_boot"])
+    if needs_reboot and step.may_reboot:
+        yield as_root("reboot", "", "reboot, unless this is the machine that Ansible runs on")
 
     idle = [gpu for gpu in stack.gpus if gpu["source"] == "pci" or not ctx.has_device("/dev/kfd")]
     obstacles = _obstacles(state, working=not idle)
-    for finding in obstacles:
-        ctx.find(finding, _ROLES)
-    step["gpu_waits"] = bool(idle) and step["needs_reboot"]
-    if idle and not (obstacles or step["needs_reboot"]):
-        ctx.find(_not_driven(ctx, state, idle), _ROLES)
+    yield from (Stop(finding, _ROLES) for finding in obstacles)
+    if idle and not (obstacles or needs_reboot):
+        yield Stop(_not_driven(ctx, state, idle), _ROLES)
     if not idle:
-        _check_working(ctx, stack, state)
-    return step
+        yield from _check_working(ctx, stack, state)
+    return replace(step, needs_reboot=needs_reboot, gpu_waits=bool(idle) and needs_reboot)
 
 
 def _obstacles(state: DriverFacts, *, working: bool) -> list[Finding]:
@@ -78,17 +81,17 @@ def _not_driven(ctx: Context, state: DriverFacts, idle: list[GpuFacts]) -> Findi
     return blocker("driver_missing", summary, evidence=evidence, remedy=remedy)
 
 
-def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> None:
+def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> Notes:
     kernel = ctx.facts["kernel"]
     for gpu in (ctx.catalog.gpus[target] for target in stack.targets):
         if gpu.kernels and stack.gpus and not state["dkms_version"] and not _recent(kernel, gpu.kernels):
             summary = f"This kernel has known faults with {gpu.name}."
             remedy = f"Update to {listed(gpu.kernels, 'or')}, or a later one of the same series."
-            ctx.find(warning("kernel_too_old", summary, evidence=f"Kernel {kernel}", remedy=remedy))
+            yield warning("kernel_too_old", summary, evidence=f"Kernel {kernel}", remedy=remedy)
     cards = [gpu for gpu in stack.gpus if not gpu["integrated"]]
     has_dkms = state["dkms_version"] or _PACKAGE in ctx.installed or ctx.settings.driver_dkms
     if cards and stack.release.expects_dkms and not has_dkms:
-        finding = info(
+        yield info(
             "driver_in_tree",
             f"The distribution's driver is kept. It works for many, but AMD supports ROCm {stack.release.name} on "
             "this card only with its own.",
@@ -96,15 +99,13 @@ def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> None:
             remedy="Nothing needs to be done if validation passes. For AMD's driver, add -e rocm_driver_dkms=true; "
             "kernel parameters named ttm.* are then named amdttm.*.",
         )
-        ctx.find(finding)
     if len({gpu["pci_address"] for gpu in stack.gpus}) > 1 and state["iommu_translates"]:
-        finding = warning(
+        yield warning(
             "iommu_not_passthrough",
             "Training across several GPUs can hang unless the IOMMU is in passthrough mode.",
             evidence="The kernel's command line lacks iommu=pt.",
             remedy="Add it in /etc/default/grub, run sudo update-grub, and reboot.",
         )
-        ctx.find(finding)
 
 
 def _recent(kernel: str, minimums: tuple[str, ...]) -> bool:
@@ -116,10 +117,10 @@ def _recent(kernel: str, minimums: tuple[str, ...]) -> bool:
     return numbers(kernel) >= numbers(minimums[0]) or any(with_build(kernel) >= with_build(each) for each in backports)
 
 
-def _dkms_driver(ctx: Context, stack: Stack, state: DriverFacts) -> Driver | None:
+def _dkms_driver(ctx: Context, stack: Stack) -> Planning[Driver | None]:
     if all(ctx.catalog.gpus[target].integrated for target in stack.targets):
         summary = "AMD supports its APUs only with the distribution's driver, so DKMS is not installed."
-        ctx.find(warning("dkms_not_for_apu", summary, evidence=listed(stack.targets), remedy="None is needed."))
+        yield warning("dkms_not_for_apu", summary, evidence=listed(stack.targets), remedy="None is needed.")
         return None
     suite = ctx.distribution.suite if ctx.distribution and ctx.facts["apt"] else None
     drivers = (ctx.catalog.drivers[name] for name in stack.release.drivers)
@@ -128,34 +129,34 @@ def _dkms_driver(ctx: Context, stack: Stack, state: DriverFacts) -> Driver | Non
         summary = f"No DKMS driver is known for ROCm {stack.release.name} on this distribution."
         remedy = f"Choose a later release on Ubuntu or Debian, or {_KEEP}."
         evidence = ctx.facts["distribution"]["name"] or "An unknown distribution"
-        ctx.find(blocker("dkms_unavailable", summary, evidence=evidence, remedy=remedy), ("driver",))
+        yield Stop(blocker("dkms_unavailable", summary, evidence=evidence, remedy=remedy), ("driver",))
     return driver
 
 
-def _packages(ctx: Context, state: DriverFacts, driver: Driver) -> list[str]:
+def _packages(ctx: Context, state: DriverFacts, driver: Driver) -> Planning[list[str]]:
     """Check what would leave dpkg half configured or the machine without a driver, and list what to install."""
     running = ctx.facts["kernel"]
     # DKMS builds for every kernel that has headers, and one failure fails the package.
     if too_new := [name for name in state["kernels"] if numbers(name)[:2] > numbers(driver.newest_kernel)]:
         summary = f"Driver {driver.name} is not known to build for kernels after {driver.newest_kernel}."
         remedy = f"Choose a later release, or {_KEEP}."
-        ctx.find(blocker("dkms_kernel_too_new", summary, evidence=listed(too_new), remedy=remedy), ("driver",))
+        yield Stop(blocker("dkms_kernel_too_new", summary, evidence=listed(too_new), remedy=remedy), ("driver",))
     # The newest kernel is the one that will run after the reboot.
     newest = max(state["kernels"], key=lambda name: numbers(name.replace("-", ".")))
     headers = [f"linux-headers-{name}" for name in dict.fromkeys((running, newest)) if not state["kernels"][name]]
     if gone := [name for name in headers if name not in state["installable"]]:
         summary = "DKMS needs kernel headers that are not installed and that apt does not offer."
         remedy = "Run sudo apt update. If the kernel has been superseded, upgrade it and reboot."
-        ctx.find(blocker("dkms_headers_missing", summary, evidence=listed(gone), remedy=remedy), ("driver",))
+        yield Stop(blocker("dkms_headers_missing", summary, evidence=listed(gone), remedy=remedy), ("driver",))
     if state["secure_boot"] and not ctx.settings.driver_key_enrolled:
         summary = "Secure Boot would refuse the DKMS driver, and leave the machine without one."
         remedy = f"Enrol DKMS's key at the console and set rocm_driver_key_enrolled=true, or {_KEEP}."
-        ctx.find(blocker("dkms_secure_boot", summary, evidence="Secure Boot is on.", remedy=remedy), ("driver",))
+        yield Stop(blocker("dkms_secure_boot", summary, evidence="Secure Boot is on.", remedy=remedy), ("driver",))
     if state["encrypted_disks"] and ctx.distribution and ctx.distribution.name == "ubuntu2604":
         summary = (
             "On Ubuntu 26.04 this driver has been seen to replace dracut, after which a disk could not be unlocked."
         )
         remedy = "Install cryptsetup-initramfs before the reboot."
-        ctx.find(warning("dkms_encrypted_disk", summary, evidence="/etc/crypttab has entries.", remedy=remedy))
+        yield warning("dkms_encrypted_disk", summary, evidence="/etc/crypttab has entries.", remedy=remedy)
     extra = f"linux-modules-extra-{running}"  # does not exist for 7.0 kernels
     return [*headers, *([extra] if extra in state["installable"] else []), _PACKAGE]

@@ -12,20 +12,19 @@ from ....module_utils._catalog.catalog import Catalog
 from ....module_utils._catalog.locations import MIRROR_PRESETS
 from ....module_utils._catalog.rows import Download, Framework, Key, Repository, WheelSet, Zluda
 from ....module_utils._observe.detect.apt import PUBLIC_SOURCE
+from ..._request.request import EnvRequest, Origin
 from ..._request.settings import Settings
-from ..context import Action, Context, Step
+from .. import record
+from ..context import Context
+from ..model import Planning, as_root
+from ..steps import Edit, MirrorStep
 
 R = TypeVar("R", Download, Framework, Key, Repository, WheelSet, Zluda)
 
 
-def with_preset(settings: Settings) -> Settings:
-    apt, conda, pip = MIRROR_PRESETS[settings.mirror_preset]
-    return replace(
-        settings,
-        mirror_apt=settings.mirror_apt or apt,
-        mirror_conda=settings.mirror_conda or conda,
-        mirror_pip=settings.mirror_pip or pip,
-    )
+def with_preset(env: EnvRequest) -> EnvRequest:
+    apt, conda, pip = MIRROR_PRESETS[env.settings.mirror_preset]
+    return env.with_values(Origin.DEFAULT, mirror_apt=apt, mirror_conda=conda, mirror_pip=pip)
 
 
 def redirect(catalog: Catalog, settings: Settings) -> Catalog:
@@ -54,10 +53,11 @@ def _at(url: str, mirror: str | None, server: str = "[^/]+") -> str:
     return re.sub(f"^https://{server}", mirror, url) if mirror else url
 
 
-def plan(ctx: Context) -> Step:
+def plan(ctx: Context) -> Planning[MirrorStep]:
     """A private mirror that the host already has is left alone."""
     mirror, found = ctx.settings.mirror_apt, ctx.facts["apt"]["mirrors"] if ctx.facts["apt"] else {}
     paths = [path for path, servers in found.items() if mirror and servers != [mirror]]
     if paths:
-        ctx.actions.append(Action(f"point {listed(paths)} at {mirror}, with a backup", root=True))
-    return {"edits": [{"path": path, "regexp": PUBLIC_SOURCE, "replace": rf"\g<start>{mirror}"} for path in paths]}
+        yield as_root("mirror", "", f"point {listed(paths)} at {mirror}, with a backup")
+    edits = [Edit(path=path, regexp=PUBLIC_SOURCE, replace=rf"\g<start>{mirror}") for path in paths]
+    return MirrorStep(edits=edits, record=record.of_files(*edits))

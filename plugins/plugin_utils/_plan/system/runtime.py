@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ....module_utils._base.findings import blocker, info, listed
+from ....module_utils._base.findings import blocker, info
 from ....module_utils._base.versions import numbers, series
 from ....module_utils._catalog.rows import Distribution, Release
 from ....module_utils._observe.detect.apt import AT_WORK
-from ..._request.settings import invalid
-from ..context import Action, Context, Stack, Step
+from ..._request.problems import invalid
+from .. import record
+from ..context import Context, Stack
 from ..gpu.routes import is_legacy
-from . import conflicts, system_paths
+from ..model import Notes, Planning, Stop, actions_in, as_root, collect, installing
+from ..steps import File, RepoStep, RuntimeStep
+from . import conflicts, repository, system_paths
 from .repository import ROUTES_WITH_SOURCE
 
-_CORE_SDK_NEEDS = ("libatomic1", "libquadmath0")  # the wheels too
-_LEGACY_NEEDS = ("python3-setuptools", "python3-wheel")
 _LEGACY_METAS = ("rocm", "rocm-hip-libraries", "rocm-hip-sdk")
 # Which packages a use case brings is the installer's secret, so its last finished command is noted here.
 _RECEIPT = "/var/lib/gfxlab-rocm/amdgpu-install"
@@ -25,59 +27,70 @@ _LEGACY_USECASES = (
     "multimediasdk"
 ).split()
 _CORE_SDK_USECASES = ["rocm", "graphics"]
+# amdgpu-install's package overwrites these, and takes them along when it is purged.
+_OF_INSTALLER = (
+    "/etc/apt/sources.list.d/rocm.list",
+    "/etc/apt/sources.list.d/amdgpu.list",
+    "/etc/apt/keyrings/rocm.gpg",
+)
 
 
-def plan(ctx: Context, stack: Stack | None) -> tuple[Step, list[Action]]:
-    """The actions are returned, because the repository's comes between the removal and them."""
-    step: Step = {"pending": False, "remove": [], "packages": [], "deb": None, "installer": None, "actions": []}
-    step["files"] = []
+def plan(ctx: Context, stack: Stack | None) -> Planning[tuple[RuntimeStep, RepoStep]]:
+    if is_interrupted := AT_WORK in ctx.facts["files"]:  # the module system_packages does that before anything else
+        yield as_root("system_packages", "interrupted", "finish the system packages of an interrupted run")
     if stack is None or stack.route == "container":
-        return step, []
-    if stack.route != "wheels":
-        step["remove"] = conflicts.plan(ctx, stack)
+        return RuntimeStep(installs=is_interrupted), RepoStep()
+    remove = [] if stack.route == "wheels" else (yield from conflicts.plan(ctx, stack))
+    step, installs = collect(_installs(ctx, stack, remove))
+    step = replace(step, remove=remove, installs=is_interrupted or bool(actions_in(installs)))
+    repo = RepoStep() if ctx.settings.bundle else (yield from repository.for_rocm(ctx, stack, installing=step.pending))
+    yield from installs
+    files = yield from system_paths.plan(ctx, stack)
+    by_package = [{"kind": "file", "path": path, "by_package": True} for path in _OF_INSTALLER if step.installer]
+    return replace(
+        step, files=files, record=[*record.of_files(*files), *by_package, *record.of_files(step.receipt)]
+    ), repo
+
+
+def _installs(ctx: Context, stack: Stack, remove: Sequence[str]) -> Planning[RuntimeStep]:
     # Removing rocm-core takes every legacy package with it.
-    dependants = (*_LEGACY_METAS, conflicts.WSL_RUNTIME) if "rocm-core" in step["remove"] else ()
-    present = set(ctx.installed) - {*step["remove"], *dependants}
-
-    needs, rocm = _packages(ctx, stack)
-    step["packages"] = [name for name in (*needs, *rocm) if name not in present]
-    actions = []
-    if step["packages"]:
-        large = [name for name in step["packages"] if name in _LEGACY_METAS[:2] or name.startswith("amdrocm")]
-        actions.append(_sized(ctx, stack, f"install {listed(step['packages'])}", len(large) * bool(rocm)))
+    dependants = (*_LEGACY_METAS, conflicts.WSL_RUNTIME) if "rocm-core" in remove else ()
+    present = set(ctx.installed) - {*remove, *dependants}
+    needs, rocm = yield from _packages(ctx, stack)
+    step = RuntimeStep(packages=[*needs, *(name for name in rocm if name not in present)])
+    if step.packages:
+        large = [name for name in step.packages if name in _LEGACY_METAS[:2] or name.startswith("amdrocm")]
+        yield installing(step.packages, **_sizes(ctx, stack, len(large) * bool(rocm)))
     if stack.route == "amdgpu_install":
-        actions += _plan_installer(ctx, stack, step, present)
+        return (yield from _with_installer(ctx, stack, step, present))
     bridge = ctx.catalog.downloads["rocdxg"]
-    has_bridge = conflicts.BRIDGE in present and numbers(ctx.installed[conflicts.BRIDGE]) >= numbers(bridge.version)
-    if stack.route == "rocdxg" and not has_bridge:
-        step["deb"] = {"url": bridge.url, "sha256": bridge.sha256}
-        actions.append(Action(f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}", root=True))
-
-    step["pending"] = bool(actions or step["remove"])
-    step["actions"] = [action.text for action in actions]
-    step["files"], writes = system_paths.plan(ctx, stack)
-    return step, [*actions, *writes]
+    old = ctx.installed[conflicts.BRIDGE] if conflicts.BRIDGE in present else ""
+    if stack.route == "rocdxg" and numbers(old) < numbers(bridge.version):
+        text = f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}" + f" in place of {old}" * bool(old)
+        yield as_root("system_packages", conflicts.BRIDGE, text)
+        return replace(step, deb={"url": bridge.url, "sha256": bridge.sha256})
+    return step
 
 
-def _packages(ctx: Context, stack: Stack) -> tuple[list[str], list[str]]:
-    """What comes from the distribution, and what comes from AMD."""
+def _packages(ctx: Context, stack: Stack) -> Planning[tuple[list[str], list[str]]]:
+    """What is missing from the distribution, and what comes from AMD."""
     dev_tools = ctx.settings.runtime_dev_tools
-    if not ctx.facts["apt"]:
-        finding = info(
+    if not ctx.package_manager:
+        yield info(
             "system_libraries_unchecked",
             "This host has no apt, so two libraries that the wheels need are not installed for it.",
             evidence=ctx.facts["distribution"]["name"] or "There is no dpkg database.",
             remedy="If importing torch fails, install libatomic and libquadmath.",
         )
-        ctx.find(finding)
         return [], []
-    needs = [] if stack.wheels.origin == "amd_legacy" else list(_CORE_SDK_NEEDS)
+    needs = [] if stack.wheels.origin == "amd_legacy" else ctx.missing("wheel_libraries")
     if stack.route == "distro" and ctx.distribution:
-        return [*needs, *ctx.distribution.own_rocm, *(ctx.distribution.own_dev_tools if dev_tools else ())], []
+        own = (*ctx.distribution.own_rocm, *(ctx.distribution.own_dev_tools if dev_tools else ()))
+        return [*needs, *(name for name in own if name not in ctx.installed)], []
     if stack.route not in ROUTES_WITH_SOURCE:
         return needs, []
     if is_legacy(ctx, stack.release):
-        return [*needs, *_LEGACY_NEEDS], legacy_packages(stack.release, dev_tools=dev_tools)
+        return [*needs, *ctx.missing("legacy_rocm_tools")], legacy_packages(stack.release, dev_tools=dev_tools)
     names = core_sdk_packages(stack.release, stack.targets, dev_tools=dev_tools)
     return needs, [name for name in names if name.rpartition("-")[0] not in ctx.installed]  # that is, for all targets
 
@@ -92,41 +105,42 @@ def core_sdk_packages(release: Release, targets: Sequence[str], *, dev_tools: bo
     return [f"{stem}{series(release.name)}-{target}" for stem in stems for target in targets]
 
 
-def _sized(ctx: Context, stack: Stack, text: str, count: int) -> Action:
+def _sizes(ctx: Context, stack: Stack, count: int) -> dict[str, float]:
     if not count:
-        return Action(text, root=True)
-    repository = ctx.catalog.repositories[stack.release.repository]
-    return Action(text, root=True, download_gb=repository.download_gb * count, disk_gb=repository.disk_gb * count)
+        return {}
+    row = ctx.catalog.repositories[stack.release.repository]
+    return {"download_gb": row.download_gb * count, "disk_gb": row.disk_gb * count}
 
 
-def _plan_installer(ctx: Context, stack: Stack, step: Step, present: set[str]) -> list[Action]:
+def _with_installer(ctx: Context, stack: Stack, step: RuntimeStep, present: set[str]) -> Planning[RuntimeStep]:
+    usecases = yield from _usecases(ctx, stack)
     # Every use case pulls in the DKMS driver unless told not to.
-    argv = ["amdgpu-install", "-y", f"--usecase={','.join(_usecases(ctx, stack))}", "--no-dkms"]
+    argv = ["amdgpu-install", "-y", f"--usecase={','.join(usecases)}", "--no-dkms"]
     if not is_legacy(ctx, stack.release):
         argv.append(f"--gfxversion={stack.targets[0] if len(stack.targets) == 1 else 'all'}")
     receipt = f"{stack.release.name}: {' '.join(argv)}\n"
     if ctx.in_wsl and not ctx.settings.runtime_dev_tools and {conflicts.WSL_RUNTIME, "rocm"} <= present:
-        return []  # installed by hand, as AMD's guide says
+        return step  # installed by hand, as AMD's guide says
     has_rocm = any(name == "rocm-core" or name.startswith("amdrocm") for name in present)
     if ctx.has_file(_RECEIPT, receipt) and has_rocm and (conflicts.WSL_RUNTIME in present or not ctx.in_wsl):
-        return []
+        return step
     if ctx.distribution:
         url = installer_url(ctx.catalog.repositories["legacy"].url, stack.release, ctx.distribution)
-        step["deb"] = {"url": url, "sha256": ""}  # AMD publishes no checksum of it
-    step["installer"], step["receipt"] = argv, {"path": _RECEIPT, "content": receipt}
-    return [_sized(ctx, stack, f"run {' '.join(argv)}", 1)]
+        step = replace(step, deb={"url": url, "sha256": ""})  # AMD publishes no checksum of it
+    yield as_root("amdgpu_install", stack.release.name, f"run {' '.join(argv)}", **_sizes(ctx, stack, 1))
+    return replace(step, installer=argv, receipt=File(path=_RECEIPT, content=receipt))
 
 
-def _usecases(ctx: Context, stack: Stack) -> list[str]:
+def _usecases(ctx: Context, stack: Stack) -> Planning[list[str]]:
     legacy = is_legacy(ctx, stack.release)
     known = _LEGACY_USECASES if legacy else _CORE_SDK_USECASES
     wanted = ["wsl", "rocm"] if ctx.in_wsl else list(ctx.settings.runtime_usecases)
     if not ctx.in_wsl and not (wanted and set(wanted) <= set(known)):
         remedy = f"Give any of {', '.join(known)}. For the kernel driver, set rocm_driver_dkms=true."
-        ctx.find(invalid("rocm_runtime_usecases", repr(wanted), remedy), ("runtime",))
+        yield Stop(invalid("rocm_runtime_usecases", repr(wanted), remedy), ("runtime",))
     if ctx.settings.runtime_dev_tools and not legacy:
         remedy = "Set rocm_native_route=core_sdk: no use case of this installer is known to bring them."
-        ctx.find(invalid("rocm_runtime_dev_tools", "The route is amdgpu_install.", remedy), ("runtime",))
+        yield Stop(invalid("rocm_runtime_dev_tools", "The route is amdgpu_install.", remedy), ("runtime",))
     return list(dict.fromkeys([*wanted, *(["hiplibsdk"] if ctx.settings.runtime_dev_tools else [])]))
 
 
@@ -135,14 +149,7 @@ def installer_url(base: str, release: Release, distribution: Distribution) -> st
     return f"{base.rstrip('/')}/amdgpu-install/{release.directory}/ubuntu/{distribution.suite}/{name}"
 
 
-def finish_interrupted(ctx: Context, step: Step) -> None:
-    """The module system_packages does that before anything else."""
-    if AT_WORK in ctx.facts["files"]:
-        ctx.actions.insert(0, action := Action("finish the system packages of an interrupted run", root=True))
-        step |= {"pending": True, "actions": [action.text, *step["actions"]]}
-
-
-def check_dpkg(ctx: Context) -> None:
+def check_dpkg(ctx: Context) -> Notes:
     if ctx.facts["apt"] and AT_WORK not in ctx.facts["files"] and (unfinished := ctx.facts["apt"]["unfinished"]):
         finding = blocker(
             "dpkg_interrupted",
@@ -150,4 +157,4 @@ def check_dpkg(ctx: Context) -> None:
             evidence=f"Not fully installed: {', '.join(unfinished[:8])}",
             remedy="If apt is running, wait for it. Otherwise run sudo dpkg --configure -a, then sudo apt -f install.",
         )
-        ctx.find(finding, ("runtime", "driver"))
+        yield Stop(finding, ("runtime", "driver"))

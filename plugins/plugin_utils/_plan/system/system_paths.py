@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..context import HEADER, Action, Context, Stack, Step
+from ..context import HEADER, Context, Stack
+from ..model import Planning, as_root
+from ..steps import File
 
 _LOADER = {"/etc/ld.so.conf.d/rocm.conf": f"{HEADER}/opt/rocm/lib\n/opt/rocm/lib64\n"}
 _PROFILE = {
@@ -13,11 +15,13 @@ _PROFILE = {
 }
 
 
-def plan(ctx: Context, stack: Stack) -> tuple[list[Step], list[Action]]:
+def plan(ctx: Context, stack: Stack) -> Planning[list[File]]:
     if stack.route in ("wheels", "container", "distro"):  # nothing is in /opt/rocm
-        return [], []
+        return []
     wanted = {**_LOADER, **_PROFILE} if ctx.settings.runtime_paths else {}
     if stack.wheels.needs_system_rocm and not ctx.in_wsl:  # in WSL the bridge's package does this
         wanted |= _LOADER
-    files = [{"path": path, "content": text} for path, text in wanted.items() if not ctx.has_file(path, text)]
-    return files, [Action(f"write {file['path']}", root=True) for file in files]
+    files = [File(path=path, content=text) for path, text in wanted.items() if not ctx.has_file(path, text)]
+    for file in files:
+        yield as_root("file", file.path, f"{'replace' if file.path in ctx.facts['files'] else 'write'} {file.path}")
+    return files

@@ -10,15 +10,17 @@ from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import WslFacts
 from ....module_utils._formats.paths import for_owner
 from ....module_utils._formats.wslconf.keys import WSL_CONF, WSLCONFIG, Kind, requests
-from ..._request.settings import invalid
-from ..context import Action, Context, Step
+from ..._request.problems import invalid
+from ..context import Context
+from ..model import Action, Planning, Stop, as_root
+from ..steps import WslFile, WslStep
 
 _CORES_FOR_WINDOWS, _MIB_FOR_WINDOWS = 2, 4096
 
 
-def plan(ctx: Context) -> Step:
+def plan(ctx: Context) -> Planning[WslStep]:
     settings, wsl = ctx.settings, ctx.facts["wsl"]
-    wanted = _checked(ctx, "rocm_wsl_config", settings.wsl_config, WSLCONFIG)
+    wanted = yield from _checked("rocm_wsl_config", settings.wsl_config, WSLCONFIG)
     for name, key, value in (
         ("memory", "memory", settings.wsl_memory),
         ("processors", "processors", settings.wsl_processors),
@@ -28,17 +30,17 @@ def plan(ctx: Context) -> Step:
     ):
         if value is not None:
             merged = {**wanted, "wsl2": {**wanted.get("wsl2", {}), key: value}}
-            wanted = _checked(ctx, f"rocm_wsl_{name}", merged, WSLCONFIG) or wanted
-    distro = _checked(ctx, "rocm_wsl_distro_config", settings.wsl_distro_config, WSL_CONF)
+            wanted = (yield from _checked(f"rocm_wsl_{name}", merged, WSLCONFIG)) or wanted
+    distro = yield from _checked("rocm_wsl_distro_config", settings.wsl_distro_config, WSL_CONF)
     if wsl is None or ctx.facts["platform"] == "container":
-        return {"files": [], **ctx.as_user}
+        return WslStep()
 
     files = []
-    defaults = _automatic(ctx, wsl) if settings.wsl_auto_size else {}
+    defaults = (yield from _automatic(wsl)) if settings.wsl_auto_size else {}
     path = for_owner(settings.wsl_config_path, ctx.facts["user"]) if settings.wsl_config_path else wsl["config_path"]
     if wanted or defaults:
-        files.append({"path": path, "settings": wanted, "defaults": defaults, "system": False})
-        ctx.actions.append(Action(f"keep {_keys(wanted, defaults)} set in {path}", certain=False))
+        files.append(_file(path, wanted, defaults, system=False))
+        yield Action("file", str(path), f"keep {_keys(wanted, defaults)} set in {path}", "home", certain=False)
         if path is None:
             finding = blocker(
                 "wsl_profile_unknown",
@@ -46,23 +48,27 @@ def plan(ctx: Context) -> Step:
                 evidence=wsl["interop_error"] or "USERPROFILE is on no mounted drive.",
                 remedy="Give its path, as in -e rocm_wsl_config_path=/mnt/c/Users/<name>/.wslconfig.",
             )
-            ctx.find(finding, ("wsl",))
+            yield Stop(finding, ("wsl",))
     if distro:
-        files.append({"path": "/etc/wsl.conf", "settings": distro, "defaults": {}, "system": True})
-        ctx.actions.append(Action(f"keep {_keys(distro)} set in /etc/wsl.conf", root=True, certain=False))
+        files.append(_file("/etc/wsl.conf", distro, {}, system=True))
+        yield as_root("file", "/etc/wsl.conf", f"keep {_keys(distro)} set in /etc/wsl.conf", certain=False)
     if wsl["config_newer_than_boot"]:
         summary = ".wslconfig has changed since WSL started."
         remedy = "Run wsl --shutdown in Windows when it suits you. It ends every distro, Docker Desktop's too."
-        ctx.find(info("wsl_restart_pending", summary, evidence=str(wsl["config_path"]), remedy=remedy))
-    return {"files": files, **ctx.as_user}
+        yield info("wsl_restart_pending", summary, evidence=str(wsl["config_path"]), remedy=remedy)
+    return WslStep(files=files)
 
 
-def _checked(ctx: Context, name: str, sections: Mapping[str, Any], table: Mapping[str, Kind]) -> Mapping[str, Any]:
+def _file(path: str | None, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, system: bool) -> WslFile:
+    change = {"kind": "file", "path": path, "settings": settings, "defaults": defaults}
+    return WslFile(path=path, settings=settings, defaults=defaults, system=system, record=[change])
+
+
+def _checked(name: str, sections: Mapping[str, Any], table: Mapping[str, Kind]) -> Planning[Mapping[str, Any]]:
     try:
         requests(sections, table)
     except UserError as error:
-        cause, _, step = str(error).rpartition(". ")
-        ctx.find(invalid(name, f"{cause or step}".rstrip(".") + ".", step), ("wsl",))
+        yield Stop(invalid(name, error.cause, error.remedy), ("wsl",))
         return {}
     return sections
 
@@ -71,16 +77,15 @@ def _keys(*mappings: Mapping[str, Any]) -> str:
     return listed(dict.fromkeys(key for sections in mappings for keys in sections.values() for key in keys))
 
 
-def _automatic(ctx: Context, wsl: WslFacts) -> dict[str, Any]:
+def _automatic(wsl: WslFacts) -> Planning[dict[str, Any]]:
     memory, processors = wsl["windows_memory_mib"], wsl["windows_processors"]
     if not (memory and processors):
-        finding = warning(
+        yield warning(
             "wsl_size_unknown",
             "WSL is not sized automatically, because Windows did not say how large the machine is.",
             evidence=wsl["interop_error"] or "The query for memory gave no answer.",
             remedy="Set rocm_wsl_memory and rocm_wsl_processors.",
         )
-        ctx.find(finding)
         return {}
     sizes: dict[str, Any] = {}
     gigabytes = (memory - max(_MIB_FOR_WINDOWS, memory // 4)) // 1024

@@ -1,0 +1,45 @@
+"""What the collection has left in an environment for daily work."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from ..._base.errors import is_secret
+from ..._base.owned.receipts import OWN_FOLDER
+from ..._formats.facts import KitFacts
+from .contents import read_text, site_packages
+
+
+def hook_arguments(prefix: Path, hook: str) -> tuple[Any, ...]:
+    """Those with which the environment's Python calls that code of ours as it starts."""
+    call = read_text((site_packages(prefix) or prefix) / f"_gfxlab_rocm_{hook}.pth").partition(".apply")[2]
+    try:
+        return tuple(ast.literal_eval(call))
+    except (ValueError, SyntaxError):
+        return ()
+
+
+def observe(prefix: Path) -> KitFacts:
+    stored: dict[str, str | None] = next(iter(hook_arguments(prefix, "variables")[1:]), {})
+    cache = re.search(
+        r"^_gfxlab_rocm_cache=(.*)/miopen-",
+        read_text(prefix / "etc/conda/activate.d/gfxlab-rocm-cache.sh"),
+        re.MULTILINE,
+    )
+    check = re.search("^# Version (.*)", read_text(prefix / "bin/rocm-check"), re.MULTILINE)
+    expected = {}
+    with contextlib.suppress(ValueError, TypeError):
+        expected = dict(json.loads(read_text(prefix / OWN_FOLDER / "check/expected.json")))
+    return KitFacts(
+        variables={name: "****" if is_secret(name, value) else value for name, value in stored.items()},
+        miopen_cache=cache[1].strip("'") if cache else "",
+        guard=bool(hook_arguments(prefix, "guard")),
+        check=check[1] if check else "0.1.0" * os.path.exists(prefix / "bin/rocm-check"),
+        expected=expected,
+    )

@@ -1,0 +1,178 @@
+"""The plan for one environment in Linux, with what it needs of the system."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ....module_utils._base.findings import info, warning
+from .. import record
+from ..context import GPU_ROLES, Context, Stack, set_ones
+from ..gpu.stack import choose_stack
+from ..model import Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, collect
+from ..steps import Build, CondaStep, PytorchStep, RollbackStep, Steps, ValidateStep
+from ..system import access, compiler, driver, mirrors, runtime, wsl_files
+from . import (
+    bundle,
+    container,
+    environment,
+    expected,
+    extras,
+    frameworks,
+    kit,
+    locked,
+    pytorch,
+    roles,
+    user_variables,
+    versions,
+)
+from .versions import Target
+
+
+def plan(ctx: Context) -> Planning[EnvPlan]:
+    ctx = yield from locked.adopt(ctx)
+    on_cpu, stack, is_skipped = ctx.settings.torch_build == "cpu", None, False
+    try:
+        stack = None if on_cpu else (yield from choose_stack(ctx))
+        is_skipped = not (on_cpu or stack)
+    except Blocked as blocked:
+        yield Stop(blocked.finding, GPU_ROLES)
+    yield from access.check_user(ctx)
+    own = yield from user_variables.wanted(ctx, stack)
+    stack = stack and compiler.for_container(ctx, replace(stack, variables=set_ones({**stack.variables, **own})))
+    steps, in_system = collect(_system(ctx, stack, uses_gpu=not (on_cpu or is_skipped)))
+    yield from in_system
+
+    python = environment.python_for(ctx, stack)
+    target = versions.choose(ctx, stack, python)
+    ctx = replace(ctx, facts={**ctx.facts, "env": target.env})  # from here on, the version that is being built
+    (steps, env), in_env = collect(_environment(ctx, stack, steps, target, python))
+    runs_as_root = any(action.needs_root for action in actions_in([*in_system, *in_env]))
+    runtime_step, switch = yield from compiler.plan(ctx, stack, env, steps.runtime, runs_as_root=runs_as_root)
+    yield from in_env
+    build, torch = yield from _build(ctx, stack, env, steps, target)
+    if build.variables is not None:
+        build = replace(build, variables={**own, **build.variables, **switch})
+    steps = replace(steps, runtime=runtime_step, pytorch=_pytorch(ctx, stack, env, steps, build, torch))
+    yield from kit.plan(ctx, steps.pytorch, target.current)
+    yield from locked.check(ctx, env, torch)
+    steps = replace(steps, packages=(yield from extras.packages(ctx, env, steps)))
+    yield from versions.finish(ctx, target, steps.runtime.remove)
+    needs_login = access.owner_needs_login(ctx, steps.access, uses_gpu=stack is not None)
+    validate = yield from _validation(ctx, stack, env, steps, is_skipped=is_skipped, needs_login=needs_login)
+    steps = replace(
+        steps, validate=validate, tools=(yield from extras.tools(ctx, env)), rollback=RollbackStep(path=env.path)
+    )
+    to_collect, bundles = yield from bundle.plan(ctx, stack, steps, env.python_version)
+    disks = ctx.facts["disks"]
+    return EnvPlan(
+        framework=ctx.settings.framework,
+        is_skipped=is_skipped,
+        rocm_version=stack.release.name if stack else None,
+        route=stack.route if stack else "cpu" if on_cpu else None,
+        targets=stack.targets if stack else (),
+        env=env,
+        torch=torch,
+        variables=set_ones(build.variables or (stack.variables if stack else {})),
+        disks={"system": disks["system"], "home": disks["home"], "env": disks["env"]},
+        options=replace(ctx.task_options(), bundles=bundles),
+        steps=replace(steps, collect=to_collect),
+        roles=roles.to_run(ctx, steps),
+        needs_login=needs_login,
+    )
+
+
+def _system(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> Planning[Steps]:
+    mirror = yield from mirrors.plan(ctx)
+    driver_step = yield from driver.plan(ctx, stack)
+    runtime_step, repo = yield from runtime.plan(ctx, stack)
+    if runtime_step.pending or driver_step.packages:
+        yield from runtime.check_dpkg(ctx)
+    access_step = yield from access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=driver_step.gpu_waits)
+    wsl = yield from wsl_files.plan(ctx)
+    return Steps(mirror=mirror, driver=driver_step, runtime=runtime_step, repo=repo, access=access_step, wsl=wsl)
+
+
+def _environment(
+    ctx: Context, stack: Stack | None, steps: Steps, target: Target, python: str
+) -> Planning[tuple[Steps, Environment]]:
+    if ctx.settings.env_type == "container":
+        container_step, env = yield from container.plan(ctx, stack, steps.access.restricted_devices)
+        return replace(steps, container=container_step, conda=CondaStep(path=env.path, link=env.path)), env
+    conda, env = yield from environment.plan(ctx, python, target)
+    return replace(steps, conda=conda), env
+
+
+def _build(
+    ctx: Context, stack: Stack | None, env: Environment, steps: Steps, target: Target
+) -> Planning[tuple[Build, Torch | None]]:
+    """Each framework's planner gives a Build for the role, and a Torch for others."""
+    if ctx.settings.framework != "pytorch":
+        return (yield from frameworks.plan(ctx, stack, env))
+    if ctx.settings.torch_build == "cpu":
+        return (yield from pytorch.for_cpu(ctx, steps.conda.conda, target.current))
+    if stack and steps.container.image:
+        return Build(), Torch("rocm", stack.wheels.pins[0].partition("==")[2], image=steps.container.image)
+    return (yield from pytorch.for_gpu(ctx, stack, env, target.current)) if stack else (Build(), None)
+
+
+def _pytorch(
+    ctx: Context, stack: Stack | None, env: Environment, steps: Steps, build: Build, torch: Torch | None
+) -> PytorchStep:
+    settings, conda = ctx.settings, steps.conda
+    is_unrecorded = ctx.facts["env"]["python_version"] and conda.path not in ctx.facts["record"]["prefixes"]
+    link = conda.link if conda.version else None
+    return PytorchStep(
+        path=conda.path,
+        link=conda.link,
+        version=conda.version,
+        is_upgrade=conda.is_upgrade,
+        record=record.of_environment(conda.path, link) if is_unrecorded and build.variables is not None else (),
+        build=build,
+        python=env.python if env.type == "container" else f"{conda.path}/bin/python",
+        may_switch=not steps.driver.gpu_waits,
+        conda=conda.conda.executable if conda.conda else None,
+        channels=[settings.mirror_conda or "conda-forge"],
+        general_index_url=settings.mirror_pip,
+        guard=settings.env_guard,
+        compile=settings.env_shared,  # its users cannot write the bytecode themselves
+        device="cpu" if settings.torch_build == "cpu" else "gpu",
+        framework=settings.framework,
+        miopen_cache=settings.miopen_cache_dir or ("/var/tmp" if settings.env_shared else ""),
+        expected=expected.for_environment(ctx, stack, torch),
+    )
+
+
+def _validation(
+    ctx: Context, stack: Stack | None, env: Environment, steps: Steps, *, is_skipped: bool, needs_login: bool
+) -> Planning[ValidateStep]:
+    enabled, step, options = ctx.settings.validate_enabled and not is_skipped, steps.pytorch, ctx.task_options()
+    if enabled and steps.driver.gpu_waits:
+        enabled = False
+        yield warning(
+            "reboot_required",
+            "The GPU cannot be used or validated until the host has rebooted into the new driver.",
+            evidence="amdgpu-dkms is not loaded yet.",
+            remedy="Reboot and run setup again. Over SSH, rocm_driver_reboot=true does both.",
+        )
+    elif enabled and stack and not ctx.facts["gpus"] and not ctx.facts["devices"]:
+        enabled = False
+        summary = "There is no GPU to validate on, so the environment is only built."
+        remedy = "Run setup again where the GPU is."
+        yield info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy)
+    pending = steps.runtime.pending or step.build.pending or steps.container.pending
+    return ValidateStep(
+        enabled=enabled,
+        complete=not (pending or needs_login or steps.access.rule),
+        path=env.path,
+        python=step.python,
+        wrapper=steps.container.wrapper,
+        device=step.device,
+        framework=step.framework,
+        deep=ctx.settings.validate_deep,
+        # Whether the switch is on must show from the environment itself.
+        variables={name: value for name, value in (step.build.variables or {}).items() if name != compiler.SWITCH},
+        expected=expected.for_validation(ctx, step.expected or {}),
+        timeout=ctx.settings.validate_timeout,
+        user=options.user,
+        become=options.become or needs_login,  # only root can hand out groups that this login lacks
+    )

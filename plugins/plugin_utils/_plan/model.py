@@ -1,0 +1,214 @@
+"""The plan for a host and for each of its environments, and the notes that planning gives.
+
+A planning function is a generator. It yields its actions and findings, returns its step, and changes nothing.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+from ...module_utils._base.findings import Finding, blockers, listed, ranked
+from ...module_utils._formats.facts import DiskFacts
+from .steps import GuardStep, Steps, TaskOptions, UninstallStep
+
+T = TypeVar("T")
+Place = Literal["system", "home", "env"]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A change that setup will make, as the user is told beforehand. Two are the same whatever their words."""
+
+    kind: str
+    subject: str
+    text: str = field(compare=False)
+    place: Place = "env"  # whose disk it fills
+    env: str | None = None  # the planner fills it in for an action in an environment
+    download_gb: float = field(default=0.0, compare=False)
+    disk_gb: float = field(default=0.0, compare=False)
+    certain: bool = field(default=True, compare=False)  # false where only the module can tell if there is work
+    needs_root: bool = field(default=False, compare=False)
+
+
+def as_root(kind: str, subject: str, text: str, **more: Any) -> Action:
+    return Action(kind, subject, text, "system", needs_root=True, **more)
+
+
+def installing(packages: Sequence[str], **sizes: Any) -> Action:
+    return as_root("system_packages", " ".join(packages), f"install {listed(packages)}", **sizes)
+
+
+class Stop(NamedTuple):
+    """Any blocker blocks the host. A role that is used alone is stopped only by those that name it."""
+
+    finding: Finding
+    roles: Collection[str] = ()
+
+
+class Blocked(Exception):
+    """Raised where nothing more can be decided about the GPU."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding["summary"])
+        self.finding = finding
+
+
+Note = Action | Finding | Stop
+Notes = Iterator[Note]
+Planning = Generator[Note, None, T]
+
+
+def collect(planning: Planning[T]) -> tuple[T, list[Note]]:
+    notes = []
+    while True:
+        try:
+            notes.append(next(planning))
+        except StopIteration as end:
+            return end.value, notes
+
+
+def actions_in(notes: Iterable[Note]) -> list[Action]:
+    return [note for note in notes if isinstance(note, Action)]
+
+
+def stops_in(notes: Iterable[Note]) -> list[Stop]:
+    return [note if isinstance(note, Stop) else Stop(note) for note in notes if not isinstance(note, Action)]
+
+
+@dataclass(frozen=True)
+class Environment:
+    """As others know it: by ``path``, which may be a link to ``build_path``."""
+
+    path: str
+    build_path: str
+    type: str
+    python: str
+    python_version: str
+    user: str
+    activate: str
+    windows_python: str | None = None
+
+
+@dataclass(frozen=True)
+class Torch:
+    """The build, of PyTorch or of the framework in its place."""
+
+    build: str
+    version: str | None = None
+    index_url: str | None = None
+    requirements: Sequence[str] = ()
+    image: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnvPlan:
+    """Its steps include those in the system that it needs, since each release needs its own."""
+
+    name: str = ""
+    framework: str = "pytorch"
+    is_skipped: bool = False  # there is no AMD GPU
+    rocm_version: str | None = None
+    route: str | None = None
+    targets: Sequence[str] = ()
+    env: Environment | None = None
+    torch: Torch | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    disks: Mapping[Place, DiskFacts] = field(default_factory=dict)  # those whose free space is known
+    options: TaskOptions
+    steps: Steps = field(default_factory=Steps)
+    roles: Sequence[str] = ()
+    needs_login: bool = False
+    actions: Sequence[Action] = ()
+    stops: Sequence[Stop] = ()
+
+    def public(self) -> dict[str, Any]:
+        optional = ("windows_python", "image")
+        parts = {
+            name: part and {key: value for key, value in as_json(part).items() if value or key not in optional}
+            for name, part in (("env", self.env), ("torch", self.torch))
+        }
+        names = {"framework": self.framework, "rocm_version": self.rocm_version, "route": self.route}
+        return {**parts, **names, "environment": dict(self.variables)}
+
+
+@dataclass(frozen=True)
+class HostPlan:
+    envs: Sequence[EnvPlan]
+    stops: Sequence[Stop]  # those that concern the host, and not one environment
+    guard: GuardStep
+    uninstall: UninstallStep
+    ways: Sequence[Mapping[str, Any]]
+    stored: Mapping[str, Any]
+
+    @property
+    def findings(self) -> list[Finding]:
+        own = merged({env.name: [stop.finding for stop in env.stops] for env in self.envs})
+        findings = ranked([*own, *(stop.finding for stop in self.stops)])
+        if self.envs[0].is_skipped:  # what would have stood in the way of an environment is of no interest then
+            return [each for each in findings if each["id"] in ("setting_invalid", "setting_unknown", "no_amd_gpu")]
+        return findings
+
+    @property
+    def verdict(self) -> str:
+        return "blocked" if blockers(self.findings) else "skipped" if self.envs[0].is_skipped else "ready"
+
+    @property
+    def actions(self) -> list[Action]:
+        """One that several environments need is taken once."""
+        actions = dict.fromkeys(action for env in self.envs for action in env.actions if self.verdict == "ready")
+        return [
+            replace(each, text=f"{each.env}: {each.text}") if each.env and self.envs[1:] else each for each in actions
+        ]
+
+    def blockers_for(self, role: str) -> list[Finding]:
+        return blockers([stop.finding for stop in (*self.envs[0].stops, *self.stops) if role in stop.roles])
+
+    def step(self, role: str) -> Any:
+        """Roles work on the first environment. For the others, setup makes a plan of each alone."""
+        return getattr(self if role in ("guard", "uninstall") else self.envs[0].steps, role)
+
+    def public(self) -> dict[str, Any]:
+        """See docs/reference/formats.md."""
+        first, actions, is_ready = self.envs[0], self.actions, self.verdict == "ready"
+        as_other = any(
+            env.options.become or (env.steps.validate.enabled and env.steps.validate.become) for env in self.envs
+        )
+        return {
+            **first.public(),
+            "verdict": self.verdict,
+            "env_name": first.name,
+            "gfx_targets": list(first.targets),
+            "further_envs": [{"name": env.name, **env.public()} for env in self.envs[1:]],
+            "ways": list(self.ways),
+            "roles": list(first.roles) if is_ready else [],
+            "actions": [action.text for action in actions],
+            "download_gb": round(sum(action.download_gb for action in actions), 1),
+            "disk_gb": round(sum(action.disk_gb for action in actions), 1),
+            "needs_root": is_ready and (as_other or any(action.needs_root for action in actions)),
+            "is_upgrade": first.steps.pytorch.is_upgrade,
+            "needs_login": first.needs_login,
+            "needs_reboot": first.steps.driver.needs_reboot,
+            "settings": dict(self.stored),
+            "findings": self.findings,
+        }
+
+
+def merged(by_env: Mapping[str, Sequence[Finding]]) -> list[Finding]:
+    """A finding that all environments have is the host's. Any other gets its environment's name."""
+    keys = [{(each["id"], each["evidence"]) for each in findings} for findings in by_env.values()]
+    shared, result = set.intersection(*keys), []
+    for number, (name, findings) in enumerate(by_env.items()):
+        for each in findings:
+            if (each["id"], each["evidence"]) not in shared:
+                result.append(cast(Finding, {**each, "summary": f"{name}: {each['summary']}"}))
+            elif number == 0:
+                result.append(each)
+    return result
+
+
+def as_json(value: Any) -> Any:
+    """Ansible takes lists and dicts."""
+    return json.loads(json.dumps(value, default=vars))

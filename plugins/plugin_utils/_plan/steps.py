@@ -1,0 +1,368 @@
+"""What each role is to do. A role sees the fields of its step beside those of TaskOptions.
+
+Every field is there on every route, and the defaults mean that there is nothing to do. tests/unit/test_contract.py ties
+these types to the roles.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...module_utils._base.findings import Finding
+from ...module_utils._formats.facts import DeviceFacts
+
+Change = Mapping[str, Any]  # for the module rocm_record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bundles:
+    """For each kind of download, the modules' option ``bundle``."""
+
+    debs: Mapping[str, str] | None = None
+    installer: Mapping[str, str] | None = None
+    conda: Mapping[str, str] | None = None
+    cpu: Mapping[str, str] | None = None
+    wheels: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskOptions:
+    user: str | None  # who owns the environment
+    become: bool  # whether it takes root to act as that user
+    timeout: int
+    async_timeout: int  # longer than the modules' own limits, so that their message comes first; 0 in check mode
+    bundles: Bundles = Bundles()
+    dry_run: bool = False
+    is_controller: bool = False
+    network: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class File:
+    path: str
+    content: str
+    mode: str = "0644"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    path: str
+    regexp: str
+    replace: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class MirrorStep:
+    edits: Sequence[Edit] = ()
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SigningKey:
+    url: str
+    fingerprint: str
+    path: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepoStep:
+    pending: bool = False
+    key: SigningKey | None = None
+    files: Sequence[File] = ()
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class DriverStep:
+    packages: Sequence[str] = ()
+    source: RepoStep = RepoStep()
+    needs_reboot: bool = False
+    may_reboot: bool = False
+    gpu_waits: bool = False  # it cannot be used before that reboot
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuntimeStep:
+    remove: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    compiler: Sequence[str] = ()  # further packages, which a bundle does not hold
+    deb: Mapping[str, str] | None = None
+    installer: Sequence[str] = ()  # a command
+    receipt: File | None = None
+    installs: bool = False
+    files: Sequence[File] = ()
+    record: Sequence[Change] = ()
+
+    @property
+    def pending(self) -> bool:
+        return self.installs or bool(self.remove)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member:
+    user: str
+    groups: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AccessStep:
+    members: Sequence[Member] = ()
+    groups: Sequence[str] = ()
+    rule: File | None = None
+    restricted_devices: Sequence[DeviceFacts] = ()  # those that only their group may open
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class WslFile:
+    path: str | None
+    settings: Mapping[str, Any]
+    defaults: Mapping[str, Any]
+    system: bool
+    record: Sequence[Change]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WslStep:
+    files: Sequence[WslFile] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CondaInstaller:
+    prefix: str
+    url: str
+    sha256: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CondaCall:
+    executable: str
+    channels: Sequence[str]
+    accept_terms: bool
+    packages: Sequence[str]
+    pending: bool = False
+    locked: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Versioned:
+    path: str = ""  # the folder to build in
+    link: str = ""
+    version: str | None = None  # set if the link has to be pointed at it
+    is_upgrade: bool = False  # another version is current until this one has passed validation
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CondaStep(Versioned):
+    installer: CondaInstaller | None = None
+    conda: CondaCall | None = None
+    system_packages: Sequence[str] = ()
+    venv: Sequence[str] = ()  # a command
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wheels:
+    requirements: Sequence[str]
+    index_url: str | None
+    nightly_tag: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """What one framework's planner asks for."""
+
+    pending: bool = False
+    pip_absent: Sequence[str] = ()
+    conda_present: Sequence[str] = ()
+    conda_absent: Sequence[str] = ()
+    wheels: Wheels | None = None
+    sdk: Wheels | None = None  # ROCm alone, under another framework
+    installs: Sequence[Wheels] = ()
+    fixups: Sequence[str] = ()
+    constraints: Sequence[str] = ()
+    variables: Mapping[str, str | None] | None = None  # None where there is no build. A value of None unsets one
+
+
+@dataclass(frozen=True, kw_only=True)
+class PytorchStep(Versioned):
+    build: Build = Build()
+    python: str = ""
+    may_switch: bool = False
+    conda: str | None = None
+    channels: Sequence[str] = ()
+    general_index_url: str | None = None
+    guard: bool = False
+    compile: bool = False
+    device: str = "gpu"
+    framework: str = "pytorch"
+    miopen_cache: str = ""
+    expected: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PipInstall:
+    requirements: Sequence[str]
+    dependencies: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackagesStep:
+    path: str = ""
+    python: str = ""
+    system_packages: Sequence[str] = ()
+    conda: CondaCall | None = None
+    pip: Sequence[PipInstall] = ()
+    constraints: Sequence[str] = ()
+    index_url: str | None = None
+
+    @property
+    def wanted(self) -> bool:
+        return bool(self.system_packages or self.conda or self.pip)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValidateStep:
+    enabled: bool = False
+    complete: bool = False  # nothing is left to install, so that check mode can validate too
+    name: str = ""
+    path: str = ""
+    python: str = ""
+    wrapper: Sequence[str] = ()
+    device: str = "gpu"
+    framework: str = "pytorch"
+    deep: bool = False
+    variables: Mapping[str, str | None] = field(default_factory=dict)
+    expected: Mapping[str, Any] = field(default_factory=dict)
+    timeout: int = 0
+    user: str | None = None
+    become: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kernel:
+    name: str
+    title: str
+    cell: str
+    for_all: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolsStep:
+    python: str = ""
+    kernel: Kernel | None = None
+    vscode: Sequence[str] = ()
+    shell_files: Sequence[str] = ()
+    shell_script: str = ""
+    folders: Sequence[str] = ()
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContainerStep:
+    path: str = ""
+    pending: bool = False
+    engine: str = ""
+    image: str | None = None
+    new_folder: bool = False
+    files: Sequence[File] = ()
+    wrapper: Sequence[str] = ()
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowsPython:
+    """What makes the environment: a Python, or a conda that may have to be installed."""
+
+    base: str | None = None
+    conda: str | None = None
+    installer: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SdkInstaller:
+    path: str
+    installer: str
+    sha256: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ZludaFiles:
+    sdk: str
+    url: str
+    sha256: str
+    pack: Mapping[str, Any] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowsBuild:
+    wheels: Wheels
+    system_packages: Sequence[str] = ()
+    sdk_installer: SdkInstaller | None = None
+    zluda: ZludaFiles | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowsStep:
+    path: str
+    python: str
+    python_version: str
+    maker: WindowsPython
+    channel: str
+    variables: Mapping[str, str | None]
+    build: WindowsBuild
+    pending: bool
+    validation: ValidateStep
+    record: Sequence[Change]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CollectStep:
+    needs: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by the fields of Bundles
+    obstacle: Finding | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollbackStep:
+    path: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GuardStep:
+    env_path: str
+    other_env_paths: Sequence[str]
+    beside_jobs: bool
+    attempts: int
+    pause: int
+    ended: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class UninstallStep:
+    path: str | None
+    name: str | None
+    system: bool
+    error: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Steps:
+    """Those of one environment, by role."""
+
+    mirror: MirrorStep = MirrorStep()
+    repo: RepoStep = RepoStep()
+    driver: DriverStep = DriverStep()
+    runtime: RuntimeStep = RuntimeStep()
+    access: AccessStep = AccessStep()
+    wsl: WslStep = WslStep()
+    container: ContainerStep = ContainerStep()
+    conda: CondaStep = CondaStep()
+    pytorch: PytorchStep = PytorchStep()
+    packages: PackagesStep = PackagesStep()
+    validate: ValidateStep = field(default_factory=ValidateStep)
+    tools: ToolsStep = ToolsStep()
+    windows: WindowsStep | None = None
+    collect: CollectStep = field(default_factory=CollectStep)
+    rollback: RollbackStep = RollbackStep()

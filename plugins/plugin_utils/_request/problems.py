@@ -1,0 +1,75 @@
+"""Findings about the settings, and the form in which they can be shown and stored without a password."""
+
+from __future__ import annotations
+
+import contextlib
+import difflib
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ...module_utils._base.errors import UserError, is_secret, redact
+from ...module_utils._base.findings import Finding, blocker, warning
+from .settings import CONTROLLER_PATHS, NAMES
+from .values import MAPPING
+
+_NOT_STORED = (*CONTROLLER_PATHS, "rocm_report_public", "rocm_proxy", "rocm_no_proxy")
+_PLAY_NAMES = ("rocm_hosts", "rocm_batch")  # read by a play's keywords
+_RESULTS = "plan bootstrap_result doctor_result run_result validate_result wsl_restart_required".split()
+
+
+def invalid(name: str, evidence: str, remedy: str) -> Finding:
+    return blocker("setting_invalid", f"The setting {name} cannot be used.", evidence=evidence, remedy=remedy)
+
+
+def refused(name: str, value: Any, error: UserError) -> Finding:
+    return invalid(name, redact(f"{name} is {_masked(value)!r}")[:300], str(error))
+
+
+def misspelt(name: str) -> str | None:
+    """The setting that it may mean. A name far from all of ours is somebody else's variable."""
+    typed, ours = name.removeprefix("rocm_").lower(), [each.removeprefix("rocm_") for each in (*NAMES, *_PLAY_NAMES)]
+    if not name.startswith("rocm_") or name in _PLAY_NAMES:
+        return None
+    alike = [each for each in (*ours, *_RESULTS) if abs(len(each) - len(typed)) <= 2]
+    close = difflib.get_close_matches(typed, alike, n=1, cutoff=0.85)
+    return f"rocm_{close[0]}" if close and close[0] in ours else None
+
+
+def unknown(name: str, meant: str, *, is_sure: bool) -> Finding:
+    """An inventory or a play may well have variables of its own with such names."""
+    return (blocker if is_sure else warning)(
+        "setting_unknown",
+        f"{name} is not a setting. It looks like a spelling mistake.",
+        evidence=f"A variable {name} is defined.",
+        remedy=f"Write {meant}. If the variable is your own, {'rename it' if is_sure else 'ignore this'}.",
+    )
+
+
+def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
+    stored = {}
+    for name in (name for name in NAMES if name in given and name not in _NOT_STORED):
+        value = (
+            _masked(given[name]) if name.startswith(("rocm_mirror", "rocm_bundle", "rocm_variables")) else given[name]
+        )
+        text, default = (json.dumps(each, default=str) for each in (value, NAMES[name].metadata["default"]))
+        if text not in ("null", default):
+            stored[name] = json.loads(redact(text))
+    return stored
+
+
+def _masked(value: Any) -> Any:
+    """A refused URL may be malformed in ways that hide its password from ``redact``."""
+    if isinstance(value, Mapping):
+        return {name: "****" if is_secret(name, item) else item for name, item in value.items()}
+    if isinstance(value, str) and value.lstrip().startswith("{"):  # a mapping in JSON, or meant as one
+        with contextlib.suppress(UserError):
+            return _masked(MAPPING.read(value))
+        return "{...}"
+    if isinstance(value, (list, tuple)):
+        return [_masked(item) for item in value]
+    if isinstance(value, str) and is_secret(value.partition("=")[0], ""):
+        return f"{value.partition('=')[0]}=****"
+    return re.sub(r"^(\w+://)?.*@", r"\1****@", value, flags=re.DOTALL) if isinstance(value, str) else value

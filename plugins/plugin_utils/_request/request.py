@@ -1,0 +1,189 @@
+"""What the user asks for. The variables are parsed here, once; nothing later sees them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from enum import IntEnum
+from typing import Any, Literal
+
+from ...module_utils._base.errors import UserError
+from ...module_utils._base.findings import Finding
+from ...module_utils._base.versions import series
+from ...module_utils._formats.lock import Lock
+from ...module_utils._formats.parts import is_rocm_build
+from ...module_utils._observe.detect.observe import DEFAULT_ENV_PATH, Query
+from ...module_utils._probe.runner import FRAMEWORKS
+from . import files
+from .problems import invalid, misspelt, refused, to_store, unknown
+from .settings import NAMES, Settings, has_role_default
+from .values import MAPPING
+
+Side = Literal["linux", "windows"]
+# What each of rocm_envs may set for itself.
+_PER_ENV = """
+version torch_build torch_source torch_version python_version framework env_type env_path env_clone env_guard lock
+pip_packages pip_requirements conda_packages visible_devices max_split_size_mb experimental_flash_attention variables
+tools_jupyter tools_vscode_folders tools_folders validate_enabled validate_deep upgrade
+""".split()
+_FIRST_ONLY = ("rocm_tools_shell_files", "rocm_tools_vscode_folders")  # each can name only one environment
+_DEFAULT_FOLDERS = {"venv": "~/.venvs", "container": "~"}
+
+
+class Origin(IntEnum):
+    """Where a value came from. A later one wins."""
+
+    DEFAULT = 0
+    INSTALLED = 1
+    LOCK = 2
+    GIVEN = 3
+    ROLE = 4  # repair and rollback keep to the environment that they have found
+
+
+@dataclass(frozen=True)
+class EnvRequest:
+    settings: Settings
+    origin: Mapping[str, Origin]  # by the setting's field; without those that have their default
+    problems: Mapping[str, Finding]  # by variable. A setting that cannot be read keeps its default
+    side: Side = "linux"
+
+    def is_given(self, name: str) -> bool:
+        return self.origin.get(name, Origin.DEFAULT) >= Origin.GIVEN
+
+    def with_values(self, origin: Origin, **values: Any) -> EnvRequest:
+        taken = {name: value for name, value in values.items() if self.origin.get(name, Origin.DEFAULT) <= origin}
+        origins = {**self.origin, **dict.fromkeys(taken, origin)}
+        return replace(self, settings=replace(self.settings, **taken), origin=origins)
+
+    @property
+    def path(self) -> str:
+        """The name and the type choose a folder, unless one is given."""
+        settings = self.settings
+        folder = _DEFAULT_FOLDERS.get(settings.env_type, os.path.dirname(DEFAULT_ENV_PATH))
+        name = settings.env_name or f"rocm-{settings.framework}"
+        return settings.env_path or f"{'/opt' if settings.env_shared else folder}/{name}"
+
+
+@dataclass(frozen=True)
+class Request:
+    envs: Sequence[EnvRequest]
+    stored: Mapping[str, Any]  # the variables as a report keeps them, for a replay
+    has_all_envs: bool = False  # the names are those of rocm_envs, and the user has picked none
+    unclear: Collection[str] = ()  # settings that were given empty, or that a misspelt variable may mean
+
+    @property
+    def settings(self) -> Settings:
+        """For those of the host, which all environments share."""
+        return self.envs[0].settings
+
+    def only(self, env: EnvRequest) -> Request:
+        return replace(self, envs=(env,))
+
+    def on_windows(self) -> Request:
+        return self.only(replace(self.envs[0], side="windows"))
+
+    def query(self) -> dict[str, Any]:
+        """The options for rocm_facts."""
+        settings, clones = self.settings, [env for env in self.envs if env.settings.env_clone]
+        query = Query(
+            env_path=self.envs[0].path,
+            other_env_paths=[env.path for env in self.envs[1:]],
+            lock_paths=[path for env in clones for path in (str(env.settings.env_clone), env.path)],
+            user=settings.user or ("root" if settings.env_shared else None),
+            shared=settings.env_shared,
+            windows_env_path=settings.windows_env_path,
+            windows_python=settings.windows_python,
+            other_users=list(settings.access_users),
+            group=settings.access_udev_group,
+            conda_executable=settings.conda_executable,
+            kernel_packages=settings.driver_dkms,
+        )
+        return asdict(query)
+
+
+def parse(
+    variables: Mapping[str, Any],
+    *,
+    from_role: Mapping[str, Any] | None = None,
+    in_inventory: Collection[str] = (),
+    read_files: bool = False,
+) -> Request:
+    """``in_inventory`` names the variables that were not given with -e. Without ``read_files``, no file is opened."""
+    given = {name: value for name, value in variables.items() if name in NAMES}
+    meant = {name: close for name in variables if name not in NAMES and (close := misspelt(name))}
+    problems = {name: unknown(name, close, is_sure=name not in in_inventory) for name, close in meant.items()}
+    try:
+        own = _own_settings(given)
+    except UserError as error:
+        own, problems["rocm_envs"] = {}, invalid("rocm_envs", "rocm_envs is set.", str(error))
+    chosen = {name: each for name, each in own.items() if str(given.get("rocm_env_name") or name) == name}
+    common, unread = _load({name: value for name, value in given.items() if name != "rocm_envs"}, read_files)
+    later = {name: value for name, value in common.items() if name not in _FIRST_ONLY}
+    envs, loaded = [], {}
+    for name, each in chosen.items():
+        loaded[name], own_unread = _load(each, read_files)
+        values = {**(common if name == next(iter(own)) else later), **loaded[name], "rocm_env_name": name}
+        envs.append(_env(values, from_role or {}, {**problems, **unread, **own_unread}))
+    stored = to_store(common) | ({"rocm_envs": {name: to_store(each) for name, each in loaded.items()}} if own else {})
+    return Request(
+        envs or [_env(common, from_role or {}, {**problems, **unread})],
+        stored,
+        has_all_envs=bool(own) and not given.get("rocm_env_name"),
+        unclear={
+            *meant.values(),
+            *(name for name, value in given.items() if isinstance(value, str) and not value.strip()),
+        },
+    )
+
+
+def _own_settings(given: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    """Those of each of rocm_envs."""
+    envs = {str(name): own or {} for name, own in MAPPING.read(given.get("rocm_envs") or {}).items()}
+    for name, own in envs.items():
+        if not isinstance(own, Mapping):
+            raise UserError(f"Give {name} a mapping of settings, such as rocm_python_version.")
+        if foreign := [key for key in own if not str(key).startswith("rocm_") or key[5:] not in _PER_ENV]:
+            raise UserError(f"{name} has {foreign[0]}. An environment may have: rocm_{', rocm_'.join(_PER_ENV)}.")
+    if envs and given.get("rocm_env_path"):
+        raise UserError("Move rocm_env_path into the environment that it is meant for.")
+    if envs and str(given.get("rocm_env_name") or next(iter(envs))) not in envs:
+        raise UserError(f"rocm_env_name must be one of its names: {', '.join(envs)}.")
+    return envs
+
+
+def _load(given: Mapping[str, Any], read_files: bool) -> tuple[dict[str, Any], dict[str, Finding]]:
+    """A file's content takes the place of its path, so that the planner and a replay need no file."""
+    loaded, problems = dict(given), {}
+    for name in (name for name in files.LOADERS if read_files and given.get(name)):
+        try:
+            loaded[name] = given[name] if isinstance(given[name], Mapping) else files.LOADERS[name](given[name])
+        except UserError as error:
+            problems[name] = refused(name, loaded.pop(name), error)
+    return loaded, problems
+
+
+def _env(given: Mapping[str, Any], from_role: Mapping[str, Any], known: Mapping[str, Finding]) -> EnvRequest:
+    """Nothing may pass here that a role's argument spec refuses, or a run would stop halfway."""
+    values, origin, problems = {}, {}, dict(known)
+    for name, value in {**given, **from_role}.items():
+        setting, default = NAMES[name], NAMES[name].metadata["default"]
+        if value in (None, "") and default is None:
+            continue
+        try:
+            values[setting.name] = setting.metadata["kind"].read(value)
+        except UserError as error:
+            problems[name] = refused(name, value, error)
+            continue
+        # Ansible does not tell a role's default from a value that the user gave.
+        if values[setting.name] != default or not (default == "auto" or has_role_default(name)):
+            origin[setting.name] = Origin.ROLE if name in from_role else Origin.GIVEN
+    env = EnvRequest(Settings(**values), origin, problems)
+    return env.with_values(Origin.LOCK, **settings_of_lock(env.settings.lock)) if env.settings.lock else env
+
+
+def settings_of_lock(lock: Lock) -> dict[str, Any]:
+    """Those that need no catalog. They choose the folder, and so must be known before the host is looked at."""
+    builds = {entry["name"] for entry in lock["pip"] if is_rocm_build(entry["version"])}
+    framework = next((name for name, each in FRAMEWORKS.items() if each.package in builds), "pytorch")
+    return {"env_type": lock["type"], "python_version": series(lock["python"]), "framework": framework}
