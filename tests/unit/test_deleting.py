@@ -16,7 +16,7 @@ from tests import folders
 from tests.folders import ROCM, SITE, conda_env, edit, link, listing, pip_package, stamp, with_torch
 from tests.lab.cache import write
 
-BYTECODE = b"\xcb\x0d\r\n"
+BYTECODE = b"\xcb\x0d\r\ncode"
 
 
 @pytest.fixture
@@ -134,6 +134,8 @@ def test_only_a_copy_or_its_first_part_is_the_start_of_a_file(env, monkeypatch):
     texts = {"": True, "abc": True, "abcde": True, "abcdef": False, "abcdX": False}
     assert {text: rule.holds(write(env / "part", text), proofs.is_start_of(whole)) for text in texts} == texts
     assert proofs.sha256_of(whole) == hashlib.sha256(b"abcde").hexdigest()
+    os.mkfifo(env / "pipe")
+    assert not rule.holds(write(env / "empty", ""), proofs.is_start_of(env / "pipe"))
     assert rule.holds(link(env / "same", "whole"), proofs.is_start_of(pointer))
     pairs = [(pointer, whole), (whole, pointer), (link(env / "other", "part"), pointer), (whole, env / "missing")]
     assert [part for part, other in pairs if rule.holds(part, proofs.is_start_of(other))] == []
@@ -333,7 +335,9 @@ def test_edits_are_saved_only_if_their_package_is_replaced(env):
         edit(pip_package(conda_env(env), "six", files=["a.pyc", "gone", "../../../../out"])),
         edit(env / "bin/python"),
     ]
-    edit(env / "lib/python3.12/os.py")
+    folders.conda_package(env, "tool", "bin/tool")
+    for name in ("lib/python3.12/os.py", "bin/tool"):
+        edit(env / name)
     ignored = [edit(env / SITE / "a.pyc"), edit(env.parent / "out"), pip_package(env, "untouched")]
     (env / SITE / "gone").unlink()
     with pytest.raises(ZeroDivisionError), saving_edits(env):
@@ -467,3 +471,54 @@ def test_the_installer_runs_only_on_a_free_or_unfinished_folder(env, tmp_path):
     mark_of(env).touch()
     assert (ensure(check_mode=True), listing(env)) == (True, ["thesis"])
     assert (ensure(), ensure(), installer.survey(env).others) == (True, False, [env / "thesis"])
+
+
+def test_an_installer_with_another_checksum_is_not_run(env, tmp_path):
+    script = write(tmp_path / "installer", 'mkdir "$3"')
+    with pytest.raises(UserError):
+        installer.ensure_conda(env, script.as_uri(), "0" * 64, timeout=600, check_mode=False)
+    assert not env.exists()
+
+
+def test_a_link_is_ours_only_while_it_leads_to_the_same_place(env):
+    own = receipts.Receipts(env)
+    own.adopt([link(env / "link", write(env / "a", "same"))])
+    own.adopt([env / "a"])
+    assert own.proof(env / "link")
+    (env / "link").unlink()
+    assert not own.proof(link(env / "link", write(env / "b", "same")))
+
+
+def test_receipts_list_nothing_behind_a_link(env):
+    link(env / "data", write(env.parent / "data/file", "mine").parent)
+    installer.keep_receipts(env)
+    assert list(receipts.Receipts(env).files) == ["data"]
+
+
+def test_a_script_of_the_first_release_is_removed_when_no_longer_wanted(env):
+    write(env / (name := "etc/conda/activate.d/gfxlab-rocm.sh"), b"no receipt, caf\xe9")
+    assert (put(env, **{name: ""}), (env / name).exists(), rule.notices) == (True, False, [])
+
+
+def test_a_venvs_activate_script_is_edited_in_place_and_never_becomes_ours(env):
+    edit(env / "bin/activate")
+    assert put(env, **{"bin/activate": "mine, and our lines"})
+    assert (listing(env), (env / "bin/activate").read_text()) == (["bin/activate"], "mine, and our lines")
+
+
+@pytest.mark.parametrize("text", ["{", "[]", "{}", '{"paths": [{"_path": "bin/b"}]}'])
+def test_a_half_unpacked_package_proves_nothing(env, text):
+    write(env / "pkgs/b-1-0/info/paths.json", text)
+    assert list(claims.of_package_cache(env / "pkgs")) == []
+
+
+def test_a_package_without_a_list_stays(env):
+    write(conda_env(env) / SITE / "old-1.egg-info/PKG-INFO", "")
+    assert removed(env)[0] == [f"{SITE}/old-1.egg-info/PKG-INFO"]
+
+
+def test_a_file_among_those_moved_aside_does_not_stop_the_next_attempt(env):
+    note = write(unfinished.holder_of(env) / "notes", "mine")
+    with unfinished.building(env):
+        env.mkdir()
+    assert note.read_text() == "mine"

@@ -277,13 +277,14 @@ def test_a_path_is_found_through_a_link_and_only_versions_belong_to_a_link(home)
 def test_the_hip_sdk_is_put_back_only_with_the_last_windows_environment(home, on_windows, name, is_undone):
     windows = {"windows_swaps": ["library"], "windows_variables": {"HIP_PATH": {}}, "windows_files": {"a": "b"}}
     stored = {**record_file.empty(), **windows, "environments": {str(home / each): {} for each in "ab"}}
-    for each in on_windows:
-        (home / each / "Lib").mkdir(parents=True)
+    for each in "ab":
+        (home / each / ("Lib" if each in on_windows else "lib")).mkdir(parents=True)
     part = choice.one_environment(stored, None, name)
     assert [bool(part[key]) for key in windows] == [is_undone] * 3
+    assert list(part["environments"]) == [str(home / name)]
 
 
-@pytest.mark.parametrize("original", [None, "", "old"])
+@pytest.mark.parametrize("original", [None, "", "old\0"])
 def test_an_unchanged_file_goes_back_and_only_our_backups_go(home, original):
     older = write(home / "file.20200101-000000.bak", "old")
     if original is not None:
@@ -395,3 +396,49 @@ def test_only_older_versions_that_are_idle_and_all_ours_are_removed(home, busy):
     ]
     assert [each.parents[1].name for each in sorted(home.glob("course.versions/?/bin/python"))] == list("2356")
     assert (plain.exists(), listing(noted)) == (False, ["notes"])
+
+
+def test_a_name_takes_every_version_along(home):
+    linked(home / "course")
+    version(home / "course", "2")
+    switch(home / "course", "2")
+    assert len(uninstall(home, name="course")["undone"]) == 2
+    assert listing(home) == [record_file.USER_RECORD]
+
+
+def test_conda_stays_for_an_environment_that_stays_and_all_that_stays_is_named(home):
+    conda = our_conda(home)
+    pip_package(kept := linked(home / "a"), "mine")
+    edit((noted := linked(home / "b")) / "notes")
+    mark_of(record("conda", home / "unfinished")).touch()
+    write(home / ".conda/environments.txt", f"{kept}\n{noted}\n")
+    assert uninstall(home)["kept"] == [
+        f"the environment {kept}, which is needed for your mine",
+        f"your files in {noted}: notes",
+        f"{conda}, because other environments may need it",
+    ]
+
+
+def test_a_preview_removes_no_dead_link_and_no_empty_list(home):
+    shutil.rmtree(linked(home / "course"))
+    write(home / ".conda/environments.txt", "")
+    uninstall(home)
+    assert listing(home) == []
+
+
+def test_the_link_to_the_previous_version_stays_with_that_version(home):
+    pip_package(linked(home / "course"), "mine")
+    version(home / "course", "2")
+    switch(home / "course", "2")
+    uninstall(home)
+    assert list(installed(home / "course.versions/previous")) == ["mine"]
+
+
+def test_a_record_of_the_first_release_lacks_some_keys(home):
+    conda_env(record("environment", home / "env"))
+    path = our_file(home / ".bashrc", with_block("", "ours"), block=True)
+    with record_file.editing(record_file.location(system=False)) as stored:
+        del stored["environments"][str(home / "env")]["had_folder"], stored["files"][str(path)]["blocks"]
+    write(path, with_block("mine\n", "ours"))
+    uninstall(home)
+    assert (path.read_text(), len(rule.notices), (home / "env").exists()) == ("mine\n", 1, False)
