@@ -10,19 +10,6 @@ PYTHON = shlex.quote(f"{ENV}/bin/python")
 OTHER = "10.89.7.11"
 
 
-@pytest.fixture
-def play(lab):
-    def run(inventory, playbook, *arguments, status=0, **settings):
-        given = {f"rocm_{name}": value for name, value in {"validate_enabled": False, **settings}.items()}
-        command = ("ansible-playbook", f"gfxlab.rocm.{playbook}", "-i", inventory, "-e", json.dumps(given), *arguments)
-        done = lab.run(*command, cwd=lab.scratch, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"}, check=False)
-        print(done.stdout)
-        assert (done.returncode, "WARNING]" in done.stdout) == (status, False)
-        return done.stdout
-
-    return run
-
-
 @pytest.mark.long
 def test_a_students_week(lab, play):
     def shell(script, address="10.89.7.10", status=0):
