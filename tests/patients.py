@@ -32,7 +32,7 @@ _SYSTEMS = {
 }
 
 
-def told(text):
+def evidence_of(text):
     return Evidence(log.scan(io.StringIO(text, newline=None), ALWAYS_HARMLESS, WANTED))
 
 
@@ -119,7 +119,7 @@ class Patient:
     def diagnose(self, error=None, **settings):
         self.facts, seen = self.look()
         given = {f"rocm_{name}": value for name, value in settings.items()}
-        return diagnose(self.facts, seen, given, told(error) if error else None)
+        return diagnose(self.facts, seen, given, evidence_of(error) if error else None)
 
     def repair_step(self, error=None, **settings):
         """As plain data, in which all is empty where there is nothing to repair."""
@@ -140,5 +140,5 @@ def faults(result):
 
 def elsewhere(text):
     """Doctor's findings for a log that is pasted on a machine without a GPU."""
-    found = diagnose(worlds.native("NVIDIA GeForce RTX 4070"), None, {}, told(text)).public["findings"]
+    found = diagnose(worlds.native("NVIDIA GeForce RTX 4070"), None, {}, evidence_of(text)).public["findings"]
     return {"findings": [each for each in found if each["id"] not in ("no_amd_gpu", "inspection_incomplete")]}

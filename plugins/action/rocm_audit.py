@@ -27,14 +27,14 @@ class ActionModule(RocmAction):
         except ModuleFailed as failure:
             texts = (failure.args[0].get(name) for name in ("msg", "module_stderr", "module_stdout"))
             reason, remedy = " ".join(filter(None, texts)), "Check that it has Python 3.10 or later."
-        summary, evidence = "The host could not be looked at.", " ".join(reason.split())[:400]
+        summary, evidence = "The host could not be reached or read.", " ".join(reason.split())[:400]
         finding = blocker("host_unreachable", summary, evidence=evidence, remedy=remedy)
         return {"run": {"outcome": "unreachable", "drift": [], "findings": [finding]}, "validate": False}
 
     def _audit(self, request: Request, task_vars: dict[str, Any]) -> dict[str, Any]:
         (facts, inspections), settings = self.inspect(request, task_vars), request.settings
         found = diagnose(facts, inspections, request)
-        declared = planner.plan(facts, installed.with_windows(facts, planner.catalog_for(settings)[0], request))
+        declared = planner.plan(facts, installed.with_windows(facts, request))
         files = declared.envs[0].steps.wsl.files if declared.verdict == "ready" else ()
         drift = [action.text for action in declared.actions if action.certain]
         drift += [f"edit {file.path}" for file in files if self._differs(file, task_vars)]

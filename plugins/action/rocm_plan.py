@@ -28,14 +28,14 @@ class ActionModule(RocmAction):
         request = request.on_windows() if options["windows"] else request
         if options["for_setup"]:
             network(request.settings)  # refuse an unusable rocm_ca_file before any change
-        facts, learnt = task_vars.get("ansible_facts", {}).get("rocm"), {}
+        facts, observed = task_vars.get("ansible_facts", {}).get("rocm"), {}
         if saved:
-            learnt = {"rocm": saved.facts}
+            observed = {"rocm": saved.facts}
         elif options["refresh"] or not facts or facts.get("query") != request.query():
-            learnt = self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]
+            observed = self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]
 
-        plan = planner.plan(learnt.get("rocm", facts), request)
-        result = {"ansible_facts": {**learnt, "rocm_plan": plan.public()}}
+        plan = planner.plan(observed.get("rocm", facts), request)
+        result = {"ansible_facts": {**observed, "rocm_plan": plan.public()}}
         if role and role != "windows" and (blockers := plan.blockers_for(role)):
             raise UserError(describe(blockers))
         return (

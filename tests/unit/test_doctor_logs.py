@@ -13,7 +13,7 @@ from plugins.plugin_utils._doctor import log
 from plugins.plugin_utils._doctor.evidence import of_failure, of_log
 from plugins.plugin_utils._doctor.rules.table import RULES
 from tests import worlds
-from tests.patients import Patient, elsewhere, faults, told
+from tests.patients import Patient, elsewhere, evidence_of, faults
 from tests.worlds import diagnose, finding, ids
 
 # One message for each rule that has signs, in other words than the rule's own.
@@ -194,7 +194,7 @@ def test_a_log_that_cannot_be_used_is_refused_with_the_next_step(tmp_path, conte
 
 @given(st.lists(st.text(max_size=30) | st.sampled_from(list(MESSAGES.values())), max_size=5).map("".join))
 def test_any_text_gives_short_excerpts_without_control_characters(text):
-    for excerpt in told(text).excerpts:
+    for excerpt in evidence_of(text).excerpts:
         assert len(excerpt["text"]) < 1000
         assert not {"\x1b", "\0", "\r"} & set(excerpt["text"])
 

@@ -75,6 +75,13 @@ def test_a_canary_must_be_free_in_all_its_environments():
     assert "further_envs" in claim["other_env_paths"]
 
 
+def test_a_role_that_names_a_folder_gets_one_environment():
+    (env,) = parse(
+        variables({"envs": TWO, "version": "7.2"}), from_role={"rocm_env_path": "/a", "rocm_version": "auto"}
+    ).envs
+    assert (env.path, env.settings.version, env.is_given("version")) == ("/a", "auto", False)
+
+
 def test_a_lock_chooses_the_folder_of_its_framework():
     lock = {**LOCK, "pip": [{"name": "tensorflow-rocm", "version": "2.21.0+rocm10.2.0", "url": None}]}
     assert query(lock=lock)["env_path"] == "~/.conda/envs/rocm-tensorflow"

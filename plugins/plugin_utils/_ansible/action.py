@@ -63,7 +63,7 @@ class RocmAction(ActionBase):
         return parse(variables, from_role=implied, in_inventory=in_inventory, read_files=True), saved
 
     def _variables(self, task_vars: Mapping[str, Any]) -> dict[str, Any]:
-        """Other rocm_* variables are passed by name only: they may be misspelt settings, or the user's own business."""
+        """Other rocm_* variables are passed by name only: they may be misspelled settings, or the user's own."""
         names = (name for name in task_vars if name.startswith("rocm_"))
         variables = {name: self._templar.template(task_vars[name]) if name in NAMES else None for name in names}
         current = self._templar.template(task_vars.get(_CURRENT_ENV))

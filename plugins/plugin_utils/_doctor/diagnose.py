@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from ...module_utils._base.findings import Finding, blockers, info, listed, ranked, warning
-from ...module_utils._catalog.catalog import Catalog
 from ...module_utils._env.startup_variables import LOADER_PATH
 from ...module_utils._formats.facts import Facts
 from ...module_utils._formats.inspection import Assignment, Inspection
@@ -19,6 +18,7 @@ from .._request.request import EnvRequest, Request
 from . import installed, repairs
 from .case import Case, is_literal
 from .evidence import Evidence
+from .repairs import Repair
 from .steps import DoctorStep
 from .weigh import Cause, weigh
 
@@ -51,10 +51,22 @@ class _Result:
 
     case: Case
     request: EnvRequest
-    implied: Mapping[str, Any]
+    implied: Mapping[str, Any]  # as variables
     inspection: Inspection | None
     causes: Sequence[Cause]
     validation: ValidateStep
+
+    @property
+    def repairs(self) -> list[Repair]:
+        """None while a setting is wrong: it may be the one that says what to repair."""
+        is_invalid = any(each["id"].startswith("setting_") for each in blockers([each.finding for each in self.causes]))
+        return [] if is_invalid else repairs.each_once(each.repairs for each in self.causes)
+
+    @property
+    def remaining(self) -> list[Finding]:
+        """A login is not ours to end, and a log stays as it is, whatever has been repaired."""
+        on_host = (each.finding for each in self.causes if each.basis.startswith("host"))
+        return [each for each in on_host if each["id"] != "login_stale"]
 
 
 def diagnose(
@@ -62,101 +74,74 @@ def diagnose(
     inspections: Sequence[Inspection | None],
     request: Request,
     evidence: Evidence | None = None,
-    disabled_assignments: Sequence[Assignment] = (),
+    disabled: Sequence[Assignment] = (),
 ) -> Diagnosis:
-    """There is an inspection for each environment. The evidence is held against the first."""
-    evidence, catalog = evidence or Evidence(), planner.catalog_for(request.settings)[0]
-    results = [
-        _examine(
-            planner.facts_for(facts, request, env),
-            seen,
-            request.only(env),
-            catalog,
-            Evidence() if number else evidence,
-            disabled_assignments,
-        )
-        for number, (env, seen) in enumerate(zip(request.envs, inspections, strict=True))
-    ]
-    implied = {} if results[1:] else {f"rocm_{name}": value for name, value in results[0].implied.items()}
-    whole = replace(request, envs=[each.request for each in results], stored={**request.stored, **to_store(implied)})
-    whole = installed.with_windows(facts, catalog, whole)
-    plan = planner.plan(facts, whole)
-    is_only_windows = whole.envs[0].side == "windows"  # what keeps ROCm out of WSL does not matter then
-    causes = {
-        each.case.plan.name: [
-            cause
-            for cause in each.causes
-            if not (is_only_windows and cause.basis == "host" and cause.finding["id"] in _ABOUT_LINUX_SIDE)
-        ]
-        for each in results
-    }
-    findings = merged({name: [cast(Finding, cause.as_dict()) for cause in own] for name, own in causes.items()})
-    is_invalid = any(each["id"].startswith("setting_") for each in blockers(findings))
-    todo = {name: [] if is_invalid else repairs.each_once(own.repairs for own in causes[name]) for name in causes}
-    validations = [] if is_only_windows else [each.validation for each in results]
-    validations += [_on_windows(env.steps.validate) for env in plan.envs if env.steps.windows]
-    texts = (f"{name}: {each.text}" if results[1:] else each.text for name in todo for each in todo[name])
-    as_other = any(each.become and (each.enabled or any(todo.values())) for each in validations)
+    """There is an inspection for each environment, and the evidence is about the first.
+
+    ``disabled`` are the assignments that a repair has just commented out.
+    """
+    evidence, results = evidence or Evidence(), list[_Result]()
+    for env, seen in zip(request.envs, inspections, strict=True):
+        own = planner.facts_for(facts, request, env)
+        results.append(_examine(own, seen, request.only(env), Evidence() if results else evidence, disabled))
+    implied = {} if results[1:] else results[0].implied
+    found = replace(request, envs=[each.request for each in results], stored={**request.stored, **to_store(implied)})
+    plan = planner.plan(facts, installed.with_windows(facts, found))
+    if plan.envs[0].steps.windows:  # only that side has a PyTorch, so what keeps ROCm out of WSL does not matter
+        results = list(map(_without_linux_side, results))
+    by_name = {each.case.plan.name: each for each in results}
+    findings = merged({name: [cast(Finding, c.as_dict()) for c in each.causes] for name, each in by_name.items()})
+    step = _step(by_name, plan, implied)
+    as_other = any(each.validation.become and (each.validation.enabled or each.repairs) for each in results)
     public = {
         "inspection": results[0].inspection,
         "further_inspections": {each.case.plan.name: each.inspection for each in results[1:]},
         "excerpts": list(evidence.excerpts),
         "failed": evidence.failed,
-        "repairs": list(texts),
-        "needs_root": as_other or any(each.root for own in todo.values() for each in own),
+        "repairs": [f"{name}: " * bool(results[1:]) + each.text for name in by_name for each in by_name[name].repairs],
+        "needs_root": as_other or any(repair.root for each in results for repair in each.repairs),
         "findings": ranked(findings) if results[1:] else findings,
     }
-    # A login is not ours to end, and a log stays as it is, whatever has been repaired.
-    left = {
-        name: [each.finding for each in own if each.basis.startswith("host") and each.finding["id"] != "login_stale"]
-        for name, own in causes.items()
-    }
-    steps = [
-        repairs.step(each.case, todo[each.case.plan.name], each.implied)
-        for each in results
-        if todo[each.case.plan.name]
-    ]
-    disabled = {(edit.path, number) for each in steps for edit in each.lines for number in edit.lines}
-    step = DoctorStep(
-        repairs=steps,
-        implied=implied,
-        validations=[each for each in validations if each.enabled],
-        disabled_assignments=[
-            each
-            for result in results
-            for each in result.case.seen["assignments"]
-            if (each["path"], each["line"]) in disabled
-        ],
-        blockers=blockers(merged(left)),
-    )
     return Diagnosis(public, plan, step)
 
 
+def _step(results: Mapping[str, _Result], plan: HostPlan, implied: Mapping[str, Any]) -> DoctorStep:
+    steps = [repairs.step(each.case, each.repairs, each.implied) for each in results.values() if each.repairs]
+    lines = {(edit.path, number) for each in steps for edit in each.lines for number in edit.lines}
+    assignments = (each for result in results.values() for each in result.case.seen["assignments"])
+    on_windows = (_on_windows(env.steps.validate) for env in plan.envs if env.steps.windows)
+    return DoctorStep(
+        repairs=steps,
+        implied=implied,
+        validations=[each for each in (*(each.validation for each in results.values()), *on_windows) if each.enabled],
+        disabled_assignments=[each for each in assignments if (each["path"], each["line"]) in lines],
+        blockers=blockers(merged({name: each.remaining for name, each in results.items()})),
+    )
+
+
+def _without_linux_side(result: _Result) -> _Result:
+    causes = [each for each in result.causes if each.basis != "host" or each.finding["id"] not in _ABOUT_LINUX_SIDE]
+    return replace(result, causes=causes, validation=ValidateStep())
+
+
 def _examine(
-    facts: Facts,
-    inspection: Inspection | None,
-    request: Request,
-    catalog: Catalog,
-    evidence: Evidence,
-    disabled: Sequence[Assignment],
+    facts: Facts, inspection: Inspection | None, request: Request, evidence: Evidence, disabled: Sequence[Assignment]
 ) -> _Result:
+    catalog, excerpts, failed = planner.catalog_for(request.settings)[0], evidence.excerpts, evidence.failed
     implied, as_found, plan = installed.as_installed(facts, catalog, request)
     inherited = _inherited(inspection, disabled) if inspection else []
     if inspection:
         inspection = {**inspection, "assignments": [a for a in inspection["assignments"] if a not in inherited]}
     case = Case(facts, inspection or _from_facts(facts, plan.envs[0]), request.settings, catalog, plan)
-    planned = _planned(case, has_log=bool(evidence.excerpts))
-    findings = [*evidence.findings, *planned, *_limits(case, inspection), *_old_terminal(inherited)]
-    causes = weigh(
-        case, {finding["id"]: finding for finding in findings}, evidence.excerpts, is_own_log=evidence.failed
-    )
-    if evidence.failed and blockers(
-        list(evidence.findings)
-    ):  # validation has said what went wrong, and had fresh groups
+    known = list(evidence.findings)
+    findings = [*known, *_planned(case, has_log=bool(excerpts)), *_limits(case, inspection), *_old_terminal(inherited)]
+    causes = weigh(case, {finding["id"]: finding for finding in findings}, excerpts, is_own_log=failed)
+    if failed and blockers(known):  # validation has said what went wrong, and had fresh groups
         causes = [cause for cause in causes if cause.finding["id"] not in ("error_unknown", "login_stale")]
-    elif evidence.failed:  # of a host that is half set up, only what fits the error is of interest
+    elif failed:  # of a host that is half set up, only what fits the error is of interest
         causes = [cause for cause in causes if cause.basis != "host"]
-    return _Result(case, as_found.envs[0], implied, inspection, causes, _validation(case, inherited))
+    variables = {f"rocm_{name}": value for name, value in implied.items()}
+    return _Result(case, as_found.envs[0], variables, inspection, causes, _validation(case, inherited))
 
 
 def _inherited(inspection: Inspection, disabled: Sequence[Assignment]) -> list[Assignment]:

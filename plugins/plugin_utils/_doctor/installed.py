@@ -44,11 +44,11 @@ def as_installed(facts: Facts, catalog: Catalog, request: Request) -> tuple[dict
     return where, request.only(env), planner.plan(facts, request.only(env))
 
 
-def with_windows(facts: Facts, catalog: Catalog, request: Request) -> Request:
+def with_windows(facts: Facts, request: Request) -> Request:
     """With the environments on the Windows side that have a PyTorch. If only they have one, without the others."""
     has_linux = any(has_build(planner.facts_for(facts, request, env)["env"]) for env in request.envs)
     side, first = completed(facts)["windows"], request.envs[0]
-    envs = []
+    envs, catalog = [], planner.catalog_for(request.settings)[0]
     for found in side["envs"] if side else ():
         if "torch" in found["packages"] and (not has_linux or found["path"] in facts["record"]["prefixes"]):
             torch, tag = found["packages"]["torch"], _ROCM_TAG.search(found["packages"]["torch"])

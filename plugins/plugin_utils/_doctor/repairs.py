@@ -123,7 +123,7 @@ def step(case: Case, todo: Sequence[Repair], implied: Mapping[str, Any]) -> Repa
     pytorch, alone = case.plan.steps.pytorch, "rocm_pytorch" not in of("roles")  # that role does the last three itself
     return RepairStep(
         env_name=case.settings.env_name,
-        implied={f"rocm_{name}": value for name, value in implied.items()},
+        implied=implied,
         path=pytorch.path,
         python=pytorch.python,
         general_index_url=pytorch.general_index_url,

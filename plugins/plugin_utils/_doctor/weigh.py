@@ -49,11 +49,11 @@ def weigh(case: Case, known: Mapping[str, Finding], excerpts: Sequence[Excerpt],
             explained |= set(fitting)
 
     others = [rule for rule in RULES if rule.id not in causes and (rule.where in ("", where) or not where)]
-    told = {rule.id: signs for rule in others if (signs := _fitting(rule, log, set(rule.signs) - explained))}
-    is_vague = not at_hand and not explained and all(set(signs) <= _SHARED for signs in told.values())
+    matched = {rule.id: signs for rule in others if (signs := _fitting(rule, log, set(rule.signs) - explained))}
+    is_vague = not at_hand and not explained and all(set(signs) <= _SHARED for signs in matched.values())
     for rule in (rule for rule in others if rule not in HARMLESS):
-        if rule.id in told:
-            causes[rule.id] = _from_log(rule, log.signs[told[rule.id][0]], "log")
+        if rule.id in matched:
+            causes[rule.id] = _from_log(rule, log.signs[matched[rule.id][0]], "log")
         elif is_vague and (signs := _fitting(rule, log, rule.symptoms)):
             causes[rule.id] = _from_log(rule, log.signs[signs[0]], "possible")
 

@@ -50,7 +50,7 @@ def held_back(outcomes: Mapping[str, str]) -> dict[str, Any]:
         return {}
     finding = blocker(
         "canary_failed",
-        "This host was left alone, because its canary has not passed validation.",
+        "This host was not changed, because its canary has not passed validation.",
         evidence=f"{listed(others)}.",
         remedy="Fix that and run again, or set rocm_canary=true for another host.",
     )

@@ -83,7 +83,7 @@ def _on_windows(ctx: Context, env: EnvPlan) -> list[_Case]:
     return [
         _Case(settings.framework != "pytorch", offer, "framework", blocker),
         _Case(settings.torch_build == "cpu", offer, "torch_build", blocker),
-        _Case(env.route == "zluda", "ZLUDA needs one certain torch.", "version torch_version"),
+        _Case(env.route == "zluda", "ZLUDA works with only one version of torch.", "version torch_version"),
         _Case(env.route == "windows_wheels", "This route needs no HIP SDK.", "windows_hip_ windows_rocblas_"),
         _Case(True, "This is the Windows side. For the Linux side, use ./run setup.", others),
     ]

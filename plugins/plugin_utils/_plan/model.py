@@ -20,7 +20,7 @@ Place = Literal["system", "home", "env"]
 
 @dataclass(frozen=True)
 class Action:
-    """A change that setup will make, as the user is told beforehand. Two are the same whatever their words."""
+    """A change that setup will make, as the user is told beforehand. Its words play no part in comparing."""
 
     kind: str
     subject: str

@@ -87,7 +87,7 @@ class DriverStep:
 class RuntimeStep:
     remove: Sequence[str] = ()
     packages: Sequence[str] = ()
-    compiler: Sequence[str] = ()  # further packages, which a bundle does not hold
+    compiler: Sequence[str] = ()  # extra packages, which a bundle does not hold
     deb: Mapping[str, str] | None = None
     installer: Sequence[str] = ()  # a command
     receipt: File | None = None

@@ -24,5 +24,5 @@ def plan(facts: Facts, request: Request) -> UninstallStep:
         path=path,
         name=settings.env_name if named and not settings.env_path else None,
         system=facts["record"]["system"] and not named,
-        error=f"rocm_{unclear[0]} is empty or misspelt, so nothing was removed. {advice}" if unclear else None,
+        error=f"rocm_{unclear[0]} is empty or misspelled, so nothing was removed. {advice}" if unclear else None,
     )

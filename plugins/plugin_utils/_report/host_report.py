@@ -31,27 +31,9 @@ def report(
         parts = dict.fromkeys(("facts", "plan", "validation", "diagnosis"))
         return _without_passwords({**frame, **parts, "envs": [], "findings": run["findings"]})
     plan = dict(ansible_facts["rocm_plan"])
-    by_name = {each["item"]["name"]: _result(each) for each in validations or ()}
-    envs = [
-        {
-            "name": name,
-            "side": "windows" if "windows_python" in env else "linux",
-            "path": env["path"],
-            "validation": by_name.get(name, None if number else _result(validation)),
-        }
-        for number, (name, env) in enumerate(
-            [
-                (plan.get("env_name"), plan["env"]),
-                *((each["name"], each["env"]) for each in plan.get("further_envs", ())),
-            ]
-        )
-        if env
-    ]
-    results = {each["name"]: each["validation"] for each in envs if each["validation"]}
-    # One that has failed speaks for the host.
-    result = next(
-        (each for each in results.values() if blockers(each["findings"])), envs[0]["validation"] if envs else None
-    )
+    envs = _envs(plan, _result(validation), {each["item"]["name"]: _result(each) for each in validations or ()})
+    results = [each["validation"] for each in envs] or [None]
+    result = next((each for each in results if each and blockers(each["findings"])), results[0])  # a failure counts
     diagnosis = dict(doctor["diagnosis"]) if doctor and "diagnosis" in doctor else None
     planned = plan.pop("findings")
     validated = merged({each["name"]: (each["validation"] or {}).get("findings", ()) for each in envs}) if envs else []
@@ -64,6 +46,20 @@ def report(
         findings = ranked([*own, *(each for each in findings if each["id"] not in {other["id"] for other in own})])
     parts = {"facts": ansible_facts["rocm"], "plan": plan, "validation": result, "envs": envs, "diagnosis": diagnosis}
     return _without_passwords({**frame, **parts, "findings": findings})
+
+
+def _envs(plan: Mapping[str, Any], first: object, by_name: Mapping[str, object]) -> list[dict[str, Any]]:
+    planned = [{"name": plan.get("env_name"), "env": plan["env"], "validation": first}, *plan.get("further_envs", ())]
+    return [
+        {
+            "name": each["name"],
+            "side": "windows" if "windows_python" in each["env"] else "linux",
+            "path": each["env"]["path"],
+            "validation": by_name.get(each["name"], each.get("validation")),
+        }
+        for each in planned
+        if each["env"]
+    ]
 
 
 def _result(validation: Mapping[str, Any] | None) -> dict[str, Any] | None:

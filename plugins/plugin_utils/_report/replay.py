@@ -17,7 +17,7 @@ from .._doctor.evidence import Evidence
 from .._doctor.log import Excerpt
 from .._request.request import Request
 from .._request.settings import CONTROLLER_PATHS
-from .._request.shape import misfit
+from .._request.shape import first_type_error
 from .host_report import SCHEMA
 
 _SIZE_LIMIT = 8 * 2**20
@@ -91,7 +91,7 @@ def _load(path: Path) -> _Report:
         with path.open("rb") as stream:
             data = stream.read(_SIZE_LIMIT + 1)
         if len(data) > _SIZE_LIMIT:
-            raise UserError(f"It is larger than {_SIZE_LIMIT >> 20} MiB, which no report is. Check the path.")
+            raise UserError(f"It is larger than {_SIZE_LIMIT >> 20} MiB, too large for a report. Check the path.")
         report = json.loads(data)  # from bytes it also takes a BOM and UTF-16
     except OSError as error:
         raise UserError(f"{error.strerror}. Name a JSON file that was written with rocm_report_dir.") from None
@@ -102,9 +102,9 @@ def _load(path: Path) -> _Report:
     if report["schema"] > SCHEMA:
         raise UserError(f"Its format is {report['schema']}, and this release reads {SCHEMA}. Update the collection.")
     if report.get("outcome") == "unreachable":
-        raise UserError("Its host was not reached, so it has no facts. Get a report from when it is.")
+        raise UserError("Its host was not reached, so it has no facts. Make a new report when the host can be reached.")
     if isinstance(report.get("facts"), dict):
         report["facts"] = completed(report["facts"])
-    if where := misfit(report, _Report):
+    if where := first_type_error(report, _Report):
         raise UserError(f"{where.lstrip('.')} is missing or of the wrong type. Get the file as it was written.")
     return typing.cast(_Report, report)

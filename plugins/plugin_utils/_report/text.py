@@ -32,7 +32,7 @@ def describe(report: Report, part: str = "plan", restart: bool = False) -> list[
 
 def _machine(facts: Mapping[str, Any]) -> Iterator[str]:
     if facts["query"].get("replayed"):
-        yield from _row("Replay", "This is read from a saved report, and no host was looked at.")
+        yield from _row("Replay", "This is read from a saved report, and no host was contacted.")
     build = (facts["wsl"] or {}).get("windows_build")
     windows = f", Windows build {build}" if build else ""
     yield from _row("Host", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
@@ -100,7 +100,7 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
     wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
     pending = [
         *(["pending: reboot for the new kernel driver, then run setup again."] if plan["needs_reboot"] else []),
-        *(["pending: run wsl --shutdown in Windows for the WSL settings. It ends every distro."] if wsl else []),
+        *(["pending: run wsl --shutdown in Windows for the WSL settings. It stops every distro."] if wsl else []),
         *([f"pending: {plan['env']['user']} must log in again for the new groups."] if plan["needs_login"] else []),
     ]
     yield from _rows("Restart", pending or ["none pending"])
@@ -202,7 +202,7 @@ def _causes(report: Report) -> Iterator[str]:
         yield from _row("", f"Confirm: {finding['confirm']}")
     if possible:
         yield from _row(
-            "  Next", "Run doctor on that machine to tell which. docs/reference/findings.md has the remedies."
+            "  Next", "Run doctor on that machine to find out which. docs/reference/findings.md has the remedies."
         )
     yield from _findings([finding for finding in others if finding not in first])
     if repairs := report["diagnosis"]["repairs"]:

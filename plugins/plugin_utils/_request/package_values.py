@@ -10,7 +10,7 @@ from typing import Any, cast
 from ...module_utils._base.errors import UserError
 from ...module_utils._env.conda import Spec
 from ...module_utils._formats.lock import SCHEMA, Lock
-from .shape import misfit
+from .shape import first_type_error
 from .values import PYTHON_VERSION, TEXTS, Kind
 
 
@@ -50,7 +50,7 @@ def _lock(value: Any) -> Lock:
     if value["schema"] > SCHEMA:
         raise UserError(f"Its format is {value['schema']}, and this release reads {SCHEMA}. Update the collection.")
     plain = json.loads(json.dumps(value))
-    if where := misfit(plain, Lock):
+    if where := first_type_error(plain, Lock):
         raise UserError(f"{where.lstrip('.')} is missing or of the wrong type. Get the file as it was written.")
     words = [text for entry in (*plain["pip"], *plain["conda"]) for text in entry.values() if text is not None]
     if not all(re.fullmatch(r"\w\S*", str(text)) for text in words) or plain["type"] not in ("conda", "venv"):

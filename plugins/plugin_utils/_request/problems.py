@@ -27,7 +27,7 @@ def refused(name: str, value: Any, error: UserError) -> Finding:
     return invalid(name, redact(f"{name} is {_masked(value)!r}")[:300], str(error))
 
 
-def misspelt(name: str) -> str | None:
+def misspelled(name: str) -> str | None:
     """The setting that it may mean. A name far from all of ours is somebody else's variable."""
     typed, ours = name.removeprefix("rocm_").lower(), [each.removeprefix("rocm_") for each in (*NAMES, *_PLAY_NAMES)]
     if not name.startswith("rocm_") or name in _PLAY_NAMES:

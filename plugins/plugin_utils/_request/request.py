@@ -16,7 +16,7 @@ from ...module_utils._formats.parts import is_rocm_build
 from ...module_utils._observe.detect.observe import DEFAULT_ENV_PATH, Query
 from ...module_utils._probe.runner import FRAMEWORKS
 from . import files
-from .problems import invalid, misspelt, refused, to_store, unknown
+from .problems import invalid, misspelled, refused, to_store, unknown
 from .settings import NAMES, Settings, has_role_default
 from .values import MAPPING
 
@@ -70,7 +70,7 @@ class Request:
     envs: Sequence[EnvRequest]
     stored: Mapping[str, Any]  # the variables as a report keeps them, for a replay
     has_all_envs: bool = False  # the names are those of rocm_envs, and the user has picked none
-    unclear: Collection[str] = ()  # settings that were given empty, or that a misspelt variable may mean
+    unclear: Collection[str] = ()  # settings that were given empty, or that a misspelled variable may mean
 
     @property
     def settings(self) -> Settings:
@@ -111,7 +111,7 @@ def parse(
 ) -> Request:
     """``in_inventory`` names the variables that were not given with -e. Without ``read_files``, no file is opened."""
     given = {name: value for name, value in variables.items() if name in NAMES}
-    meant = {name: close for name in variables if name not in NAMES and (close := misspelt(name))}
+    meant = {name: close for name in variables if name not in NAMES and (close := misspelled(name))}
     problems = {name: unknown(name, close, is_sure=name not in in_inventory) for name, close in meant.items()}
     try:
         own = _own_settings(given)
@@ -126,6 +126,7 @@ def parse(
         values = {**(common if name == next(iter(own)) else later), **loaded[name], "rocm_env_name": name}
         envs.append(_env(values, from_role or {}, {**problems, **unread, **own_unread}))
     stored = to_store(common) | ({"rocm_envs": {name: to_store(each) for name, each in loaded.items()}} if own else {})
+    envs = envs[:1] if "rocm_env_path" in (from_role or {}) else envs  # a role that names a folder means that one alone
     return Request(
         envs or [_env(common, from_role or {}, {**problems, **unread})],
         stored,

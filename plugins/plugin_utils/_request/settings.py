@@ -91,10 +91,10 @@ class Settings:
     env_guard: bool = setting(True, BOOLEAN, "pytorch", "Keep a later pip or uv from replacing the ROCm build.")
     framework: str = setting("pytorch", one_of(*FRAMEWORKS), _ENV,
         "The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.")
-    pip_packages: tuple[str, ...] = setting((), PIP_LINES, "packages", "Further packages from pip.")
+    pip_packages: tuple[str, ...] = setting((), PIP_LINES, "packages", "Extra packages from pip.")
     pip_requirements: tuple[str, ...] = setting((), REQUIREMENT_FILES, "packages",
         "Requirements files on the controller, of up to 4 MiB each.")
-    conda_packages: tuple[str, ...] = setting((), CONDA_SPECS, "packages", "Further packages from conda-forge.")
+    conda_packages: tuple[str, ...] = setting((), CONDA_SPECS, "packages", "Extra packages from conda-forge.")
     build_tools: bool = setting(False, BOOLEAN, "packages",
         "Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages need.")
     visible_devices: tuple[int, ...] = setting((), INDEXES, "pytorch validate container",
@@ -188,7 +188,7 @@ class Settings:
         "The use cases for amdgpu-install on native Linux.")
 
     access_users: tuple[str, ...] = setting((), WORDS, "access",
-        "Further users and service accounts that are to use the GPU. They must exist.")
+        "Other users and service accounts that are to use the GPU. They must exist.")
     access_udev_group: str | None = setting(None, TEXT, "access",
         "Give the GPU to this group with a udev rule, in place of render. For users from a directory such as LDAP.")
     access_everyone: bool = setting(False, BOOLEAN, "access", "Open the GPU to every user with a udev rule.")
@@ -255,7 +255,7 @@ class Settings:
     container_image: str | None = setting(None, TEXT, "container",
         "Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.")
     container_volumes: tuple[str, ...] = setting((), paths.VOLUMES, "container",
-        "Further mounts, such as /data:/data:ro.")
+        "Extra mounts, such as /data:/data:ro.")
     container_relax: tuple[str, ...] = setting((), WORDS, "container",
         "Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.")
 

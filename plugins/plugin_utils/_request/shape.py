@@ -8,11 +8,11 @@ import typing
 from typing import Any
 
 
-def misfit(value: Any, kind: Any, where: str = "") -> str | None:
+def first_type_error(value: Any, kind: Any, where: str = "") -> str | None:
     """The first place at which JSON is not of the declared type. Further keys do no harm."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):  # always "X | None"
-        return None if value is None else misfit(value, arguments[0], where)
+        return None if value is None else first_type_error(value, arguments[0], where)
     if origin is typing.Annotated:  # always text with a pattern
         return None if isinstance(value, str) and re.fullmatch(arguments[1], value) else where
     if typing.is_typeddict(kind) and isinstance(value, dict):
@@ -26,4 +26,4 @@ def misfit(value: Any, kind: Any, where: str = "") -> str | None:
     else:
         plain = kind is type(value) or (kind is float and type(value) is int)
         return None if kind is Any or plain or (origin is typing.Literal and value in arguments) else where
-    return next(filter(None, (misfit(*part) for part in parts)), None)
+    return next(filter(None, (first_type_error(*part) for part in parts)), None)

@@ -157,7 +157,7 @@ SOURCE = _matching(
 )
 PROXY = _matching(
     r"https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?",
-    "Give an URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
+    "Give a URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.",
 )
 SHA256 = _matching("[0-9a-fA-F]{64}", "Give the checksum's 64 hexadecimal digits.")
 RAW = Kind("raw", lambda value: value)

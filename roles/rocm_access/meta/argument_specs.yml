@@ -9,7 +9,7 @@ argument_specs:
           one who called sudo.
         type: str
       rocm_access_users:
-        description: Further users and service accounts that are to use the GPU. They must exist.
+        description: Other users and service accounts that are to use the GPU. They must exist.
         type: list
         elements: str
         default: []

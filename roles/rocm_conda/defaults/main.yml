@@ -1,7 +1,7 @@
 ---
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
-# Further packages from conda-forge.
+# Extra packages from conda-forge.
 rocm_conda_packages: []
 
 # The conda, mamba or micromamba to use. By default one that is already there, else a new one.

@@ -7,7 +7,7 @@ rocm_container_engine: auto
 # Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
 rocm_container_image:
 
-# Further mounts, such as /data:/data:ro.
+# Extra mounts, such as /data:/data:ro.
 rocm_container_volumes: []
 
 # Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.

@@ -113,7 +113,7 @@ argument_specs:
         description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
         type: str
       rocm_container_volumes:
-        description: Further mounts, such as /data:/data:ro.
+        description: Extra mounts, such as /data:/data:ro.
         type: list
         elements: str
         default: []

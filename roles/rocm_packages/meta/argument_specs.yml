@@ -41,7 +41,7 @@ argument_specs:
           - onnxruntime
         default: pytorch
       rocm_pip_packages:
-        description: Further packages from pip.
+        description: Extra packages from pip.
         type: list
         elements: str
         default: []
@@ -51,7 +51,7 @@ argument_specs:
         elements: str
         default: []
       rocm_conda_packages:
-        description: Further packages from conda-forge.
+        description: Extra packages from conda-forge.
         type: list
         elements: str
         default: []

@@ -59,13 +59,13 @@ argument_specs:
         description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
         type: raw
       rocm_pip_packages:
-        description: Further packages from pip.
+        description: Extra packages from pip.
         type: raw
       rocm_pip_requirements:
         description: Requirements files on the controller, of up to 4 MiB each.
         type: raw
       rocm_conda_packages:
-        description: Further packages from conda-forge.
+        description: Extra packages from conda-forge.
         type: raw
       rocm_build_tools:
         description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
@@ -216,7 +216,7 @@ argument_specs:
         description: The use cases for amdgpu-install on native Linux.
         type: raw
       rocm_access_users:
-        description: Further users and service accounts that are to use the GPU. They must exist.
+        description: Other users and service accounts that are to use the GPU. They must exist.
         type: raw
       rocm_access_udev_group:
         description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
@@ -332,7 +332,7 @@ argument_specs:
         description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
         type: raw
       rocm_container_volumes:
-        description: Further mounts, such as /data:/data:ro.
+        description: Extra mounts, such as /data:/data:ro.
         type: raw
       rocm_container_relax:
         description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'
@@ -404,13 +404,13 @@ argument_specs:
         description: The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.
         type: raw
       rocm_pip_packages:
-        description: Further packages from pip.
+        description: Extra packages from pip.
         type: raw
       rocm_pip_requirements:
         description: Requirements files on the controller, of up to 4 MiB each.
         type: raw
       rocm_conda_packages:
-        description: Further packages from conda-forge.
+        description: Extra packages from conda-forge.
         type: raw
       rocm_build_tools:
         description: Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages
@@ -561,7 +561,7 @@ argument_specs:
         description: The use cases for amdgpu-install on native Linux.
         type: raw
       rocm_access_users:
-        description: Further users and service accounts that are to use the GPU. They must exist.
+        description: Other users and service accounts that are to use the GPU. They must exist.
         type: raw
       rocm_access_udev_group:
         description: Give the GPU to this group with a udev rule, in place of render. For users from a directory
@@ -677,7 +677,7 @@ argument_specs:
         description: Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.
         type: raw
       rocm_container_volumes:
-        description: Further mounts, such as /data:/data:ro.
+        description: Extra mounts, such as /data:/data:ro.
         type: raw
       rocm_container_relax:
         description: 'Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.'

@@ -44,8 +44,8 @@ def _why_dead(case: Case, source: AptSource) -> str:
 def _dead(case: Case) -> Iterator[Trace]:
     for source in case.seen["apt_sources"]:
         if reason := _why_dead(case, source):
-            mend = repairs.lines(case, source["path"], source["lines"], urlsplit(source["url"]).path)
-            yield Trace(f"{_place(source)} {reason}", mend)
+            fixes = repairs.lines(case, source["path"], source["lines"], urlsplit(source["url"]).path)
+            yield Trace(f"{_place(source)} {reason}", fixes)
 
 
 def _moving(case: Case) -> Iterator[Trace]:

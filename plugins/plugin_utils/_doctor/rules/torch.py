@@ -53,9 +53,9 @@ def _no_kernels(case: Case) -> Iterator[Trace]:
         target = gpu["gfx"] or ""
         if not {target, acts_as(case, target)} & (case.kernels or set()):
             overrides = {k: v for k, v in case.plan.variables.items() if k.startswith("HSA_OVERRIDE")}
-            mend = repairs.variables(case, overrides) if overrides and case.has_planned_torch else repairs.wheels(case)
+            fixes = repairs.variables(case, overrides) if overrides and case.has_planned_torch else repairs.wheels(case)
             built = listed(sorted(case.kernels or ())) or "no GPU"
-            yield Trace(f"torch {case.packages['torch']} has kernels for {built}; this is {label(gpu)}.", mend)
+            yield Trace(f"torch {case.packages['torch']} has kernels for {built}; this is {label(gpu)}.", fixes)
 
 
 def _vision(case: Case) -> Iterator[Trace]:
@@ -77,8 +77,8 @@ def _vision(case: Case) -> Iterator[Trace]:
 def _numpy(case: Case) -> Iterator[Trace]:
     torch, numpy = case.rocm_torch, case.packages.get("numpy", "")
     if torch and numbers(numpy) >= (2,) and (numbers(torch["version"]) < (2, 3) or (case.wheels and case.wheels.numpy)):
-        mend = repairs.requirement(case, (case.wheels and case.wheels.numpy) or "numpy<2")
-        yield Trace(f"torch is {torch['version']} and numpy is {numpy}.", mend)
+        fixes = repairs.requirement(case, (case.wheels and case.wheels.numpy) or "numpy<2")
+        yield Trace(f"torch is {torch['version']} and numpy is {numpy}.", fixes)
 
 
 def _libstdcxx(case: Case) -> Iterator[Trace]:

@@ -24,7 +24,7 @@ def plan(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Planni
     if obstacle:
         yield Stop(obstacle, ("driver", "runtime", "container", "packages"))
     if source.startswith("http:") and not sha256:
-        summary = "The bundle comes over plain HTTP, where anybody on the way could replace it."
+        summary = "The bundle comes over plain HTTP, so it could be replaced during the download."
         yield warning("bundle_unpinned", summary, evidence=source, remedy="Set rocm_bundle_sha256.")
     return step, Bundles(
         **{kind: {"source": source, "sha256": sha256, "set": need["set"]} for kind, need in needs.items()}

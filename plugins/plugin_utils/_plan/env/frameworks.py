@@ -26,11 +26,11 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         f"Its pins are known for ROCm {listed(dict.fromkeys(row.rocm for row in known))}, with AMD's wheels.": stack
         and not (rows and stack.wheels.device_packs),
         f"It is built for Python {listed(known[0].pythons, 'or')}.": any(python not in row.pythons for row in rows),
-        f"{env.path} has PyTorch, whose ROCm libraries could clash.": "torch" in packages,
+        f"{env.path} has PyTorch, whose ROCm libraries could conflict.": "torch" in packages,
     }
     title = FRAMEWORKS[name].title
     if found := [text for text, holds in obstacles.items() if holds]:
-        remedy = "Leave out the settings that choose otherwise."
+        remedy = "Leave out the settings that ask for something else."
         summary = f"{title} cannot be set up like this."
         yield Stop(blocker("framework_unavailable", summary, evidence=" ".join(found), remedy=remedy), ("pytorch",))
     if found or stack is None:
@@ -38,7 +38,7 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
     unlisted = [target for target in stack.targets if target not in rows[-1].targets] + ["WSL"] * ctx.in_wsl
     if unlisted:
         summary, evidence = f"{title} may not work here.", f"No source shows that it works on {listed(unlisted)}."
-        yield warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will tell.")
+        yield warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will show whether it works.")
 
     project, _, version = rows[-1].pins[0].partition("==")
     if pending := packages.get(project) != version:

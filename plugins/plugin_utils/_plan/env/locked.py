@@ -98,7 +98,7 @@ def check(ctx: Context, env: Environment, torch: Torch | None) -> Notes:
         f"It has torch {wanted}, and the plan {planned or 'the CPU build'}.": bool(wanted and torch)
         and not same_version(str(wanted), planned or ""),
         f"It has Python {ctx.lock['python']}.": series(env.python_version) != series(ctx.lock["python"]),
-        f"It is of a conda environment, and this is a {env.type}.": ctx.lock["conda"] and env.type != "conda",
+        f"The lock is for a conda environment, and this is a {env.type}.": ctx.lock["conda"] and env.type != "conda",
     }
     if found := [text for text, differs in differences.items() if differs]:
         remedy = "Leave out the settings that choose those. A build that the catalog lacks goes in rocm_catalog_extra."

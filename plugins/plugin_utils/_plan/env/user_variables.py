@@ -27,7 +27,7 @@ def wanted(ctx: Context, stack: Stack | None) -> Planning[dict[str, str | None]]
         remedy = "Set rocm_experimental_flash_attention=true instead."
         yield warning("variable_unread", "Nothing reads this variable.", evidence="TORCH_ROCM_AOTRITON", remedy=remedy)
     if ctx.in_wsl and stack and variables.get(OVERRIDE):
-        remedy = "Leave it out: in WSL it hides the GPU, and admits no other card."
+        remedy = "Leave it out: in WSL it hides the GPU, and does not make an unsupported card work."
         yield Stop(invalid("rocm_variables", f"It sets {OVERRIDE}.", remedy), _ROLES)
     return variables
 

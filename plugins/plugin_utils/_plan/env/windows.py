@@ -148,7 +148,9 @@ def _wheels(ctx: Context, windows: WindowsFacts, cards: Sequence[GpuFacts], targ
     if lacking := [target for target in targets if not rows[target].windows_wheels]:
         summary = f"AMD's PyTorch for Windows has no kernels for {listed(lacking)}."
         reason = ways.best(ctx, rows[lacking[0]])["reason"]
-        raise Blocked(blocker("wheels_lack_target", summary, evidence="It begins with the RX 5000.", remedy=reason))
+        raise Blocked(
+            blocker("wheels_lack_target", summary, evidence="It supports the RX 5000 and later cards.", remedy=reason)
+        )
     offered = [row for row in ctx.catalog.wheels.values() if row.windows_pythons]
     name = AUTO["native"] if settings.version == "auto" else settings.version
     fitting = (row for row in offered if starts_with(row.pins[0].partition("==")[2], settings.torch_version or ""))
@@ -177,7 +179,10 @@ def _wheels(ctx: Context, windows: WindowsFacts, cards: Sequence[GpuFacts], targ
         )
         yield warning("windows_driver_old", summary, evidence=f"It is {old[0]}.", remedy=remedy)
     if windows["hip_sdks"]:
-        summary, remedy = "AMD asks that the HIP SDK be removed for these wheels.", "Remove it if validation fails."
+        summary, remedy = (
+            "AMD says to remove the HIP SDK before you use these wheels.",
+            "Remove it if validation fails.",
+        )
         yield warning("hip_sdk_in_the_way", summary, evidence=windows["hip_sdks"][0]["path"], remedy=remedy)
     plain = WindowsBuild(wheels=Wheels(index_url=wheels.url, requirements=requirements_of(ctx, wheels, targets, "")))
     return Offer(wheels.rocm, wheels.windows_pythons, wheels.download_gb, wheels.disk_gb, plain)

@@ -39,7 +39,7 @@ def plan(ctx: Context, windows: WindowsFacts, targets: list[str]) -> Planning[Of
         if row.zluda and all(name in gpu.hip_sdks for gpu in gpus)
     }
     if not usable:
-        summary, remedy = f"ZLUDA is not known to drive {listed(targets)}.", ways.best(ctx, gpus[0])["reason"]
+        summary, remedy = f"ZLUDA is not known to work with {listed(targets)}.", ways.best(ctx, gpus[0])["reason"]
         raise Blocked(blocker("zluda_unsupported", summary, evidence="No HIP SDK is known for it.", remedy=remedy))
     present = sorted(
         (each for each in windows["hip_sdks"] if each["version"] in usable), key=lambda each: numbers(each["version"])
@@ -50,7 +50,7 @@ def plan(ctx: Context, windows: WindowsFacts, targets: list[str]) -> Planning[Of
     path = installer.path if installer else present[-1]["path"]
     pack = yield from _pack(ctx, windows, sdk, targets, present[-1]["targets"] if present else None)
     row = ctx.catalog.zludas[sdk.zluda]
-    summary = "ZLUDA compiles kernels as it first meets them. The first run can take up to an hour, with no output."
+    summary = "ZLUDA compiles kernels on their first use. The first run can take up to an hour, with no output."
     yield info("zluda_first_run", summary, evidence=f"HIP SDK {sdk.name}", remedy="Let it run. Later runs are quick.")
     needs_tool = pack and not pack["path"].lower().endswith(".zip") and ctx.package_manager
     if tools := ctx.missing("archiver") if needs_tool else []:

@@ -54,7 +54,7 @@ def candidates(ctx: Context) -> Planning[tuple[list[GpuFacts], list[str]]]:
         raise Blocked(
             blocker(
                 "gpu_undetected",
-                "Neither Windows nor libdxcore would say which GPU this machine has.",
+                "Neither Windows nor libdxcore reported which GPU this machine has.",
                 evidence=(wsl and wsl["interop_error"]) or "Windows lists no adapter.",
                 remedy="Install AMD's Windows driver, run wsl --update and wsl --shutdown, and try again. "
                 "Or name the card's target, as in -e rocm_gfx_targets=gfx1100.",

@@ -57,13 +57,15 @@ def check_stack(ctx: Context, stack: Stack, offered: list[GpuFacts]) -> Notes:
     if overrides := {name: value for name, value in stack.variables.items() if name.startswith(OVERRIDE)}:
         yield info(
             "override_needed",
-            "These wheels lack this GPU's own kernels, so it runs those of a close relative.",
+            "These wheels lack this GPU's own kernels, so it runs those of a similar GPU.",
             evidence=", ".join(f"{name}={value}" for name, value in overrides.items()),
             remedy="Nothing needs to be done. If it crashes, use the default wheels, which have its own.",
         )
     if not wheels.targets_confirmed:
         summary = "AMD does not say which GPUs this build has kernels for; it supported this one at the time."
-        yield info("wheel_targets_unconfirmed", summary, evidence=wheels.url, remedy="Validation will tell.")
+        yield info(
+            "wheel_targets_unconfirmed", summary, evidence=wheels.url, remedy="Validation will show whether it works."
+        )
     if set(stack.targets) & set(release.caveat_targets):
         summary = f"ROCm {release.name} has a known problem on this GPU."
         yield info("release_caveat", summary, evidence=release.caveat, remedy="Prefer the default release.")

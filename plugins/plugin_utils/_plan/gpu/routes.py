@@ -60,7 +60,7 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
         summary = f"ROCm {release.name} has no system packages that can be installed here."
         raise ReleaseUnfit("route_unavailable", summary, "It is a preview, or a release for WSL alone.", _WHEELS_ONLY)
     if route not in (own, "amdgpu_install"):
-        summary = f"ROCm {release.name} does not come by the route {route}."
+        summary = f"ROCm {release.name} cannot be installed with the route {route}."
         raise ReleaseUnfit("route_unavailable", summary, f"Its route is {own}.", f"Set rocm_native_route={own}.")
     _require_distribution(ctx, release.distributions, f"The route {route} for ROCm {release.name}", _WHEELS_ONLY)
     if route == "amdgpu_install":
@@ -93,7 +93,7 @@ def _check_installer(ctx: Context, release: Release, own: str) -> None:
     advice = f"Set rocm_native_route={own}, which installs the same packages."
     if not release.installer:
         summary = f"The file name of amdgpu-install for ROCm {release.name} is not known."
-        raise ReleaseUnfit("route_unavailable", summary, "AMD's names follow no rule.", advice)
+        raise ReleaseUnfit("route_unavailable", summary, "AMD's file names cannot be predicted.", advice)
     if ctx.facts["distribution"]["id"] not in ("ubuntu", "debian"):
-        summary = "amdgpu-install refuses to run on a derivative."
+        summary = "amdgpu-install runs only on Ubuntu and Debian themselves."
         raise ReleaseUnfit("route_unavailable", summary, ctx.facts["distribution"]["name"], advice)

@@ -10,7 +10,7 @@ from .gpus import detected
 
 _WINDOWS = "AMD's PyTorch for native Windows has kernels for it: use ./run windows."
 _ZLUDA = "On Windows, users run it through ZLUDA: use ./run windows -e rocm_windows_route=zluda."
-_DIRECTML = "The last resort is torch-directml on Windows, which ends at torch 2.4.1 and is not set up here."
+_DIRECTML = "The only other choice is torch-directml on Windows, which ends at torch 2.4.1 and is not set up here."
 
 
 def of_cards(ctx: Context) -> list[dict[str, Any]]:

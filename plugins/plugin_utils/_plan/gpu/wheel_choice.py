@@ -47,7 +47,7 @@ def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> Note
             "torch_version_unlisted",
             f"AMD publishes torch {_torch(wheels)} for this GPU, but its guide offers only the newest torch for it.",
             evidence=f"{listed(others)} with ROCm {wheels.rocm}",
-            remedy="Validation will tell. If it fails, leave rocm_torch_version out.",
+            remedy="Validation will show whether it works. If it fails, leave rocm_torch_version out.",
         )
 
 

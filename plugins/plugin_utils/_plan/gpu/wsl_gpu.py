@@ -20,7 +20,7 @@ def require_wsl2(ctx: Context) -> None:
         raise Blocked(
             blocker(
                 "wsl1",
-                "This distro runs in WSL1, which has no way to the GPU.",
+                "This distro runs in WSL1, which cannot use the GPU.",
                 evidence=f"Kernel {ctx.facts['kernel']}",
                 remedy="In Windows, run wsl --list to see its name, then wsl --set-version <name> 2.",
             )
@@ -111,7 +111,7 @@ def check_stack(ctx: Context, stack: Stack) -> Notes:
         yield warning("wsl_release_caveat", summary, evidence=release.wsl_caveat, remedy=remedy)
     for target in stack.targets:
         if caveat := ctx.catalog.gpus[target].wsl_caveat:
-            remedy = "Validation will tell. If it fails, use native Linux."
+            remedy = "Validation will show whether it works. If it fails, use native Linux."
             yield warning("wsl_gpu_unlisted", f"{target} may not work in WSL.", evidence=caveat, remedy=remedy)
     if len(stack.gpus) > 1:
         yield warning(

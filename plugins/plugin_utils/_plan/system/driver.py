@@ -68,7 +68,7 @@ def _not_driven(ctx: Context, state: DriverFacts, idle: list[GpuFacts]) -> Findi
     evidence = f"{listed(map(label, idle))}; kernel {ctx.facts['kernel']}"
     if _PACKAGE in ctx.installed and state["secure_boot"] and not state["loaded"]:
         summary = "The DKMS driver is installed and not loaded. Secure Boot refuses it until its key is enrolled."
-        remedy = f"Enrol the key with mokutil at the console, or remove {_PACKAGE} to get the signed driver back."
+        remedy = f"Enroll the key with mokutil at the console, or remove {_PACKAGE} to get the signed driver back."
         return blocker("driver_secure_boot", summary, evidence=evidence, remedy=remedy)
     if state["loaded"]:
         summary = "amdgpu is loaded, but offers no compute device for this GPU."
@@ -85,7 +85,7 @@ def _check_working(ctx: Context, stack: Stack, state: DriverFacts) -> Notes:
     kernel = ctx.facts["kernel"]
     for gpu in (ctx.catalog.gpus[target] for target in stack.targets):
         if gpu.kernels and stack.gpus and not state["dkms_version"] and not _recent(kernel, gpu.kernels):
-            summary = f"This kernel has known faults with {gpu.name}."
+            summary = f"This kernel has known bugs with {gpu.name}."
             remedy = f"Update to {listed(gpu.kernels, 'or')}, or a later one of the same series."
             yield warning("kernel_too_old", summary, evidence=f"Kernel {kernel}", remedy=remedy)
     cards = [gpu for gpu in stack.gpus if not gpu["integrated"]]
@@ -146,11 +146,11 @@ def _packages(ctx: Context, state: DriverFacts, driver: Driver) -> Planning[list
     headers = [f"linux-headers-{name}" for name in dict.fromkeys((running, newest)) if not state["kernels"][name]]
     if gone := [name for name in headers if name not in state["installable"]]:
         summary = "DKMS needs kernel headers that are not installed and that apt does not offer."
-        remedy = "Run sudo apt update. If the kernel has been superseded, upgrade it and reboot."
+        remedy = "Run sudo apt update. If the kernel is no longer the current one, upgrade it and reboot."
         yield Stop(blocker("dkms_headers_missing", summary, evidence=listed(gone), remedy=remedy), ("driver",))
     if state["secure_boot"] and not ctx.settings.driver_key_enrolled:
         summary = "Secure Boot would refuse the DKMS driver, and leave the machine without one."
-        remedy = f"Enrol DKMS's key at the console and set rocm_driver_key_enrolled=true, or {_KEEP}."
+        remedy = f"Enroll DKMS's key at the console and set rocm_driver_key_enrolled=true, or {_KEEP}."
         yield Stop(blocker("dkms_secure_boot", summary, evidence="Secure Boot is on.", remedy=remedy), ("driver",))
     if state["encrypted_disks"] and ctx.distribution and ctx.distribution.name == "ubuntu2604":
         summary = (

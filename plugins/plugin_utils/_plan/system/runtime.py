@@ -153,7 +153,7 @@ def check_dpkg(ctx: Context) -> Notes:
     if ctx.facts["apt"] and AT_WORK not in ctx.facts["files"] and (unfinished := ctx.facts["apt"]["unfinished"]):
         finding = blocker(
             "dpkg_interrupted",
-            "An earlier installation was interrupted or is still running, and apt cannot go on.",
+            "An earlier installation was interrupted or is still running, and apt cannot continue.",
             evidence=f"Not fully installed: {', '.join(unfinished[:8])}",
             remedy="If apt is running, wait for it. Otherwise run sudo dpkg --configure -a, then sudo apt -f install.",
         )

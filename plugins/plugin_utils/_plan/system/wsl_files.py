@@ -54,7 +54,7 @@ def plan(ctx: Context) -> Planning[WslStep]:
         yield as_root("file", "/etc/wsl.conf", f"keep {_keys(distro)} set in /etc/wsl.conf", certain=False)
     if wsl["config_newer_than_boot"]:
         summary = ".wslconfig has changed since WSL started."
-        remedy = "Run wsl --shutdown in Windows when it suits you. It ends every distro, Docker Desktop's too."
+        remedy = "Run wsl --shutdown in Windows when you are ready. It stops every distro, Docker Desktop's too."
         yield info("wsl_restart_pending", summary, evidence=str(wsl["config_path"]), remedy=remedy)
     return WslStep(files=files)
 
@@ -83,7 +83,7 @@ def _automatic(wsl: WslFacts) -> Planning[dict[str, Any]]:
         yield warning(
             "wsl_size_unknown",
             "WSL is not sized automatically, because Windows did not say how large the machine is.",
-            evidence=wsl["interop_error"] or "The query for memory gave no answer.",
+            evidence=wsl["interop_error"] or "Windows did not report its memory.",
             remedy="Set rocm_wsl_memory and rocm_wsl_processors.",
         )
         return {}
