@@ -51,8 +51,8 @@ def test_two_environments_from_setup_to_uninstall_by_name(lab, play):
     assert {"name": "plain", "version": "1.0", "url": None} in locked
 
     shell(lab, "GFXLAB_ROCM_GUARD=off .conda/envs/paper/bin/python -m pip install --quiet torch==2.16.0")
-    assert "[torch_cuda_build]" in play(host, "doctor", env_name="paper", **settings)
-    play(host, "repair", env_name="paper", **settings)
+    assert "[torch_cuda_build]" in play(host, "doctor", **settings)
+    play(host, "repair", **settings)
     assert packages("paper") == ["torch-2.15.0+rocm10.2.0"]
 
     assert "Kept" not in play(host, "uninstall", env_name="paper", **settings)
