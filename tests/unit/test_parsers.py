@@ -154,7 +154,8 @@ def test_a_pin_or_a_spec_is_refused_or_can_be_judged(text):
         assert Pin.parse(text).shortfall({}) != []
     with contextlib.suppress(UserError):
         spec = Spec.parse(text)
-        assert (spec.met_by({}), spec.met_by({spec.name: "1.2"}) in (True, False)) == (False, True)
+        assert spec.met_by({}) is False
+        assert spec.met_by({spec.name: "1.2"}) or spec.conditions
 
 
 @given(made_of("{", "}", "[", "]", '"', ":", ",", "//", "/*", "*/", "\n", '"python.defaultInterpreterPath"', "1"))
