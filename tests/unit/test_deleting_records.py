@@ -158,7 +158,7 @@ def test_our_environment_with_the_users_package_loses_only_our_wheels(home):
     assert (result["undone"], sorted(installed(home / "course"))) == ([f"4 wheels in {prefix}"], ["jinja2", "mine"])
     assert result["kept"] == [
         f"files of those wheels that you have edited, in {prefix}: {SITE}/torch/core.py",
-        f"the environment {prefix}, which is needed for your mine",
+        f"the environment {prefix}, for your mine",
     ]
 
 
@@ -391,7 +391,7 @@ def test_only_older_versions_that_are_idle_and_all_ours_are_removed(home, busy):
     assert (switch(path, "5", replace=False)["kept"], plain.exists()) == ([], True)
     assert switch(path, "6")["kept"] == [
         f"{used}, which is in use",
-        f"{added}, which is needed for your mine",
+        f"{added}, for your mine",
         f"your files in {noted}: notes",
     ]
     assert [each.parents[1].name for each in sorted(home.glob("course.versions/?/bin/python"))] == list("2356")
@@ -413,7 +413,7 @@ def test_conda_stays_for_an_environment_that_stays_and_all_that_stays_is_named(h
     mark_of(record("conda", home / "unfinished")).touch()
     write(home / ".conda/environments.txt", f"{kept}\n{noted}\n")
     assert uninstall(home)["kept"] == [
-        f"the environment {kept}, which is needed for your mine",
+        f"the environment {kept}, for your mine",
         f"your files in {noted}: notes",
         f"{conda}, because other environments may need it",
     ]

@@ -65,7 +65,7 @@ def why_it_stays(prefix: Path) -> str | None:
     if is_made_by_another(prefix):
         return "which was not made by setup"
     added = set() if is_unfinished(prefix) else added_packages(prefix)
-    return f"which is needed for your {', '.join(sorted(added))}" if added else None
+    return f"for your {', '.join(sorted(added))}" if added else None
 
 
 def survey(prefix: Path) -> Survey:
