@@ -19,7 +19,7 @@ from .._base.findings import Finding, blockers, ranked, warning
 from .._base.host import Host
 from .._observe.inspect import startup
 from . import login, stored
-from .expectation import Expected, steers
+from .expectation import Expected, affects_gpu
 from .runner import FRAMEWORKS, validate
 from .verdict import count
 
@@ -55,7 +55,7 @@ def _check(options: argparse.Namespace) -> dict[str, Any]:
     share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")
     at_login = {} if share else login.variables(host)[0]
     settled = {each["name"] for each in startup.at_activation(host, prefix)}
-    added = {name: value for name, value in at_login.items() if steers(name) and name not in settled}
+    added = {name: value for name, value in at_login.items() if affects_gpu(name) and name not in settled}
     in_force = {**added, **os.environ}
     origins = login.origins(host, prefix, in_force, at_login)
     expected = Expected(**{**plan, **({"gpus": ()} if share else {})}, origins=origins)

@@ -18,7 +18,7 @@ _RUNTIME, _HIP, _CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VIS
 _SELECTORS = (_RUNTIME, _HIP, _CUDA, "GPU_DEVICE_ORDINAL")
 
 
-def steers(name: str) -> bool:
+def affects_gpu(name: str) -> bool:
     """Whether a variable decides which GPUs are seen, or as what."""
     return name in _SELECTORS or name.startswith(OVERRIDE)
 
@@ -55,7 +55,7 @@ class Expected:
         return " ".join(
             f"{name}={value!r} is set {self.origins.get(name, self.other_origin)}."
             for name, value in self.in_force.items()
-            if steers(name) and value != self.variables.get(name)
+            if affects_gpu(name) and value != self.variables.get(name)
         )
 
 

@@ -32,7 +32,7 @@ def by_model(rows: Sequence[Row]) -> dict[str, list[Card]]:
 
 
 def _compared(cards: Sequence[tuple[float, str]]) -> list[Card]:
-    values, found = [gflops for gflops, _ in cards], []
+    values, found = [gflops for gflops, _host in cards], []
     for place, (gflops, host) in enumerate(cards):
         usual = statistics.median([*values[:place], *values[place + 1 :]] or [0])
         found.append(Card(host, gflops, gflops / usual if usual else None))

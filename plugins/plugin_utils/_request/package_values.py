@@ -45,7 +45,7 @@ def _conda_specs(value: Any) -> tuple[str, ...]:
 
 
 def _lock(value: Any) -> Lock:
-    if not isinstance(value, Mapping) or type(value.get("schema")) is not int or "pip" not in value:
+    if not isinstance(value, Mapping) or not isinstance(value.get("schema"), int) or "pip" not in value:
         raise UserError("It is not a lock file. Name one that freeze has written.")
     if value["schema"] > SCHEMA:
         raise UserError(f"Its format is {value['schema']}, and this release reads {SCHEMA}. Update the collection.")

@@ -48,160 +48,217 @@ _DOWNLOADING = "repo driver runtime conda pytorch packages container collect win
 
 def setting(default: Any, kind: Kind, roles: str, description: str) -> Any:
     metadata = {"default": default, "kind": kind, "roles": roles.split(), "description": description}
-    return dataclasses.field(default_factory=lambda: default, metadata=metadata)
+    return dataclasses.field(default_factory=lambda: default, metadata=metadata)  # pylint: disable=invalid-field-call
 
 
 # fmt: off
 @dataclasses.dataclass(frozen=True)
 class Settings:
-    version: str = setting("auto", VERSION, _STACK,
+    version: str = setting(
+        "auto", VERSION, _STACK,
         'The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto is 10.1.0 in '
         "WSL and 10.2.0 on native Linux.")
-    gfx_targets: tuple[str, ...] = setting((), TARGETS, _STACK,
+    gfx_targets: tuple[str, ...] = setting(
+        (), TARGETS, _STACK,
         "The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they are detected.")
-    torch_build: str = setting("rocm", one_of("rocm", "cpu"), _STACK,
+    torch_build: str = setting(
+        "rocm", one_of("rocm", "cpu"), _STACK,
         "cpu gives a machine without a usable GPU the same conda environment with CPU PyTorch.")
-    torch_source: str = setting("auto", one_of("auto", *ORIGINS), _STACK,
+    torch_source: str = setting(
+        "auto", one_of("auto", *ORIGINS), _STACK,
         "Where the wheels come from: AMD's index, download.pytorch.org, its nightlies, or AMD's legacy folders. auto "
         "takes the first of amd, pytorch and amd_legacy that has the release; WSL never uses pytorch.")
-    torch_version: str | None = setting(None, TORCH_VERSION, _STACK,
+    torch_version: str | None = setting(
+        None, TORCH_VERSION, _STACK,
         'The version of torch, in quotes, such as "2.8". By default the newest that the release and the source have.')
-    native_route: str = setting("auto",
-        one_of("auto", "wheels", "core_sdk", "legacy_apt", "amdgpu_install", "distro"), _STACK,
+    native_route: str = setting(
+        "auto", one_of("auto", "wheels", "core_sdk", "legacy_apt", "amdgpu_install", "distro"), _STACK,
         "How to install a system ROCm on native Linux. auto installs none, unless the wheels or the development tools "
         "need one. WSL ignores it.")
-    user: str | None = setting(None, TEXT, f"access container rollback uninstall {_ENV}",
+    user: str | None = setting(
+        None, TEXT, f"access container rollback uninstall {_ENV}",
         "Owns the environment; validation runs as this user. By default the connecting user, or the one who called "
         "sudo.")
-    env_type: str = setting("conda", one_of("conda", "venv", "existing", "container"), _ENV,
+    env_type: str = setting(
+        "conda", one_of("conda", "venv", "existing", "container"), _ENV,
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
         "rocm_env_path and creates none. container uses AMD's PyTorch image.")
-    env_path: str | None = setting(None, paths.PATH, f"{_ENV} container guard rollback freeze uninstall",
+    env_path: str | None = setting(
+        None, paths.PATH, f"{_ENV} container guard rollback freeze uninstall",
         "The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for a venv; "
         "~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.")
-    env_name: str | None = setting(None, paths.ENV_NAME, f"{_ENV} container guard rollback freeze uninstall",
+    env_name: str | None = setting(
+        None, paths.ENV_NAME, f"{_ENV} container guard rollback freeze uninstall",
         "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook. "
         "Uninstall then removes only this environment.")
-    envs: Mapping[str, Any] = setting({}, MAPPING, "setup",
+    envs: Mapping[str, Any] = setting(
+        {}, MAPPING, "setup",
         "Several environments, each a name with its own settings. See docs/guide/environments.md.")
-    env_clone: str | None = setting(None, paths.PATH, "conda pytorch packages",
+    env_clone: str | None = setting(
+        None, paths.PATH, "conda pytorch packages",
         "The folder of another environment on the host, whose packages a new one is to start with.")
-    lock: Lock | None = setting(None, LOCK, "conda pytorch packages",
+    lock: Lock | None = setting(
+        None, LOCK, "conda pytorch packages",
         "A file on the controller that freeze has written. The environment gets exactly those versions.")
     env_guard: bool = setting(True, BOOLEAN, "pytorch", "Keep a later pip or uv from replacing the ROCm build.")
-    framework: str = setting("pytorch", one_of(*FRAMEWORKS), _ENV,
+    framework: str = setting(
+        "pytorch", one_of(*FRAMEWORKS), _ENV,
         "The other two get an environment of their own, by default rocm-tensorflow or rocm-onnxruntime.")
     pip_packages: tuple[str, ...] = setting((), PIP_LINES, "packages", "Extra packages from pip.")
-    pip_requirements: tuple[str, ...] = setting((), REQUIREMENT_FILES, "packages",
+    pip_requirements: tuple[str, ...] = setting(
+        (), REQUIREMENT_FILES, "packages",
         "Requirements files on the controller, of up to 4 MiB each.")
     conda_packages: tuple[str, ...] = setting((), CONDA_SPECS, "packages", "Extra packages from conda-forge.")
-    build_tools: bool = setting(False, BOOLEAN, "packages",
+    build_tools: bool = setting(
+        False, BOOLEAN, "packages",
         "Install a C++ compiler, cmake, git and Python's headers, which torch.compile and source packages need.")
-    visible_devices: tuple[int, ...] = setting((), INDEXES, "pytorch validate container",
+    visible_devices: tuple[int, ...] = setting(
+        (), INDEXES, "pytorch validate container",
         "The GPUs to use, by the numbers that torch gives them without this setting.")
-    max_split_size_mb: int | None = setting(None, SPLIT_SIZE, "pytorch validate container",
+    max_split_size_mb: int | None = setting(
+        None, SPLIT_SIZE, "pytorch validate container",
         "Keeps torch's allocator from splitting larger blocks, against fragmentation.")
-    experimental_flash_attention: bool = setting(False, BOOLEAN, "pytorch validate container",
+    experimental_flash_attention: bool = setting(
+        False, BOOLEAN, "pytorch validate container",
         "Let torch use flash attention on GPUs where AMD calls it experimental.")
-    variables: Mapping[str, str | None] = setting({}, VARIABLES, "pytorch validate container",
+    variables: Mapping[str, str | None] = setting(
+        {}, VARIABLES, "pytorch validate container",
         "Any other variables for the environment's processes. A null value unsets one. Not for secrets.")
-    env_shared: bool = setting(False, BOOLEAN, f"{_ENV} rollback uninstall",
+    env_shared: bool = setting(
+        False, BOOLEAN, f"{_ENV} rollback uninstall",
         "One environment that all users can read and none can change. It belongs to root and lies in "
         "/opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise.")
-    miopen_cache_dir: str | None = setting(None, paths.FOLDER, "pytorch",
+    miopen_cache_dir: str | None = setting(
+        None, paths.FOLDER, "pytorch",
         "A folder on a local disk that all may write to, in which activation gives each user a MIOpen cache. "
         "/var/tmp for a shared environment; otherwise the cache stays in the home.")
-    upgrade: str = setting("beside", one_of("beside", "in_place"), _ENV,
+    upgrade: str = setting(
+        "beside", one_of("beside", "in_place"), _ENV,
         "beside builds another torch or Python as a new version, and switches a link once it has passed validation. "
         "in_place needs less disk and keeps added packages, but cannot be rolled back.")
-    python_version: str | None = setting(None, PYTHON_VERSION, _ENV,
+    python_version: str | None = setting(
+        None, PYTHON_VERSION, _ENV,
         'The Python version, in quotes. By default the one that the environment has, else "3.12" where the wheels '
         "allow.")
-    remove_conflicts: bool = setting(False, BOOLEAN, "runtime",
+    remove_conflicts: bool = setting(
+        False, BOOLEAN, "runtime",
         "Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the host.")
-    check_disk: bool = setting(True, BOOLEAN, "runtime conda pytorch container",
+    check_disk: bool = setting(
+        True, BOOLEAN, "runtime conda pytorch container",
         "Block a host with too little disk space. The sizes are estimates; false turns the blocker into a warning.")
-    download_timeout: int = setting(14400, COUNT, "driver runtime conda pytorch container",
+    download_timeout: int = setting(
+        14400, COUNT, "driver runtime conda pytorch container",
         "Seconds that one download and install may take.")
-    catalog_extra: Mapping[str, Any] = setting({}, MAPPING, _STACK,
+    catalog_extra: Mapping[str, Any] = setting(
+        {}, MAPPING, _STACK,
         "Rows to add to the catalog, or fields to replace, by table and row name. See docs/reference/support.md.")
-    report_dir: str | None = setting(None, TEXT, "report",
+    report_dir: str | None = setting(
+        None, TEXT, "report",
         "A folder on the controller that receives <inventory_hostname>.json. A relative path starts from where "
         "Ansible was started.")
-    report_public: bool = setting(False, BOOLEAN, "report",
+    report_public: bool = setting(
+        False, BOOLEAN, "report",
         "Also write the report without names, addresses, serials and credentials, as public-report-<number>.json, "
         "into rocm_report_dir or else the current folder.")
-    error_log: str | None = setting(None, TEXT, "doctor",
+    error_log: str | None = setting(
+        None, TEXT, "doctor",
         "For doctor and repair: a text file on the controller with an error to explain, of up to 256 MiB.")
-    replay: str | None = setting(None, TEXT, "doctor",
+    replay: str | None = setting(
+        None, TEXT, "doctor",
         "For plan and doctor: a saved report on the controller, which is read in place of the host.")
-    report_validate: bool = setting(False, BOOLEAN, "audit",
+    report_validate: bool = setting(
+        False, BOOLEAN, "audit",
         "For the playbook report: also validate each host that is not in use, and compare the cards' speed.")
-    report_strict: bool = setting(False, BOOLEAN, "audit",
+    report_strict: bool = setting(
+        False, BOOLEAN, "audit",
         "For the playbook report: fail hosts that are unreachable, blocked or faulty, or that have drifted.")
-    when_busy: str = setting("skip", one_of("skip", "wait", "proceed"), "guard",
+    when_busy: str = setting(
+        "skip", one_of("skip", "wait", "proceed"), "guard",
         "What to do with a host whose GPU or environment is in use. Another run of ours is never proceeded past.")
     busy_timeout: int = setting(14400, COUNT, "guard", "Seconds to wait for such a host, before it is skipped.")
     break_lock: bool = setting(False, BOOLEAN, "guard", "Take a host over from a run that has died elsewhere.")
-    guard_as_root: bool = setting(False, BOOLEAN, "guard",
+    guard_as_root: bool = setting(
+        False, BOOLEAN, "guard",
         "Look for jobs as root, which shows all that other users run. Setup does so whenever it needs root anyway.")
-    canary: bool | None = setting(None, BOOLEAN, "setup",
+    canary: bool | None = setting(
+        None, BOOLEAN, "setup",
         "For a host: true sets it up first, and the others only once it has passed validation; false for all turns "
         "that off. By default the first host of each kind that has changes to make is a canary for its kind.")
 
-    proxy: str | None = setting(None, PROXY, _DOWNLOADING,
+    proxy: str | None = setting(
+        None, PROXY, _DOWNLOADING,
         "An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged nor stored.")
     no_proxy: tuple[str, ...] = setting((), WORDS, _DOWNLOADING, "Hosts and domains to reach without it.")
-    ca_file: str | None = setting(None, TEXT, _DOWNLOADING,
+    ca_file: str | None = setting(
+        None, TEXT, _DOWNLOADING,
         "A PEM file on the controller with certificates to trust for those downloads, beside the system's.")
-    bundle: str | None = setting(None, SOURCE, "runtime conda pytorch",
+    bundle: str | None = setting(
+        None, SOURCE, "runtime conda pytorch",
         "Install from what collect has gathered, and from no other server: its URL, or its folder on the host.")
-    bundle_sha256: str | None = setting(None, SHA256, "runtime conda pytorch",
+    bundle_sha256: str | None = setting(
+        None, SHA256, "runtime conda pytorch",
         "The checksum of that bundle's manifest, as collect shows it.")
-    bundle_dir: str | None = setting(None, TEXT, "collect",
+    bundle_dir: str | None = setting(
+        None, TEXT, "collect",
         "The folder on the controller that collect fills. By default rocm-bundle in the current folder.")
 
-    mirror_preset: str = setting("none", one_of("none", "tuna", "aliyun"), "mirror conda pytorch",
+    mirror_preset: str = setting(
+        "none", one_of("none", "tuna", "aliyun"), "mirror conda pytorch",
         "Mirrors in China, for the distribution's apt sources, conda-forge and general Python packages.")
-    mirror_apt: str | None = setting(None, SERVER, "mirror",
+    mirror_apt: str | None = setting(
+        None, SERVER, "mirror",
         "A server with the folders ubuntu, debian and debian-security, for the distribution's apt sources.")
     mirror_conda: str | None = setting(None, SERVER, "conda pytorch", "The URL of a mirror of the channel conda-forge.")
-    mirror_pip: str | None = setting(None, SERVER, "pytorch",
+    mirror_pip: str | None = setting(
+        None, SERVER, "pytorch",
         "A general Python index. It supplies only the dependencies of AMD's legacy wheels, and never torch.")
-    mirror_rocm: str | None = setting(None, SERVER, "repo driver runtime",
+    mirror_rocm: str | None = setting(
+        None, SERVER, "repo driver runtime",
         "Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.")
     mirror_torch: str | None = setting(None, SERVER, "pytorch", "The same for the ROCm wheels.")
     mirror_github: str | None = setting(None, SERVER, "runtime conda", "The same for Miniforge and the WSL bridge.")
 
-    driver_dkms: bool = setting(False, BOOLEAN, "driver",
+    driver_dkms: bool = setting(
+        False, BOOLEAN, "driver",
         "Install AMD's DKMS driver in place of the distribution's. Never on an APU, in WSL or in a container.")
-    driver_key_enrolled: bool = setting(False, BOOLEAN, "driver",
+    driver_key_enrolled: bool = setting(
+        False, BOOLEAN, "driver",
         "Says that the key with which DKMS signs modules is enrolled, so that Secure Boot is no obstacle.")
-    driver_reboot: bool = setting(False, BOOLEAN, "driver",
+    driver_reboot: bool = setting(
+        False, BOOLEAN, "driver",
         "Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.")
 
-    runtime_dev_tools: bool = setting(False, BOOLEAN, "repo runtime",
+    runtime_dev_tools: bool = setting(
+        False, BOOLEAN, "repo runtime",
         "Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.")
-    runtime_paths: bool = setting(False, BOOLEAN, "runtime",
+    runtime_paths: bool = setting(
+        False, BOOLEAN, "runtime",
         "Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.")
-    runtime_usecases: tuple[str, ...] = setting(("rocm",), WORDS, "runtime",
+    runtime_usecases: tuple[str, ...] = setting(
+        ("rocm",), WORDS, "runtime",
         "The use cases for amdgpu-install on native Linux.")
 
-    access_users: tuple[str, ...] = setting((), WORDS, "access",
+    access_users: tuple[str, ...] = setting(
+        (), WORDS, "access",
         "Other users and service accounts that are to use the GPU. They must exist.")
-    access_udev_group: str | None = setting(None, TEXT, "access",
+    access_udev_group: str | None = setting(
+        None, TEXT, "access",
         "Give the GPU to this group with a udev rule, in place of render. For users from a directory such as LDAP.")
     access_everyone: bool = setting(False, BOOLEAN, "access", "Open the GPU to every user with a udev rule.")
-    access_groups: str = setting("auto", one_of("auto", "always", "never"), "access",
+    access_groups: str = setting(
+        "auto", one_of("auto", "always", "never"), "access",
         "When to add local users to video and render. auto does so where the device files need it, which in WSL "
         "they normally do not.")
 
-    conda_executable: str | None = setting(None, paths.PATH, "conda pytorch",
+    conda_executable: str | None = setting(
+        None, paths.PATH, "conda pytorch",
         "The conda, mamba or micromamba to use. By default one that is already there, else a new one.")
-    conda_distribution: str = setting("miniforge", one_of("miniforge", "miniconda"), "conda pytorch",
+    conda_distribution: str = setting(
+        "miniforge", one_of("miniforge", "miniconda"), "conda pytorch",
         "What to install into the user's home if there is no conda. miniforge uses conda-forge only; miniconda takes "
         "Python from Anaconda's channel and needs rocm_conda_accept_terms.")
-    conda_accept_terms: bool = setting(False, BOOLEAN, "conda pytorch",
+    conda_accept_terms: bool = setting(
+        False, BOOLEAN, "conda pytorch",
         "Says that you have read and accept Anaconda's licence and terms of service for Miniconda and its channel.")
 
     wsl_memory: Any = setting(None, RAW, "wsl", "The memory of WSL's virtual machine, such as 16GB.")
@@ -209,58 +266,81 @@ class Settings:
     wsl_swap: Any = setting(None, RAW, "wsl", "Its swap space, such as 8GB; 0 for none.")
     wsl_swap_file: Any = setting(None, RAW, "wsl", "The Windows path of the swap file, with single backslashes.")
     wsl_networking_mode: Any = setting(None, RAW, "wsl", "Its networkingMode, such as nat or mirrored.")
-    wsl_config: Mapping[str, Any] = setting({}, MAPPING, "wsl",
+    wsl_config: Mapping[str, Any] = setting(
+        {}, MAPPING, "wsl",
         "Any other keys of .wslconfig, by section. A null value removes the key.")
-    wsl_auto_size: bool = setting(False, BOOLEAN, "wsl",
+    wsl_auto_size: bool = setting(
+        False, BOOLEAN, "wsl",
         "Give WSL all but two logical processors, and all but a quarter of the memory or 4 GB, whichever is more. "
         "Values that the file already has stay.")
-    wsl_config_path: str | None = setting(None, paths.PATH, "wsl",
+    wsl_config_path: str | None = setting(
+        None, paths.PATH, "wsl",
         "The Linux path of .wslconfig. By default Windows is asked for the profile folder.")
     wsl_distro_config: Mapping[str, Any] = setting({}, MAPPING, "wsl", "Keys of /etc/wsl.conf, by section.")
 
-    tools_jupyter: bool = setting(False, BOOLEAN, "packages tools",
+    tools_jupyter: bool = setting(
+        False, BOOLEAN, "packages tools",
         "Install ipykernel, run a cell through it, and register the kernel under the environment's name.")
-    tools_vscode_folders: tuple[str, ...] = setting((), paths.PATHS, "tools",
+    tools_vscode_folders: tuple[str, ...] = setting(
+        (), paths.PATHS, "tools",
         "Project folders on the host whose .vscode/settings.json is to name the interpreter.")
-    tools_shell_files: tuple[str, ...] = setting((), paths.PATHS, "tools",
+    tools_shell_files: tuple[str, ...] = setting(
+        (), paths.PATHS, "tools",
         "Start-up files, such as ~/.bashrc, in which a marked block is to activate the environment.")
-    tools_folders: tuple[str, ...] = setting((), paths.PATHS, "tools",
+    tools_folders: tuple[str, ...] = setting(
+        (), paths.PATHS, "tools",
         "Folders to create, such as ~/data and ~/models.")
-    windows_route: str = setting("auto", one_of("auto", "wheels", "zluda"), "windows",
+    windows_route: str = setting(
+        "auto", one_of("auto", "wheels", "zluda"), "windows",
         "AMD's PyTorch for Windows, or ZLUDA with the HIP SDK. auto takes ZLUDA only where it is already set up.")
-    windows_env_path: str | None = setting(None, paths.WINDOWS_PATH, "windows",
+    windows_env_path: str | None = setting(
+        None, paths.WINDOWS_PATH, "windows",
         "The environment's folder, in either form. By default rocm-pytorch or rocm-zluda in the Windows profile.")
-    windows_python: str | None = setting(None, paths.WINDOWS_PATH, "windows",
+    windows_python: str | None = setting(
+        None, paths.WINDOWS_PATH, "windows",
         "The python.exe to make a venv from. By default one that is there, else a conda, else Miniforge.")
-    windows_hip_installer: str | None = setting(None, paths.WINDOWS_PATH, "windows",
+    windows_hip_installer: str | None = setting(
+        None, paths.WINDOWS_PATH, "windows",
         "For ZLUDA: the HIP SDK's installer, on a Windows drive and under AMD's file name. Not used if an SDK fits.")
-    windows_hip_consent: bool = setting(False, BOOLEAN, "windows",
+    windows_hip_consent: bool = setting(
+        False, BOOLEAN, "windows",
         "Says that you accept the HIP SDK's licence, and that its installer may replace the display driver.")
-    windows_rocblas_pack: str | None = setting(None, paths.WINDOWS_PATH, "windows",
+    windows_rocblas_pack: str | None = setting(
+        None, paths.WINDOWS_PATH, "windows",
         "For ZLUDA: a .7z or .zip on the host with rocBLAS kernels for the card, built for the same SDK.")
     windows_rocblas_sha256: str | None = setting(None, SHA256, "windows", "The checksum of that archive.")
     bootstrap_distro: str = setting(WSL_DISTRO, TEXT, "bootstrap", "The distro, as wsl --list --online names it.")
-    bootstrap_user: str | None = setting(None, TEXT, "bootstrap",
+    bootstrap_user: str | None = setting(
+        None, TEXT, "bootstrap",
         "The Linux user to create in a distro that has none. By default it is named after the Windows user.")
-    bootstrap_update: bool = setting(False, BOOLEAN, "bootstrap",
+    bootstrap_update: bool = setting(
+        False, BOOLEAN, "bootstrap",
         "Update WSL also where the distro is already there. This can stop running distros.")
-    bootstrap_restart: bool = setting(False, BOOLEAN, "bootstrap",
+    bootstrap_restart: bool = setting(
+        False, BOOLEAN, "bootstrap",
         "Shut WSL down if .wslconfig has changed since it started. This ends every distro.")
-    bootstrap_compact: bool = setting(False, BOOLEAN, "bootstrap",
+    bootstrap_compact: bool = setting(
+        False, BOOLEAN, "bootstrap",
         "Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.")
-    freeze_file: str = setting("rocm-lock.json", TEXT, "freeze",
+    freeze_file: str = setting(
+        "rocm-lock.json", TEXT, "freeze",
         "The lock file to write on the controller. With several hosts, each one's name is added to it.")
-    container_engine: str = setting("auto", one_of("auto", "docker", "podman"), "container",
+    container_engine: str = setting(
+        "auto", one_of("auto", "docker", "podman"), "container",
         "The engine, which must be installed. auto takes Docker if the user may use it, else Podman.")
-    container_image: str | None = setting(None, TEXT, "container",
+    container_image: str | None = setting(
+        None, TEXT, "container",
         "Another image for the same release, such as a mirror's. By default the matching rocm/pytorch.")
-    container_volumes: tuple[str, ...] = setting((), paths.VOLUMES, "container",
+    container_volumes: tuple[str, ...] = setting(
+        (), paths.VOLUMES, "container",
         "Extra mounts, such as /data:/data:ro.")
-    container_relax: tuple[str, ...] = setting((), WORDS, "container",
+    container_relax: tuple[str, ...] = setting(
+        (), WORDS, "container",
         "Options that loosen the isolation: any of ptrace, seccomp_unconfined and host_ipc.")
 
     validate_enabled: bool = setting(True, BOOLEAN, "validate container", "Whether to validate the environment.")
-    validate_deep: bool = setting(False, BOOLEAN, "validate container",
+    validate_deep: bool = setting(
+        False, BOOLEAN, "validate container",
         "Also train a small network with mixed precision and DataLoader workers.")
     validate_timeout: int = setting(900, COUNT, "validate container", "Seconds that validation may take.")
 # fmt: on

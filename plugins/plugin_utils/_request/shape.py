@@ -24,6 +24,6 @@ def first_type_error(value: Any, kind: Any, where: str = "") -> str | None:
     elif origin is list and isinstance(value, list):
         parts = [(item, arguments[0], f"{where}[{index}]") for index, item in enumerate(value)]
     else:
-        plain = kind is type(value) or (kind is float and type(value) is int)
+        plain = kind is type(value) or (kind, type(value)) == (float, int)
         return None if kind is Any or plain or (origin is typing.Literal and value in arguments) else where
     return next(filter(None, (first_type_error(*part) for part in parts)), None)

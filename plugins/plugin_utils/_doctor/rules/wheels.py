@@ -46,10 +46,10 @@ def _kind(unmet: Unmet) -> str:
 
 def _unmet(kind: str, case: Case) -> Iterator[Trace]:
     for path, state, pins, is_here in _builds(case):
-        cure = repairs.parts(case, () if kind == "other" else repairs.wheels(case)) if is_here else []
+        fix = repairs.parts(case, () if kind == "other" else repairs.wheels(case)) if is_here else []
         for each in (each for each in health.unmet_for(state, pins) if _kind(each) == kind):
             has = f"{each['name']} {each['found']}" if each["found"] else "none"
-            yield Trace(f"{each['root']} needs {each['name']}{each['wanted']}; {path} has {has}.", cure)
+            yield Trace(f"{each['root']} needs {each['name']}{each['wanted']}; {path} has {has}.", fix)
 
 
 def _lost(case: Case) -> Iterator[Trace]:
@@ -57,10 +57,10 @@ def _lost(case: Case) -> Iterator[Trace]:
         if lost := health.lost_for(state, pins):
             files = dict.fromkeys(name for each in lost for name in each["files"])
             shared = [repairs.Repair(f"restore {SHARED_FILE}", "requirements", "rocm-sdk-libraries")]
-            cure = (
+            fix = (
                 repairs.parts(case, shared if list(files) == [SHARED_FILE] else repairs.wheels(case)) if is_here else []
             )
-            yield Trace(f"{path} is missing {listed(files)}, from {listed(each['name'] for each in lost)}.", cure)
+            yield Trace(f"{path} is missing {listed(files)}, from {listed(each['name'] for each in lost)}.", fix)
 
 
 RULES = (

@@ -39,6 +39,11 @@ class Store:
         yield not (stamp.exists() and stamp.read_text() == self._run)
         stamp.write_text(self._run)
 
+    def check_files(self) -> None:
+        with self.once("check") as is_due:
+            if is_due:
+                self.drop_damaged()
+
     def drop_damaged(self) -> None:
         for name, known in list(self.manifest["files"].items()):
             path = self.folder / name
@@ -83,7 +88,5 @@ def opened(folder: Path, run: str) -> Iterator[Store]:
             raise UserError(f"{folder} holds other files. Choose an empty or a new rocm_bundle_dir.")
         folder.mkdir(parents=True, exist_ok=True)
         store = Store(folder, work, run)
-        with store.once("check") as is_due:
-            if is_due:
-                store.drop_damaged()
+        store.check_files()
         yield store

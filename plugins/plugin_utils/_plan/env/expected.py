@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ....module_utils._formats.facts import GpuFacts
-from ....module_utils._probe.expectation import steers
+from ....module_utils._probe.expectation import affects_gpu
 from ..context import Context, Stack
 from ..model import Torch
 
@@ -42,7 +42,7 @@ def of_gpus(
         {"gfx": gpu["gfx"], "name": gpu["name"], "index": nodes.index(gpu["node"]) if gpu["node"] in nodes else None}
         for gpu in gpus
     ]
-    chosen = {name: value for name, value in variables.items() if steers(name) and value is not None}
+    chosen = {name: value for name, value in variables.items() if affects_gpu(name) and value is not None}
     return {"gpus": rows, "targets": list(targets), "variables": chosen}
 
 

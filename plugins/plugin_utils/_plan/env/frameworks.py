@@ -40,7 +40,7 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         summary, evidence = f"{title} may not work here.", f"No source shows that it works on {listed(unlisted)}."
         yield warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will show whether it works.")
 
-    project, _, version = rows[-1].pins[0].partition("==")
+    project, _sign, version = rows[-1].pins[0].partition("==")
     if pending := packages.get(project) != version:
         yield install_action(
             f"{project} {version}", ctx.facts["env"], frameworks.DOWNLOAD_GB, frameworks.DISK_GB, project

@@ -76,7 +76,7 @@ def install_action(
 
 def requirements_of(ctx: Context, wheels: WheelSet, targets: list[str], python: str) -> list[str]:
     requirements = []
-    for name, _, version in (pin.partition("==") for pin in wheels.pins):
+    for name, _sign, version in (pin.partition("==") for pin in wheels.pins):
         if not (version := version or locked.version_of(ctx, name) or ""):
             requirements.append(name)
         elif not wheels.is_index:

@@ -49,12 +49,12 @@ def plan(
         "apt has unfinished work": apt and apt["unfinished"] and not step.pending,
     }
     if reason := next((text for text, holds in obstacles.items() if holds), None):
-        cure = f"run sudo apt install {' '.join(names)}" if apt else "install gcc, g++ and the C and Python headers"
+        fix = f"run sudo apt install {' '.join(names)}" if apt else "install gcc, g++ and the C and Python headers"
         yield info(
             "native_jit_disabled",
             f"{SWITCH}=1 is set, so that models run without a C compiler. torch.compile still needs one.",
             evidence=f"Not installed: {listed(names)}; and {reason}.",
-            remedy=f"Nothing needs to be done. For Triton's kernels, {cure}, then run setup again.",
+            remedy=f"Nothing needs to be done. For Triton's kernels, {fix}, then run setup again.",
         )
         return step, {SWITCH: "1"}
     yield installing(names, download_gb=_DOWNLOAD_GB, disk_gb=_DISK_GB)
