@@ -90,7 +90,8 @@ def test_the_cpu_build_on_this_machine_with_no_stand_in(tmp_path):
         )
         assert "change" not in sh(*command, "-e", "rocm_validate_enabled=false", cwd=tmp_path)
     finally:
-        shutil.rmtree(tmp_path / "env", ignore_errors=True)
+        sh(*command[:2], "uninstall", *command[3:], cwd=tmp_path)
+    assert not list(tmp_path.glob("env*"))
 
 
 def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_running():
