@@ -1,5 +1,5 @@
 ---
-- name: Name what is wrong, and change nothing
+- name: Find problems, and change nothing
   hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources) }}"
   gather_facts: false
   tasks:

@@ -17,11 +17,11 @@
           served after_ten
           collect bundle carried
           echo damage | tee -a bundle/wheels/*/torch-2.14*.whl
-          collect bundle alike,carried > mended.log 2>&1
+          collect bundle alike,carried > repaired.log 2>&1
           collect bundle alike,carried > again.log
           served before_setup
       - {stage: copied, shell: "podman cp bundle carried:/srv/bundle"}
-      - {stage: spoilt, hosts: carried, shell: "sed -i '$ a x' /srv/bundle/debs/*/rocm-core_*.deb"}
+      - {stage: damaged, hosts: carried, shell: "sed -i '$ a x' /srv/bundle/debs/*/rocm-core_*.deb"}
       - {stage: refused, run: "setup --limit carried", status: 2}
       - {stage: copied_again, shell: "podman cp bundle/debs carried:/srv/bundle/"}
       - stage: first

@@ -23,6 +23,6 @@ def test_the_hosts_were_set_up_without_any_server(host, requests, report_of, var
 
 def test_a_corrupt_file_is_refused_by_name_and_fetched_again(output_of):
     assert "rocm-core_7.2.4.70204-1_amd64.deb was refused" in output_of("refused")
-    assert "torch-2.14.0+rocm10.1.0" in output_of("mended").partition("damaged")[0]
+    assert "torch-2.14.0+rocm10.1.0" in output_of("repaired").partition("damaged")[0]
     assert "changed" not in output_of("again")
     subprocess.run(["sha256sum", "--check", "SHA256SUMS"], cwd=Path(os.environ["LAB_REPORTS"], "bundle"), check=True)

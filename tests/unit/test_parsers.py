@@ -47,7 +47,7 @@ def saved(data, name="file"):
 
 
 @st.composite
-def spoilt(draw, text):
+def damaged(draw, text):
     """JSON with one value, at any depth, replaced or removed."""
     whole = node = json.loads(text)
     while True:
@@ -113,14 +113,14 @@ def test_requirements_are_read_back(lines, between):
     assert logical_lines(between.join(lines)) == lines
 
 
-@given(spoilt(LOCK))
-def test_a_spoilt_lock_gives_a_verdict(data):
+@given(damaged(LOCK))
+def test_a_damaged_lock_gives_a_verdict(data):
     with saved(data) as path:
         assert decide(wsl(), {"rocm_lock": str(path)}, read_files=True).plan["verdict"] in ("ready", "blocked")
 
 
-@given(spoilt(REPORT))
-def test_a_spoilt_report_is_refused_or_replayed(data):
+@given(damaged(REPORT))
+def test_a_damaged_report_is_refused_or_replayed(data):
     with saved(data) as path, contextlib.suppress(UserError):
         stored = replay.read(path)
         plan = decide(stored.facts, stored.under({})).plan

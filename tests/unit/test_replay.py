@@ -123,7 +123,7 @@ def test_a_plan_replays_with_its_settings_and_answers_what_if(tmp_path, encoding
         (lambda data: json.dumps({**data, "facts": {**data["facts"], "gpus": [{}]}}), r"facts\.gpus\[0\]\.gfx is"),
     ],
 )
-def test_a_spoilt_report_is_refused_with_the_reason(tmp_path, broken, spoil, message):
+def test_a_damaged_report_is_refused_with_the_reason(tmp_path, broken, spoil, message):
     (tmp_path / "report.json").write_text(spoil(broken.doctor()))
     with pytest.raises(UserError, match=message):
         replay.read(tmp_path / "report.json")

@@ -144,8 +144,8 @@ def _own_settings(given: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
     for name, own in envs.items():
         if not isinstance(own, Mapping):
             raise UserError(f"Give {name} a mapping of settings, such as rocm_python_version.")
-        if foreign := [key for key in own if not str(key).startswith("rocm_") or key[5:] not in _PER_ENV]:
-            raise UserError(f"{name} has {foreign[0]}. An environment may have: rocm_{', rocm_'.join(_PER_ENV)}.")
+        if unsupported := [key for key in own if not str(key).startswith("rocm_") or key[5:] not in _PER_ENV]:
+            raise UserError(f"{name} has {unsupported[0]}. An environment may have: rocm_{', rocm_'.join(_PER_ENV)}.")
     if envs and given.get("rocm_env_path"):
         raise UserError("Move rocm_env_path into the environment that it is meant for.")
     if envs and str(given.get("rocm_env_name") or next(iter(envs))) not in envs:

@@ -22,7 +22,7 @@
   register: __rocm_bootstrap_ran
   changed_when: __rocm_bootstrap_ran.rc == 0 and (__rocm_bootstrap_ran.stdout_lines | last | from_json).changed
 
-- name: Tell the caller how it ended
+- name: Return the result to the caller
   ansible.builtin.set_fact:
     rocm_bootstrap_result: "{{ __rocm_bootstrap_ran.stdout_lines | last | from_json }}"
 

@@ -1,5 +1,5 @@
 ---
-- name: Look again
+- name: Check the host again
   gfxlab.rocm.rocm_diagnose:
     repaired: "{{ __rocm_doctor_before | default({'step': {'disabled_assignments': []}}) }}"
   register: rocm_doctor_result

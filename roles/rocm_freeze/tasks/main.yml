@@ -3,6 +3,6 @@
   gfxlab.rocm.rocm_freeze:
   register: __rocm_freeze_written
 
-- name: Say what it holds
+- name: Show what the lock file contains
   ansible.builtin.debug:
     msg: "{{ __rocm_freeze_written.lines }}"

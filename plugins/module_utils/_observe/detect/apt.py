@@ -20,7 +20,7 @@ PUBLIC_SOURCE = (
     r"(?P<server>https?://(?:(?:[\w-]+\.)*(?:archive|security)\.ubuntu\.com|(?:deb|security|ftp[\w.]*)\.debian\.org"
     r"|mirrors\.tuna\.tsinghua\.edu\.cn|mirrors\.aliyun\.com))(?=/(?:ubuntu|debian|debian-security)/?(?:\s|$))"
 )
-AT_WORK = "/var/lib/gfxlab-rocm/rocm-install-under-way"  # exists from before our apt starts until dpkg is sound
+AT_WORK = "/var/lib/gfxlab-rocm/rocm-install-under-way"  # exists from before our apt starts until dpkg is done
 UNFINISHED = ("half-installed", "unpacked", "half-configured")
 _KEYRINGS = "/etc/apt/keyrings"
 

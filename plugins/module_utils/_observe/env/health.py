@@ -14,7 +14,7 @@ from .build import Build
 _SHOWN = 3
 
 
-SOUND = Health(unmet=[], lost=[], packs=[])
+HEALTHY = Health(unmet=[], lost=[], packs=[])
 
 
 def observe(prefix: Path) -> Health:

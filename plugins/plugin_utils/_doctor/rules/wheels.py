@@ -27,10 +27,10 @@ def _builds(case: Case) -> Iterator[tuple[str, Health, list[Pin], bool]]:
     extras = ("libraries", *(f"device-{target}" for target in sorted(targets | set(case.settings.gfx_targets))))
     pins = [Pin(name, name, "", extras) for name in (*parts.TRIO, "rocm")]
     env, windows = case.facts["env"], case.facts.get("windows")
-    yield env["path"], env.get("health", health.SOUND), pins, True
+    yield env["path"], env.get("health", health.HEALTHY), pins, True
     for other in windows["envs"] if windows else ():
         if other["path"] in case.facts["record"]["prefixes"]:
-            yield other["path"], other.get("health", health.SOUND), pins, False
+            yield other["path"], other.get("health", health.HEALTHY), pins, False
 
 
 def _kind(unmet: Unmet) -> str:

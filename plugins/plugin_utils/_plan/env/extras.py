@@ -79,8 +79,8 @@ def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
     yield from (Action("folder", path, f"create {path} if missing", "home", certain=False) for path in folders)
     if env.type == "container" and (vscode or shell):
         yield _refusal("A container has no interpreter on the host for VS Code or a shell.", "tools")
-    if foreign := [path for path in shell if path.endswith((".fish", "cshrc"))]:
-        yield _refusal(f"{listed(foreign)} is not for bash or zsh.", "tools")
+    if unsupported := [path for path in shell if path.endswith((".fish", "cshrc"))]:
+        yield _refusal(f"{listed(unsupported)} is not for bash or zsh.", "tools")
     if ctx.in_wsl and (slow := [path for path in folders if re.match("/mnt/[a-z](/|$)", path)]):
         summary = "A data folder is on a Windows drive, where reading many files is very slow."
         yield warning("folder_on_windows_drive", summary, evidence=listed(slow), remedy="Choose one such as ~/data.")

@@ -13,7 +13,7 @@ from ..model import Action, Planning
 
 def plan(env: EnvFacts | None, pins: Sequence[Pin]) -> Planning[bool]:
     """Returns whether there is any."""
-    state, versions = (env.get("health", health.SOUND), env["packages"]) if env else (health.SOUND, {})
+    state, versions = (env.get("health", health.HEALTHY), env["packages"]) if env else (health.HEALTHY, {})
     texts = {}
     if not any(pin.shortfall(versions) for pin in pins):  # or else the install covers these
         if unmet := health.unmet_for(state, pins):

@@ -22,12 +22,12 @@ def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed
         summary = f"PyTorch for ROCm {release.name} has no kernels for {listed(lacking)}."
         raise ReleaseUnfit("wheels_lack_target", summary, f"{sets[0].url} has {', '.join(sets[0].targets)}.")
     sets = [wheels for wheels in sets if len(served[wheels.name]) == most]
-    sound = [wheels for wheels in sets if not set(served[wheels.name]) & set(wheels.broken_targets)]
-    if not sound:
+    working = [wheels for wheels in sets if not set(served[wheels.name]) & set(wheels.broken_targets)]
+    if not working:
         summary = f"torch {_torch(sets[0])} for ROCm {release.name} does not work on {listed(sets[0].broken_targets)}."
         advice = "Choose another rocm_torch_version, or leave it out." if ctx.settings.torch_version else ""
         raise ReleaseUnfit("wheels_broken", summary, "Its kernels for this GPU are known to fail.", advice)
-    sets = sound
+    sets = working
 
     python, origin = fixed_python(ctx)
     fitting = [wheels for wheels in sets if python is None or series(python) in wheels.pythons]
