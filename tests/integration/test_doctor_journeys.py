@@ -27,7 +27,7 @@ def test_a_pasted_log_is_explained_posted_and_replayed_and_stays_text(tmp_path):
     assert "was not overwritten" in run(tmp_path, "plan", *replay, "-e", "rocm_report_public=true")[1]
     for playbook in ("setup", "repair"):
         status, output = run(tmp_path, playbook, *replay)
-        assert (status, "serves only plan and doctor" in output) == (2, True)
+        assert (status, "only plan and doctor can use it" in output) == (2, True)
 
 
 def test_a_failed_setup_ends_with_the_cause(lab):
