@@ -7,8 +7,8 @@ def test_only_what_pytorch_needs_is_installed(host, requests):
 
 
 def test_each_card_has_its_device_pack_and_the_integrated_gpu_has_none(activated):
-    packs = activated("pip list --format=freeze | grep -o '^amd.torch.device.gfx[0-9]*' | grep -o 'gfx.*'")
-    assert packs.split() == ["gfx1031", "gfx1100"]
+    packs = activated("pip list --format=freeze | grep -o '^amd.torch.device.gfx[0-9x]*' | grep -o 'gfx.*'")
+    assert packs.split() == ["gfx1031", "gfx1100", "gfx110x"]
 
 
 def test_the_integrated_gpu_would_break_torch_were_it_not_hidden(host, report):

@@ -48,7 +48,7 @@ def test_amds_wheels_in_a_venv_under_a_chinese_profile(lab):
     assert "max_split_size_mb:64" in side.run(f"/mnt/c/{PROFILE}/rocm-pytorch/Scripts/python.exe", "-c", show).stdout
 
     assert "no fault found" in play("doctor")
-    assert "1 ok" in play("report", report_strict=True)
+    assert "1 ok" in play("report", report_strict=True, max_split_size_mb=64)
     assert "Kept" not in play("uninstall")
     assert not env.exists()
 
