@@ -36,7 +36,7 @@ class ActionModule(RocmAction):
         found = diagnose(facts, inspections, request)
         declared = planner.plan(facts, installed.with_windows(facts, request))
         files = declared.envs[0].steps.wsl.files if declared.verdict == "ready" else ()
-        drift = [action.text for action in declared.actions if action.certain]
+        drift = [declared.text_of(action, "{text}, for {env}") for action in declared.actions if action.certain]
         drift += [f"edit {file.path}" for file in files if self._differs(file, task_vars)]
         own = [each for each in declared.findings if each["severity"] == "blocker" or each["id"] == "host_busy"]
         is_idle = not facts["jobs"] or settings.when_busy == "proceed"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from ...module_utils._base.findings import Finding, blockers, listed, ranked
@@ -158,10 +158,11 @@ class HostPlan:
     @property
     def actions(self) -> list[Action]:
         """One that several environments need is taken once."""
-        actions = dict.fromkeys(action for env in self.envs for action in env.actions if self.verdict == "ready")
-        return [
-            replace(each, text=f"{each.env}: {each.text}") if each.env and self.envs[1:] else each for each in actions
-        ]
+        return list(dict.fromkeys(action for env in self.envs for action in env.actions if self.verdict == "ready"))
+
+    def text_of(self, action: Action, form: str = "{env}: {text}") -> str:
+        """With the environment's name, where there are several."""
+        return form.format(env=action.env, text=action.text) if action.env and self.envs[1:] else action.text
 
     def blockers_for(self, role: str) -> list[Finding]:
         return blockers([stop.finding for stop in (*self.envs[0].stops, *self.stops) if role in stop.roles])
@@ -184,7 +185,7 @@ class HostPlan:
             "further_envs": [{"name": env.name, **env.public()} for env in self.envs[1:]],
             "ways": list(self.ways),
             "roles": list(first.roles) if is_ready else [],
-            "actions": [action.text for action in actions],
+            "actions": [self.text_of(action) for action in actions],
             "download_gb": round(sum(action.download_gb for action in actions), 1),
             "disk_gb": round(sum(action.disk_gb for action in actions), 1),
             "needs_root": is_ready and (as_other or any(action.needs_root for action in actions)),
