@@ -6,6 +6,7 @@ minor_changes:
   - >-
     The plan lists every change, the variables, the pin guard and ``rocm-check`` included, and says what it replaces or
     removes. So the fleet audit calls a host that 0.1.0 has set up ``drifted`` until setup has run there once.
+    Give the audit the same settings as setup, since a variable that setup would remove is drift too.
   - The host report has the new key ``envs``, and the plan has ``env_name``.
   - A setting that has no effect on a host or an environment gives the finding ``setting_ignored``.
 bugfixes:

@@ -32,7 +32,8 @@ def test_a_hidden_card_and_a_missing_compiler(lab):
     output = run(*lab.ssh(CHECK), status=1)
     assert all(text in output for text in ("Running ", "[gpu_missing]", cause, "[c_compiler_missing]"))
 
-    output = play("setup", variables={"ROCR_VISIBLE_DEVICES": "1"})
+    on_purpose = {"variables": {"ROCR_VISIBLE_DEVICES": "1"}}
+    output = play("setup", **on_purpose)
     assert all(text in output for text in ("[native_jit_disabled]", "passed: 165 of 165"))
-    assert "1 ok" in play("report", report_validate=True, report_strict=True)
+    assert "1 ok" in play("report", report_validate=True, report_strict=True, **on_purpose)
     assert run(*lab.ssh("find ~/.ansible_async -name '*.step'")) == ""
