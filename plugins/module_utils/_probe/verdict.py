@@ -60,6 +60,7 @@ def judge(
     checks = [_check(step, due.get(_key(step), _SPEED), _why_skipped(step, version, expected)) for step in measured]
     speeds = [_speed(step) for step in timings]
     failed = [check for check in checks if not (check["passed"] or check["skipped"])]
+    reported = set(map(_key, checks))
 
     findings = [
         *_setup_findings(setup, kind, expected, subject),
@@ -70,7 +71,7 @@ def judge(
         status = "timed_out" if outcome.timed_out else "crashed" if events or outcome.returncode != 127 else "failed"
     elif blockers(findings):
         status = "failed"
-    elif (missing := [key for key in due if key not in set(map(_key, checks))]) or not checks:
+    elif (missing := [key for key in due if key not in reported]) or not checks:
         status = "failed"
         findings.append(_incomplete(missing))
     elif failed:
