@@ -1,6 +1,7 @@
 """The rule for deleting: only what we can show that we made, and that nobody has changed.
 
-All else stays, or is moved aside, and is named. No other file of the collection deletes; a test holds that.
+All else stays, or is moved aside, and is named. A test holds that no other Python file deletes, except
+admin_program.py, which runs alone on Windows and is told what is ours, and fileio.py, which replaces a file's text.
 A *proof* shows that one file is ours and unchanged. A *claim* is a path with its proof.
 """
 
