@@ -11,10 +11,7 @@
     # A role's tag also selects the plan, the host claim and the report. "always" would do that for other people's tags
     # too. It is not on the play, where ansible-core 2.16 expands no template.
     - name: Plan, and choose the order
-      tags: &tags
-        - >-
-          {{ ansible_run_tags | select('match', 'rocm_(mirror|driver|runtime|access|wsl|container|conda|pytorch|apps|packages|validate|tools)$')
-          | first | default('rocm_setup') }}
+      tags: &tags ["{{ ansible_run_tags | gfxlab.rocm.setup_tag }}"]
       block:
         - name: Begin the report
           ansible.builtin.import_role:

@@ -41,7 +41,7 @@ class ActionModule(RocmAction):
             observed = self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]
 
         plan = planner.plan(observed.get("rocm", facts), request)
-        tags = (task_vars.get("ansible_run_tags", ()), task_vars.get("ansible_skip_tags", ()))
+        tags = self.tags(task_vars)
         is_alone = not any(name.startswith("gfxlab.rocm.") for name in task_vars.get("ansible_parent_role_names", ()))
         is_partial = bool(parts.narrowed(public := plan.public(), *tags))
         have_run = [] if observed and not self._task.check_mode else task_vars["ansible_facts"].get(_HAVE_RUN, [])

@@ -7,7 +7,7 @@ from typing import Any
 from ..module_utils._base.findings import blockers
 from ..plugin_utils._ansible.action import RocmAction, network
 from ..plugin_utils._ansible.proxy import with_users_proxy
-from ..plugin_utils._plan import planner, servers
+from ..plugin_utils._plan import parts, planner, servers
 from ..plugin_utils._plan.model import as_json
 
 
@@ -18,7 +18,7 @@ class ActionModule(RocmAction):
         facts, settings = task_vars["ansible_facts"]["rocm"], request.settings
         plan = planner.plan(facts, request)
         needed = servers.needed(facts, plan, settings)
-        if not needed or self._task.check_mode:
+        if not needed or self._task.check_mode or not parts.may_download(*self.tags(task_vars)):
             return {"asked": [], "findings": [], "blocked": False}
         options = {
             "servers": as_json(needed),

@@ -6,7 +6,7 @@ import yaml
 from plugins.plugin_utils._plan import parts
 from plugins.plugin_utils._request.request import parse
 from tests.lab.cache import write
-from tests.worlds import decide, decision, ids, native, plan, wsl
+from tests.worlds import decide, decision, finding, ids, native, plan, wsl
 from tools.launcher.workspace import CHECKOUT
 
 
@@ -89,9 +89,24 @@ def test_tags_choose_the_roles_and_the_plan_says_what_is_left_out():
     assert "roles_left_out" in ids(parts.narrowed(made, ["rocm_validate"], []))
 
 
+def test_the_tag_of_all_of_setup_leaves_nothing_out():
+    assert parts.narrowed(plan(wsl()), ["rocm_setup", "rocm_validate"], []) == {}
+
+
+@pytest.mark.parametrize("role", ["rocm_packages", "rocm_validate"])
+def test_the_plan_names_a_role_that_is_skipped_within_an_upgrade(role):
+    made = {**plan(wsl()), "roles": ["rocm_pytorch"], "is_upgrade": True}
+    assert parts.narrowed(made, ["rocm_pytorch"], []) == {}
+    assert finding(parts.narrowed(made, ["all"], [role]), "roles_left_out")["evidence"] == f"Left out: {role}."
+
+
+def test_only_a_part_that_downloads_asks_the_servers():
+    runs = (["rocm_validate"], ["rocm_wsl", "rocm_tools"], ["rocm_validate", "rocm_packages"], ["all"])
+    assert [parts.may_download(run, []) for run in runs] == [False, False, True, True]
+
+
 def test_the_playbook_and_the_roles_have_those_tags():
-    tags = "|".join(tag.removeprefix("rocm_") for tag in parts.TAGS)
-    assert f"rocm_({tags})$" in (CHECKOUT / "playbooks/setup.yml").read_text()
+    assert [parts.setup_tag(run) for run in (["mine", "rocm_wsl"], ["mine"])] == ["rocm_wsl", "rocm_setup"]
     for tag in parts.TAGS:
         assert [task["tags"] for task in yaml.safe_load((CHECKOUT / f"roles/{tag}/tasks/main.yml").read_text())] == [
             [tag]

@@ -6,6 +6,8 @@ import re
 import pytest
 
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
+from plugins.plugin_utils._plan import planner
+from plugins.plugin_utils._request.request import parse
 from tests import worlds
 from tests.lab.cache import write
 from tests.worlds import decision, finding, ids, native, plan, wsl
@@ -50,6 +52,12 @@ def test_where_a_build_goes(facts, settings, folder, is_upgrade):
     result = plan(facts(), **settings)
     assert (result["verdict"], result["env"]["path"]) == ("ready", LINK)
     assert (result["env"]["build_path"], result["is_upgrade"]) == (LINK + folder, is_upgrade)
+
+
+def test_an_upgrade_without_validation_does_not_promise_one():
+    request = parse({"rocm_envs": {"rocm-pytorch": {"rocm_validate_enabled": True}}})
+    for each, words in ((request, "and only then"), (request.without_validation(), "and without validation")):
+        assert f"{words} switch to it" in " ".join(planner.plan(with_versions("1", OLD), each).public()["actions"])
 
 
 def test_an_upgrade_that_cannot_be_validated_yet_is_not_made_current():

@@ -74,9 +74,9 @@ class RocmAction(ActionBase):
         variables = saved.under(variables) if saved else {**variables, **self.recalled.variables}
         origins = {"in_inventory": in_inventory, "saved": set(self.recalled.variables) - {"rocm_envs"}}
         is_guest = not _is_ours(self._task.get_play().get_path())
-        return parse(
-            variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders
-        ), saved
+        request = parse(variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders)
+        is_skipped = "rocm_validate" in task_vars.get("ansible_skip_tags", ())
+        return request.without_validation() if is_skipped else request, saved
 
     def given_to_launcher(self, task_vars: Mapping[str, Any]) -> dict[str, Any] | None:
         """The settings from -e. None unless this is a command of ./run without an inventory: only that remembers."""
@@ -140,6 +140,11 @@ class RocmAction(ActionBase):
         dry_run, is_controller = bool(self._task.check_mode), self._connection.transport == "local"
         options = replace(options, dry_run=dry_run, is_controller=is_controller, network=network(settings))
         return {**as_json(replace(options, async_timeout=0) if dry_run else options), **as_json(step or {})}
+
+    @staticmethod
+    def tags(task_vars: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+        """Those of --tags, and those of --skip-tags."""
+        return list(task_vars.get("ansible_run_tags", ())), list(task_vars.get("ansible_skip_tags", ()))
 
     @staticmethod
     def run_identity() -> dict[str, Any]:

@@ -12,6 +12,8 @@ TAGS = tuple(
     f"rocm_{role}"
     for role in "mirror driver runtime access wsl container conda pytorch apps packages validate tools".split()
 )
+_OFFLINE = ("rocm_access", "rocm_wsl", "rocm_validate", "rocm_tools")
+_IN_UPGRADE = ("rocm_conda", "rocm_apps", "rocm_packages", "rocm_validate")  # rocm_pytorch calls them
 _WITHOUT_GPU = {
     "conda": "rocm_conda makes the environment, but it will get no PyTorch.",
     "pytorch": "rocm_pytorch has installed no PyTorch.",
@@ -52,16 +54,29 @@ def not_validated(plan: HostPlan, *, is_enabled: bool) -> dict[str, Any]:
     return {"changed": False, "skipped": True, "status": "skipped", "findings": reasons, "msg": describe(reasons)}
 
 
+def setup_tag(run_tags: Collection[str]) -> str:
+    """One that selects the plan, the host claim and the report whenever a role of setup is selected."""
+    return next((tag for tag in TAGS if tag in run_tags), "rocm_setup")
+
+
+def _chosen(run_tags: Collection[str], skip_tags: Collection[str]) -> list[str]:
+    is_all = "all" in run_tags or "rocm_setup" in run_tags or set(TAGS).isdisjoint(run_tags)
+    return [tag for tag in TAGS if (is_all or tag in run_tags) and tag not in skip_tags]
+
+
+def may_download(run_tags: Collection[str], skip_tags: Collection[str]) -> bool:
+    return any(tag not in _OFFLINE for tag in _chosen(run_tags, skip_tags))
+
+
 def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Collection[str]) -> dict[str, Any]:
     """The keys of the public plan that tags change. rocm_container and an upgrade validate by themselves."""
-    asked = TAGS if "all" in run_tags else [tag for tag in TAGS if tag in run_tags] or TAGS
-    chosen = [tag for tag in asked if tag not in skip_tags]
+    chosen = _chosen(run_tags, skip_tags)
     roles = [role for role in plan["roles"] if role.partition("/")[0] in chosen]
-    if not (left_out := [role for role in plan["roles"] if role not in roles]):
+    upgrades = plan["is_upgrade"] and "rocm_pytorch" in roles
+    left_out = [role for role in plan["roles"] if role not in roles]
+    if not (left_out := [*left_out, *(role for role in _IN_UPGRADE if upgrades and role in skip_tags)]):
         return {}
-    validates = (
-        "rocm_container" in roles or "rocm_validate" in roles or (plan["is_upgrade"] and "rocm_pytorch" in roles)
-    )
+    validates = upgrades or "rocm_container" in roles or "rocm_validate" in roles
     finding = warning(
         "roles_left_out",
         "Because of the tags, a part of the plan is not carried out.",

@@ -88,6 +88,9 @@ class Request:
     def on_windows(self) -> Request:
         return self.only(replace(self.envs[0], side="windows"))
 
+    def without_validation(self) -> Request:
+        return replace(self, envs=[env.with_values(Origin.GIVEN, validate_enabled=False) for env in self.envs])
+
     def query(self) -> dict[str, Any]:
         """The options for rocm_facts."""
         settings, clones = self.settings, [env for env in self.envs if env.settings.env_clone]

@@ -19,7 +19,7 @@
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_preflight
         tasks_from: servers
-      when: rocm_run_result.outcome == 'claimed' and ansible_facts.rocm_plan.actions | length > 0 and __rocm_setup_roles != ['rocm_validate']
+      when: rocm_run_result.outcome == 'claimed' and ansible_facts.rocm_plan.actions | length > 0
 
     - name: Apply the plan
       ansible.builtin.include_tasks:

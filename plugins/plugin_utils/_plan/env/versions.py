@@ -68,8 +68,7 @@ def finish(ctx: Context, target: Target, python: str, removed_packages: Sequence
         return
     if (old := target.current["python_version"]) and old != series(python):
         yield Action("python", python, f"replace Python {old} by Python {python}")
-    text = f"validate {target.env['path']}, and only then switch to it; version {known['current']} stays for a rollback"
-    yield Action("switch", link, text)
+    yield switch(ctx, link, target.env["path"], f"switch to it; version {known['current']} stays for a rollback")
     older = [number for number in known["envs"] if number not in (known["current"], target.version)]
     yield from removals([known["envs"][number] for number in older], ctx.settings.keep_versions)
     if removed_packages:
@@ -79,6 +78,13 @@ def finish(ctx: Context, target: Target, python: str, removed_packages: Sequence
             evidence=f"To be removed: {', '.join(removed_packages)}",
             remedy="To go back, run setup with the old rocm_version and rocm_remove_conflicts=true.",
         )
+
+
+def switch(ctx: Context, path: str, new: str, words: str) -> Action:
+    first = (
+        f"validate {new}, and only then" if ctx.settings.validate_enabled else f"build {new}, and without validation"
+    )
+    return Action("switch", path, f"{first} {words}")
 
 
 def removals(older: Sequence[EnvFacts], keep: int) -> Notes:

@@ -11,8 +11,8 @@ from ....module_utils._observe.detect.windows import to_linux
 from ....module_utils._observe.env.versions import SUFFIX
 from ..._request.settings import Settings
 from ..context import Context
-from ..model import Action, Notes
-from .versions import Target, removals
+from ..model import Notes
+from .versions import Target, removals, switch
 
 
 def meant(facts: Facts, settings: Settings) -> str | None:
@@ -60,5 +60,5 @@ def finish(ctx: Context, windows: WindowsFacts, target: Target) -> Notes:
     if not target.is_upgrade:
         return
     path, new = target.current["path"], target.env["path"]
-    yield Action("switch", path, f"validate {new}, and only then move it to {path}; the old one stays for a rollback")
+    yield switch(ctx, path, new, f"move it to {path}; the old one stays for a rollback")
     yield from removals([env for env in beside(windows, path) if env["path"] != new], ctx.settings.keep_versions)
