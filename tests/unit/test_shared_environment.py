@@ -9,7 +9,7 @@ import pytest
 
 from plugins.module_utils._observe.env.versions import too_old
 from plugins.plugin_utils._fleet.slurm import gres
-from tests.lab import wheels
+from tests.lab import supplies, wheels
 from tests.lab.cache import sh, write
 from tests.worlds import decision, finding, ids, look, module, native, native_root, plan, query, wsl
 
@@ -88,8 +88,8 @@ class Base:
         wheels.wheel(self.index, "needs-torch", "1.0", requires=["torch>=2"], files={"mine.py": ""})
         wheels.wheel(self.index, "needs-newest", "1.0", requires=["torch>=2.16"])
 
-    def build(self, number, torch, keep=2):
-        venv.create(prefix := self.link.with_name("shared env.versions") / number, symlinks=True, with_pip=True)
+    def build(self, number, torch, keep=2, python=sys.executable):
+        sh(python, "-m", "venv", prefix := self.link.with_name("shared env.versions") / number)
         site = next(prefix.glob("lib/*/site-packages"))
         write(site / f"torch-{torch}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: torch\nVersion: {torch}\n")
         write(site / "torch.py", f"VERSION = {torch!r}")
@@ -128,6 +128,23 @@ def test_a_users_venv_has_no_torch_is_guarded_and_follows_upgrades(tmp_path):
         assert reason in base.make(tmp_path / folder).stderr
     assert "an upgrade replaces" in base.make(base.link / "mine").stderr
     assert (os.listdir(tmp_path / "thesis"), (tmp_path / "a$b").exists()) == (["notes.txt"], False)
+
+
+def test_a_users_venv_says_what_to_do_when_the_venv_underneath_gets_another_python(tmp_path):
+    (base := Base(tmp_path)).build("1", "2.14.0+rocm10.1.0")
+    base.make(own := tmp_path / "thesis")
+    sh(own / "bin/pip", "install", "--no-index", "--find-links", base.index, "needs-torch")
+    other = "3.13" if sys.version_info.minor == 12 else "3.12"
+    base.build("2", "2.15.0+rocm10.2.0", python=supplies.cpu_torch(other) / "env/bin/python")
+
+    def start():
+        command = [own / "bin/python", "-c", "import torch; print(torch.VERSION)"]
+        return subprocess.run(command, capture_output=True, text=True, env=BARE)
+
+    stale = start()
+    assert (stale.stdout, f"now has Python {other}" in stale.stderr) == ("2.15.0+rocm10.2.0\n", True)
+    assert base.make(own).stdout.endswith("pip install needs-torch\n")
+    assert (start().stderr, f"python {other}" in sh(own / "bin/pip", "--version")) == ("", True)
 
 
 def test_the_versions_that_go():

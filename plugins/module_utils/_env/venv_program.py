@@ -21,12 +21,13 @@ from types import SimpleNamespace
 
 _MARK = "gfxlab-rocm-base"  # see startup_venv.py
 _HEADER = "#!/bin/sh\n# Written by rocm-venv.\n"
+_SITES = [f"lib/python3.{minor}/site-packages" for minor in range(10, sys.version_info.minor + 8)]
 _SITE = "lib/python{}.{}/site-packages".format(*sys.version_info)
 
 
 class Builder(venv.EnvBuilder):
     def __init__(self, base: Path) -> None:
-        # After a change of Python, only conda's own site-packages is left to say what has happened.
+        # Those of a venv would be the system's.
         super().__init__(system_site_packages=(base / "conda-meta").is_dir(), symlinks=True)
         self.base = base
 
@@ -42,9 +43,12 @@ class Builder(venv.EnvBuilder):
     def post_setup(self, context: SimpleNamespace) -> None:
         folder, programs = Path(context.env_dir), os.fspath(self.base / "bin")
         on_path = f"os.environ['PATH'] += (':' + {programs!a}) * ({programs!a} not in os.environ['PATH'].split(':'))"
-        hook = f"import os, site; site.addsitedir({os.fspath(self.base / _SITE)!a}); "
-        hook += f"os.environ.setdefault('PATH', os.defpath); {on_path}\n"
-        (folder / _SITE / "_gfxlab_rocm_base.pth").write_text(hook, "ascii")
+        # After a change of Python, a venv underneath is found only through a hook that waits in that Python's folder.
+        for site in [_SITE] if self.system_site_packages else {_SITE, *_SITES}:
+            hook = f"import os, site; site.addsitedir({os.fspath(self.base / site)!a}); "
+            hook += f"os.environ.setdefault('PATH', os.defpath); {on_path}\n"
+            (folder / site).mkdir(parents=True, exist_ok=True)
+            (folder / site / "_gfxlab_rocm_base.pth").write_text(hook, "ascii")
         python = shlex.quote(context.env_exe)
         calls = {each.name: f"exec {python} {shlex.quote(str(each))}" for each in _scripts(self.base / "bin")}
         calls["rocm-check"] = f"_GFXLAB_ROCM_PYTHON={python} exec {shlex.quote(f'{programs}/rocm-check')}"
