@@ -41,8 +41,10 @@ def test_with_a_preset_and_without_github(windows, preset):
     for text in ("[wsl_download_failed]", "(DNS)", f"get https://{MSI}", "rocm_bootstrap_msi=", "rocm_mirror_github="):
         assert text in output
 
-    mine = write(windows.profile / "O'Brien's files/wsl (1).msi", MSI_TEXT)
+    mine = write(windows.profile / "O'Brien's files/wsl (1).msi", "another version")
     arguments += ("-e", "rocm_bootstrap_msi=O'Brien's files/wsl (1).msi")
+    assert f"the same file as https://{MSI}" in " ".join(windows.run(*arguments)[1].split())
+    write(mine, MSI_TEXT)
     assert (windows.run(*arguments)[0], mine.exists()) == (3, True)
     windows.reboot()
     assert (windows.run(*arguments)[0], windows.requests) == (0, [MIRRORED_IMAGES[preset]])

@@ -369,10 +369,8 @@ class Settings:
         "Its checksum. Not needed for the file that would otherwise be downloaded.")
     bootstrap_msi: str | None = setting(
         None, TEXT, "bootstrap",
-        "WSL's own installer: its URL, or its path on the Windows host. By default it is downloaded from GitHub.")
-    bootstrap_msi_sha256: str | None = setting(
-        None, SHA256, "bootstrap",
-        "Its checksum. Not needed for the file that would otherwise be downloaded.")
+        "WSL's own installer, of the version that would be downloaded from GitHub: its URL, or its path on the Windows "
+        "host.")
     bootstrap_update: bool = setting(
         False, BOOLEAN, "bootstrap",
         "Update WSL also where the distro is already there. This can stop running distros.")

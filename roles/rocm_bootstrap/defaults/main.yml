@@ -14,11 +14,8 @@ rocm_bootstrap_image:
 # Its checksum. Not needed for the file that would otherwise be downloaded.
 rocm_bootstrap_image_sha256:
 
-# WSL's own installer: its URL, or its path on the Windows host. By default it is downloaded from GitHub.
+# WSL's own installer, of the version that would be downloaded from GitHub: its URL, or its path on the Windows host.
 rocm_bootstrap_msi:
-
-# Its checksum. Not needed for the file that would otherwise be downloaded.
-rocm_bootstrap_msi_sha256:
 
 # Update WSL also where the distro is already there. This can stop running distros.
 rocm_bootstrap_update: false

@@ -42,11 +42,8 @@ argument_specs:
         description: Its checksum. Not needed for the file that would otherwise be downloaded.
         type: str
       rocm_bootstrap_msi:
-        description: 'WSL''s own installer: its URL, or its path on the Windows host. By default it is downloaded
-          from GitHub.'
-        type: str
-      rocm_bootstrap_msi_sha256:
-        description: Its checksum. Not needed for the file that would otherwise be downloaded.
+        description: 'WSL''s own installer, of the version that would be downloaded from GitHub: its URL, or its
+          path on the Windows host.'
         type: str
       rocm_bootstrap_update:
         description: Update WSL also where the distro is already there. This can stop running distros.

@@ -7,7 +7,6 @@
       image: "{{ rocm_bootstrap_image }}"
       image_sha256: "{{ rocm_bootstrap_image_sha256 }}"
       msi: "{{ rocm_bootstrap_msi }}"
-      msi_sha256: "{{ rocm_bootstrap_msi_sha256 }}"
       update: "{{ rocm_bootstrap_update | bool }}"
       restart: "{{ rocm_bootstrap_restart | bool }}"
       compact: "{{ rocm_bootstrap_compact | bool }}"

@@ -366,11 +366,8 @@ argument_specs:
         description: Its checksum. Not needed for the file that would otherwise be downloaded.
         type: raw
       rocm_bootstrap_msi:
-        description: 'WSL''s own installer: its URL, or its path on the Windows host. By default it is downloaded
-          from GitHub.'
-        type: raw
-      rocm_bootstrap_msi_sha256:
-        description: Its checksum. Not needed for the file that would otherwise be downloaded.
+        description: 'WSL''s own installer, of the version that would be downloaded from GitHub: its URL, or its
+          path on the Windows host.'
         type: raw
       rocm_bootstrap_update:
         description: Update WSL also where the distro is already there. This can stop running distros.
@@ -775,11 +772,8 @@ argument_specs:
         description: Its checksum. Not needed for the file that would otherwise be downloaded.
         type: raw
       rocm_bootstrap_msi:
-        description: 'WSL''s own installer: its URL, or its path on the Windows host. By default it is downloaded
-          from GitHub.'
-        type: raw
-      rocm_bootstrap_msi_sha256:
-        description: Its checksum. Not needed for the file that would otherwise be downloaded.
+        description: 'WSL''s own installer, of the version that would be downloaded from GitHub: its URL, or its
+          path on the Windows host.'
         type: raw
       rocm_bootstrap_update:
         description: Update WSL also where the distro is already there. This can stop running distros.
@@ -1184,11 +1178,8 @@ argument_specs:
         description: Its checksum. Not needed for the file that would otherwise be downloaded.
         type: raw
       rocm_bootstrap_msi:
-        description: 'WSL''s own installer: its URL, or its path on the Windows host. By default it is downloaded
-          from GitHub.'
-        type: raw
-      rocm_bootstrap_msi_sha256:
-        description: Its checksum. Not needed for the file that would otherwise be downloaded.
+        description: 'WSL''s own installer, of the version that would be downloaded from GitHub: its URL, or its
+          path on the Windows host.'
         type: raw
       rocm_bootstrap_update:
         description: Update WSL also where the distro is already there. This can stop running distros.

@@ -1,6 +1,6 @@
 # The arguments of run.ps1. Ansible is not there yet, so the few settings that Windows needs are read from -e here.
 $neededSetting = '^rocm_(proxy|no_proxy|ca_file|mirror_preset|mirror_github|bootstrap_\w+)$'
-$bootstrapSettings = 'distro', 'user', 'image', 'image_sha256', 'msi', 'msi_sha256', 'update', 'restart', 'compact'
+$bootstrapSettings = 'distro', 'user', 'image', 'image_sha256', 'msi', 'update', 'restart', 'compact'
 
 function Get-Unquoted([string] $Text) { $Text.Trim() -replace '(?s)^([''"])(.*)\1$', '$2' }
 

@@ -16,9 +16,7 @@ function Test-Settings {
     Test-Setting rocm_mirror_github 'https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?' 'Give an http or https URL without a password.'
     Test-Setting rocm_proxy 'https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?' `
         'Give a URL such as http://name:password@proxy:3128. In the password, write @ as %40, / as %2F and # as %23.'
-    foreach ($kind in 'image', 'msi') {
-        Test-Setting "rocm_bootstrap_${kind}_sha256" '[0-9a-fA-F]{64}' "Give the checksum's 64 hexadecimal digits."
-    }
+    Test-Setting rocm_bootstrap_image_sha256 '[0-9a-fA-F]{64}' "Give the checksum's 64 hexadecimal digits."
     if ($wanted.ca_text -and -not (Get-Certificates)) {
         Add-Finding (New-Finding blocker setting_invalid 'rocm_ca_file holds no PEM certificate.' $wanted.ca_file `
                 'Export the certificate as Base-64, or convert it with certutil -encode.')

@@ -20,11 +20,15 @@ function Get-Certificates {
 # Whether the user has chosen a way to the network that wsl.exe would not take.
 function Test-OwnNetwork { [bool] ($wanted.proxy -or $env:https_proxy -or $wanted.ca_text) }
 
-# Kind is image or msi. What the user has given for it wins over the default URL and checksum.
+# Kind is image or msi. What the user has given for it wins over the default.
 function New-Source([string] $Kind, [string] $Url, [string] $Sha256, [string] $Advice) {
     $source = @{ Setting = "rocm_bootstrap_$Kind"; Place = $Url; Sha256 = $Sha256; Extension = @{ image = 'wsl'; msi = 'msi' }[$Kind] }
     if ($wanted.$Kind) { $source.Place = $wanted.$Kind }
-    if ($wanted."${Kind}_sha256") { $source.Sha256 = $wanted."${Kind}_sha256" }
+    $source.IfOther = "It must be the same file as $Url."
+    if ($Kind -eq 'image') {
+        $source.IfOther = 'If it is another version, add -e rocm_bootstrap_image_sha256=CHECKSUM, as its publisher gives it.'
+        if ($wanted.image_sha256) { $source.Sha256 = $wanted.image_sha256 }
+    }
     $source.IsUrl = $source.Place -match '^https?://'
     $file = if ($wanted.$Kind) { 'the file' } else { $Url }
     $source.Remedy = "Run the command again. If it fails again, name a working proxy with -e rocm_proxy=URL" +
@@ -99,6 +103,6 @@ function Use-Source([hashtable] $Source, [scriptblock] $Install) {
     if ($found -ne $Source.Sha256) {
         throw (New-Finding blocker wsl_checksum_wrong 'A file is not the expected one, and was not installed.' `
                 "$($Source.Place) has the SHA-256 $found, and not $($Source.Sha256)." `
-                "Get the file again. If it is another version, add -e $($Source.Setting)_sha256=CHECKSUM, as its publisher gives it.")
+                "Get the file again. $($Source.IfOther)")
     }
 }
