@@ -11,7 +11,7 @@ from ..module_utils._formats.facts import Facts
 from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor import installed
 from ..plugin_utils._doctor.diagnose import diagnose
-from ..plugin_utils._fleet import drift
+from ..plugin_utils._fleet import drift, earlier
 from ..plugin_utils._plan import planner
 from ..plugin_utils._plan.model import HostPlan, as_json
 from ..plugin_utils._report.text import labelled
@@ -46,6 +46,8 @@ class ActionModule(RocmAction):
         is_idle = not facts["jobs"] or settings.when_busy == "proceed"
         validates = bool(settings.report_validate and is_idle and declared.verdict != "skipped")
         due = [each.name for each in found.step.validations if validates]
+        if not due:
+            own += earlier.failures([env.path for env in request.envs], inspections, [*own, *found.public["findings"]])
         return {
             "ansible_facts": {"rocm": facts, "rocm_plan": declared.public()},
             "diagnosis": found.public,

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-import json
 import os
 import re
 import shlex
@@ -56,7 +54,7 @@ def _describe(path: Path) -> Iterator[tuple[str, list[str]]]:
         yield "Image", [entering.image_of(read_text(path / "run")) or "unknown"]
         yield "Start", [shlex.quote(str(path / "run"))]
     else:
-        prefix, result = Path(os.path.realpath(path)), _last_validation(path)
+        prefix, result = Path(os.path.realpath(path)), last.read(read_text(path / last.FILE))
         yield "Versions", [_versions(prefix)]
         expected = kit.observe(prefix)["expected"]
         yield "Applications", [each["title"] for each in expected.get("apps") or ()]
@@ -77,27 +75,22 @@ def _versions(prefix: Path) -> str:
     return ", ".join([*[f"ROCm {rocm}"] * bool(rocm), *builds, base])
 
 
-def _gpus(expected: dict[str, Any], result: dict[str, Any]) -> str:
+def _gpus(expected: dict[str, Any], result: last.Last | None) -> str:
     if expected.get("build") == "cpu":
         return "none: this is the CPU build"
     planned = [f"{gpu.get('name')} ({gpu.get('gfx')})" for gpu in expected.get("gpus") or ()]
-    return ", ".join(planned or result.get("devices") or expected.get("targets") or ["not recorded; run setup"])
+    return ", ".join(
+        planned or (result and result["devices"]) or expected.get("targets") or ["not recorded; run setup"]
+    )
 
 
-def _last_validation(path: Path) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, LookupError, TypeError, OverflowError):
-        found = json.loads(read_text(path / last.FILE))
-        if found["schema"] == last.SCHEMA:
-            words = {name: list(map(str, found[name])) for name in ("causes", "devices")}
-            return {**words, "status": str(found["status"]), "time": found["time"], "when": _when(found["time"])}
-    return {}
-
-
-def _validation(prefix: Path, result: dict[str, Any]) -> str:
+def _validation(prefix: Path, result: last.Last | None) -> str:
     """A pass says nothing about packages that have come since."""
     if not result:
         return "none is recorded. Run rocm-check, in the activated environment"
-    text = f"{result['status'].replace('_', ' ')} on {result['when']}" + "".join(f" [{id}]" for id in result["causes"])
+    text = f"{result['status'].replace('_', ' ')} on {_when(result['time'])}" + "".join(
+        f" [{id}]" for id in result["causes"]
+    )
     marks = [*(each.folder for each in installed(prefix).values()), prefix / "share/gfxlab-rocm/receipts.json"]
     is_stale = any(int(each.stat().st_mtime) > result["time"] for each in marks if each.exists())
     return text + "; the environment has changed since" * is_stale

@@ -66,11 +66,17 @@ class Memory(TypedDict):
     system: float
 
 
+class FailedValidation(TypedDict):
+    time: int
+    causes: list[str]  # finding ids
+
+
 class _LaterInspection(TypedDict, total=False):
     packages: list[Package]
     kernel_log: list[str] | None  # its troubles with the GPU; None if it may not be read
     memory: dict[str, Memory]  # by PCI address
     readings: dict[str, Readings]  # likewise
+    failed_validation: FailedValidation | None  # the environment's last one, if it has failed
 
 
 class Inspection(_LaterInspection):

@@ -1,4 +1,4 @@
-"""The file in an environment that says how its last validation ended, for ./run status."""
+"""The file in an environment that says how its last validation ended, for ./run status and the fleet audit."""
 
 from __future__ import annotations
 
@@ -8,12 +8,29 @@ import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from .._base.findings import blockers
 
 SCHEMA = 1
 FILE = "share/gfxlab-rocm/last-validation.json"
+
+
+class Last(TypedDict):
+    time: int
+    status: str
+    causes: list[str]  # the ids of its blockers
+    devices: list[str]
+
+
+def read(text: str) -> Last | None:
+    """None for a file that is damaged, or of a later release."""
+    with contextlib.suppress(ValueError, LookupError, TypeError, OverflowError, OSError):
+        found = json.loads(text)
+        if found["schema"] == SCHEMA and time.gmtime(int(found["time"])):
+            causes, devices = (list(map(str, found[name])) for name in ("causes", "devices"))
+            return Last(time=int(found["time"]), status=str(found["status"]), causes=causes, devices=devices)
+    return None
 
 
 def note(prefix: Path, result: Mapping[str, Any]) -> None:

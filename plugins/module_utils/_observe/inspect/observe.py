@@ -9,9 +9,10 @@ from dataclasses import replace
 from ..._base.host import Host
 from ..._catalog.catalog import Catalog
 from ..._formats.facts import Facts
-from ..._formats.inspection import Inspection
+from ..._formats.inspection import FailedValidation, Inspection
 from ..._formats.paths import for_owner
 from ..._formats.wslconf.lint import mistakes
+from ..._probe import last
 from ..detect import access
 from ..detect.native import NODES, PCI
 from ..detect.observe import Query, disk, observe
@@ -52,6 +53,7 @@ def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tupl
         packages=list(packages.beside_torch(host.path(prefix))),
         kernel_log=kernel.gpu_messages(log) if has_driver else [],
         readings=sensors.readings(host, facts["gpus"], log),
+        failed_validation=_failed_validation(host, prefix),
         memory=kernel.memory(host),
         mes_firmware=_mes_firmware(host),
         without_atomics=[gpu["node"] for gpu in facts["gpus"] if gpu["node"] and _lacks_atomics(host, gpu["node"])],
@@ -62,6 +64,11 @@ def _can_open_gpu(host: Host, facts: Facts) -> bool:
     """A desktop login is let in by an ACL, whatever its groups."""
     paths = [each["path"] for each in facts["devices"] if (each["path"] == "/dev/dxg") == facts["wsl_kernel"]]
     return all(os.access(host.path(path), os.R_OK | os.W_OK) for path in paths)
+
+
+def _failed_validation(host: Host, prefix: str) -> FailedValidation | None:
+    found = last.read(host.read(f"{prefix}/{last.FILE}"))
+    return FailedValidation(time=found["time"], causes=found["causes"]) if found and found["causes"] else None
 
 
 def _versions(host: Host, folder: str, pattern: str) -> list[int]:

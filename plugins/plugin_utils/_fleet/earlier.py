@@ -1,0 +1,24 @@
+"""A failed validation stands until another has passed, so an audit that does not validate must not forget it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from ...module_utils._base.findings import Finding, blocker, blockers, listed
+from ...module_utils._formats.inspection import Inspection
+
+
+def failures(paths: Sequence[str], inspections: Sequence[Inspection | None], known: list[Finding]) -> list[Finding]:
+    """A blocker among ``known`` tells more."""
+    found = ((path, each and each.get("failed_validation")) for path, each in zip(paths, inspections, strict=True))
+    return [
+        blocker(
+            "validation_failed_earlier",
+            f"The last validation of {path} has failed.",
+            evidence=f"On {time.strftime('%Y-%m-%d %H:%M UTC', time.gmtime(last['time']))}: {listed(last['causes'])}.",
+            remedy="Run the audit with rocm_report_validate=true, or setup, to see the cause or to clear this.",
+        )
+        for path, last in found
+        if last and not blockers(known)
+    ]
