@@ -15,3 +15,10 @@ def blocks(language):
 
 def playbooks():
     return [text for text in blocks("yaml") if isinstance(yaml.safe_load(text), list)]
+
+
+def example(page, beginning):
+    """The one block of that page that begins so."""
+    found = re.findall(rf"^```\w+\n({re.escape(beginning)}.*?)^```", (CHECKOUT / page).read_text(), re.M | re.S)
+    (text,) = found
+    return text

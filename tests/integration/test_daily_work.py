@@ -54,11 +54,13 @@ def test_a_students_week(lab, play):
     other = lab.start("other", OTHER, native=True, cards=["AMD Radeon RX 9070 XT"])
     play(other, "setup", lock="rocm-lock.json")
     play(other, "freeze", freeze_file="other.json")
-    first, second = (set((lab.scratch / name).read_text().split("\n")) for name in ("rocm-lock.json", "other.json"))
+    first, second = (json.loads((lab.scratch / name).read_text()) for name in ("rocm-lock.json", "other.json"))
     packs = ("amd-torch-device", "amd-torchvision-device", "rocm-sdk-device")
     names = [f"{pack}-{gfx}" for pack in packs for gfx in ("gfx1100", "gfx1201")]
     names += ["amd-torch-device-gfx110x", "amd-torch-device-gfx12-0"]
-    assert first ^ second == {f'   "name": "{name}",' for name in names}
+    wheels, others = first.pop("pip"), second.pop("pip")
+    differing = [each["name"] for each in wheels + others if (each in wheels) != (each in others)]
+    assert (sorted(differing), first) == (sorted(names), second)
 
     shell("echo alias ll=ls >> .bashrc")
     assert "Did you mean 课程 one?" in play(host, "uninstall", status=2, env_name="课程 on")
