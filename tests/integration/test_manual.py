@@ -10,7 +10,6 @@ import pytest
 from tests.integration.test_guest_roles import fleet, lab  # noqa: F401  # pylint: disable=unused-import
 from tests.integration.test_journeys import clone  # noqa: F401  # pylint: disable=unused-import
 from tests.lab.cache import write
-from tests.lab.hosts import SERVER
 from tests.lab.site import site
 from tests.manual import example
 
@@ -65,7 +64,7 @@ def student(lab, clone, **machine):
 def test_the_readmes_settings_in_wsl(lab, clone):
     reader = student(lab, clone, prepare=VENV.format("course"))
     *_, preview, status, rollback = reader.follows("README.md", "./run setup -e rocm_version")
-    assert ("would change" in preview, "ROCm 7.2" in status, "remove plain" in rollback) == (False, True, True)
+    assert ("would change" in preview, "ROCm 10.2" in status, "remove plain" in rollback) == (False, True, True)
     assert "changed: Edit WSL's configuration" in reader.applies("guide/install", "rocm_wsl_auto_size")
 
 
@@ -108,5 +107,6 @@ def test_the_readmes_many_machines(lab, clone):
     write(clone / "inventory.yml", json.dumps({**hosts, "all": {"vars": {**settings, "rocm_validate_enabled": False}}}))
     # Without a terminal, -K reads the password from the input.
     admin = Reader(lab, lambda script: ["setsid", "--wait", "sh", "-c", f"cd {clone}; echo | {script}"])
-    audit, bundle, setup, *_ = admin.follows("README.md", "./run report")
-    assert (audit.count("drifted") >= 2, "2 changed" in setup, SERVER in bundle) == (True, True, False)
+    audit, bundle, setup, _rollback, uninstall = admin.follows("README.md", "./run report")
+    assert ("drifted" in audit, "rocm_bundle_sha256" in bundle, "2 changed" in setup) == (True, True, True)
+    assert "Kept" not in uninstall

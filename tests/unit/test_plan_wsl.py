@@ -164,6 +164,13 @@ def test_a_conflicting_rocm_is_removed_only_on_request(release, installed, confl
     assert (allowed.plan["verdict"], allowed.steps["runtime"]["remove"]) == ("ready", conflicts)
 
 
+def test_a_conflict_names_the_release_that_avoids_it():
+    facts = wsl()
+    facts["apt"]["packages"] = {"rocm-core": "7.2.0.70200-1", "hsa-runtime-rocr4wsl-amdgpu": "25.10-70200-1"}
+    assert "set rocm_version=7.2.0." in finding(plan(facts), "rocm_conflict")["remedy"]
+    assert plan(facts, version="7.2.0")["verdict"] == "ready"
+
+
 def test_an_interrupted_dpkg_is_named():
     facts = wsl()
     facts["apt"]["unfinished"] = ["amdgpu-dkms"]

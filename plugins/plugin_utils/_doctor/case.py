@@ -14,7 +14,7 @@ from ...module_utils._formats.parts import is_family_pack
 from ...module_utils._formats.pins import same_version
 from .._plan.context import installed_packages, set_ones
 from .._plan.model import EnvPlan, HostPlan
-from .._plan.system.conflicts import DISTRIBUTIONS_LIBRARY
+from .._plan.system.conflicts import DISTRIBUTIONS_LIBRARY, system_release
 from .._request.settings import Settings
 from . import installed
 
@@ -75,7 +75,7 @@ class Case:
     @cached_property
     def release(self) -> Release | None:
         """Of the system's ROCm, if torch depends on that."""
-        return None if self.brings_rocm else installed.system_release(self.facts, self.catalog)
+        return None if self.brings_rocm else system_release(self.facts, self.catalog)
 
     @cached_property
     def wheels(self) -> WheelSet | None:

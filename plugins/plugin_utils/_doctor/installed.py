@@ -8,16 +8,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ...module_utils._base.versions import numbers, series, starts_with
+from ...module_utils._base.versions import series, starts_with
 from ...module_utils._catalog.catalog import ORIGINS, Catalog
-from ...module_utils._catalog.rows import Release, WheelSet
+from ...module_utils._catalog.rows import WheelSet
 from ...module_utils._formats.facts import EnvFacts, Facts, WindowsEnvFacts, completed
 from ...module_utils._formats.pins import same_version
 from ...module_utils._probe.runner import FRAMEWORKS
 from .._plan import planner
-from .._plan.context import installed_packages
 from .._plan.model import HostPlan
-from .._plan.system.conflicts import WSL_RUNTIME
+from .._plan.system.conflicts import system_release
 from .._request.request import EnvRequest, Origin, Request
 from .._request.settings import Settings
 
@@ -85,18 +84,6 @@ def each_once(envs: list[WindowsEnvFacts]) -> list[WindowsEnvFacts]:
 
 def has_build(env: EnvFacts) -> bool:
     return any(each.package in env["packages"] for each in FRAMEWORKS.values())
-
-
-def system_release(facts: Facts, catalog: Catalog) -> Release | None:
-    packages = installed_packages(facts)
-    core_sdks = [match[1] + ".0" for name in packages if (match := re.match(r"amdrocm([0-9]+\.[0-9]+)", name))]
-    name = ".".join(map(str, numbers(packages.get("rocm-core", ""))[:3])) or max(core_sdks, key=numbers, default="")
-    release = catalog.releases.get(name)
-    return (
-        catalog.releases[release.wsl_instead]
-        if release and release.wsl_instead and WSL_RUNTIME in packages
-        else release
-    )
 
 
 def wheel_sets(facts: Facts, catalog: Catalog, name: str) -> list[WheelSet]:

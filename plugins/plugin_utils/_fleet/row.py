@@ -10,7 +10,8 @@ from typing import Any, TypedDict
 from ...module_utils._base.findings import Finding, blocker
 from ...module_utils._catalog.catalog import load
 from ...module_utils._probe.runner import FRAMEWORKS
-from .._doctor.installed import main_content, system_release
+from .._doctor.installed import main_content
+from .._plan.system.conflicts import system_release
 from .._report import host_report
 from .._report.stamp import Stamp, stamp
 from .cards import Card, cards, troubles

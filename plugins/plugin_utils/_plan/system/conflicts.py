@@ -6,8 +6,11 @@ import re
 
 from ....module_utils._base.findings import blocker, listed
 from ....module_utils._base.versions import numbers
+from ....module_utils._catalog.catalog import Catalog
+from ....module_utils._catalog.rows import Release
+from ....module_utils._formats.facts import Facts
 from ....module_utils._observe.detect.dnf import AMD_BUILD
-from ..context import Context, Stack
+from ..context import Context, Stack, installed_packages
 from ..gpu.routes import is_legacy
 from ..model import Planning, Stop, as_root
 
@@ -22,17 +25,31 @@ def plan(ctx: Context, stack: Stack) -> Planning[list[str]]:
     found = [name for name, version in sorted(ctx.installed.items()) if _conflicts(ctx, stack, name, version)]
     if found and not ctx.settings.remove_conflicts:
         more = f" and {len(found) - 6} more" if len(found) > 6 else ""
+        own = system_release(ctx.facts, ctx.catalog)
+        keep = f"rocm_version={own.name}" if own and own != stack.release else "rocm_version to its release"
         finding = blocker(
             "rocm_conflict",
             f"Another ROCm is installed, and cannot stay beside ROCm {stack.release.name}.",
             evidence=", ".join(f"{name} {ctx.installed[name]}" for name in found[:6]) + more,
-            remedy="Add -e rocm_remove_conflicts=true to remove these packages and all that depend on them, "
-            "or set rocm_version to the release that is installed.",
+            remedy=f"To keep it, set {keep}. Or add -e rocm_remove_conflicts=true to remove these packages and all "
+            "that depend on them; an environment that needs them then stops working.",
         )
         yield Stop(finding, ("repo", "runtime"))
     elif found:
         yield as_root("remove_packages", " ".join(found), f"remove {listed(found)}, and all that depends on them")
     return found
+
+
+def system_release(facts: Facts, catalog: Catalog) -> Release | None:
+    packages = installed_packages(facts)
+    core_sdks = [match[1] + ".0" for name in packages if (match := re.match(r"amdrocm([0-9]+\.[0-9]+)", name))]
+    name = ".".join(map(str, numbers(packages.get("rocm-core", ""))[:3])) or max(core_sdks, key=numbers, default="")
+    release = catalog.releases.get(name)
+    return (
+        catalog.releases[release.wsl_instead]
+        if release and release.wsl_instead and WSL_RUNTIME in packages
+        else release
+    )
 
 
 def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
