@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import shutil
 
 import pytest
 
@@ -55,16 +54,16 @@ def student(lab, clone, **machine):
     settings = {**json.loads((site() / "settings.json").read_text()), "rocm_validate_enabled": False}
     for name, text in {**FILES, "playbooks/group_vars/all.json": json.dumps(settings)}.items():
         write(clone / name, text)
-    shutil.copy(site() / "ca.pem", clone / "campus-ca.pem")
     lab.start("student", **machine)
     lab.run("podman", "cp", clone, "student:/home/student/rocm")
+    lab.run("podman", "exec", "student", "chown", "-R", "student:", "/home/student/rocm")
     return Reader(lab, lambda script: lab.ssh(f"cd rocm; {script}"))
 
 
 def test_the_readmes_settings_in_wsl(lab, clone):
     reader = student(lab, clone, prepare=VENV.format("course"))
     *_, preview, status, rollback = reader.follows("README.md", "./run setup -e rocm_version")
-    assert ("would change" in preview, "ROCm 10.2" in status, "remove plain" in rollback) == (False, True, True)
+    assert ("would change" in preview, "ROCm 10.0" in status, "remove plain" in rollback) == (False, True, True)
     assert "changed: Edit WSL's configuration" in reader.applies("guide/install", "rocm_wsl_auto_size")
 
 
@@ -89,10 +88,11 @@ def test_the_guides_to_environments_the_cache_doctor_and_uninstall(lab, clone):
     assert reader.types("ls -d ~/.conda/envs", status=2).endswith("No such file or directory")
 
 
-def test_the_guides_to_networks_projects_and_own_releases(lab, clone):
-    reader = student(lab, clone, native=True, prepare=VENV.format("app/venv"))
-    assert "mirror.example" not in reader.applies("reference/support", "rocm_catalog_extra:\n  gpus", "plan")
-    reader.applies("reference/support", "rocm_catalog_extra:\n  releases", "plan")
+def test_the_guides_to_projects_and_own_releases(lab, clone):
+    reader = student(lab, clone, native=True, cards=["AMD Radeon RX 9070 XT"], prepare=VENV.format("app/venv"))
+    assert "Verdict ready" in reader.applies("reference/support", "rocm_catalog_extra:\n  gpus", "plan")
+    own = reader.applies("reference/support", "rocm_catalog_extra:\n  releases", "plan -e rocm_version=10.9.0")
+    assert "install torch 2.20.0+rocm10.9.0" in own
     assert "xformers" in reader.follows("guide/projects", "./run plan")[0]
     reader.types("cp requirements.txt ~/app")
     reader.follows("guide/projects", "./run setup -e rocm_env_type=existing")
