@@ -156,6 +156,7 @@ def whole_builds(folder, local, versions, pythons, targets):
     for version in ("1.26.4", "2.3.0"):
         wheel(folder, "numpy", version)
     index(folder)
+    write(folder / "index.html", '<!DOCTYPE html>\n<a href="torch/">torch</a>\n')  # the check of servers asks for it
 
 
 def amd_folder(folder, pythons, names):
