@@ -84,7 +84,7 @@ def test_the_guides_to_environments_the_cache_doctor_and_uninstall(lab, clone):
     reader.follows("guide/environments", "./run setup -e rocm_env_name=trial")
     assert "has freed" in reader.follows("guide/cache", "./run status")[-1]
     reader.types("~/.conda/envs/trial/bin/python -c 'import torch, plain'")
-    reader.follows("guide/install", "./run uninstall --check")
+    reader.follows("guide/install", "./run uninstall --check", activated)
     assert reader.types("ls -d ~/.conda/envs", status=2).endswith("No such file or directory")
 
 

@@ -10,6 +10,8 @@ import pytest
 
 from plugins.plugin_utils._request.settings import NAMES
 from plugins.plugin_utils._request.spelling import resembled
+from tests.lab import supplies
+from tests.lab.cache import sh
 from tests.worlds import decide, finding, wsl
 from tools.launcher import operands, playbooks, usage
 from tools.launcher.arguments import variables
@@ -30,6 +32,14 @@ def test_each_command_has_its_own_help_with_settings_that_exist(name, tmp_path):
     assert (status, usage.COMMANDS[name].purpose in output, list(tmp_path.iterdir())) == (0, True, [])
     assert {*re.findall(r"rocm_\w+", output)} <= {*NAMES}
     assert "-e rocm_" in output
+
+
+def test_ansible_is_not_built_on_an_activated_conda_environment():
+    script = (
+        "import os; from tools.launcher import cli; os.execv = lambda _, argv: exit(print(*argv)); cli.main(['plan'])"
+    )
+    started = sh(supplies.cpu_torch("3.12") / "env/bin/python", "-Bc", script, cwd=CHECKOUT)
+    assert started == f"{os.path.realpath('/usr/bin/python3')} {CHECKOUT}/run plan\n"
 
 
 def test_the_version_is_the_collections():

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from . import development, operands, playbooks, usage
-from .workspace import CHECKOUT, LauncherError, UsageError, say
+from .workspace import CHECKOUT, LauncherError, UsageError, leave_conda, say
 
 _INTERRUPTED = 130
 _WITH_OWN_HELP = ("bench", "check-catalog")
@@ -57,6 +57,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _playbook(name: str, arguments: Sequence[str]) -> int:
+    leave_conda([name, *arguments])
     with operands.translated(name, arguments) as translated:
         return playbooks.run(name, translated)
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import glob
 import hashlib
 import os
+import re
 import sys
 import venv
 from collections.abc import Mapping, Sequence
@@ -30,6 +32,17 @@ def say(text: str) -> None:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def leave_conda(arguments: Sequence[str]) -> None:
+    """Start again with the system's Python, if it is new enough.
+
+    An activated conda environment may be the one that is broken, or that this run removes.
+    """
+    if os.path.isdir(f"{sys.base_prefix}/conda-meta") and sys.base_prefix != "/usr":
+        for python in map(os.path.realpath, ["/usr/bin/python3", *sorted(glob.glob("/usr/bin/python3.1?"))]):
+            if re.fullmatch(r"/usr/bin/python3\.[1-9][0-9]", python):
+                os.execv(python, [python, CHECKOUT / "run", *arguments])
 
 
 def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, Any] | None = None) -> Path:
