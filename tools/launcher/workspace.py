@@ -42,7 +42,7 @@ def leave_conda(arguments: Sequence[str]) -> None:
     if os.path.isdir(f"{sys.base_prefix}/conda-meta") and sys.base_prefix != "/usr":
         for python in map(os.path.realpath, ["/usr/bin/python3", *sorted(glob.glob("/usr/bin/python3.1?"))]):
             if re.fullmatch(r"/usr/bin/python3\.[1-9][0-9]", python):
-                os.execv(python, [python, CHECKOUT / "run", *arguments])
+                os.execv(python, [python, str(CHECKOUT / "run"), *arguments])
 
 
 def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, Any] | None = None) -> Path:
