@@ -42,6 +42,17 @@ def test_ansible_is_not_built_on_an_activated_conda_environment():
     assert started == f"{os.path.realpath('/usr/bin/python3')} {CHECKOUT}/run plan\n"
 
 
+@pytest.mark.parametrize("given", [["--tags", "validate"], ["--tags=rocm_validat,mine"], ["-tROCM_VALIDATE"]])
+def test_a_tag_that_would_run_nothing_is_refused(given):
+    status, output = run("setup", *given)
+    assert (status, "nothing would run" in output, "rocm_validate" in output) == (2, True, True)
+
+
+def test_ones_own_tag_may_come_with_one_of_setups():
+    with operands.translated("setup", given := ["--tags", "mine, rocm_validate"]) as arguments:
+        assert arguments == given
+
+
 def test_the_version_is_the_collections():
     status, output = run("--version")
     assert (status, f"\nversion: {output.split()[1]}\n" in (CHECKOUT / "galaxy.yml").read_text()) == (0, True)

@@ -29,6 +29,12 @@ def variables(arguments: Sequence[str]) -> dict[str, Any]:
     return found
 
 
+def tags(arguments: Sequence[str]) -> list[str]:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-t", "--tags", action="append", nargs="?", const="", default=[])
+    return ",".join(parser.parse_known_args(arguments)[0].tags).replace(",", " ").split()
+
+
 def _read(text: str) -> dict[str, Any]:
     if text.startswith("@"):
         text = Path(text[1:]).expanduser().read_text("utf-8-sig", "replace")

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 
 from plugins.plugin_utils._request.spelling import resembled
 
-from .arguments import variables
+from .arguments import tags, variables
 from .workspace import CHECKOUT, UsageError
 
 _OF_COMMAND = {"project": "rocm_project_folder", "doctor": "rocm_error_log"}
@@ -27,6 +27,8 @@ _ONLY_READING = ("plan", "doctor", "report", "status")
 def translated(name: str, arguments: Sequence[str]) -> Iterator[list[str]]:
     if name not in _ONLY_READING:
         _refuse_slips(arguments)
+    if name == "setup" and (given := tags(arguments)):
+        _refuse_other_tags(given)
     if name == "forget":
         yield _with_names(arguments)
         return
@@ -74,6 +76,14 @@ def _has_input() -> bool:
 
 def _has_inventory(arguments: Sequence[str]) -> bool:
     return "ANSIBLE_INVENTORY" in os.environ or any(each.startswith(("-i", "--inventory")) for each in arguments)
+
+
+def _refuse_other_tags(given: Sequence[str]) -> None:
+    """Ansible would run no task, and call that a success."""
+    from plugins.plugin_utils._plan.parts import TAGS  # only a run with tags is to pay for it
+
+    if {*TAGS, "rocm_setup", "all", "tagged"}.isdisjoint(given):
+        raise UsageError(f"Setup has no tag {given[0]}, so nothing would run. Its tags are {', '.join(TAGS)}.")
 
 
 def _refuse_slips(arguments: Sequence[str]) -> None:
