@@ -6,7 +6,7 @@ import re
 import pytest
 
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
-from plugins.plugin_utils._plan import planner
+from plugins.plugin_utils._plan import parts, planner
 from plugins.plugin_utils._request.request import parse
 from tests import worlds
 from tests.lab.cache import write
@@ -58,6 +58,12 @@ def test_an_upgrade_without_validation_does_not_promise_one():
     request = parse({"rocm_envs": {"rocm-pytorch": {"rocm_validate_enabled": True}}})
     for each, words in ((request, "and only then"), (request.without_validation(), "and without validation")):
         assert f"{words} switch to it" in " ".join(planner.plan(with_versions("1", OLD), each).public()["actions"])
+
+
+def test_validation_alone_does_not_look_for_a_version_that_is_yet_to_be_built():
+    pending, done = (decision(with_versions("1", torch)).host.envs[0] for torch in (OLD, NEW))
+    assert "run rocm-check" in parts.lacking("validate", pending, ())[0]["evidence"]
+    assert parts.lacking("validate", pending, ["pytorch"]) == parts.lacking("validate", done, ()) == []
 
 
 def test_an_upgrade_that_cannot_be_validated_yet_is_not_made_current():

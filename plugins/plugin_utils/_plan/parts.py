@@ -27,7 +27,7 @@ def lacking(role: str, env: EnvPlan, excused: Collection[str]) -> list[Finding]:
     names = listed(f"gfxlab.rocm.rocm_{need.role}" for need in needs)
     finding = blocker(
         "role_missing",
-        f"rocm_{role} needs the work of {names}, so it has downloaded nothing.",
+        f"rocm_{role} needs the work of {names}, so it has done nothing.",
         evidence=" ".join(need.evidence for need in needs),
         remedy=f"Run {names} before it.",
     )

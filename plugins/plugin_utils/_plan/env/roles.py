@@ -50,6 +50,9 @@ def needs(ctx: Context, steps: Steps) -> Iterator[Need]:
         return
     if not (env["python_version"] or steps.pytorch.is_upgrade):
         yield Need("conda", [*["pytorch"] * builds, *on_top], f"There is no environment at {steps.conda.link}.")
+    if steps.pytorch.is_upgrade:
+        other = "To validate the current one, run rocm-check, or the fleet audit with rocm_report_validate=true."
+        yield Need("pytorch", ("validate",), f"The settings ask for a new version of {steps.conda.link}. {other}")
     if builds and framework.package not in ("", *env["packages"]):
         yield Need("pytorch", on_top, f"{env['path']} has no {framework.title}.")
 
