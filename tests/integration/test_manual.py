@@ -62,8 +62,9 @@ def student(lab, clone, **machine):
 
 def test_the_readmes_settings_in_wsl(lab, clone):
     reader = student(lab, clone, prepare=VENV.format("course"))
-    *_, preview, status, rollback = reader.follows("README.md", "./run setup -e rocm_version")
-    assert ("would change" in preview, "ROCm 10.0" in status, "remove plain" in rollback) == (False, True, True)
+    other, *_, preview, status, rollback = reader.follows("README.md", "./run plan -e rocm_version")
+    assert ("route amdgpu_install" in other, "would change" in preview) == (True, False)
+    assert ("/course Versions ROCm 10.1" in status, "remove plain" in rollback) == (True, True)
     assert "changed: Edit WSL's configuration" in reader.applies("guide/install", "rocm_wsl_auto_size")
 
 
@@ -78,7 +79,11 @@ def test_the_guides_to_environments_the_cache_doctor_and_uninstall(lab, clone):
     reader.follows("guide/environments", "./run freeze")
 
     healthy, explained, piped, *_ = reader.follows("guide/doctor", "./run doctor   ", activated)
-    assert ("no fault found" in healthy, "Cause" in explained, "memory" in piped) == (True, True, True)
+    assert ("no fault found" in healthy, "gpu_kernels_missing" in explained, "[gpu_out_of_memory]" in piped) == (
+        True,
+        True,
+        True,
+    )
     assert "ROCm 7.2" in reader.follows("guide/doctor", "./run doctor -e rocm_report_public")[-1]
 
     reader.follows("guide/environments", "./run setup -e rocm_env_name=trial")
