@@ -333,6 +333,9 @@ releases:
           audit.
         - Every task that installs system packages obeys ``rocm_download_timeout``
           and runs in the background.
+        - In an activated conda environment, ``./run`` uses the system's Python. It
+          used to install Ansible once more, on top of an environment that it might
+          then remove.
         - Language models no longer fail for lack of a C compiler with torch 2.13
           or later. Setup installs gcc and the headers where it has root anyway, and
           otherwise sets ``TORCH_DISABLE_NATIVE_JIT=1``. Run setup again to get either.
@@ -357,6 +360,8 @@ releases:
         - The launcher works with a locale that is not installed, or is not UTF-8.
         - The pin guard holds AMD's Triton, and a lock leaves it to torch. Run setup
           once to update it in an existing environment.
+        - The plan no longer promises to validate an upgrade when validation is turned
+          off.
         - The playbooks ``setup``, ``report`` and ``collect`` work with ``ANSIBLE_STRATEGY=free``.
         - The playbooks follow ``rocm_hosts`` and ``rocm_batch`` in ``group_vars``.
           Check that an old value there is still what you want.
@@ -396,6 +401,8 @@ releases:
           and under Windows' default execution policy.
         - rocm_pip_requirements, rocm_lock, rocm_error_log - a UTF-32 file is read
           correctly. A requirement with unreadable characters is an error.
+        - rocm_validate - used alone while an upgrade is due, it says so. It used
+          to report a missing Python.
         - run.ps1 - a command that has a password is no longer saved for the run after
           the reboot.
         - run.ps1 and rocm_bootstrap - WSL is not updated unasked while a distro is
@@ -462,6 +469,9 @@ releases:
           role, and in their ``files``.
         - For Slurm, there are the filter ``slurm_gres``, the settings ``rocm_tasks_before``
           and ``rocm_tasks_after``, ``rocm-check --quick`` and an example.
+        - In the fleet audit, a host whose last validation has failed is ``faulty``
+          until another has passed, also if the audit does not validate. To clear
+          it, run setup, or the audit with ``rocm_report_validate=true``.
         - Jupyter and its idle kernels do not stop a setup that only adds packages
           or sets variables.
         - On a host with dnf that lacks ``libatomic`` or ``libquadmath``, setup now
@@ -483,6 +493,7 @@ releases:
         - The connecting user's ``https_proxy`` and ``no_proxy`` are the default for
           all downloads, also for those as root. If apt must go round that proxy,
           put its servers into ``no_proxy``.
+        - The finding ``rocm_conflict`` names the ``rocm_version`` that avoids it.
         - The fleet audit keeps each run in ``audits``, shows what changed since the
           one before, and writes ``fleet.prom`` for node exporter. ``examples`` has
           a timer and alert rules.
@@ -627,6 +638,7 @@ releases:
       - applications.yml
       - bootstrap-first-run.yml
       - cache.yml
+      - closing.yml
       - deleting.yml
       - dnf.yml
       - doctor.yml
