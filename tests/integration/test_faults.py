@@ -142,6 +142,8 @@ def test_an_upgrade_is_killed(lab, some):
     for point in some:
         print(point)
         host.kill(*point, version="10.2")
+        if point[0].startswith("Switch"):  # it may go on, and a program that starts meanwhile loads parts of both
+            host.root("timeout 60 sh -c 'while pgrep -u student python; do sleep 0.2; done'")
         assert host.torch() in (OLD, NEW)
         host.converges(NEW, version="10.2")
         host.forget_upgrade()
