@@ -91,6 +91,10 @@ class Host:
 
         self.interrupt(task, delay, action, **settings)
 
+    def let_the_task_end(self):
+        """Ansible's worker has a session of its own, so it outlives the kill and may still start its module."""
+        self.lab.run("timeout", "120", "sh", "-c", "while pgrep -f 'bin/[a]nsible-playbook'; do sleep 0.2; done")
+
     def torch(self):
         """It also shows that Python is whole, and that no wheel lacks a dependency."""
         code = "import ssl, sqlite3, torch; print(torch.__version__, torch.ones(8).to('cuda').sum().item())"
@@ -142,8 +146,8 @@ def test_an_upgrade_is_killed(lab, some):
     for point in some:
         print(point)
         host.kill(*point, version="10.2")
-        if point[0].startswith("Switch"):  # it may go on, and a program that starts meanwhile loads parts of both
-            host.root("timeout 60 sh -c 'while pgrep -u student python; do sleep 0.2; done'")
+        if point[0].startswith("Switch"):  # a program that starts meanwhile would load parts of both versions
+            host.let_the_task_end()
         assert host.torch() in (OLD, NEW)
         host.converges(NEW, version="10.2")
         host.forget_upgrade()

@@ -101,13 +101,15 @@ def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_running():
         first = demo.stdout.readline()
         next(line for line in demo.stdout if line.startswith("Verdict"))
         playbook = sh("pgrep", "--oldest", "--full", "gfxlab.rocm.setup -i .*/workstation.json").strip()
-        namespace = os.readlink(f"/proc/{playbook}/ns/net")
+        held = os.open(f"/proc/{playbook}/ns/net", os.O_RDONLY)  # or another test's lab could get its number
         inventory = next(word for word in sh("ps", "-wwo", "args=", playbook).split() if word.endswith(".json"))
         output = demo.stdout.read()
+    namespace, in_use = os.fstat(held).st_ino, sh("ps", "-eo", "netns=").split()
+    os.close(held)
     assert (demo.returncode, first[:9]) == (0, "SIMULATED")
     assert all(text in output for text in ("passed: 165 of 165", "wsl --shutdown", "SIMULATED: no GPU was used"))
-    assert namespace != os.readlink("/proc/self/ns/net")
-    assert namespace.strip("net:[]") not in sh("lsns", "--type=net", "--output=NS")
+    assert str(os.stat("/proc/self/ns/net").st_ino) in in_use
+    assert str(namespace) not in in_use
     assert not os.path.exists(os.path.dirname(inventory))
 
 
