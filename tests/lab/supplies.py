@@ -11,6 +11,7 @@ import urllib.request
 from pathlib import Path
 
 from plugins.module_utils._catalog.apps import APPS
+from plugins.module_utils._env.cache import uv_program
 
 from . import wheels
 from .cache import FOLDER, STANDINS, cached, sh, write
@@ -146,11 +147,15 @@ def conda_installer(folder):
         sh(tools / "bin/constructor", "--output-dir", folder, "--cache-dir", f"{scratch}/cache", scratch, env=env)
 
 
-@cached()
+@cached(lambda: uv_program.VERSION)
 def ansible_wheels(folder):
-    """What ./run and the tests install on a host, for the stand-in of the general package index."""
+    """What ./run and the tests install on a host, for the stand-in of the general package index.
+
+    Like the real one, it has both the uv that setup asks for and the newest, which a user gets.
+    """
     platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
-    for python, *names in ((HOST_PYTHON, "ansible-core", "uv"), ("3.12", "ipykernel")):
+    ours = f"uv=={uv_program.VERSION}"
+    for python, *names in ((HOST_PYTHON, "ansible-core", "uv"), ("3.12", "ipykernel", ours)):
         options = ("--only-binary=:all:", f"--python-version={python}", *platforms, "--dest", folder)
         sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
 
