@@ -13,7 +13,7 @@ from ansible.module_utils.common.parameters import remove_values
 from plugins.action import rocm_audit, rocm_report
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env import guard
-from plugins.module_utils._probe import last
+from plugins.module_utils._formats import last_validation
 from plugins.module_utils._system import claim as claims
 from plugins.plugin_utils._ansible.action import ModuleFailed
 from plugins.plugin_utils._fleet.rollout import Member, held_back, order
@@ -130,17 +130,17 @@ def test_a_failed_validation_is_a_fault_whatever_the_framework(host):
 
 
 def test_a_failed_validation_counts_until_another_has_passed(host):
-    last.note(host.path(host.env), wrong_numbers())
+    last_validation.note(host.path(host.env), wrong_numbers())
     row = audit(host)[1]["row"]
     assert (row["status"], ids(row)) == ("faulty", ["validation_failed_earlier"])
     assert row["findings"][0]["evidence"].endswith("UTC: wrong_results.")
     assert audit(host, report_validate=True)[0]["run"]["findings"] == []
-    last.note(host.path(host.env), {**wrong_numbers(), "status": "passed", "findings": []})
+    last_validation.note(host.path(host.env), {**wrong_numbers(), "status": "passed", "findings": []})
     assert audit(host)[1]["row"]["status"] == "ok"
 
 
 def test_a_cause_that_doctor_sees_is_named_in_its_place(host):
-    last.note(host.path(host.env), wrong_numbers())
+    last_validation.note(host.path(host.env), wrong_numbers())
     host.remove("amd-torch-device-gfx1100")
     row = audit(host)[1]["row"]
     assert (row["status"], "validation_failed_earlier" in ids(row)) == ("faulty", False)

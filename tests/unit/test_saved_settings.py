@@ -11,9 +11,8 @@ import pytest
 import yaml
 
 from plugins.module_utils._base.errors import UserError
-from plugins.module_utils._formats import saved_file
+from plugins.module_utils._formats import last_validation, saved_file
 from plugins.module_utils._observe.detect import access
-from plugins.module_utils._probe import last
 from plugins.module_utils._record.note import note
 from plugins.plugin_utils._request import memory, recall
 from plugins.plugin_utils._request.request import parse
@@ -222,13 +221,15 @@ def test_status_needs_no_program_and_no_network_and_claims_no_more_than_it_knows
     wanted = ("ROCm 10.2.0, torch 2.15.0+rocm10.2.0, Python 3.12", "RX 7900 XTX (gfx1100)", "rocm_version: '10.2'")
     text = shown()
     assert all(each in text for each in (*wanted, "none is recorded", f"source {path}/bin/activate", "Wheel cache"))
-    last.note(path, {"status": "passed", "findings": [{"id": "gpu_missing", "severity": "blocker"}], "devices": []})
+    last_validation.note(
+        path, {"status": "passed", "findings": [{"id": "gpu_missing", "severity": "blocker"}], "devices": []}
+    )
     assert "failed on" in shown()
-    last.note(path, {"status": "passed", "findings": [], "devices": []})
+    last_validation.note(path, {"status": "passed", "findings": [], "devices": []})
     assert "changed since" not in shown()
     os.utime(next(path.rglob("torch-*")), (2**32, 2**32))
     assert "changed since" in shown()
-    write(path / last.FILE, "[")
+    write(path / last_validation.FILE, "[")
     assert "none is recorded" in shown()
 
 

@@ -14,12 +14,11 @@ from typing import Any
 from plugins.module_utils._base import interop
 from plugins.module_utils._base.errors import UserError, is_secret, redact
 from plugins.module_utils._base.host import Host
-from plugins.module_utils._formats import saved_file, undo
+from plugins.module_utils._formats import last_validation, saved_file, undo
 from plugins.module_utils._observe import cache
 from plugins.module_utils._observe.detect import python
 from plugins.module_utils._observe.env import entering, kit, known, versions
 from plugins.module_utils._observe.env.contents import installed, python_version, read_text, windows_python
-from plugins.module_utils._probe import last
 
 from .workspace import LauncherError, UsageError
 
@@ -54,7 +53,7 @@ def _describe(path: Path) -> Iterator[tuple[str, list[str]]]:
         yield "Image", [entering.image_of(read_text(path / "run")) or "unknown"]
         yield "Start", [shlex.quote(str(path / "run"))]
     else:
-        prefix, result = Path(os.path.realpath(path)), last.read(read_text(path / last.FILE))
+        prefix, result = Path(os.path.realpath(path)), last_validation.read(read_text(path / last_validation.FILE))
         yield "Versions", [_versions(prefix)]
         expected = kit.observe(prefix)["expected"]
         yield "Applications", [each["title"] for each in expected.get("apps") or ()]
@@ -75,7 +74,7 @@ def _versions(prefix: Path) -> str:
     return ", ".join([*[f"ROCm {rocm}"] * bool(rocm), *builds, base])
 
 
-def _gpus(expected: dict[str, Any], result: last.Last | None) -> str:
+def _gpus(expected: dict[str, Any], result: last_validation.Last | None) -> str:
     if expected.get("build") == "cpu":
         return "none: this is the CPU build"
     planned = [f"{gpu.get('name')} ({gpu.get('gfx')})" for gpu in expected.get("gpus") or ()]
@@ -84,7 +83,7 @@ def _gpus(expected: dict[str, Any], result: last.Last | None) -> str:
     )
 
 
-def _validation(prefix: Path, result: last.Last | None) -> str:
+def _validation(prefix: Path, result: last_validation.Last | None) -> str:
     """A pass says nothing about packages that have come since."""
     if not result:
         return "none is recorded. Run rocm-check, in the activated environment"

@@ -14,6 +14,7 @@ from typing import Any
 from .._base import errors, findings, host, processes, versions
 from .._base.owned import receipts, rule
 from .._base.owned.receipts import OWN_FOLDER
+from .._formats import last_validation
 from .._observe.env.contents import windows_python
 from .._observe.env.versions import link_of
 from .._observe.inspect import startup
@@ -24,7 +25,6 @@ from .._probe import (
     expectation,
     failures,
     frameworks,
-    last,
     login,
     operations,
     program,
@@ -44,7 +44,7 @@ SOURCES = {
     f"gfxlab_rocm/{module.__name__.rpartition('module_utils.')[2].replace('.', '/')}.py": inspect.getsource(module)
     for module in (
         *(applications, *applications.MODULES),
-        *(errors, findings, processes, versions, host, startup, last),
+        *(errors, findings, processes, versions, host, startup, last_validation),
         *(checks, command, expectation, failures, frameworks, login, operations, program, runner, stored, verdict),
         *(together, venv_program),
     )

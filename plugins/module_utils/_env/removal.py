@@ -13,6 +13,7 @@ from .._base.owned import receipts, rule
 from .._base.owned.receipts import OWN_FOLDER, Receipts
 from .._base.owned.rule import Claim, Survey
 from .._base.workspace import USER_CACHE
+from .._formats.last_validation import FILE as LAST_VALIDATION
 from .._observe.detect import jobs
 from .._observe.env.contents import (
     INCOMPLETE_MARK,
@@ -27,7 +28,6 @@ from .._observe.env.contents import (
 )
 from .._observe.env.listing import BASE, asked_of_conda, name_in
 from .._observe.env.listing import REQUESTED as REQUESTED  # pylint: disable=useless-import-alias
-from .._probe.last import FILE as LAST_VALIDATION
 from . import claims, fixups, history, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")

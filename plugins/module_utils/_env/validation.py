@@ -10,10 +10,11 @@ from typing import Any
 from .._base.findings import Finding, blockers, describe, ranked
 from .._base.host import Host
 from .._base.interop import crossing
+from .._formats import last_validation
 from .._observe.env.contents import prefix_of
 from .._observe.env.kit import hook_arguments
 from .._observe.inspect import startup
-from .._probe import applications, last, login, stored
+from .._probe import applications, login, stored
 from .._probe.expectation import APP_FIELDS, Expected
 from .._probe.runner import validate
 from .._probe.verdict import count
@@ -74,7 +75,7 @@ def validate_environment(
     result = validate([*wrapper, python], device, variables, timeout, **kind, scratch=scratch, expected=wanted)
     result["findings"] = ranked([*result["findings"], *notes])
     if not (check_mode or wrapper):
-        last.note(prefix, result)
+        last_validation.note(prefix, result)
     causes = blockers(result["findings"])
     message = describe(causes) if causes else _success(result)
     return {**result, "changed": False, "failed": bool(causes), "msg": message}

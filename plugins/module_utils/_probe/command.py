@@ -17,8 +17,9 @@ from typing import Any
 from .._base.errors import UserError
 from .._base.findings import Finding, blockers, ranked, warning
 from .._base.host import Host
+from .._formats import last_validation
 from .._observe.inspect import startup
-from . import applications, last, login, stored
+from . import applications, login, stored
 from .expectation import Expected, affects_gpu
 from .runner import FRAMEWORKS, validate
 
@@ -52,7 +53,7 @@ def main() -> int:
         return _INTERRUPTED
     causes = blockers(result["findings"])
     if causes or not options.quick:  # a quick pass says too little to replace a failure
-        last.note(Path(sys.prefix), result)
+        last_validation.note(Path(sys.prefix), result)
     lines = [_one_line(result)] if options.quick else table(result, FRAMEWORKS[options.framework].title)
     print(json.dumps({**result, "quick": options.quick}) if options.json else "\n".join(lines))
     return 1 if causes else 0

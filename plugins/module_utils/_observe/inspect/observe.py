@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from ..._base.host import Host
 from ..._catalog.catalog import Catalog
+from ..._formats import last_validation
 from ..._formats.facts import Facts
 from ..._formats.inspection import FailedValidation, Inspection
 from ..._formats.paths import for_owner
 from ..._formats.wslconf.lint import mistakes
-from ..._probe import last
 from ..detect import access
 from ..detect.native import NODES, PCI
 from ..detect.observe import Query, disk, observe
@@ -67,7 +67,7 @@ def _can_open_gpu(host: Host, facts: Facts) -> bool:
 
 
 def _failed_validation(host: Host, prefix: str) -> FailedValidation | None:
-    found = last.read(host.read(f"{prefix}/{last.FILE}"))
+    found = last_validation.read(host.read(f"{prefix}/{last_validation.FILE}"))
     return FailedValidation(time=found["time"], causes=found["causes"]) if found and found["causes"] else None
 
 
