@@ -715,7 +715,10 @@ releases:
         - description: Keep a table readable in the output of the module debug
           name: message
           namespace: null
+        - description: Choose the tag for the tasks that every part of setup needs (internal)
+          name: setup_tag
+          namespace: null
         - description: Write a node's lines for Slurm's gres.conf
           name: slurm_gres
           namespace: null
-    release_date: '2026-12-29'
+    release_date: '2026-12-31'
