@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import roles
+from tests.lab.seal import seal
 from tools.launcher.workspace import CHECKOUT
 
 # The first test has one worker prepare the lab while the other takes the unit tests. Then come the slowest, so that
@@ -20,6 +21,10 @@ settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=Fa
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite the files in tests/golden")
+
+
+def pytest_configure():
+    seal()
 
 
 def pytest_collection_modifyitems(items):

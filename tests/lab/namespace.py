@@ -15,6 +15,7 @@ from tools.launcher.workspace import CHECKOUT
 from . import enterprise, supplies
 from .cache import FOLDER, HERE, write
 from .hosts import SERVER
+from .seal import seal
 from .site import CONDA, GENERAL_INDEX, site
 
 SSH_OPTIONS = "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR"
@@ -114,6 +115,7 @@ class Lab:
 @contextlib.contextmanager
 def open_lab(pythons=("3.12",), dnf=False):
     """``pythons`` are the versions for which the torch stand-in can compute. ``dnf`` is for hosts that have it."""
+    seal()
     supplies.system_packages()
     parts = {"debian": supplies.debian(), "site": site(), "micromamba": supplies.micromamba()}
     parts |= {"rocm": supplies.rocm_runtime(), "products": supplies.products()}

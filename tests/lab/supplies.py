@@ -15,6 +15,7 @@ from plugins.module_utils._env.cache import uv_program
 
 from . import wheels
 from .cache import FOLDER, STANDINS, cached, sh, write
+from .seal import on_the_machine
 
 MICROMAMBA_URL = "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64"
 HOST_PYTHON = "3.13"  # Debian 13's
@@ -41,8 +42,8 @@ def system_packages(*more):
         if missing := [name for name in (*SYSTEM_PACKAGES.split(), *more) if f"{name} installed" not in states]:
             print(f"lab: installing {', '.join(missing)}", file=sys.stderr)
             env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-            sh("sh", "-c", "apt-get update || true")  # a dead third-party source is no reason to stop
-            sh("apt-get", "install", "--yes", "--no-install-recommends", *missing, env=env)
+            sh(*on_the_machine(), "sh", "-c", "apt-get update || true")  # a dead source is no reason to stop
+            sh(*on_the_machine(), "apt-get", "install", "--yes", "--no-install-recommends", *missing, env=env)
 
 
 @cached(lambda: (HOST_PACKAGES, MIRRORED_PACKAGES))
