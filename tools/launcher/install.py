@@ -39,7 +39,9 @@ def pip_install(python: Path, requirements: Sequence[str], settings: Mapping[str
         command = [str(python), str(pip), "install", "--disable-pip-version-check", "--no-user", "--retries=2"]
         done = _run([*command, *([f"--index-url={index}"] if index else []), *requirements])
         if done.returncode:
-            question = clients.pip(Host(environ={**os.environ, "PYTHONPATH": str(pip.parent)}), index, str(python))
+            question = clients.pip(
+                Host(environ={**os.environ, "PYTHONPATH": str(pip.parent)}), index, str(python), "pip"
+            )
             raise _failure(f"pip could not install {requirements[0]}.", question, done.stderr)
 
 

@@ -19,6 +19,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
+from .connection_program import handlers, tls_context
 from .errors import UserError
 
 T = TypeVar("T")
@@ -106,23 +107,17 @@ class Client:
 
     @cached_property
     def _checking(self) -> urllib.request.OpenerDirector:
-        context = ssl.create_default_context()
-        context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # as in pip and curl: many private CAs do not meet it
-        if self.ca:
-            context.load_verify_locations(*((None, self.ca) if os.path.isdir(self.ca) else (self.ca, None)))
-        return self._opener(context)
+        return self._opener(tls_context([self.ca] if self.ca else []))
 
     @cached_property
     def _trusting(self) -> urllib.request.OpenerDirector:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        return self._opener(context)
+        return self._opener(tls_context(verify=False))
 
     def _opener(self, context: ssl.SSLContext) -> urllib.request.OpenerDirector:
         if self.certificate:
             context.load_cert_chain(self.certificate)
         proxies = urllib.request.ProxyHandler(dict.fromkeys(("http", "https"), self.proxy) if self.proxy else None)
-        return urllib.request.build_opener(proxies, urllib.request.HTTPSHandler(context=context), _Redirects)
+        return urllib.request.build_opener(proxies, *handlers(context), _Redirects)
 
 
 class _Redirects(urllib.request.HTTPRedirectHandler):

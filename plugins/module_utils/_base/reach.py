@@ -15,6 +15,7 @@ _REASONS = {
     "dns": "DNS does not know its name",
     "refusal": "the connection was refused or cut",
     "timeout": "it did not answer in time",
+    "forbidden": "it refuses this network with the status 403",
     "tls": "the TLS connection was cut",
     "certificate": "its TLS certificate is not trusted",
     "proxy_absent": "the proxy does not answer",
@@ -53,6 +54,8 @@ def finding(answer: Mapping[str, str], needed_for: str, way_round: str, host: Ho
     if cause == "certificate":
         remedy = "If your network has its own CA, name its file in rocm_ca_file. Otherwise check the clock."
         return blocker("certificate_untrusted", summary, evidence=evidence, remedy=remedy)
+    if cause == "forbidden":
+        return blocker("server_refuses", summary, evidence=evidence, remedy=f"Use another mirror. {way_round}")
     if cause == "proxy_password":
         return blocker("proxy_refused", summary, evidence=evidence, remedy=_PROXY_REMEDIES[cause])
     other = f"Or put {answer['host']} into rocm_no_proxy." if proxy else "Or name a proxy in rocm_proxy."

@@ -1,13 +1,14 @@
-"""Ask servers whether they answer, all at once. This file stands alone: the launcher and Windows' Python run it too.
+"""Ask servers whether they answer, all at once. The launcher and Windows' Python run this file too.
 
 A question has ``url``, and may have ``proxy`` (empty for none), ``ca_files`` and ``verify``. An answer has ``host``,
 ``proxy`` (its host and port), ``cause`` (empty if the server answered, whatever it said) and ``detail``.
+If the question ``is_public``, anybody may read its URL, and the answer 403 is a cause too.
 """
 
 from __future__ import annotations
 
-import contextlib
 import http.client
+import os
 import socket
 import ssl
 import threading
@@ -18,8 +19,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from .connection_program import handlers, tls_context
+
 SECONDS = 9.0
-_ONE_ADDRESS = 4.0  # so that the next address is tried, where IPv6 leads nowhere
 _PAUSE, _ATTEMPTS = 0.5, 3
 _FROM_PROXY = (500, 502, 503, 504)
 
@@ -45,7 +47,8 @@ def ask_all(questions: Sequence[Mapping[str, Any]], seconds: float = SECONDS) ->
     """Nothing can interrupt the look-up of a name, so a thread that is late is left behind."""
     late = {"proxy": "", "cause": "timeout", "detail": f"no answer in {seconds:.0f} seconds"}
     answers = [{**late, "host": urlsplit(each["url"]).hostname or ""} for each in questions]
-    threads = [threading.Thread(target=_ask, args=pair, daemon=True) for pair in zip(questions, answers, strict=True)]
+    pairs = zip(questions, answers, strict=True)
+    threads = [threading.Thread(target=_ask, args=(*pair, max(seconds, _PAUSE)), daemon=True) for pair in pairs]
     deadline = time.monotonic() + seconds
     for thread in threads:
         thread.start()
@@ -54,26 +57,27 @@ def ask_all(questions: Sequence[Mapping[str, Any]], seconds: float = SECONDS) ->
     return [dict(each) for each in answers]
 
 
-def _ask(question: Mapping[str, Any], answer: dict[str, str]) -> None:
-    context = ssl.create_default_context()
-    for name in question.get("ca_files", ()):
-        with contextlib.suppress(OSError):
-            context.load_verify_locations(name)
-    if not question.get("verify", True):
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+def _ask(question: Mapping[str, Any], answer: dict[str, str], seconds: float) -> None:
+    try:
+        context = tls_context(filter(os.path.exists, question.get("ca_files", ())), verify=question.get("verify", True))
+    except OSError as error:
+        answer.update(cause="certificate", detail=f"a file of certificates cannot be read: {error}")
+        return
     own = question.get("proxy")
     proxies = urllib.request.getproxies() if own is None else dict.fromkeys(("http", "https") if own else (), own)
-    handlers = (urllib.request.ProxyHandler(proxies), urllib.request.HTTPSHandler(context=context))
-    opener = urllib.request.build_opener(_Trace(answer, proxies), *handlers)
+    opener = urllib.request.build_opener(
+        _Trace(answer, proxies), urllib.request.ProxyHandler(proxies), *handlers(context)
+    )
     for attempt in range(_ATTEMPTS):
         time.sleep(_PAUSE * attempt)
         try:
-            opener.open(urllib.request.Request(question["url"], method="HEAD"), timeout=_ONE_ADDRESS).close()
+            opener.open(urllib.request.Request(question["url"], method="HEAD"), timeout=seconds).close()
             answer.update(cause="", detail="")
         except (OSError, ValueError, http.client.HTTPException) as error:
             reason = error if isinstance(error, urllib.error.HTTPError) else getattr(error, "reason", error)
-            answer.update(cause=_cause(reason, answer), detail=str(reason))
-        if answer["cause"] in ("", "certificate", "proxy_password", "proxy_socks"):
+            is_forbidden = question.get("is_public") and getattr(error, "code", 0) == 403
+            answer.update(cause="forbidden" if is_forbidden else _cause(reason, answer), detail=str(reason))
+        if answer["cause"] in ("", "certificate", "forbidden", "timeout", "proxy_password", "proxy_socks"):
             return
 
 

@@ -64,8 +64,8 @@ def dnf(host: Host, url: str | None) -> Question | None:
     return question | ({"proxy": "" if proxy == "_none_" else proxy} if proxy else {})
 
 
-def pip(host: Host, url: str | None, python: str | None) -> Question | None:
-    """Without a URL, the general index."""
+def pip(host: Host, url: str | None, python: str | None, package: str = "") -> Question | None:
+    """Ask the index, or without a URL the general one, for the page of a ``package`` that it must have."""
     parser = configparser.RawConfigParser(strict=False)
     for name in filter(None, (*_PIP_FILES, host.environ.get("PIP_CONFIG_FILE"))):
         with contextlib.suppress(configparser.Error):
@@ -79,6 +79,8 @@ def pip(host: Host, url: str | None, python: str | None) -> Question | None:
     if not url or not url.startswith("http"):
         return None
     question = plain(host, url, own.get("cert", ""))
+    if package and "@" not in url:
+        question |= {"url": f"{url.rstrip('/')}/{package}/", "is_public": True}
     question["verify"] = not any(f"//{name}" in question["url"] for name in own.get("trusted-host", "").split())
     return question | ({"proxy": own["proxy"]} if own.get("proxy") else {})
 

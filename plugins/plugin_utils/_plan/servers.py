@@ -28,6 +28,7 @@ class Server:
     way_round: str
     client: str = ""  # apt, dnf, pip or conda, whose own settings then apply
     program: str | None = None  # that pip's Python, or that conda
+    package: str = ""  # one that this index must have
     windows: str | None = None  # a Python of Windows to ask from
     certain: bool = True  # false where the download may take a way that cannot be tried here
 
@@ -39,7 +40,12 @@ def needed(facts: Facts, plan: HostPlan, settings: Settings) -> list[Server]:
     if settings.bundle and not plan.envs[0].steps.windows:
         bundle = Server(settings.bundle, "the bundle", "Check rocm_bundle, or name its folder on this host there.")
         return [bundle] if settings.bundle.startswith("http") and any(each.download_gb for each in plan.actions) else []
-    return list(dict.fromkeys(server for env in plan.envs for server in _of_env(facts, env)))
+    found = dict.fromkeys(server for env in plan.envs for server in _of_env(facts, env))
+    # What a clone needs was installed on this host before, so pip and conda may well have it at hand.
+    return [
+        replace(each, certain=False) if settings.env_clone and each.client in ("pip", "conda") else each
+        for each in found
+    ]
 
 
 def _of_env(facts: Facts, env: EnvPlan) -> Iterator[Server]:
@@ -53,7 +59,7 @@ def _of_env(facts: Facts, env: EnvPlan) -> Iterator[Server]:
     if installer := steps.conda.installer:
         yield _conda_installer(installer.url)
     if (conda := steps.conda.conda) and (
-        "create" in downloads or ("build" in downloads and steps.pytorch.build.conda_present)
+        downloads & {"create", "packages"} or ("build" in downloads and steps.pytorch.build.conda_present)
     ):
         yield _channel(conda.channels[0], conda.executable)
     if "build" in downloads:
@@ -90,7 +96,9 @@ def _of_wheels(steps: Steps) -> Iterator[Server]:
     needs_index = bool(steps.packages.pip)
     for wheels in filter(None, (build.wheels, build.sdk, *build.installs)):
         if url := wheels.index_url or next((each for each in wheels.requirements if each.startswith("http")), None):
-            yield Server(url, "the wheels", amd, "pip")
+            yield Server(
+                url, "the wheels", amd, "pip", package="torch" * (wheels is build.wheels and url == wheels.index_url)
+            )
         needs_index |= not wheels.index_url
     if needs_index:
         yield _general_index(steps)
@@ -98,7 +106,7 @@ def _of_wheels(steps: Steps) -> Iterator[Server]:
 
 def _general_index(steps: Steps) -> Server:
     way = f"{_CHINA} For another mirror, set rocm_mirror_pip."
-    return Server(steps.pytorch.general_index_url, "Python packages", way, "pip", "/usr/bin/python3")
+    return Server(steps.pytorch.general_index_url, "Python packages", way, "pip", "/usr/bin/python3", "pip")
 
 
 def _of_apps(env: EnvPlan, downloads: set[str]) -> Iterator[Server]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html.parser import HTMLParser
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -18,7 +19,6 @@ from ..._formats.parts import normalise
 
 _WHEEL = re.compile(r"(\w[\w.]*)-([\w.+!]+)(?:-[0-9][\w.]*)?-([\w.]+)-([\w.]+)-([\w.]+)\.whl", re.ASCII)
 _SOURCE = re.compile(r"(\w[\w.-]*?)-([0-9][\w.+!]*)\.(?:tar\.gz|zip)", re.ASCII)
-_ABSENT = (403, 404)  # AMD's index answers 403 for a name that it lacks
 Release = tuple[str, str]  # a name and a version
 
 
@@ -104,7 +104,7 @@ def on_page(client: Client, url: str, folder: str) -> list[Link]:
     try:
         base, data = client.retried(url, read)
     except Unreachable as error:
-        if error.status in _ABSENT:
+        if error.status == HTTPStatus.NOT_FOUND:
             return []
         raise
     page = _Page(base, folder)

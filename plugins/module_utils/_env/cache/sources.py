@@ -5,13 +5,16 @@ from __future__ import annotations
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from http import HTTPStatus
 from pathlib import Path
 
-from ..._base.client import Client, Unreachable
+from ..._base.client import Client, Unreachable, public
 from ..._base.workspace import downloads
 from ..._formats.bundle import Bundle
 from . import links
 from .links import Link, Release
+
+_USUAL = ("torch", "pip")  # an index of wheels has the one, and a general index the other
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Sources:
     locked: Mapping[str, str]
     failures: dict[str, Unreachable] = field(default_factory=dict)  # as in pip, the other places still serve
     unknown: set[str] = field(default_factory=set)  # names of which no place has any file
+    _refusing: dict[str, bool] = field(default_factory=dict)  # for each place, whether it has only answered 403
     _listed: list[Link] | None = None
     _listing: threading.Lock = field(default_factory=threading.Lock)
 
@@ -38,6 +42,7 @@ class Sources:
         found = self._listed if self.bundle else [*self._listed, *self._ask(self.indexes, client, name)]
         if not (own := [link for link in found if link.release[0] == name]):
             self.unknown.add(name)
+            self._check_refusal(client)
         return links.best(own, self.tags, self.locked)
 
     def direct(self, url: str, client: Client) -> Link:
@@ -52,9 +57,23 @@ class Sources:
             try:
                 folder = links.folder_for(place)
                 found += links.on_index(client, place, name) if name else links.on_page(client, place, folder)
+                self._refusing[place] = False
             except Unreachable as error:
-                self.failures[place] = error
+                if error.status == HTTPStatus.FORBIDDEN:  # AMD's index says that for a name that it lacks
+                    self._refusing.setdefault(place, True)
+                else:
+                    self.failures[place] = error
         return found
+
+    def _check_refusal(self, client: Client) -> None:
+        """Note a failure if the first index refuses every page, as mirrors and proxies do to whole networks."""
+        for index in self.indexes[:1]:
+            for name in (name for name in _USUAL if self._refusing.get(index)):
+                self._ask([index], client, name)
+            if self._refusing.get(index):
+                cause = f"The index {public(index)} refuses this network: it answers every request with the status 403."
+                remedy = "Choose another mirror, such as rocm_mirror_preset=aliyun for tuna, or ask who runs the proxy."
+                self.failures.setdefault(index, Unreachable(cause, remedy, id="server_refuses"))
 
     def _of_bundle(self) -> list[Link]:
         files = self.bundle.listing(downloads(self.scratch)) if self.bundle else {}

@@ -91,6 +91,14 @@ RULES = (
         signs=_UNREACHABLE,
     ),
     Rule(
+        id="server_refuses",
+        summary="A package index, or a proxy before it, refuses this network. The packages' names are not at fault.",
+        remedy="Choose another mirror, with rocm_mirror_preset, rocm_mirror_pip or rocm_mirror_torch. If the index "
+        "is private, give its login in the URL.",
+        confirm="curl with the index's URL and pip/ at its end gets the status 403 too.",
+        signs=("[server_refuses]",),
+    ),
+    Rule(
         id="download_damaged",
         summary="A download arrived damaged or incomplete, and was not used.",
         remedy="Run the command again. If the error stays, a proxy or a mirror is changing the file.",
