@@ -293,14 +293,18 @@ def test_a_job_keeps_a_run_off_unless_it_may_go_beside(lock):
     assert claim("mine", "/busy", beside_jobs=True) == TAKEN
 
 
-@pytest.mark.parametrize(("is_writable", "folder"), [(True, "/run/lock"), (False, "/tmp")])
-def test_the_claim_lies_where_a_reboot_clears_it(monkeypatch, is_writable, folder):
+@pytest.mark.parametrize(("mode", "is_used"), [(0o1777, True), (0o755, False)])
+def test_root_and_users_find_the_claim_in_one_place(monkeypatch, tmp_path, mode, is_used):
+    (locks := tmp_path / "lock").mkdir()
+    locks.chmod(mode)
     asked = []
-    with monkeypatch.context() as patch:
-        patch.setattr(claims.os, "access", lambda path, mode: is_writable)
-        patch.setattr(claims.os.path, "lexists", asked.append)
-        claims.release(run("none"))
-    assert asked == [f"{folder}/gfxlab-rocm.lock"]
+    for is_root in (True, False):
+        with monkeypatch.context() as patch:
+            patch.setattr(claims, "_LOCKS", str(locks))
+            patch.setattr(claims.os, "access", lambda path, mode, is_root=is_root: is_root or is_used)
+            patch.setattr(claims.os.path, "lexists", asked.append)
+            claims.release(run("none"))
+    assert asked == [f"{locks if is_used else '/tmp'}/gfxlab-rocm.lock"] * 2
 
 
 def test_the_claim_is_never_written_through_a_link(lock):

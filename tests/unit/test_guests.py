@@ -82,6 +82,7 @@ def test_tags_choose_the_roles_and_the_plan_says_what_is_left_out():
     def roles(run, skip=(), of=made):
         return [role[5:] for role in {**of, **parts.narrowed(of, run, skip)}["roles"]]
 
+    assert parts.narrowed({**made, "roles": ["rocm_windows"]}, ["all"], []) == {}
     assert parts.narrowed(made, ["all"], ["rocm_show_plan"]) == parts.narrowed(made, ["the_authors"], []) == {}
     assert roles(["rocm_validate", "rocm_wsl"]) == ["wsl", "validate"]
     assert roles(["all"], ["rocm_runtime", "rocm_validate"]) == ["wsl", "conda", "pytorch"]

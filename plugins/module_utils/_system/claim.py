@@ -9,6 +9,7 @@ import contextlib
 import fcntl
 import json
 import os
+import stat
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, Any
@@ -17,7 +18,7 @@ from .._base.findings import warning
 from .._base.host import Host
 from .._observe.detect import jobs
 
-_NAME = "gfxlab-rocm.lock"
+_LOCKS, _NAME = "/run/lock", "gfxlab-rocm.lock"
 
 
 def claim(
@@ -61,7 +62,7 @@ def release(run: Mapping[str, Any]) -> dict[str, Any]:
 @contextlib.contextmanager
 def _locked(*, create: bool) -> Iterator[IO[str] | None]:
     """Any user may write the file, and it is never deleted: in a sticky folder only its maker could."""
-    path = os.path.join("/run/lock" if os.access("/run/lock", os.W_OK) else "/tmp", _NAME)
+    path = os.path.join(_folder(), _NAME)
     if create:
         umask = os.umask(0)
         with contextlib.suppress(FileExistsError):
@@ -73,6 +74,11 @@ def _locked(*, create: bool) -> Iterator[IO[str] | None]:
     with open(path, "r+", errors="replace", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW)) as stream:
         fcntl.flock(stream, fcntl.LOCK_EX)
         yield stream
+
+
+def _folder() -> str:
+    """Choose by the folder's mode and not by who asks, since one run claims as root and releases as a user."""
+    return _LOCKS if os.path.isdir(_LOCKS) and os.stat(_LOCKS).st_mode & stat.S_IWOTH else "/tmp"
 
 
 def _holder(stream: IO[str] | None) -> dict[str, Any] | None:

@@ -71,7 +71,7 @@ def may_download(run_tags: Collection[str], skip_tags: Collection[str]) -> bool:
 def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Collection[str]) -> dict[str, Any]:
     """The keys of the public plan that tags change. rocm_container and an upgrade validate by themselves."""
     chosen = _chosen(run_tags, skip_tags)
-    roles = [role for role in plan["roles"] if role.partition("/")[0] in chosen]
+    roles = [role for role in plan["roles"] if (tag := role.partition("/")[0]) in chosen or tag not in TAGS]
     upgrades = plan["is_upgrade"] and "rocm_pytorch" in roles
     left_out = [role for role in plan["roles"] if role not in roles]
     if not (left_out := [*left_out, *(role for role in _IN_UPGRADE if upgrades and role in skip_tags)]):
