@@ -14,6 +14,7 @@ from plugins.module_utils._observe.detect import access
 from plugins.module_utils._observe.detect.observe import Query
 from plugins.module_utils._observe.inspect.observe import inspect
 from plugins.plugin_utils._doctor import log
+from plugins.plugin_utils._doctor.diagnose import RUN_AGAIN
 from plugins.plugin_utils._doctor.evidence import Evidence
 from plugins.plugin_utils._doctor.reading import ALWAYS_HARMLESS, WANTED
 from plugins.plugin_utils._plan.model import as_json
@@ -62,7 +63,16 @@ class Patient:
                 self.install("rocm-sdk-core", plan["rocm_version"])
                 self.write(f"{self.site}/_rocm_sdk_core/lib/librocdxg.so.1", "")
                 self.write(f"{self.site}/_rocm_sdk_core/lib/librocdxg.so", "")
-        step = decide(self.look()[0], worlds.variables(settings)).steps["pytorch"]
+        steps = decide(self.look()[0], worlds.variables(settings)).steps
+        step, step_of_runtime = steps["pytorch"], steps["runtime"]
+        for file in step_of_runtime["files"]:
+            self.write(file["path"], file["content"])
+            self.write("/etc/ld.so.cache", "/opt/rocm/lib/libroctx64.so.4")
+        for name, _sign, version in (line.partition("==") for line in step["audio"]["pip"]):
+            self.install(name, version or "1.0")
+            self.write(f"{self.site}/{name}-{version or '1.0'}.dist-info/INSTALLER", "uv")
+        if step["audio"]["conda"]:
+            self.write(f"{self.env}/bin/ffmpeg", "", 0o755)
         ensure_variables(self.path(self.env), step["build"]["variables"], check_mode=False)
         check = {name: step[name] for name in ("device", "framework", "expected")}
         ensure_kit(self.path(self.env), guarded=True, constraints=(), check=check, check_mode=False)
@@ -128,10 +138,18 @@ class Patient:
     def doctor(self, error=None, **settings):
         """The report."""
         found = self.diagnose(error, **settings)
+        require_no_loop(found.public)
         return report({"rocm": self.facts, "rocm_plan": found.plan.public()}, None, {"diagnosis": found.public})
 
     def faults(self, error=None, **settings):
         return faults(self.doctor(error, **settings))
+
+
+def require_no_loop(diagnosis):
+    """Whatever a test breaks: a fault on the host whose remedy is plainly "run repair" must have a repair."""
+    causes = [each for each in diagnosis["findings"] if each["severity"] != "info" and each["basis"] != "log"]
+    if any(RUN_AGAIN.match(each["remedy"]) and "repair" in each["remedy"][:10] for each in causes):
+        assert diagnosis["repairs"] or any(each["id"].startswith("setting_") for each in causes), causes
 
 
 def faults(result):

@@ -15,7 +15,7 @@ def as_owner(host, report):
 
 def test_validation_passed_inside_the_image_for_the_release(report, variables):
     assert {name: report["plan"][name] for name in variables["lab_expect"]} == variables["lab_expect"]
-    assert (report["validation"]["status"], len(report["validation"]["checks"])) == ("passed", 165)
+    assert (report["validation"]["status"], len(report["validation"]["checks"])) == ("passed", 166)
     assert report["validation"]["torch"]["version"].endswith(f"+rocm{report['plan']['rocm_version']}")
 
 

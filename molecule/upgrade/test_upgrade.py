@@ -20,7 +20,7 @@ def test_the_old_environment_works_until_the_new_one_has_passed(output_of, repor
 
 
 def test_going_back_and_forward_again_downloads_nothing(output_of, report_of):
-    assert "passed: 165 of 165" in output_of("back")
+    assert "passed: 166 of 166" in output_of("back")
     assert "no previous version" in output_of("back_again")
     assert report_of("forward")["outcome"] == "done"
     assert len(Path("/run/lab/log/requests").read_text().splitlines()) == int(output_of("requests"))

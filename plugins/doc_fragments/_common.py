@@ -167,6 +167,13 @@ options:
       torchvision:
         description: Whether torchvision must be there. If not, its checks are skipped where it is not installed.
         type: bool
+      audio:
+        description: Whether torchaudio must load and save files. If not, its check is skipped where that fails.
+        type: bool
+      requirements:
+        description: The user's lines that limit versions, such as V(numpy<2). A failed application names them.
+        type: list
+        elements: str
       gpus:
         description: The GPUs that must be seen, unless O(expected.variables) hides them.
         type: list

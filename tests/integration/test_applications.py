@@ -1,6 +1,8 @@
 """Applications on lab hosts. Their downloads are stand-ins: test_real_applications.py has the real ones."""
 
 import json
+import re
+import shlex
 
 import pytest
 
@@ -12,6 +14,18 @@ def with_rows(lab, **rows):
     return {**extra, "apps": {**extra["apps"], **rows}}
 
 
+def answer_of(lab, env, line):
+    """Type a line in a new login, and return the status with which the address that it names answers."""
+    ask = f"import urllib.request as r; print(r.urlopen('{re.search('http://[^ ;]+', line)[0]}').status)"
+    script = f"""
+        PATH=~/.conda/envs/{env}/bin:$PATH
+        setsid sh -c {shlex.quote(line)} > /dev/null 2>&1 &
+        for n in $(seq 300); do /usr/bin/python3 -c "{ask}" 2> /dev/null && break; sleep 1; done
+        kill -- -$!; wait
+    """
+    return shell(lab, f"sudo -u student bash -c {shlex.quote(script)}")
+
+
 def test_llama_cpp_on_a_polaris_card_from_setup_to_uninstall(lab, play):
     host = lab.start("student", native=True, cards=["AMD Radeon RX 580"])
     output = play(host, "setup", apps="llama.cpp", validate_enabled=True, report_dir="reports")
@@ -20,6 +34,9 @@ def test_llama_cpp_on_a_polaris_card_from_setup_to_uninstall(lab, play):
     report = json.loads((lab.scratch / "reports/student.json").read_text())
     assert [(app["name"], app["status"]) for app in report["validation"]["apps"]] == [("llama_cpp", "passed")]
     assert "amd.com" not in lab.run("cat", "/run/lab/log/requests").stdout
+
+    line = report["plan"]["apps"][0]["start"]
+    assert answer_of(lab, "rocm-llama_cpp", f"echo GGUF > MODEL.gguf; {line}") == "200"
 
     check = "sudo -iu student .conda/envs/rocm-llama_cpp/bin/rocm-check"
     assert "PASSED: 1 of 1 applications" in shell(lab, check)
@@ -51,10 +68,10 @@ def test_comfyui_as_a_service_beside_a_row_of_the_users(lab, play):
         "check": "import plain, torch\nresult = f'{plain.VERSION} sums to {torch.ones(3).to(device).sum().item()}'",
         "start": "python -m plain",
     }
-    rows = with_rows(lab, comfyui={"packages": ["pillow"]}, mine=own)
+    rows = with_rows(lab, comfyui={"packages": ["pillow", "safetensors"]}, mine=own)
     settings = {"apps": "comfyui,mine", "catalog_extra": rows, "validate_enabled": True}
     output = " ".join(play(host, "setup", apps_service=True, **settings).split())
-    assert "starts on cuda:0; a graph gives the right image" in output
+    assert "starts on cuda:0; a graph gives the right image; it loads a tiny model, samples and decodes" in output
     assert "mine works: 1.0 sums to 3.0" in output
     ask = "import urllib.request as r; print(r.urlopen('http://127.0.0.1:8188/system_stats').status)"
     assert shell(lab, f'for n in $(seq 90); do python3 -c "{ask}" 2>/dev/null && break; sleep 1; done') == "200"
@@ -64,6 +81,9 @@ def test_comfyui_as_a_service_beside_a_row_of_the_users(lab, play):
     assert "start the service" not in play(host, "plan", apps_service=True, **settings)
     shell(lab, "sudo systemctl stop rocm-comfyui")
     assert "start the service" in play(host, "plan", apps_service=True, **settings)
+    assert answer_of(lab, "rocm-pytorch", re.search("Start (comfyui .*?/models)", output)[1]) == "200"
+    blank = lab.run(*lab.ssh("STAND_IN_FAULT=nan .conda/envs/rocm-pytorch/bin/rocm-check"), check=False)
+    assert (blank.returncode, "is blank" in " ".join(blank.stdout.split())) == (1, True)
     shell(lab, "sudo systemctl start rocm-comfyui")
     play(host, "setup", apps_service=False, when_busy="proceed", **settings)
     assert shell(lab, "sudo systemctl is-active rocm-comfyui || true") == "inactive"

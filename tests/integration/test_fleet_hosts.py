@@ -34,7 +34,7 @@ def test_the_audit_says_ok_exactly_when_setup_would_change_nothing(lab, play):
         play(inventory, "report", status=status, report_strict=True, report_dir="reports", **{**DECLARED, **settings})
         return json.loads((lab.scratch / "reports/one.json").read_text())
 
-    assert "332 of 332" in play(inventory, "setup", **DECLARED, validate_enabled=True)
+    assert "333 of 333" in play(inventory, "setup", **DECLARED, validate_enabled=True)
     assert audit(0)["drift"] == []
     for command, settings, difference in CHANGES:
         lab.run(*lab.ssh(command))

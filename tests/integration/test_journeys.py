@@ -61,14 +61,16 @@ def test_a_student_with_only_python3_sudo_rs_and_a_clone_on_the_windows_drive(la
     session = run("setup")
     session.expect(PROMPT)
     assert all(text in session.before for text in ("RX 7900 XTX", "route core_sdk", "Download     about"))
+    assert "Root is needed to:\r\n  install libatomic1" in session.before
     session.sendline("the-windows-password")
     session.expect(PROMPT)
     session.sendline("lab-password")
     output = finish(session)
-    assert all(text in output for text in ("working: ", "passed: 165 of 165", "micromamba activate", "none pending"))
+    assert all(text in output for text in ("working: ", "passed: 166 of 166", "micromamba activate", "none pending"))
     assert "lab-password" not in output
 
     assert "changed: " not in finish(run("setup -e rocm_validate_enabled=false"))
+    assert "Undone" in finish(run("uninstall -e rocm_env_name=rocm-pytorch"))  # one's own, so without the password
 
 
 @pytest.mark.long  # test_guest_roles.py has that build too
@@ -107,7 +109,7 @@ def test_the_demo_says_that_it_is_simulated_and_leaves_nothing_running():
     namespace, in_use = os.fstat(held).st_ino, sh("ps", "-eo", "netns=").split()
     os.close(held)
     assert (demo.returncode, first[:9]) == (0, "SIMULATED")
-    assert all(text in output for text in ("passed: 165 of 165", "wsl --shutdown", "SIMULATED: no GPU was used"))
+    assert all(text in output for text in ("passed: 166 of 166", "wsl --shutdown", "SIMULATED: no GPU was used"))
     assert str(os.stat("/proc/self/ns/net").st_ino) in in_use
     assert str(namespace) not in in_use
     assert not os.path.exists(os.path.dirname(inventory))
@@ -133,7 +135,7 @@ def test_the_installed_collection_works_outside_the_checkout(clone, tmp_path, or
         assert "localhost" in run("ansible-playbook", "gfxlab.rocm.setup", "--check").stdout
         inventory = lab.start("remote")
         if origin == "tarball":
-            assert "passed: 165 of 165" in run("ansible-playbook", "gfxlab.rocm.setup", "-i", inventory).stdout
+            assert "passed: 166 of 166" in run("ansible-playbook", "gfxlab.rocm.setup", "-i", inventory).stdout
             return
         # Without the lab's fingerprints, the stand-in's key is just what a forged one would be.
         refused = run(

@@ -30,7 +30,7 @@ def live(lab, program):
     assert lab.run("cat", "/run/lab/log/requests").stdout == requests
     assert "would change: Switch to the new version" in run("setup", "--check", "--diff", **quick)
     assert "not made current" in run("setup", validate_timeout=1, status=2)
-    assert "passed: 165 of 165" in run("setup")
+    assert "passed: 166 of 166" in run("setup")
     assert "1 ok" in run("report", report_strict=True, wsl_memory="8GB")
     assert "would edit" in run("report", report_strict=True, wsl_memory="9GB", status=2)
     assert "{{ 6 * 7 }} HIP out" in run("doctor", error_log="error.txt", report_public=True)

@@ -1,5 +1,6 @@
 """The applications' checks and start commands with the real programs and two real models, on the CPU."""
 
+import contextlib
 import json
 import os
 import re
@@ -9,10 +10,10 @@ import venv
 
 import pytest
 
-from plugins.module_utils._catalog.catalog import load
 from plugins.module_utils._probe.expectation import Expected
 from plugins.module_utils._probe.runner import validate
-from tests.lab import apps, supplies
+from plugins.module_utils._probe.workloads import llama_cpp, tiny_models
+from tests.lab import apps, real_parts, supplies
 from tests.lab.cache import STANDINS, sh, write
 from tests.worlds import decision, module, native
 
@@ -39,66 +40,125 @@ torch.save({"dims": sizes, "model_state_dict": state}, sys.argv[1])
 """
 
 
+@pytest.fixture
+def prefix(tmp_path):
+    """An environment that sees the real applications, and has the commands that setup gives the CPU build."""
+    real, prefix = supplies.cpu_applications() / "env", tmp_path / "env"
+    sh(real / "bin/python", "-m", "venv", "--without-pip", "--system-site-packages", prefix)
+    write(prefix / "lib/python3.12/site-packages/real.pth", str(real / "lib/python3.12/site-packages"))
+    (prefix / "bin/whisper").symlink_to(real / "bin/whisper")
+    (planned,) = decision(native(), apps="finetune", torch_build="cpu").steps["apps"]["files"]
+    assert module("env_app", python=prefix / "bin/python", **planned)["changed"]
+    return prefix
+
+
+def printed(name, **settings):
+    return decision(native(), apps=name, **(settings or {"torch_build": "cpu"})).plan["apps"][0]["start"]
+
+
 def checked(prefix, name, device="cpu", **variables):
-    expected = Expected(apps=[{"name": name, "title": name, "check": name, "start": ""}])
+    line = printed(name, version="auto") if name == "vllm" else printed(name)
+    expected = Expected(apps=[{"name": name, "title": name, "check": name, "start": line}])
     result = validate([str(prefix / "bin/python")], device, variables, 900, framework="none", expected=expected)
     print(result["apps"])
     return {check["name"]: check["passed"] or check["detail"] for check in result["apps"][0]["checks"]}
 
 
-def start(name, folder, *more, **words):
-    """The command that setup shows, with the user's words in place of the capitals."""
-    argv = [words.get(word, word) for word in shlex.split(load().apps[name].start, comments=True)]
-    return sh(supplies.cpu_applications() / "env/bin" / argv[0], *argv[1:], *more, cwd=folder)
+def typed(prefix, line, **words):
+    """Return the command that runs a printed line in a shell, with the user's words in place of the capitals."""
+    filled = re.sub(r"\b[A-Z][A-Z_]+\b", lambda match: shlex.quote(str(words[match[0]])), line)
+    return ["env", f"PATH={prefix}/bin:{os.environ['PATH']}", "sh", "-c", f"exec {filled}"]
 
 
-@pytest.mark.parametrize(("name", "steps"), [("finetune", ("lora", "four_bits")), ("whisper", ("ffmpeg", "model"))])
-def test_the_check_passes(name, steps):
-    assert checked(supplies.cpu_applications() / "env", name) == dict.fromkeys(steps, True)
+@contextlib.contextmanager
+def serving(argv, folder):
+    """Start a server in a network of its own, where its printed port is free. Yields a function that asks a URL."""
+    alone = ["unshare", "--net", "sh", "-ec", 'ip link set lo up; echo; exec "$@" >&2', "sh"]
+    with subprocess.Popen([*alone, *argv], cwd=folder, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        curl = "curl --silent --fail --noproxy * --retry 300 --retry-delay 1 --retry-all-errors".split()
+        try:
+            yield lambda url, *more: sh("nsenter", f"--net=/proc/{server.pid}/ns/net", *curl, url, *more)
+        finally:
+            server.terminate()
+
+
+@pytest.mark.parametrize(
+    ("name", "steps"), [("finetune", ("lora", "four_bits")), ("whisper", ("ffmpeg", "model", "transcribe"))]
+)
+def test_the_check_passes(prefix, name, steps):
+    assert checked(prefix, name) == dict.fromkeys(steps, True)
 
 
 @pytest.mark.parametrize(
     ("name", "step", "words"),
     [("finetune", "lora", "should fall"), ("finetune", "four_bits", "The limit"), ("whisper", "model", "differs")],
 )
-def test_the_check_finds_a_fault(tmp_path, name, step, words):
-    write(tmp_path / "sitecustomize.py", f"import sys\nif 'cpu' in sys.orig_argv:\n    exec({FAULTS[step]!r})\n")
-    assert words in checked(supplies.cpu_applications() / "env", name, PYTHONPATH=tmp_path)[step]
+def test_the_check_finds_a_fault(prefix, tmp_path, name, step, words):
+    ours = "{'cpu', 'float32'} & set(sys.orig_argv)"
+    write(tmp_path / "sitecustomize.py", f"import sys\nif {ours}:\n    exec({FAULTS[step]!r})\n")
+    assert words in checked(prefix, name, PYTHONPATH=tmp_path)[step]
 
 
-def test_the_start_command_tunes_distilgpt2(tmp_path):
+def test_the_check_fails_where_the_printed_line_would(prefix):
+    """A GPU's command on the CPU asks for bf16, as the line of release 0.2.0 did."""
+    (planned,) = decision(native(), apps="finetune").steps["apps"]["files"]
+    module("env_app", python=prefix / "bin/python", **planned)
+    assert "bf16" in checked(prefix, "finetune")["lora"]
+
+
+@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n\r\n")], ids=["plain", "notepad"])
+def test_the_printed_line_tunes_distilgpt2_on_a_file(prefix, tmp_path, mark, end):
     line = json.dumps({"text": "The purple heron files its taxes in March, beside a quiet harbour."})
-    write(tmp_path / "data/train.jsonl", f"{line}\n" * 8)
-    options = "--use_cpu --bf16 false --max_steps 12 --learning_rate 3e-3 --logging_steps 1 --report_to none".split()
-    output = start("finetune", tmp_path, *options, MODEL="distilbert/distilgpt2", DATASET="data")
-    losses = list(map(float, re.findall(r"'loss': '?([0-9.]+)", output)))
-    print(losses)
-    assert losses[-1] < 0.7 * losses[0]
-    assert (tmp_path / "tuned/adapter_model.safetensors").exists()
+    write(tmp_path / "我的 [data].jsonl", mark + f"{line}{end}" * 8)
+    sh(*typed(prefix, printed("finetune"), MODEL="distilbert/distilgpt2", DATA="我的 [data]"), cwd=tmp_path)
+    moved = (
+        "import safetensors.torch as s; print(all(t.any() for t in s.load_file('adapter_model.safetensors').values()))"
+    )
+    assert sh(prefix / "bin/python", "-c", moved, cwd=tmp_path / "tuned") == "True\n"  # half of them start as zeros
 
 
-def test_the_start_command_transcribes_with_whisper_tiny(tmp_path):
-    sh(supplies.cpu_applications() / "env/bin/python", "-c", TO_OPENAI, tmp_path / "tiny.pt")
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "missing or empty"), ('{"text": "a"}'.encode("utf-16"), "UTF-8"), (b'{"a": "b"}', "no field 'text'")],
+)
+def test_a_file_that_cannot_be_used_is_named_with_its_cause(prefix, tmp_path, content, cause):
+    write(tmp_path / "data.jsonl", content)
+    argv = typed(prefix, printed("finetune"), MODEL="distilbert/distilgpt2", DATA="data")
+    done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
+
+
+def test_the_printed_line_transcribes_with_whisper_tiny(prefix, tmp_path):
+    """Whisper looks for a file only if it knows no model of that name, so the line's is taken off its list."""
+    sh(prefix / "bin/python", "-c", TO_OPENAI, tmp_path / "small")
+    write(tmp_path / "sitecustomize.py", "import whisper; del whisper._MODELS['small']")
     sh("espeak-ng", "-s", "140", "-w", tmp_path / "speech.wav", "Hello world. This is a test of the computer.")
-    output = start("whisper", tmp_path, "--language", "en", AUDIO_FILE="speech.wav", small="tiny.pt")
-    print(output)
-    assert "computer" in output.lower()
+    argv, env = typed(prefix, printed("whisper"), AUDIO_FILE="speech.wav"), {**os.environ, "PYTHONPATH": str(tmp_path)}
+    assert "computer" in sh(*argv, cwd=tmp_path, env=env).lower()
 
 
-def test_the_model_for_vllm_gives_the_tokens_that_its_check_expects(tmp_path):
+def test_vllms_check_and_its_printed_line_start_the_same_server(prefix, tmp_path):
     """vLLM is a stand-in here, which has real transformers generate."""
-    write(tmp_path / "vllm/__init__.py", (STANDINS / "vllm_init.py").read_text())
+    write(prefix / "bin/vllm", f"#!{prefix}/bin/python\n{(STANDINS / 'vllm_serve.py').read_text()}", 0o755)
+    write(tmp_path / "vllm/__init__.py", "__version__ = 'stand-in'")
     for is_rocm, outcome in ((True, {"platform": True, "generate": True}), (False, {"platform": "not ROCm"})):
         platform = f"import types\ncurrent_platform = types.SimpleNamespace(is_rocm=lambda: {is_rocm})\n"
         write(tmp_path / "vllm/platforms.py", platform)
-        found = checked(supplies.cpu_applications() / "env", "vllm", PYTHONPATH=tmp_path, PYTHONDONTWRITEBYTECODE="1")
+        found = checked(prefix, "vllm", PYTHONPATH=tmp_path, PYTHONDONTWRITEBYTECODE="1")
         assert {step: each is True or each[-9:-1] for step, each in found.items()} == outcome
+
+    sizes = {"hidden_size": 64, "num_hidden_layers": 1}
+    save = f"import runpy, sys; runpy.run_path(sys.argv[1])['save_llama']('tiny', 8, {sizes})"
+    sh(prefix / "bin/python", "-c", save, tiny_models.__file__, cwd=tmp_path)
+    with serving(typed(prefix, printed("vllm", version="auto"), MODEL="tiny"), tmp_path) as ask:
+        assert "text" in ask("http://127.0.0.1:8000/v1/completions", "--data", '{"prompt": [3], "max_tokens": 2}')
 
 
 @pytest.fixture
 def with_llama(tmp_path):
-    def install(build):
-        real, prefix = supplies.llama_cpp() / "env/bin/llama-server", tmp_path / "env"
+    def install(build, real=None):
+        real, prefix = real or supplies.llama_cpp() / "env/bin/llama-server", tmp_path / "env"
         venv.create(prefix, symlinks=True)
         archive = apps.archive(tmp_path / "llama.tar.gz", {"llama/llama-server": f'#!/bin/sh\nexec {real} "$@"\n'})
         step = decision(native(), apps="llama_cpp", **build).steps["apps"]
@@ -120,6 +180,30 @@ def test_llama_cpp_does_not_pass_on_the_cpu_or_on_a_gpu_in_software(with_llama):
         pytest.skip("This machine has an AMD GPU.")
     assert "lists no AMD GPU" in checked(prefix, "llama_cpp", "gpu")["devices"]
     assert "Vulkan0: llvmpipe" in checked(prefix, "llama_cpp", "gpu", GGML_VK_VISIBLE_DEVICES="0")["devices"]
+
+
+def on_pretend_card(chip):
+    """Return the start of a shell command that runs Debian testing's llama-server on real RADV."""
+    root = real_parts.radv() / "root"
+    mounts = "; ".join(f"mount --rbind /{name} {root}/{name}" for name in ("proc", "sys", "dev", "tmp"))
+    variables = f"LD_PRELOAD=libamdgpu_noop_drm_shim.so AMDGPU_GPU_ID={chip}"
+    script = f'{mounts}; exec chroot {root} /bin/sh -c \'{variables} exec llama-server "$@"\' sh "$@"'
+    return shlex.join(["unshare", "--mount", "sh", "-ec", script, "sh"])
+
+
+@pytest.mark.parametrize("chip", ["polaris10", "vega10", "navi21", "navi31", "gfx1201"])
+def test_llama_cpp_puts_every_layer_on_real_radv_and_a_card_that_computes_nothing_fails(with_llama, chip):
+    found = checked(with_llama({"version": "10.2"}, on_pretend_card(chip)), "llama_cpp", "gpu")
+    assert found["devices"] is True
+    assert re.match(rf"It generated .* \(RADV {chip.upper()}\), and not", found["generate"])
+
+
+def test_the_address_that_is_printed_for_llama_cpp_answers(with_llama, tmp_path):
+    """This build's own default port is another."""
+    prefix, line = with_llama({"version": "10.2"}, on_pretend_card("polaris10")), printed("llama_cpp")
+    write(tmp_path / "tiny.gguf", llama_cpp._model())
+    with serving(typed(prefix, line, MODEL=tmp_path / "tiny"), tmp_path) as ask:
+        assert json.loads(ask(re.search(r"http://\S+", line)[0] + "/health")) == {"status": "ok"}
 
 
 def test_llama_cpp_generates_through_vulkan_when_the_software_gpu_is_given_a_cards_name(with_llama):

@@ -1,6 +1,8 @@
 """The molecule scenarios, each in a lab of its own."""
 
+import os
 import re
+import subprocess
 
 import pytest
 
@@ -14,9 +16,14 @@ container fleet native_distro native_dkms native_igpu native_legacy offline prox
 uninstall_routes upgrade wsl_amdgpu_install wsl_rocdxg
 """.split()
 
+# One of them is not long, and the next commit takes the next. LAB_TURN names another, to repeat a run.
+_COMMITS = subprocess.run(["git", "rev-list", "--count", "HEAD"], cwd=CHECKOUT, capture_output=True, text=True).stdout
+IN_TURN = os.environ.get("LAB_TURN") or LONG[int(_COMMITS or 0) % len(LONG)]
+
 
 @pytest.mark.parametrize(
-    "scenario", [pytest.param(name, marks=[pytest.mark.long] * (name in LONG)) for name in SCENARIOS]
+    "scenario",
+    [pytest.param(name, marks=[pytest.mark.long] * (name in LONG and name != IN_TURN)) for name in SCENARIOS],
 )
 def test_scenario(scenario):
     with open_lab(["3.12", HOST_PYTHON]) as lab:

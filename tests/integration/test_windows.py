@@ -99,7 +99,10 @@ def test_daily_work_an_upgrade_and_the_way_back(lab):
     shutil.copytree(windows_wheels(), side.drive / "wheels", dirs_exist_ok=True)
     check = "import plain, torch; assert torch.ones(2).to(device).sum() == 2; result = 'plain ' + plain.VERSION"
     app = {"packages": ["plain<2"], "check": check, "start": "show", "commands": ["show={python} -V"]}
-    play, env = player(side, apps={"mine": app, "comfyui": {"packages": ["pillow"]}}), side.drive / "course"
+    play, env = (
+        player(side, apps={"mine": app, "comfyui": {"packages": ["pillow", "safetensors"]}}),
+        side.drive / "course",
+    )
     settings = {"windows_env_path": "C:\\course"}
 
     def torch(folder=env):

@@ -21,6 +21,17 @@ VLLM = "vllm/vllm-0.32.1.dev0+g5df63a720.d20261119.rocm102-cp314-cp314-linux_x86
 JAX = {"10.2.0": "0.11.2", "10.1.0": "0.11.1"}
 # The real Pillow lies beside the real PyTorch, which the stand-in for torch puts on the path.
 _PILLOW = "import sys, torch\ndel sys.modules['PIL']\nimport PIL\n"
+_SAFETENSORS = """
+import json
+def save_file(tensors, path):
+    table, data = {}, bytearray()
+    for name, tensor in tensors.items():
+        offsets = [len(data), len(data) + tensor.nbytes]
+        table[name] = {"dtype": "F16", "shape": list(tensor.shape), "data_offsets": offsets}
+        data += tensor.numpy().tobytes()
+    with open(path, "wb") as stream:
+        stream.write(len(head := json.dumps(table).encode()).to_bytes(8, "little") + head + data)
+"""
 
 
 def archive(path, files):
@@ -61,6 +72,7 @@ def publish(www, general_index):
     """Returns the rows that tell a host of the stand-ins' checksums."""
     comfyui(www / COMFYUI)
     wheels.wheel(general_index, "pillow", "12.0.0", files={"PIL/__init__.py": _PILLOW})
+    wheels.wheel(general_index, "safetensors", "0.7.0", files={"safetensors/torch.py": _SAFETENSORS})
     for rocm, version in JAX.items():
         for part in ("plugin", "pjrt"):
             wheels.wheel(www / "stable.repo.amd.com/rocm/whl-next", f"jax-rocm10-{part}", f"{version}+rocm{rocm}")

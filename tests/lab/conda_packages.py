@@ -25,7 +25,7 @@ def package(folder, name, version, files, depends=()):
     with tarfile.open(archive, "w:bz2") as tar:
         for member, text in {"info/index.json": json.dumps(entry), "info/paths.json": listing, **files}.items():
             info = tarfile.TarInfo(member)
-            info.size = len(text)
+            info.size, info.mode = len(text), 0o755 if text.startswith("#!") else 0o644
             tar.addfile(info, io.BytesIO(text.encode()))
     data = archive.read_bytes()
     return archive.name, {**entry, "md5": hashlib.md5(data).hexdigest(), "sha256": sha256(data), "size": len(data)}
@@ -40,6 +40,11 @@ def add_to(channel):
     index = json.loads(path.read_text())
     index["packages"].update(
         package(path.parent, name, "1.0", {f"share/{name}": name}, depends) for name, depends in PACKAGES.items()
+    )
+    # conda-forge's real one takes 150 packages. torchcodec's stand-in asks for this library, as the real one does.
+    index["packages"].update(
+        package(path.parent, "ffmpeg", version, {"bin/ffmpeg": "#!/bin/sh\n", f"lib/libavutil.so.{major}": ""})
+        for version, major in (("8.1.2", 60), ("9.0", 61))
     )
     path.unlink()  # it is a hard link into the supplies
     write(path, json.dumps(index))

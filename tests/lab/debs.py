@@ -160,7 +160,12 @@ def _legacy(main, second, directory):
     deb(main / "pool", "rocminfo", f"1.0.0.{build}", depends="hsa-rocr")
     meta = "rocm" if major >= 6 else "rocm-hip-libraries"
     libraries = {f"{prefix}/lib/libroctx64.so.4": shared_library("libroctx64.so.4")}
-    deb(main / "pool", meta, f"{release}.{build}", depends=f"rocm-core, rocminfo (= 1.0.0.{build})", files=libraries)
+    # As in ROCm/clr, opencl/packaging. No other package of the release tells the loader where its libraries are.
+    conf = "/etc/ld.so.conf.d/10-rocm-opencl.conf"
+    scripts = {"postinst": f"echo {prefix}/lib > {conf} && ldconfig", "prerm": f"rm -f {conf} && ldconfig"}
+    deb(main / "pool", "rocm-opencl", f"2.0.0.{build}", depends="rocm-core", **scripts)
+    needs = f"rocm-core, rocminfo (= 1.0.0.{build})" + ", rocm-opencl" * (meta == "rocm")
+    deb(main / "pool", meta, f"{release}.{build}", depends=needs, files=libraries)
     deb(main / "pool", "rocm-hip-sdk", f"{release}.{build}", depends=meta, files={f"{prefix}/bin/hipcc": _HIPCC})
     deb(second / "pool", "amdgpu-dkms", f"6.12.12.{build}")
     if directory in vendor.WITH_WSL_RUNTIME:

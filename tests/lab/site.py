@@ -10,7 +10,7 @@ from .cache import HERE, STANDINS, cached, sh, write
 
 DISTRIBUTION, CONDA, GENERAL_INDEX = "distribution.lab.test", "conda.lab.test", "index.lab.test"
 _SERVED = (
-    "comfyui_main.py dkms.sh llama_server.py "
+    "comfyui_main.py dkms.sh llama_server.py torchaudio_init.py torchcodec.py "
     "amdgpu-install.sh dxcore.c hip_device.py miniforge.sh rocm_sdk.py rocm_setup.py torch_init.py windows_torch.py"
 ).split()
 
@@ -61,7 +61,8 @@ def site(folder):
     for *trio, first, last, indexes in vendor.UPSTREAM:
         pythons = " ".join(f"3{minor}" for minor in range(first, last + 1))
         for path, targets in indexes.items():
-            wheels.whole_builds(www / "download.pytorch.org/whl" / path, path.split("/")[-1], trio, pythons, targets)
+            folder_of_build, triton = www / "download.pytorch.org/whl" / path, vendor.UPSTREAM_TRITONS.get(trio[0])
+            wheels.whole_builds(folder_of_build, path.split("/")[-1], trio, pythons, targets, triton)
     for path, releases in vendor.FRAMEWORKS.items():
         wheels.frameworks(www / path, releases)
     windows.publish(www)

@@ -115,7 +115,7 @@ def powershell(folder):
 def conda_channel(folder):
     """A channel with conda-forge's real Python and pip."""
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        for python in (BENCH_PYTHON, "3.12", HOST_PYTHON):
+        for python in ("3.10", BENCH_PYTHON, "3.12", HOST_PYTHON):
             conda_create(Path(scratch, python), f"python={python}", "pip")
         records = [json.loads(path.read_text()) for path in Path(scratch).glob("*/conda-meta/*.json")]
     fields = "name version build build_number depends constrains license md5 sha256 size subdir noarch timestamp"

@@ -180,6 +180,8 @@ UPSTREAM = [
     ("2.17.0.dev20261201", "0.32.0.dev20261201", "2.12.0.dev20261201", 11, 14, {"nightly/rocm10.0": f"{_G} 1250"}),
 ]
 
+UPSTREAM_TRITONS = {"2.13.0": "3.7.1", "2.14.1": "3.8.0", "2.15.0": "3.9.0"}  # those that torch calls in eager mode
+
 # tag of docker.io/rocm/pytorch: the ROCm and the torch in it
 IMAGES = {
     "rocm10.2.0_ubuntu24.04_py3.12_pytorch_release_2.15.0": ("10.2.0", "2.15.0"),

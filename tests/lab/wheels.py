@@ -72,6 +72,10 @@ def _torch_files():
     }
 
 
+def _audio_files():
+    return {"torchaudio/__init__.py": (STANDINS / "torchaudio_init.py").read_text()}
+
+
 def _tags(pythons):
     return [f"cp{python}-cp{python}-linux_x86_64" for python in pythons.split()]
 
@@ -142,17 +146,20 @@ def _torch(folder, rocm, torch, vision, audio, pythons, targets):
     for tag in _tags("311 312 313 314" * on_windows):
         wheel(folder, "torch", torch, tag=tag.replace("linux_x86_64", "win_amd64"), requires=needs, files=files)
     wheel(folder, "torchvision", vision, requires=["torch", "numpy", *packs("torchvision", vision, own)])
-    wheel(folder, "torchaudio", audio)
+    wheel(folder, "torchaudio", audio, files=_audio_files())
 
 
-def whole_builds(folder, local, versions, pythons, targets):
+def whole_builds(folder, local, versions, pythons, targets, triton=None):
     """Builds that hold the kernels for a fixed list of targets."""
     torch, vision, audio = (f"{version}+{local}" for version in versions)
     files = {**_torch_files(), "torch/targets": " ".join(f"gfx{target}" for target in targets.split())}
+    needs = [f"triton-rocm=={triton}"] if triton else []
+    if triton:
+        wheel(folder, "triton-rocm", triton, files={"triton/__init__.py": "BUILD = 'rocm'"})
     for tag in _tags(pythons):
-        wheel(folder, "torch", torch, tag=tag, files=files)
+        wheel(folder, "torch", torch, tag=tag, files=files, requires=needs)
     wheel(folder, "torchvision", vision, requires=["torch", "numpy"])
-    wheel(folder, "torchaudio", audio)
+    wheel(folder, "torchaudio", audio, files=_audio_files())
     for version in ("1.26.4", "2.3.0"):
         wheel(folder, "numpy", version)
     index(folder)
@@ -163,6 +170,8 @@ def amd_folder(folder, pythons, names):
     """These wheels carry a runtime for /dev/kfd, and find their dependencies in the general index."""
     for name, version in (stem.split("-") for stem in names.split()):
         files = {"triton/__init__.py": "BUILD = 'rocm'"} if "triton" in name else {}
+        if name == "torchaudio":
+            files = _audio_files()
         if name == "torch":
             files = {**_torch_files(), "torch/lib/libhsa-runtime64.so": "kfd"}
         for tag in _tags(pythons):
@@ -188,6 +197,9 @@ def general_index(folder):
         wheel(folder, "triton", version, files={"triton/__init__.py": "BUILD = 'cuda'"})
     wheel(folder, "torchvision", "0.31.0", requires=["torch==2.16.0"])
     wheel(folder, "torchaudio", "2.16.0", requires=["torch==2.16.0"])
+    for version in ("0.9.1", "0.10.0", "0.13.0", "1.0.0"):
+        wheel(folder, "torchcodec", version, files={"torchcodec.py": (STANDINS / "torchcodec.py").read_text()})
+    wheel(folder, "soundfile", "0.13.1", files={"soundfile.py": ""})
     wheel(folder, "amd-torch-device-gfx1100", "0.0.1.dev0")
     wheel(folder, "needs-torch", "1.0", requires=["torch>=2", "torchvision"])
     wheel(folder, "needs-newest-torch", "1.0", requires=["torch>=2.16"])

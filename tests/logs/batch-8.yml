@@ -44,7 +44,7 @@
 - source: ace-step/ACE-Step-1.5#665
   cause: torchaudio reads through torchcodec, which has no ROCm build.
   first: package_needs_cuda
-  says: [soundfile]
+  says: ["torchcodec==0.13.0"]
   log: |
     2026-02-21 20:25:02.418 | ERROR    | acestep.core:generate_music:183 - [generate_music] Generation failed
     Traceback (most recent call last):

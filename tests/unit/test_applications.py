@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import socket
 import subprocess
 import venv
 
@@ -13,6 +14,7 @@ from plugins.module_utils._env.kit import ensure_kit
 from plugins.module_utils._observe.env.build import Build
 from plugins.module_utils._probe.expectation import Expected
 from plugins.module_utils._probe.runner import validate
+from plugins.module_utils._probe.workloads import base
 from tests.lab import apps, wheels
 from tests.lab.cache import write
 from tests.worlds import decision, ids, module, native
@@ -151,6 +153,7 @@ def test_nothing_to_check_is_no_pass_and_a_failed_framework_stops_the_applicatio
         (True, "cpu", "It used the CPU: offloaded 0/2 layers"),
         (True, "wrong", "It generated 'abcdefgh'"),
         (True, "crash", "model loading error"),
+        (True, "abort", "ROCm error: out of memory"),
     ],
 )
 def test_llama_cpp_passes_only_on_the_gpu(prefix, tmp_path, has_rocm, fault, seen):
@@ -160,7 +163,12 @@ def test_llama_cpp_passes_only_on_the_gpu(prefix, tmp_path, has_rocm, fault, see
     if has_rocm:
         (next(prefix.glob("lib/*/site-packages")) / "_rocm_sdk_libraries").mkdir()
     variables = {"STAND_IN_FAULT": fault, "http_proxy": "http://127.0.0.1:9", "no_proxy": None, "NO_PROXY": None}
-    (result,) = checked(prefix, app("llama_cpp", "llama_cpp"), variables=variables)["apps"]
+    whole = checked(prefix, app("llama_cpp", "llama_cpp"), variables=variables)
+    (result,) = whole["apps"]
+    assert ("Do not trust" in str(whole["findings"]), "setup again" in str(whole["findings"])) == (
+        fault == "wrong",
+        False,
+    )
     assert seen in result["checks"][-1]["detail"]
     assert (result["status"] == "passed") == (has_rocm and not fault)
 
@@ -178,3 +186,37 @@ def test_rocm_check_runs_them_and_ends_with_the_start_command(prefix, tmp_path):
     status, output = rocm_check("1 / 0")
     assert (status, "--go" in output, "FAILED: 0 of 1 applications" in output) == (1, False, True)
     assert json.loads(rocm_check("pass", "--json")[1])["apps"][0]["status"] == "passed"
+
+
+def test_a_failed_check_names_the_users_line_that_may_have_broken_it(prefix):
+    facts = native()
+    step = decision(facts, apps="finetune", pip_packages=["numpy==1.26.4", "tqdm<5", "rich>=1"]).steps["validate"]
+    expected = Expected(
+        apps=[app("raise AttributeError('numpy has no attribute long')")], requirements=step["expected"]["requirements"]
+    )
+    result = validate([str(prefix / "bin/python")], "gpu", {}, 120, framework="none", expected=expected)
+    remedy = result["findings"][0]["remedy"]
+    assert ("ask for numpy==1.26.4, which" in remedy, "rocm_env_name" in remedy, "again" in remedy) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_a_servers_check_takes_the_printed_port_unless_that_is_in_use():
+    with socket.create_server(("127.0.0.1", 0)) as running:
+        port = running.getsockname()[1]
+        with base._free_port(port) as other:
+            assert other != port
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("vllm serve MODEL --port 8000  # then it's up", ["vllm", "serve", "tiny", "--port", "8000"]),
+        (r"& 'C:\Zoë''s #1\Scripts\vllm' serve MODEL -q", ["vllm", "serve", "tiny", "-q"]),
+        ("python own.py MODEL", ["vllm", "usual", "tiny"]),
+    ],
+)
+def test_a_check_takes_its_options_from_the_printed_line(line, words):
+    assert base.Base("gpu", "events", {"start": line}).printed("vllm usual MODEL", {"MODEL": "tiny"}) == words

@@ -252,7 +252,7 @@ def test_f26_hipblaslt_as_an_error_and_as_a_warning(native):
 def test_f27_a_visible_igpu(native):
     host = native("AMD Radeon(TM) Graphics", "AMD Radeon RX 7900 XTX").set_up().without_our_variables()
     assert host.faults() == ["igpu_visible"]
-    assert host.repair_step()["variables"] == {"ROCR_VISIBLE_DEVICES": "1"}
+    assert host.repair_step()["variables"] == {"ROCR_VISIBLE_DEVICES": "1", "HIP_VISIBLE_DEVICES": "0"}
     for index, expected in (("1", []), ("0", ["gpu_hidden"]), ("2", ["gpu_hidden"])):
         host.environ["HIP_VISIBLE_DEVICES"] = index
         assert host.faults() == expected

@@ -211,3 +211,32 @@ def test_nothing_is_repaired_under_a_mistyped_setting(host):
     host.install("torch", "2.16.0")
     assert host.diagnose().public["repairs"]
     assert host.diagnose(verison="7.2").public["repairs"] == []
+
+
+def test_a_loader_that_does_not_know_rocm_is_found_and_repaired(tmp_path):
+    host = Patient(tmp_path, windows_driver="32.0.23017.1001").set_up(version="7.2")
+    assert host.faults() == []
+    host.write("/etc/ld.so.cache", "")
+    assert (host.faults(), host.repair_step()["roles"]) == (["rocm_libraries_missing"], ["rocm_runtime"])
+    assert worlds.decision(host.facts, version="7.2").steps["runtime"]["ldconfig"]
+
+
+def test_a_failed_validation_does_not_send_the_user_to_a_setup_that_has_nothing_to_do(host):
+    error = "ImportError: libroctx64.so.4: cannot open shared object file: No such file or directory"
+    broken = blocker("torch_import_failed", "No import.", evidence=error, remedy="Run setup again.")
+    failure = of_failure({"msg": describe([broken]), "checks": [], "findings": [broken]})
+
+    def remedies():
+        found = diagnose(*host.look(), {}, failure).public["findings"]
+        return [each["remedy"] for each in found if each["severity"] == "blocker"]
+
+    assert {text.partition(".")[0] for text in remedies()} == {"Setup and repair have nothing left to change here"}
+    host.remove("amd-torch-device-gfx1100")
+    assert all(text.startswith("Run ") for text in remedies())
+
+
+def test_a_build_whose_triton_lacks_the_card_is_named_with_the_way_out(tmp_path):
+    host = Patient(tmp_path, True, ["AMD Radeon RX 6700 XT"]).set_up(version="10.2")
+    for result in (host.doctor(), worlds.plan(host.facts)):
+        assert "run setup with -e rocm_version=10.1.0." in finding(result, "triton_lacks_gpu")["remedy"]
+    assert "triton_lacks_gpu" not in ids(worlds.plan(host.facts, version="10.1.0"))

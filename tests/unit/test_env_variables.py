@@ -2,7 +2,7 @@ import venv
 
 import pytest
 
-from tests.lab.cache import sh
+from tests.lab.cache import sh, write
 from tests.worlds import module
 
 AWKWARD = "a b'c\"$(touch pwned)`x`\\ *\n#"
@@ -50,3 +50,21 @@ def test_a_bare_interpreter_gets_them_and_the_callers_choice_wins(tmp_path):
     assert "LD_LIBRARY_PATH=/ours" in at_start
     after_activation = sh("bash", "-c", '. "$0/bin/activate"; GONE=back python -c "$1"', path, show, env={})
     assert "'back'" in after_activation
+
+
+@pytest.mark.parametrize(
+    ("given", "code", "hips"),
+    [
+        ({}, "import ray", "0,1"),
+        ({"CUDA_VISIBLE_DEVICES": "1"}, "import ray", "1"),
+        ({"SLURM_JOB_ID": "7", "ROCR_VISIBLE_DEVICES": "3"}, "import ray", "0"),
+        ({}, "import importlib.util; importlib.util.find_spec('ray')", "None"),
+    ],
+)
+def test_hips_variable_is_set_for_ray_and_for_no_other_program(tmp_path, given, code, hips):
+    venv.create(tmp_path)
+    module("env_variables", path=tmp_path, variables={"ROCR_VISIBLE_DEVICES": "1,2"})
+    write(tmp_path / "ray/__init__.py", "import ray._private")
+    write(tmp_path / "ray/_private.py", "")
+    script = f"{code}; import os; print(os.environ.get('HIP_VISIBLE_DEVICES'))"
+    assert sh(tmp_path / "bin/python", "-c", script, env=given, cwd=tmp_path) == f"{hips}\n"

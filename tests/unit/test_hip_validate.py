@@ -58,7 +58,12 @@ def spoil(condition, action):
 
 
 def failed(result):
-    return {(check["name"], check["dtype"]) for check in result["checks"] if not check["passed"]}
+    return {(check["name"], check["dtype"]) for check in result["checks"] if not (check["passed"] or is_audio(check))}
+
+
+def is_audio(check):
+    """This PyTorch comes without torchaudio, so that check is skipped. test_real_audio.py has the real one."""
+    return check["name"] == "torchaudio_files" and check["skipped"]
 
 
 def test_the_module_passes_real_pytorch_on_the_cpu():
@@ -73,7 +78,8 @@ def test_the_module_passes_real_pytorch_on_the_cpu():
     names = {"copy", "matmul_large", "matmul_exact", *operations, *(f"{name}_backward" for name in operations)}
     expected = {(name, dtype) for name in names for dtype in ("fp32", "fp16", "bf16")}
     assert {(check["name"], check["dtype"]) for check in result["checks"]} > expected
-    assert all(check["score"] <= check["limit"] for check in result["checks"])
+    assert all(check["score"] <= check["limit"] for check in result["checks"] if not is_audio(check))
+    assert [device["attention"] for device in result["devices"]] == ["fused"]
     assert all(check["score"] > 0 for check in result["checks"] if check["limit"])  # so two things were compared
     assert result["speed"][0]["gflops"] > 0
 
@@ -103,7 +109,7 @@ def test_no_python_or_no_torch(tmp_path, interpreter, id):
 def test_every_gpu_is_checked_although_all_are_available(on_gpu):
     result = on_gpu("gpus.append(('Small', 'gfx1036')); has_kernels = lambda gfx: gfx == 'gfx1100'")
     assert (result["status"], ids(result, "blocker")) == ("failed", ["gpu_kernels_missing"])
-    alone = [check for check in result["checks"] if not check["name"].startswith("copy_to")]
+    alone = [check for check in result["checks"] if not (check["name"].startswith("copy_to") or is_audio(check))]
     assert {(check["device"], check["passed"]) for check in alone} == {("cuda:0", True), ("cuda:1", False)}
 
 
@@ -305,3 +311,12 @@ def test_a_real_all_reduce_with_gloo_and_one_that_is_wrong_or_hangs(fault, wante
 def test_the_deep_level_runs_that_all_reduce_on_the_cpu():
     result = module("hip_validate", python=python(), device="cpu", deep=True)
     assert [each["passed"] for each in result["checks"] if each["name"] == "all_reduce"] == [True]
+
+
+def test_attention_on_the_math_kernel_is_said_and_the_setting_that_is_named_cures_it(on_gpu):
+    card = "gpus[:] = [('RX 9060 XT', 'gfx1200')]"
+    slow = on_gpu(card)
+    assert (slow["status"], slow["devices"][0]["attention"]) == ("passed", "math")
+    assert ids(slow, "warning").count("attention_not_fused") == 1
+    fast = on_gpu(f"{card}\nimport os; os.environ['TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL'] = '1'")
+    assert (fast["devices"][0]["attention"], "attention_not_fused" in ids(fast)) == ("fused", False)

@@ -125,7 +125,9 @@ def test_which_programs_are_idle(tmp_path, monkeypatch, command, state, ticks, i
 def test_the_cpu_build(settings, wanted):
     result = plan(wsl(), torch_build="cpu", **settings)
     assert " ".join(result["torch"]["requirements"]) == wanted
-    assert ids(result) == ["cpu_build_incomplete"] * ("audio" not in wanted)
+    assert ids(result) == ["cpu_build_incomplete"] * ("audio" not in wanted) + ["audio_needs_ffmpeg"] * (
+        "2.11.0+cpu" in wanted
+    )
     assert result["torch"]["index_url"] == ("https://download.pytorch.org/whl/cpu" if "+cpu" in wanted else None)
 
 

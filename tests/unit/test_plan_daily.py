@@ -28,8 +28,12 @@ def test_settings_become_the_names_that_torch_reads():
     assert plan(wsl(), torch_build="cpu", variables={"A": 1})["environment"] == {"A": "1"}
 
 
-def test_only_one_variable_chooses_devices():
-    assert plan(native(IGPU, CARD, CARD), visible_devices=[1])["environment"] == {"ROCR_VISIBLE_DEVICES": "2"}
+def test_the_runtimes_variable_chooses_devices_and_hips_is_added_only_where_it_can_hide_nothing():
+    one = {"ROCR_VISIBLE_DEVICES": "2", "HIP_VISIBLE_DEVICES": "0"}
+    assert plan(native(IGPU, CARD, CARD), visible_devices=[1])["environment"] == one
+    assert plan(native(IGPU, CARD, CARD))["environment"] == {"ROCR_VISIBLE_DEVICES": "1,2"}
+    own = {"CUDA_VISIBLE_DEVICES": "0"}
+    assert plan(native(IGPU, CARD), variables=own)["environment"] == {"ROCR_VISIBLE_DEVICES": "1", **own}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +88,7 @@ def test_a_further_environment_blocks_the_host_by_name():
     env = {**facts["env"], "path": "/home/student/.conda/envs/b"}
     facts["other_envs"] = [{"asked": "~/.conda/envs/b", "env": env, "versions": None, "disk": facts["disks"]["env"]}]
     both = plan(facts, envs={"a": None, "b": None})
-    assert both["download_gb"] == pytest.approx(plan(facts)["download_gb"] + 2.6)
+    assert both["download_gb"] == pytest.approx(plan(facts)["download_gb"] + 2.8)
     blocked = plan(facts, envs={"a": None, "b": {"rocm_python_version": "3.8"}})
     assert finding(blocked, "python_unsupported")["summary"].startswith("b: ")
 

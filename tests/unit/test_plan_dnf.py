@@ -85,9 +85,11 @@ def test_a_point_release_without_a_driver_is_refused_before_any_download():
 
 def test_an_application_that_needs_epel():
     facts = host()
-    assert "epel-release" in "".join(each["remedy"] for each in plan(facts, apps="whisper")["findings"])
+    assert "epel-release" in "".join(
+        each["remedy"] for each in plan(facts, apps="whisper", env_type="venv")["findings"]
+    )
     facts["dnf"]["has_epel"] = True
-    assert decision(facts, apps="whisper").steps["apps"]["system_packages"] == ["ffmpeg-free"]
+    assert decision(facts, apps="whisper", env_type="venv").steps["apps"]["system_packages"] == ["ffmpeg-free"]
 
 
 def test_a_bundle_holds_no_rpms():

@@ -25,8 +25,9 @@ def test_the_default_installs_only_what_pytorch_needs():
 @pytest.mark.parametrize("gfx", vendor.TARGETS)
 def test_each_target_that_amd_builds_gets_its_own_kernels_and_no_override(gfx):
     result = plan(with_target(native(), gfx))
-    assert (result["verdict"], result["environment"]) == ("ready", {})
-    assert result["torch"]["requirements"][0] == f"torch[device-{gfx}]==2.15.0+rocm10.2.0"
+    assert (result["verdict"], OVERRIDE in result["environment"]) == ("ready", False)
+    build = "2.14.0+rocm10.1.0" if gfx.startswith(("gfx101", "gfx103")) else "2.15.0+rocm10.2.0"
+    assert result["torch"]["requirements"][0] == f"torch[device-{gfx}]=={build}"
 
 
 def test_every_release_has_a_plan_or_names_one_that_has():
@@ -51,7 +52,8 @@ def test_every_release_has_a_plan_or_names_one_that_has():
 def test_an_override_is_set_only_where_the_wheel_lacks_the_target(gfx, settings, expected):
     result = decision(with_target(native(), gfx), **settings)
     assert result.plan["verdict"] == "ready"
-    assert result.steps["pytorch"]["build"]["variables"] == {OVERRIDE: expected}
+    variables = result.steps["pytorch"]["build"]["variables"]
+    assert {name: value for name, value in variables.items() if "JIT" not in name} == {OVERRIDE: expected}
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,8 @@ def test_no_override_is_tried_where_it_is_known_to_fail(gfx, settings, works):
 def test_a_card_that_nothing_serves_blocks_alone_and_is_hidden_beside_another():
     assert ids(plan(native("AMD Radeon RX 580")), "blocker") == ["gpu_unsupported"]
     result = plan(native("AMD Radeon RX 580", RX7900))
-    assert (ids(result, "warning"), result["environment"]) == (["gpu_unsupported"], {"ROCR_VISIBLE_DEVICES": "1"})
+    assert ids(result, "warning") == ["gpu_unsupported"]
+    assert result["environment"] == {"ROCR_VISIBLE_DEVICES": "1", "HIP_VISIBLE_DEVICES": "0"}
 
 
 def test_a_card_and_a_release_can_be_added_without_a_fork():
@@ -99,7 +102,7 @@ def test_an_added_override_may_not_cross_generations():
 def test_selectors_that_are_already_set_get_a_warning():
     facts = native(IGPU, RX7900)
     assert ids(plan({**facts, "variables": {"ROCR_VISIBLE_DEVICES": "1"}})) == []
-    assert ids(plan({**facts, "variables": {"HIP_VISIBLE_DEVICES": "0"}})) == ["visible_devices_set"]
+    assert ids(plan({**facts, "variables": {"HIP_VISIBLE_DEVICES": "1"}})) == ["visible_devices_set"]
 
 
 def test_wsl_takes_no_wheel_from_pytorch_org():
@@ -176,7 +179,7 @@ def test_amdgpu_install_never_brings_dkms_and_is_told_the_target():
 def test_a_conflict_blocks_until_its_removal_is_allowed(installed, route, conflicts):
     facts = native()
     facts["apt"]["packages"] = installed
-    assert ids(plan(facts, native_route=route)) == ["rocm_conflict"] * conflicts
+    assert ids(plan(facts, native_route=route), "blocker") == ["rocm_conflict"] * conflicts
     allowed = decision(facts, native_route=route, remove_conflicts=True)
     assert (allowed.plan["verdict"], allowed.steps["runtime"]["remove"]) == ("ready", [*installed] * conflicts)
 

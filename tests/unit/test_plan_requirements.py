@@ -59,7 +59,6 @@ def from_file(tmp_path, text, **more):
         ("onnxruntime_gpu==1.20", CUDA, ["onnxruntime"]),
         ("faiss-gpu-cu12; os_name == 'posix'", CUDA, ["faiss-cpu; os_name == 'posix'"]),
         ("sageattention>=2", CUDA, ["sageattention==1.0.6"]),
-        ("torchcodec", CUDA, ["soundfile"]),
         ("jax[CUDA12_pip,k8s]>=0.4", CUDA, ["jax[k8s]>=0.4"]),
         ("tensorflow[and-cuda]", CUDA, ["tensorflow"]),
         ("six @ file:///home/conda/feedstock_root/build_artifacts/six_1620240208055/work", UNREADABLE, ["six"]),

@@ -24,7 +24,8 @@ def test_the_gpus_are_numbered_as_the_runtime_does():
     steps = decision(native(IGPU, CARD, CARD), visible_devices=[1]).steps
     expected = steps["pytorch"]["expected"]
     assert [(gpu["gfx"], gpu["index"]) for gpu in expected["gpus"]] == [("gfx1100", 1), ("gfx1100", 2)]
-    assert (expected["variables"], expected["torchvision"]) == ({"ROCR_VISIBLE_DEVICES": "2"}, True)
+    assert expected["variables"] == {"ROCR_VISIBLE_DEVICES": "2", "HIP_VISIBLE_DEVICES": "0"}
+    assert (expected["torchvision"], expected["audio"]) == (True, True)
     assert expected["version"].endswith("+rocm10.2.0")
     assert steps["validate"]["expected"]["gpus"] == expected["gpus"]
 

@@ -33,7 +33,9 @@ def test_a_sealed_process_sees_no_record_and_what_it_does_at_home_is_gone_afterw
         f'"$0" -c "$1"; cat {record}'
     )
     env = {"HOME": str(home), "PATH": os.environ["PATH"], "PYTHONDONTWRITEBYTECODE": "1"}
-    output = sh("unshare", "--map-root-user", "--mount", "sh", "-ec", script, sys.executable, inside, env=env, cwd=CHECKOUT)
+    output = sh(
+        "unshare", "--map-root-user", "--mount", "sh", "-ec", script, sys.executable, inside, env=env, cwd=CHECKOUT
+    )
     assert output == "mine\nreal\n"
     assert [path.read_text() for path in files] == ["mine"] * 3
     assert not (home / "new").exists()

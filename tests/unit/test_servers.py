@@ -7,15 +7,21 @@ import os
 import socket
 import ssl
 import threading
+import time
+import urllib.request
 
 import pytest
 
-from plugins.module_utils._base import networking, reach
+from plugins.module_utils._base import networking, reach, reach_program
+from plugins.module_utils._base.client import Client
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._base.latest import download_release
 from plugins.module_utils._base.reach_program import ask_all
+from plugins.module_utils._env.cache.sources import Sources
+from plugins.module_utils._formats.cache import request_key
 from plugins.module_utils._observe import clients
+from plugins.module_utils._system.servers import check
 from plugins.plugin_utils._plan import servers
 from plugins.plugin_utils._request.request import parse
 from tests.lab.cache import sh, write
@@ -30,10 +36,11 @@ def without_proxy(monkeypatch):
 
 
 @contextlib.contextmanager
-def serving(status=200, headers=(), files=None, certificate=None):
+def serving(status=200, headers=(), files=None, certificate=None, before=lambda: None, absent=404):
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.send_response(status if files is None or self.path in files else 404)
+            before()
+            self.send_response(status if files is None or self.path in files else absent)
             for header in headers:
                 self.send_header(*header)
             self.end_headers()
@@ -76,6 +83,7 @@ def test_each_cause_is_told_apart(closed, tmp_path):
     ):
         cases = [
             ("", {"url": f"http://{forbidding}/whl"}),  # as AMD's index answers for its own folder
+            ("forbidden", {"url": f"http://{forbidding}/simple/pip/", "is_public": True}),
             ("refusal", {"url": f"http://{closed}"}),
             ("tls", {"url": f"https://{forbidding}"}),
             ("certificate", {"url": f"https://{secure}"}),
@@ -92,6 +100,87 @@ def test_each_cause_is_told_apart(closed, tmp_path):
     assert [answer["cause"] for answer in answers] == [cause for cause, _question in cases]
     assert answers[-1]["host"] == "localhost"
     assert "s3cret" not in str([reach.finding(each, "it", "Go round.", None) for each in answers if each["cause"]])
+
+
+def test_an_answer_may_take_all_the_time_that_the_check_has():
+    with serving(before=lambda: time.sleep(4.5)) as slow:
+        assert ask_all([{"url": f"http://{slow}"}], 120)[0]["cause"] == ""
+
+
+def server(url, client="", **fields):
+    return vars(servers.Server(url, "it", "Go round.", client, **fields))
+
+
+def test_only_what_would_fail_the_download_blocks_and_it_names_the_way_past(closed, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent, serving(403) as forbidding:
+        (found,) = check([server(f"http://{forbidding}/simple", "pip", package="pip")])["findings"]
+        assert (found["id"], found["severity"]) == ("server_refuses", "warning")
+        assert check([server(f"http://me:login@{forbidding}/simple", "pip", package="pip")])["findings"] == []
+        (found,) = check([server(f"http://{closed}")])["findings"]
+        assert (found["severity"], "rocm_check_servers=false" in found["remedy"]) == ("blocker", True)
+        monkeypatch.setattr(reach_program, "SECONDS", 0.2)
+        (found,) = check([server(f"http://127.0.0.1:{silent.getsockname()[1]}")])["findings"]
+        assert (found["severity"], "did not answer in time" in found["summary"]) == ("warning", True)
+
+
+def test_the_check_trusts_a_sloppy_private_ca_as_the_client_does(tmp_path, monkeypatch):
+    """From Python 3.13, the default context refuses a CA without key usage. Here every Python is made to."""
+    usual = ssl.create_default_context
+
+    def strict():
+        context = usual()
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    ca, pem = tmp_path / "ca.pem", tmp_path / "own.pem"
+    new = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes")
+    sh(*new, "-subj", "/CN=ca", "-keyout", ca.with_suffix(".key"), "-out", ca)
+    signed = ("-CA", ca, "-CAkey", ca.with_suffix(".key"), "-addext", "subjectAltName=IP:127.0.0.1")
+    sh(*new, "-subj", "/CN=own", *signed, "-keyout", pem.with_suffix(".key"), "-out", pem)
+    with serving(certificate=pem) as secure:
+        (context := strict()).load_verify_locations(ca)
+        with pytest.raises(OSError, match="CERTIFICATE_VERIFY_FAILED"):
+            urllib.request.build_opener(urllib.request.HTTPSHandler(context=context)).open(f"https://{secure}")
+        assert ask_all([{"url": f"https://{secure}", "ca_files": [str(ca)]}], 120)[0]["cause"] == ""
+        with Client(ca=str(ca)).open(f"https://{secure}") as response:
+            assert response.status == 200
+
+
+def test_addresses_that_lead_nowhere_are_not_waited_for(monkeypatch):
+    """The IPv6 addresses stay silent until the test ends, so waiting for one would never finish."""
+    ended, tried = threading.Event(), []
+
+    class Silent(socket.socket):
+        def connect(self, place):
+            tried.append(place[0])
+            if place[0] != "127.0.0.1":
+                ended.wait()
+                raise TimeoutError
+            super().connect(place)
+
+    with serving() as working:
+        places = [(socket.AF_INET6, f"2001:db8::{number}") for number in range(8)] + [(socket.AF_INET, "127.0.0.1")]
+        found = [(family, socket.SOCK_STREAM, 0, "", (name, int(working.partition(":")[2]))) for family, name in places]
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *given, **options: found)
+        monkeypatch.setattr(socket, "socket", lambda family, *more, **options: Silent(socket.AF_INET, *more, **options))
+        try:
+            assert ask_all([{"url": "http://cdn.test/"}], 120)[0]["cause"] == ""
+            assert tried[:2] == ["2001:db8::0", "127.0.0.1"]
+            tried.clear()
+            with Client().open("http://cdn.test/") as response:
+                assert (response.status, tried[0]) == (200, "127.0.0.1")
+        finally:
+            ended.set()
+
+
+def test_an_index_that_refuses_everything_is_told_from_one_that_lacks_a_name(tmp_path):
+    with serving(403) as refusing, serving(files={"/torch/": b""}, absent=403) as amds:
+        for index, failures in ((refusing, 1), (amds, 0)):
+            sources = Sources([f"http://me:s3cret@{index}"], [], None, tmp_path, [], {})
+            assert sources.offer("tmim", Client()) == {}
+            texts = list(map(str, sources.failures.values()))
+            assert [("status 403" in text, "s3cret" in text) for text in texts] == [(True, False)] * failures
 
 
 def test_servers_that_say_nothing_share_one_limit():
@@ -172,6 +261,18 @@ def test_with_a_preset_a_default_plan_needs_no_github(preset, facts):
     assert (
         "HF_ENDPOINT" not in decision(facts, mirror_preset=preset, variables={"HF_ENDPOINT": None}).plan["environment"]
     )
+
+
+def test_a_clone_of_the_cpu_build_needs_no_server():
+    facts, entry = native(), {"version": "1", "build": "0", "channel": "conda-forge"}
+    conda = [{**entry, "name": name} for name in ("python", "pytorch", "pytorch-cpu", "torchvision", "torchaudio")]
+    lock = {"schema": 2, "python": "3.12", "conda": conda, "pip": [], "local": []}
+    facts |= {"locks": [{"asked": "/envs/a", "lock": lock}], "conda": {"executable": "/bin/micromamba", "base": None}}
+    settings = {"env_name": "b", "env_clone": "/envs/a"}
+    assert {each.certain for each in needed(facts, **settings).values()} == {False}
+    key = request_key([f"{each['name']}=1=0" for each in conda], "conda-forge")
+    facts["cache"] = {**facts["cache"], "requests": {key: {"missing": 0, "unpacked": 0}}}
+    assert (decision(facts, **settings).plan["verdict"], needed(facts, **settings)) == ("ready", {})
 
 
 def test_a_bundle_is_the_only_server_and_the_check_can_be_turned_off():

@@ -94,8 +94,36 @@ def test_a_score_that_is_no_number_fails_in_any_family(score):
     assert [each["score"] for each in result["checks"] if not each["passed"]] == [None]
 
 
-def test_wrong_wide_attention_fails_and_has_a_way_round():
-    assert "head size 512" in finding(judged({"attention_wide": 1.0}), "result_wrong")["remedy"]
+@pytest.mark.parametrize("score", [1.0, math.nan])
+def test_a_healthy_gfx11_card_may_train_though_head_size_512_is_wrong(score):
+    result = judged({"attention_wide": score}, gpus=["gfx1151"])
+    assert brief(result) == ("limited", "wide_attention_wrong")
+    assert "Do not train" not in str(result["findings"])
+
+
+def test_a_wrong_result_in_tritons_kernel_alone_names_its_variables():
+    assert "AMDGCN_USE_BUFFER_OPS=0" in finding(judged({"matmul_outer": 1.0}), "result_wrong")["remedy"]
+    assert "Do not train" in finding(judged({"matmul_outer": 1.0, "matmul": 1.0}), "result_wrong")["remedy"]
+
+
+def test_sound_files_count_where_they_were_planned():
+    fault = {"torchaudio_files": "ImportError: TorchCodec is required for load_with_torchcodec."}
+    assert brief(judged(fault, {"audio": True})) == ("limited", "kernel_family_unavailable")
+    assert brief(judged({"torchaudio_files": None}, {"audio": True})) == ("failed", "probe_incomplete")
+    assert [each["name"] for each in judged(fault)["checks"] if each["skipped"]] == ["torchaudio_files"]
+
+
+def test_a_library_that_jax_cannot_load_is_not_blamed_on_the_driver():
+    found = [each for each in events() if "device" not in each and each.get("name") != "devices"]
+    found.insert(-1, {"event": "step", "name": "devices", "error": "RuntimeError: Unknown backend rocm"})
+    log = "INTERNAL: Failed to open xla_rocm_plugin.so: librocprofiler-sdk.so.1: cannot open shared object"
+    result = judge(found, Outcome(0, stderr=log), "gpu", subject=Subject("jax", "JAX"))
+    assert brief(result) == ("failed", "rocm_libraries_missing")
+    assert "librocprofiler-sdk.so.1" in result["findings"][0]["evidence"]
+
+
+def test_wrong_wide_attention_fails_elsewhere_and_has_a_way_round():
+    assert "head size 512" in finding(judged({"attention_wide": 1.0}, gpus=["gfx1201"]), "result_wrong")["remedy"]
     for others in ({"attention": 1.0}, {"attention_wide": 1.0, "lstm": 1.0}):
         assert "512" not in finding(judged(others), "result_wrong")["remedy"]
 
@@ -129,9 +157,9 @@ def test_an_error_says_what_will_not_work_and_never_do_not_train(check):
         ("fft", "HIP error: an illegal memory access was encountered", "operation_failed", "rocm_version"),
         ("fft", "HIP error: invalid device function", "kernel_family_unavailable", "Run setup"),
         ("fft", "HIPFFT_INTERNAL_ERROR", "kernel_family_unavailable", "on the CPU"),
-        ("batch_norm", "miopenStatusUnknownError", "kernel_family_unavailable", "g++"),
+        ("batch_norm", "miopenStatusUnknownError", "kernel_family_unavailable", "cudnn.enabled"),
         ("lstm", "'rocrand.h' file not found", "kernel_family_unavailable", "g++"),
-        ("lstm_dropout", "miopenStatusUnknownError", "kernel_family_unavailable", "g++"),
+        ("lstm_dropout", "miopenStatusUnknownError", "kernel_family_unavailable", "cudnn.enabled"),
         ("lstm_dropout", "'rocrand/rocrand_xorwow.h' file not found", "kernel_family_unavailable", "dropout=0"),
         ("torchvision_nms", "operator torchvision::nms does not exist", "torchvision_broken", "Run setup"),
         ("torchvision_nms", "ModuleNotFoundError: No module named 'PIL'", "torchvision_broken", "Run setup"),
@@ -145,8 +173,12 @@ def test_the_cause_and_the_cure_of_an_error(name, error, id, cure):
 
 def test_miopens_cure_depends_on_the_platform_and_on_what_it_printed():
     fault = dict.fromkeys(("batch_norm", "lstm_dropout"), "miopenStatusUnknownError")
-    assert "Visual Studio" in judged(fault, windows=True)["findings"][0]["remedy"]
-    assert "Visual Studio" not in judge(events(fault), DONE, "gpu")["findings"][0]["remedy"]
+    compiling = Outcome(0, stderr="MIOpen(HIP): Warning [BuildHip] fatal error: 'limits' file not found")
+    assert "Visual Studio" in judged(fault, outcome=compiling, windows=True)["findings"][0]["remedy"]
+    assert "g++" in judged(fault, outcome=compiling)["findings"][0]["remedy"]
+    timing = Outcome(0, stderr="MIOpen(HIP): Error [EvaluateInvokers] Invalid elapsed time detected")
+    found = judged(fault, outcome=timing)["findings"][0]
+    assert ("Invalid elapsed time" in found["evidence"], "headers" in found["remedy"]) == (True, False)
     assert "dropout=0" in judged(fault, outcome=Outcome(0, stderr="rocrand_xorwow.h"))["findings"][0]["remedy"]
 
 

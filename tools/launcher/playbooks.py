@@ -16,18 +16,34 @@ from plugins.module_utils._formats import saved_file
 
 from . import sudo
 from .arguments import variables
-from .workspace import CHECKOUT, collection_path, ensure_venv
+from .workspace import CHECKOUT, collection_path, ensure_venv, say
 
 _ANSIBLE = "ansible-core>=2.16"
 # With any of these the user manages hosts or passwords, or wants no run at all.
 _SKIPS_PREVIEW = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
 _HIDE_PLAN = ("--skip-tags", "rocm_show_plan")
-# For each playbook that may need root: its preview playbook, whether to show that, and how to read the host report.
-_PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], bool]]] = {
-    "setup": ("plan", True, lambda report: report["plan"]["needs_root"]),
-    "repair": ("doctor", True, lambda report: report["diagnosis"]["needs_root"]),
-    "rollback": ("plan", False, lambda report: not report["facts"]["user"]["is_current"]),
-    "uninstall": ("plan", False, lambda r: r["facts"]["record"]["system"] or not r["facts"]["user"]["is_current"]),
+_WITHOUT_ROOT = "undo what setup has done to the system. One environment needs no root: add -e rocm_env_name=NAME"
+
+
+def _as_owner(report: Any) -> list[str]:
+    return [] if report["facts"]["user"]["is_current"] else [f"act as the user {report['facts']['user']['name']}"]
+
+
+def _to_repair(report: Any) -> list[str]:
+    diagnosis = report["diagnosis"]
+    return (diagnosis["repairs"] or ["validate as the owner, with all groups"]) if diagnosis["needs_root"] else []
+
+
+# For each playbook that may need root: its preview playbook, whether to show that, and the steps that need it.
+_PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], list[str]]]] = {
+    "setup": ("plan", True, lambda report: report["plan"]["root_steps"]),
+    "repair": ("doctor", True, _to_repair),
+    "rollback": ("plan", False, _as_owner),
+    "uninstall": (
+        "plan",
+        False,
+        lambda report: _as_owner(report) + [_WITHOUT_ROOT] * report["plan"]["uninstalls_system"],
+    ),
 }
 
 
@@ -85,7 +101,7 @@ def run(name: str, arguments: Sequence[str]) -> int:
         return subprocess.run(command, env=env).returncode
 
     # Show the plan first, and ask for the password only if it has a step that needs root.
-    preview, is_shown, needs_root = _PREVIEWS[name]
+    preview, is_shown, root_steps = _PREVIEWS[name]
     with tempfile.TemporaryDirectory() as folder:
         aside = ["-e", json.dumps({"rocm_report_dir": folder, "rocm_report_public": False})]
         aside += ("--tags", "all")  # the user's tags are for the real run
@@ -94,8 +110,9 @@ def run(name: str, arguments: Sequence[str]) -> int:
             return status
         reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
     command += _HIDE_PLAN
-    if not any(map(needs_root, reports)):
+    if not (steps := [step for report in reports for step in root_steps(report)]):
         return subprocess.run(command, env=env).returncode
+    say("\n".join(["Root is needed to:", *(f"  {step}" for step in steps)]))
     password = sudo.ask()
     env.setdefault("ANSIBLE_BECOME_EXE", str(sudo.program()))
     return subprocess.run([*command, "--become-password-file", "-"], env=env, input=password.encode()).returncode

@@ -11,7 +11,7 @@ def test_validation_passed_on_every_gpu(report, variables):
     assert validation["status"] == "passed"
     expected = variables.get("lab_devices", report["plan"]["gfx_targets"])
     assert [device["gfx"] for device in validation["devices"]] == expected
-    assert len(validation["checks"]) == len(expected) * (165 + len(expected) - 1)  # with a copy to each other GPU
+    assert len(validation["checks"]) == len(expected) * (165 + len(expected) - 1) + 1  # a copy to each other GPU; sound
 
 
 def test_torch_computes_after_activation_despite_an_override(python, report):

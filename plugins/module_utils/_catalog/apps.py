@@ -23,7 +23,8 @@ _FINETUNE = App(
     targets=CORE_SDK_TARGETS,  # bitsandbytes has kernels for the same
     needs_compiler=True,  # for TRL's loss
     check="finetune",
-    start="trl sft --use_peft --model_name_or_path MODEL --dataset_name DATASET --output_dir tuned",
+    commands=("finetune={python} {apps}/finetune.py {dtype}",),
+    start="finetune MODEL DATA.jsonl --output_dir tuned",
     download_gb=0.2,
     disk_gb=0.7,
     source="pypi",
@@ -61,7 +62,7 @@ _COMFYUI = App(
     torch=">=2.7",
     pythons=("3.12", "3.13"),
     commands=(
-        "comfyui={python} {files}/main.py {--cpu} --listen {listen} --base-directory {data} "
+        "comfyui={python} {files}/main.py {--cpu} --listen {listen} --port {port} --base-directory {data} "
         "--database-url sqlite:///{data}/user/comfyui.db",
     ),
     folders=(
@@ -70,7 +71,8 @@ _COMFYUI = App(
     ),
     service="comfyui",
     check="comfyui",
-    start="comfyui  # then open http://{host}:8188; models go into {data}/models",
+    port="8188",
+    start="comfyui  # then open http://{host}:{port}; models go into {data}/models",
     download_gb=0.8,
     disk_gb=1.6,
     source="comfyui",
@@ -78,7 +80,7 @@ _COMFYUI = App(
 
 
 def _llama_cpp(build: str, title: str, file: str, sha256: str, **fields: Any) -> App:
-    layers, suffix = " -ngl 999" * (build != "cpu"), ".exe" * (build == "windows")
+    suffix = ".exe" * (build == "windows")
     return App(
         name=f"llama_cpp_{build}",
         build_of="llama_cpp",
@@ -87,11 +89,12 @@ def _llama_cpp(build: str, title: str, file: str, sha256: str, **fields: Any) ->
         url=f"https://github.com/ggml-org/llama.cpp/releases/download/b12500/llama-b12500-bin-{file}",
         sha256=sha256,
         commands=(
-            f"llama-server={{files}}/llama-server{suffix} --host {{listen}}{layers}",
-            f"llama-cli={{files}}/llama-cli{suffix}{layers}",
+            f"llama-server={{files}}/llama-server{suffix} --host {{listen}} --port {{port}}",
+            f"llama-cli={{files}}/llama-cli{suffix}",
         ),
         check="llama_cpp",
-        start="llama-server -m MODEL.gguf  # then open http://{host}:8080",
+        port="8080",  # its own default changes between builds
+        start="llama-server -m MODEL.gguf  # then open http://{host}:{port}",
         source="llama-cpp",
         **{"download_gb": 0.04, "disk_gb": 0.2, **fields},
     )
@@ -157,11 +160,14 @@ _VLLM = App(
     unconfirmed=("wsl",),
     targets=gfx_names("942 950 1100 1101 1102 1103 1150 1151 1152 1200 1201"),
     check="vllm",
-    start="vllm serve MODEL --host {listen}",
+    port="8000",
+    start="vllm serve MODEL --host {listen} --port {port} --gpu-memory-utilization {memory_share}",
     download_gb=1.5,
     disk_gb=5.0,
     source="amd-vllm",
     confidence="primary",
 )
 
+# Of the GPU's memory. A desktop needs some of a card's, and an integrated GPU's is the system's own.
+MEMORY_SHARES = {"card": "0.8", "integrated": "0.5"}
 APPS = (_FINETUNE, _WHISPER, _COMFYUI, *_LLAMA_CPP, _VLLM)

@@ -26,9 +26,11 @@ from .rows import (
     Release,
     Repository,
     Row,
+    Triton,
     WheelSet,
     Zluda,
 )
+from .tritons import TRITONS
 from .wheels import WHEELS
 from .wheels_pytorch import PYTORCH_WHEELS
 from .windows import HIP_SDKS, ZLUDAS
@@ -41,6 +43,7 @@ _FORMS_IN_APPS = {
     "build_of": ("([a-z][a-z0-9_]*)?", "small letters, digits and underscores"),
     "check": (r"(?s).*\S.*", "Python code that fails if the application does not work"),
     "start": (r"\S.*", "a command on one line"),
+    "port": ("[0-9]{0,5}", 'a number in quotes, such as "8080"'),
     "torch": (f"({_BOUND}(,{_BOUND})*)?", 'a range such as ">=2.7,<2.15"'),
     "rocm": (f"({_BOUND}(,{_BOUND})*)?", 'a range such as ">=7.2"'),
     "pythons": (r"3\.[0-9]+", 'versions such as "3.12"'),
@@ -67,6 +70,7 @@ class Catalog:
     gpus: dict[str, Gpu]
     releases: dict[str, Release]
     wheels: dict[str, WheelSet]
+    tritons: dict[str, Triton]
     repositories: dict[str, Repository]
     keys: dict[str, Key]
     downloads: dict[str, Download]
@@ -101,6 +105,7 @@ def load(extra: Mapping[str, Any] | None = None) -> Catalog:
         gpus=_table(Gpu, GPUS, "gpus", tables),
         releases=_table(Release, RELEASES, "releases", tables),
         wheels=_table(WheelSet, (*WHEELS, *PYTORCH_WHEELS), "wheels", tables),
+        tritons=_table(Triton, TRITONS, "tritons", tables),
         repositories=_table(Repository, REPOSITORIES, "repositories", tables),
         keys=_table(Key, KEYS, "keys", tables),
         downloads=_table(Download, DOWNLOADS, "downloads", tables),
@@ -195,6 +200,7 @@ def _check_references(catalog: Catalog) -> None:
         _check_forms(app)
     for wheels in catalog.wheels.values():
         check(f"wheels.{wheels.name}.origin", wheels.origin, (*ORIGINS, "image"))
+        check(f"wheels.{wheels.name}.triton", wheels.triton, ("", *catalog.tritons))
         form = r"[A-Za-z0-9][\w.-]*" + ("" if wheels.nightly_tag else r"==[\w.+!]+")
         if not (wheels.pins and all(re.fullmatch(form, pin) for pin in wheels.pins)):
             raise UserError(f"Each of wheels.{wheels.name}.pins must have the form name==version.")

@@ -11,6 +11,9 @@ _ZLUDA = ("5.7", "6.1", "6.2", "6.4")
 
 def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
     return Gpu(
+        lacks_bf16=name.startswith(("gfx101", "gfx103")) or name in ("gfx803", "gfx900", "gfx902", "gfx906", "gfx90c"),
+        # Triton gives these the buffer descriptor of the Instinct cards, and its kernels then write nothing.
+        triton_variables=("AMDGCN_USE_BUFFER_OPS=0",) if name.startswith("gfx101") else (),
         name=name,
         device_ids=tuple(f"0x{device}" for device in ids.split()),
         products=tuple(products.split(", ")) if products else (),

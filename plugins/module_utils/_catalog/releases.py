@@ -62,8 +62,9 @@ _BRIDGE_7_2 = {**_wsl("rocdxg", _JAMMY_NOBLE, "32.0.23027.2005", "Adrenalin 26.2
 # No driver is documented for 7.14; this is the bridge's own minimum.
 _BRIDGE_7_14 = _wsl("rocdxg", _UBUNTU, "32.0.23027.2005", "Adrenalin 26.2.2")
 _RESETS: dict[str, Any] = {
-    "caveat": "Training can reset the GPU. AMD's workaround is TORCH_BLAS_PREFER_HIPBLASLT=0.",
-    "caveat_targets": ("gfx1201",),
+    "caveat": "Training can reset the GPU. AMD's workaround is TORCH_BLAS_PREFER_HIPBLASLT=0. For a page fault in "
+    "LoRA training, users report PYTORCH_NO_HIP_MEMORY_CACHING=1.",
+    "caveat_targets": ("gfx1200", "gfx1201"),
 }
 
 # fmt: off

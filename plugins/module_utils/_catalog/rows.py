@@ -30,6 +30,8 @@ class Gpu(Row):
     windows_wheels: bool = False  # AMD's PyTorch for native Windows has kernels for it
     hip_sdks: tuple[str, ...] = ()  # those with which users report that ZLUDA drives it
     runs_as: str = ""  # a target whose kernels are known to work for it, under HSA_OVERRIDE_GFX_VERSION
+    lacks_bf16: bool = False  # it has no arithmetic in bf16, so applications are given fp16
+    triton_variables: tuple[str, ...] = ()  # NAME=value, without which Triton's kernels go wrong on it
     kernels: tuple[str, ...] = ()  # the first Linux that drives it well, then older series with a backport
 
 
@@ -70,13 +72,24 @@ class WheelSet(Row):
     targets: tuple[str, ...]  # what it has kernels for
     targets_confirmed: bool = True
     broken_targets: tuple[str, ...] = ()  # those of them on which it is known not to work
+    caveat: str = ""  # a known problem ...
+    caveat_targets: tuple[str, ...] = ()  # ... with these GPUs
     listed_targets: tuple[str, ...] = ()  # if AMD's guide offers it for only some of them
     device_packs: bool = False  # kernels come with the extra device-<target>
     needs_system_rocm: bool = False
     windows_pythons: tuple[str, ...] = ()  # empty unless it is also built for Windows
+    triton: str = ""  # the row of the Triton that comes with it on Linux; empty where none can be asked
     numpy: str = ""  # a requirement, for builds that predate NumPy 2
     download_gb: float = 0.0  # sizes are estimates
     disk_gb: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Triton(Row):
+    """A series of Triton, named like ``3.8``."""
+
+    lacks: tuple[str, ...] = ()  # targets for which it compiles nothing
+    fails_in_bf16: tuple[str, ...] = ()  # targets for which it aborts the process at a product in bf16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +118,7 @@ class App(Row):
     title: str = ""
     check: str  # a file in _probe/workloads, or Python code
     start: str  # what the user types
+    port: str = ""  # on which it serves
     packages: tuple[str, ...] = ()  # for pip
     index_url: str = ""  # used beside the general index
     overrides: tuple[str, ...] = ()  # pins that win over what any package asks for

@@ -14,6 +14,7 @@ SOURCES = {
     "miniforge": "github.com/conda-forge/miniforge",
     "zluda": "github.com/lshqqytiger/ZLUDA, as SD.Next and ComfyUI-Zluda use it",
     "pypi": "The packages' own metadata and code",
+    "triton": "Kernels that were compiled with Triton's own wheels, and github.com/triton-lang/triton",
     "comfyui": "github.com/Comfy-Org/ComfyUI",
     "llama-cpp": "github.com/ggml-org/llama.cpp's releases, as AMD's guide and public installers name them",
     "amd-vllm": "AMD's vLLM installation guide, rocm.docs.amd.com/projects/ai-ecosystem",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from .._base.versions import numbers
+from .._base.versions import numbers, series
 from .rows import WheelSet
 
 
@@ -30,6 +30,17 @@ _NEXT = "https://stable.repo.amd.com/rocm/whl-next/"
 _MULTI_ARCH = "https://repo.amd.com/rocm/whl-multi-arch/"
 
 
+# By the series of torch. Before 2.4, PyPI's Triton has no compiler for AMD that could be asked.
+_USUAL_TRITONS = {"2.4": "3.0", "2.5": "3.1", "2.6": "3.2", "2.7": "3.3", "2.8": "3.4", "2.9": "3.5", "2.10": "3.6"}
+_USUAL_TRITONS |= {"2.11": "3.6", "2.12": "3.7", "2.13": "3.7", "2.14": "3.8", "2.15": "3.9"}
+_AMDS_TRITONS = {"10.0.0": "3.8", "10.1.0": "3.8", "10.2.0": "3.9"}
+
+
+def triton_for(torch: str, amds_rocm: str = "") -> str:
+    """Return the series of Triton that a torch requires. From ROCm 10, AMD's builds take that of their release."""
+    return _AMDS_TRITONS.get(amds_rocm) or _USUAL_TRITONS.get(series(torch), "")
+
+
 def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidence: str, **fields: Any) -> WheelSet:
     return WheelSet(
         name=f"amd-{rocm}-torch{versions.split()[0]}",
@@ -39,6 +50,7 @@ def _amd(rocm: str, url: str, versions: str, pythons: tuple[str, ...], confidenc
         pythons=pythons,
         targets=CORE_SDK_TARGETS,
         device_packs=True,
+        triton=triton_for(versions, rocm),
         download_gb=2.5,
         disk_gb=6.8,
         source="amd-pytorch",
@@ -69,6 +81,7 @@ def _image(rocm: str, tag: str, targets: tuple[str, ...], *, is_legacy: bool = F
         pythons=(python,),
         targets=targets,
         targets_confirmed=not is_legacy,
+        triton=triton_for(torch, rocm),
         download_gb=10.0,
         disk_gb=30.0,
         source="amd-pytorch",
@@ -89,6 +102,7 @@ def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
         targets=_supported_by(rocm),
         targets_confirmed=False,
         needs_system_rocm=light,
+        triton=triton_for(pins.split("==")[1]),
         numpy="numpy==1.26.4" if numbers(rocm) < (7,) else "",
         download_gb=2.0 if light else 4.0,
         disk_gb=6.0 if light else 14.0,
@@ -96,6 +110,10 @@ def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
     )
 
 
+WIDE_ATTENTION: dict[str, Any] = {
+    "caveat": "Attention with head size 512, as in the VAE of diffusion models, fails or gives wrong numbers.",
+    "caveat_targets": ("gfx1100", "gfx1151"),
+}
 _310_312 = ("3.10", "3.12")
 _311_314 = python_range(11, 14)
 _WINDOWS_TOO = {"windows_pythons": _311_314}
@@ -107,7 +125,8 @@ WHEELS = (
     _amd("10.2.0", _NEXT, "2.14.0 0.29.0 2.11.0.3", _311_314, "primary", **_WINDOWS_TOO, **_FOR_INSTINCT),
     _amd("10.2.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_FOR_INSTINCT),
     _amd("10.1.0", _NEXT, "2.14.0 0.29.0a0 2.11.0.3", python_range(10, 14), "secondary", **_WINDOWS_TOO),
-    _amd("10.1.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_WINDOWS_TOO, **_FOR_INSTINCT),
+    _amd("10.1.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_WINDOWS_TOO, **_FOR_INSTINCT,
+         **WIDE_ATTENTION),
     _amd("10.1.0", _NEXT, "2.12.0 0.27.0 2.11.0", _311_314, "primary", **_FOR_INSTINCT),
     _amd("10.0.0", _NEXT, "2.13.0 0.28.0 2.11.0.2", _311_314, "primary", **_WINDOWS_TOO),
     _amd("10.0.0", _NEXT, "2.12.0 0.27.0 2.11.0", _311_314, "primary"),

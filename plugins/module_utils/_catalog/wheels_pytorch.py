@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._base.versions import numbers
 from .rows import WheelSet
-from .wheels import gfx_names, python_range, trio_pins
+from .wheels import WIDE_ATTENTION, gfx_names, python_range, trio_pins, triton_for
 
 _URL = "https://download.pytorch.org/whl/"
 # The torch release from which each target is built.
@@ -44,12 +44,14 @@ def _stable(versions: str, indexes: str, pythons: tuple[str, ...]) -> list[Wheel
             pins=trio_pins(f"rocm{rocm}", versions),
             pythons=pythons,
             targets=_targets(torch, rocm),
+            triton=triton_for(torch),
             numpy="numpy<2" if numbers(torch) < (2, 3) else "",
             download_gb=9.0 if numbers(rocm) >= (7, 14) else 4.0,
             disk_gb=17.7 if numbers(rocm) >= (7, 14) else 14.0,
             source="pytorch-ci",
             # The matrix names torch alone. Only some of its companions were seen in lock files.
             confidence="secondary" if torch.startswith(("2.10", "2.11", "2.14", "2.15")) else "inferred",
+            **(WIDE_ATTENTION if rocm == "7.2" and numbers(torch) >= (2, 13) else {}),
         )
         for rocm in indexes.split()
     ]
@@ -79,6 +81,7 @@ PYTORCH_WHEELS = (
         url=f"{_URL}nightly/rocm10.0",
         pins=("torch", "torchvision", "torchaudio"),
         nightly_tag="rocm10.0",
+        triton="main",
         pythons=python_range(11, 14),
         targets=(*_targets("2.15", "10.0"), "gfx1250"),
         download_gb=9.0,

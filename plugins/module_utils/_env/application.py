@@ -20,10 +20,11 @@ from .._base.owned.receipts import Receipts
 from .._base.workspace import downloads, workspace
 from .._observe.env.contents import prefix_of, read_text, site_packages
 from .._probe.workloads.base import STARTER
-from . import overrides, start_program
+from . import finetune_program, overrides, start_program
 
 SCHEMA = 1
 _START = inspect.getsource(start_program)  # read on import: after a change of user, the module's files are out of reach
+_PROGRAMS = {"finetune.py": inspect.getsource(finetune_program)}  # a command names one as {apps}/NAME
 _SECONDS_TO_UNPACK = 3600
 
 
@@ -69,6 +70,8 @@ class Application:
         fields = {name: getattr(self, name) for name in ("commands", "data", "folders", "libraries")}
         known = json.dumps({"schema": SCHEMA, "release": self._release(), **fields}, indent=1)
         texts = {self.prefix / STARTER: _START, self.files.with_suffix(".json"): f"{known}\n"}
+        named = {word.removeprefix("{apps}/") for words in self.commands.values() for word in words}
+        texts |= {self.files.with_name(name): text for name, text in _PROGRAMS.items() if name in named}
         for command in self.commands:
             if self.python.suffix == ".exe":  # relative paths, since cmd.exe does not read UTF-8
                 folder = self.prefix / "Scripts"

@@ -26,7 +26,7 @@ def prepare(app: str, command: str, data: str = "") -> tuple[list[str], dict[str
     for folder in known["folders"]:
         os.makedirs(os.path.join(data, folder), exist_ok=True)
     argv = known["commands"][command]
-    for name, value in (("{python}", sys.executable), ("{files}", files), ("{data}", data)):
+    for name, value in (("{python}", sys.executable), ("{apps}", here), ("{files}", files), ("{data}", data)):
         argv = [word.replace(name, value) for word in argv]
     variables = dict(os.environ)
     if known["libraries"]:

@@ -28,8 +28,20 @@ def overruled(variables: dict[str, str | None], given: dict[str, str]) -> list[s
     return [name for name in ours if chosen and (name != SELECTORS[0] or name in chosen)]
 
 
+class _ForRay:
+    """Sets HIP's variable as Ray is imported, which refuses the runtime's alone. It shows the same GPUs as before."""
+
+    @staticmethod
+    def find_spec(name: str, *_where: object) -> None:
+        shown = os.environ.get(SELECTORS[0]) if name.startswith("ray.") else None  # others only look for "ray"
+        if shown:
+            every = ",".join(map(str, range(len(shown.split(",")))))
+            os.environ.setdefault(SELECTORS[1], os.environ.get(SELECTORS[2], every))
+
+
 def apply(prefix: str, variables: dict[str, str | None]) -> None:
     """The caller's choice of devices and the like wins. HSA_* does not: a stale override comes from .bashrc."""
+    sys.meta_path.insert(0, _ForRay)
     if os.environ.get(SETTLED) == prefix:
         return
     os.environ[SETTLED] = prefix

@@ -27,6 +27,8 @@ EXPECTED_OPTION = {
         "build": {"type": "str", "choices": ["rocm", "zluda", "cpu"]},
         "version": {"type": "str"},
         "torchvision": {"type": "bool"},
+        "audio": {"type": "bool"},
+        "requirements": {"type": "list", "elements": "str"},
         "gpus": {
             "type": "list",
             "elements": "dict",

@@ -150,6 +150,7 @@ class _LaterEnvFacts(TypedDict, total=False):
     listing: Listing
     is_changing: bool  # a run has begun a change that can be rolled back, and has not finished it
     image: str  # of a container's launcher
+    has_ffmpeg: bool  # among its programs
 
 
 class EnvFacts(_LaterEnvFacts):
@@ -305,6 +306,8 @@ class Facts(_LaterFacts):
     system_python: PythonFacts | None
     services: list[str] | None  # those of ours that are running; None without systemd
     build_files: list[str]  # which of gcc, libc6-dev and python3-dev are there, under whatever package's name
+    loader_has_rocm: bool  # its cache lists libraries in /opt/rocm
+    has_ffmpeg: bool  # the system has the program, under whatever package's name
     cache: CacheFacts  # the owner's wheel cache
     disks: Disks
     apt: AptFacts | None
@@ -320,4 +323,4 @@ def absent_env(path: str) -> EnvFacts:
 def completed(facts: Any) -> Facts:
     """Facts that an earlier release has stored lack the keys that came later."""
     later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None, "build_files": [], "services": None}
-    return cast(Facts, {**later, "cache": NO_CACHE, **facts})
+    return cast(Facts, {**later, "cache": NO_CACHE, "loader_has_rocm": True, "has_ffmpeg": False, **facts})

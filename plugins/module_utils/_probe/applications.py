@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from .._base.findings import Finding, blocker
+from .._base.findings import Finding, blocker, listed
 from .._base.processes import Outcome
 from .expectation import Subject
 from .verdict import count
-from .workloads import base, comfyui, finetune, llama_cpp, own_code, vllm, whisper
+from .workloads import base, comfyui, finetune, llama_cpp, own_code, tiny_models, vllm, whisper
 
 WORKLOADS = {each.__name__.rpartition(".")[2]: each for each in (comfyui, finetune, llama_cpp, vllm, whisper)}
-MODULES = (base, own_code, *WORKLOADS.values())
+MODULES = (base, own_code, tiny_models, *WORKLOADS.values())
+_IS_MISSING = re.compile("ModuleNotFoundError|is not installed|is not on the PATH|cannot open shared object")
+_OF_PACKAGES = re.compile("ImportError|ModuleNotFoundError|AttributeError|TypeError|binary incompatibility")
+_LINES_SHOWN = 5
 
 
 def workload(app: Mapping[str, str]) -> Any:
@@ -24,14 +28,19 @@ def not_run(app: Mapping[str, str]) -> dict[str, Any]:
 
 
 def judge(
-    app: Mapping[str, str], events: Sequence[Mapping[str, Any]], outcome: Outcome, subject: Subject
+    app: Mapping[str, str],
+    events: Sequence[Mapping[str, Any]],
+    outcome: Outcome,
+    subject: Subject,
+    requirements: Sequence[str] = (),
 ) -> tuple[dict[str, Any], list[Finding]]:
     """It has passed only if every step has reported. How its Python ends after that is for the probe to find."""
     steps = {event["name"]: event for event in events if event["event"] == "step"}
-    checks, cause = [], ""
+    checks, cause, error = [], "", ""
     for name in workload(app).Workload.STEPS:
         step = steps.get(name, {"error": f"The check {outcome.ending} without a result. {outcome.tail(5)}".strip()})
-        cause = step.get("error", "").replace("Wrong: ", "", 1)
+        error = step.get("error", "")
+        cause = re.sub("^(Wrong|Miscomputed): ", "", error)
         checks.append({"name": name, "passed": "value" in step, "detail": step.get("value", cause)})
         if "value" not in step:
             break
@@ -39,12 +48,29 @@ def judge(
     result = {**not_run(app), "status": "passed" if is_right else "failed", "checks": checks}
     if is_right:
         return result, []
-    remedy = f"Run {subject.setup} again. If that does not help, see docs/guide/applications.md#if-a-check-fails."
+    remedy = _remedy(app, error, subject, requirements)
     if outcome.timed_out and name not in steps:
         remedy = "A first run compiles kernels. Raise rocm_validate_timeout, or --timeout for rocm-check."
     where = "" if workload(app) is own_code else f" at the step {name}"
     summary = f"{app['title']} does not work: its check failed{where}."
     return result, [blocker("app_check_failed", summary, evidence=cause, remedy=remedy)]
+
+
+def _remedy(app: Mapping[str, str], error: str, subject: Subject, requirements: Sequence[str]) -> str:
+    """Name setup only where it has something to install. ``requirements`` are the user's lines that limit versions."""
+    manual = "See docs/guide/applications.md#if-a-check-fails."
+    if error.startswith("Miscomputed"):
+        return f"Do not trust this build on this GPU. Try another rocm_version. {manual}"
+    named = [line for line in requirements if re.search(rf"(?i)\b{re.split('[<>=!~]', line)[0]}\b", error)]
+    if lines := (named or requirements) if _OF_PACKAGES.search(error) else ():
+        shown = listed([*lines[:_LINES_SHOWN], *["others"] * (len(lines) > _LINES_SHOWN)])
+        return (
+            f"Your packages ask for {shown}, which may not suit {app['title']}. Allow more versions there, or give "
+            f"them an environment of their own: run {subject.setup} with -e rocm_env_name=NAME -e rocm_apps=none."
+        )
+    if _IS_MISSING.search(error):
+        return f"Run {subject.setup} again, which installs what is missing. {manual}"
+    return f"Save this error in a file, and run ./run doctor FILE. {manual}"
 
 
 def describe(results: Sequence[Mapping[str, Any]]) -> Iterator[str]:

@@ -116,12 +116,15 @@ CHECKS = (
 )
 # fmt: on
 TRAINING = Check("training", "training", score="loss")
+AUDIO = Check("torchaudio_files", "sound files", score="exact")
 Depth = Literal["quick", "normal", "deep"]
 _QUICK = ("copy", "matmul", "softmax")  # they compile nothing, and need little memory
 
 
 def together(devices: Sequence[str], depth: Depth) -> Iterator[tuple[Check, str, str | None]]:
-    """The fp32 checks that take several devices: each with its device, and that to copy to. A CPU plays two."""
+    """Yield the fp32 checks that are not for each device: with a device, and that to copy to. A CPU plays two."""
+    if devices and depth != "quick":
+        yield AUDIO, devices[0], None
     for source in () if depth == "quick" else devices:
         for target in (target for target in devices if target != source):
             yield Check(f"copy_to_{target}", "copies between GPUs", score="exact"), source, target

@@ -22,6 +22,7 @@ from .._observe.inspect import startup
 from . import applications, login, stored
 from .expectation import Expected, affects_gpu
 from .runner import FRAMEWORKS, validate
+from .verdict import attention
 
 _INTERRUPTED = 130
 _JOBS = ("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "SGE_TASK_ID")  # a scheduler gives a job its share of the GPUs
@@ -114,7 +115,7 @@ def table(result: Mapping[str, Any], title: str) -> Iterator[str]:
             (each["name"], each["dtype"]): each for each in result["checks"] if each["device"] == device["device"]
         }
         target = f" ({device['gfx']})" if device["gfx"] else ""
-        yield f"\n{device['device']}: {device['name']}{target}{speeds.get(device['device'], '')}"
+        yield f"\n{device['device']}: {device['name']}{target}{speeds.get(device['device'], '')}{attention(device)}"
         yield _line("Check (error)", *device["dtypes"])
         for name in dict.fromkeys(name for name, _dtype in checks):
             yield _line(name, *(_cell(checks.get((name, dtype))) for dtype in device["dtypes"]))

@@ -44,9 +44,11 @@ class Expected:
     build: str = ""
     version: str = ""
     torchvision: bool = False
+    audio: bool = False
     gpus: Sequence[Row] = ()  # gfx, name, and the runtime's index where that is known
     targets: Sequence[str] = ()
     apps: Sequence[Row] = ()
+    requirements: Sequence[str] = ()
     variables: Mapping[str, str | None] = field(default_factory=dict)  # those that are set on purpose
     in_force: Mapping[str, str] = field(default_factory=dict)  # those that the probe reports
     origins: Mapping[str, str] = field(default_factory=dict)  # where each of them is set

@@ -50,10 +50,13 @@ FURTHER = {
     "solver": "torch.linalg on the GPU, as in some diffusion schedulers",
     "copies between GPUs": "models that are spread over several GPUs",
     "all-reduce": "training on several GPUs",
+    "sound files": "torchaudio.load and torchaudio.save",
 }
 _WORKAROUNDS = {
     "wide attention": _PLAIN_ATTENTION,
     **dict.fromkeys(("copies between GPUs", "all-reduce"), "Use one GPU at a time, or run doctor for the cause."),
+    "sound files": "They need FFmpeg's libraries and the torchcodec that setup installs. If another has replaced it, "
+    "run pip uninstall torchcodec. Then run {subject.setup}.",
     "fused optimizer": "Remove fused=True; in a Trainer, set optim='adamw_torch'.",
     **dict.fromkeys(
         ("other convolutions", "batch norm", "recurrent layers", "recurrent dropout"), f"{_OTHER_RELEASE} {_NO_MIOPEN}"
@@ -63,11 +66,17 @@ _WORKAROUNDS = {
 _NO_KERNELS = re.compile("invalid device function|hipErrorInvalidImage|kernel image|TensileLibrary|NoBinaryForGpu")
 _NO_PACK = re.compile("hipErrorInvalidValue|(HIP|CUDA) error: invalid argument")
 _NO_COMPILER = re.compile(r"Failed to find C compiler|Python\.h|^CalledProcessError")
-_NO_HEADERS = re.compile("HIPRTC_ERROR_COMPILATION|file not found|miopenStatusUnknownError")
+_NO_HEADERS = re.compile("HIPRTC_ERROR_COMPILATION|file not found")
+_OF_MIOPEN = re.compile(r"MIOpen(?:\(HIP\))?:? Error\b.*")
+_NO_TARGET = re.compile("unsupported target: 'gfx")
 _NO_MEMORY = re.compile("out of memory|OutOfMemory")
 _GPU_FAULT = re.compile("illegal memory access|hipErrorIllegal|launch failure|hipErrorLaunchFailure")
 
 _NO_TRAINING = f"Do not train with this installation. {DRIVER}"
+_ONLY_TRITON = (
+    "Only Triton's kernel is wrong. Set AMDGCN_USE_BUFFER_OPS=0 and TORCH_DISABLE_NATIVE_JIT=1 in rocm_variables, and "
+    "delete ~/.triton/cache, which keeps the wrong kernels."
+)
 _WRONG = {
     "result_not_finite": "A result holds NaN or infinity.",
     "training_stalled": "A small network does not learn.",
@@ -97,18 +106,35 @@ def place(step: Result) -> str:
     return f"{step['name']} ({step['dtype']} on {step['device']})" if "device" in step else str(step["name"])
 
 
-def explain(failed: Sequence[Result], output: str, subject: Subject) -> Iterator[Finding]:
-    """One finding for each cause, however many checks show it. MIOpen gives its reason only in the ``output``."""
+def explain(failed: Sequence[Result], output: str, subject: Subject, targets: Mapping[str, str]) -> Iterator[Finding]:
+    """Yield one finding for each cause, however many checks show it. ``targets`` has each device's gfx target.
+
+    MIOpen gives its reason only in the ``output``.
+    """
     causes: dict[str, list[Result]] = {}
     for check in failed:
         causes.setdefault(_cause(check), []).append(check)
+    wrong = [check for cause in _WRONG for check in causes.get(cause, ())]
+    if wrong and all(
+        each["name"] == "attention_wide" and targets[each["device"]].startswith("gfx11") for each in wrong
+    ):
+        causes = {cause: checks for cause, checks in causes.items() if cause not in _WRONG}
+        yield warning(
+            "wide_attention_wrong",
+            f"This will give wrong numbers: {FURTHER['wide attention']}. Language models are not affected.",
+            evidence=f"{place(wrong[0])}: {_detail(wrong[0])}. This PyTorch is known to do that on healthy cards.",
+            remedy=_PLAIN_ATTENTION,
+        )
     for cause, checks in causes.items():
         names = _once(check["name"] for check in checks)
         more = f" (and {len(checks) - 1} more, in {_few(names)})" if len(checks) > 1 else ""
         evidence = f"{place(checks[0])}: {_detail(checks[0])}{more}"
+        if "miopenStatus" in (checks[0]["error"] or "") and (own := _OF_MIOPEN.search(output)):
+            evidence += f" {own[0][:300]}"
         if cause in _WRONG:
             way = f" Only head size 512 is wrong. {_PLAIN_ATTENTION}" if names == ["attention_wide"] else ""
-            yield blocker(cause, _WRONG[cause], evidence=evidence, remedy=_NO_TRAINING + way)
+            remedy = _ONLY_TRITON if {check["family"] for check in wrong} == {"triton"} else _NO_TRAINING + way
+            yield blocker(cause, _WRONG[cause], evidence=evidence, remedy=remedy)
             continue
         lost = _once({**NEEDED, **FURTHER}[check["family"]] for check in checks)
         what = _ERRORS[cause].format(subject=subject)
@@ -139,12 +165,17 @@ def _remedy(check: Result, output: str, windows: bool) -> str:
     error, family = check["error"], check["family"]
     if family == "recurrent dropout" and "rocrand" in error + output:
         return f"A rocRAND header is missing. Use dropout=0 in the layer, and nn.Dropout after it. {_NO_MIOPEN}"
-    if _NO_HEADERS.search(error):
+    is_miopens = "miopenStatus" in error
+    if _NO_HEADERS.search(error + output * is_miopens):
         if windows:
             return f"MIOpen needs C++ headers: install Visual Studio Build Tools with the C++ workload. {_NO_MIOPEN}"
         return f"MIOpen needs C++ headers: install g++ (gcc-c++ with dnf), or run doctor for other causes. {_NO_MIOPEN}"
     if _NO_KERNELS.search(error):
         return RUN_SETUP
+    if is_miopens:
+        return f"{_OTHER_RELEASE} {_NO_MIOPEN}"
+    if family == "triton" and _NO_TARGET.search(output):
+        return "This Triton cannot compile for this GPU. Run {subject.setup} again: it sets TORCH_DISABLE_NATIVE_JIT=1."
     if family == "triton":
         return "Set TORCH_DISABLE_NATIVE_JIT=1, so that PyTorch does this without Triton."
     return _WORKAROUNDS.get(family, f"Do this step on the CPU. {_OTHER_RELEASE}") if family in FURTHER else DRIVER

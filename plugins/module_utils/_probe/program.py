@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
-from .checks import Check, Depth, Order, Single, Whole, for_dtype, together
+from .checks import AUDIO, Check, Depth, Order, Single, Whole, for_dtype, together
 from .together import all_reduce, peer_copy
 
 Tensor = Any
@@ -240,6 +240,15 @@ class Checks:
                 losses[epoch] += loss.item()
         return losses[-1] / losses[0]
 
+    def attention_kernel(self) -> str:
+        """Tell "fused" from "math" by the operations that autograd has recorded for one call."""
+        query = self.put(self.normal(1, 2, 128, 64)).requires_grad_()
+        nodes = [self.functional.scaled_dot_product_attention(query, query, query, is_causal=True).grad_fn]
+        self.settle()
+        for node in nodes:
+            nodes += [each for each, _place in node.next_functions if each and each not in nodes]
+        return "fused" if any("Attention" in node.name() for node in nodes) else "math"
+
     def gflops(self, device: str) -> float:
         """The best of three products, after one that warms up."""
         size = min(self.size, 1024 if device == "cpu" else 2048)
@@ -299,6 +308,8 @@ class Probe:
                     return  # nothing else can work
             if label == "fp32" and self.depth != "quick":
                 step("speed", partial(_speeds, checks))
+            if label == "fp16" and self.depth != "quick":
+                step("attention_kernel", checks.attention_kernel)
 
     def check_together(self, devices: list[str]) -> None:
         import torch
@@ -306,7 +317,18 @@ class Probe:
         members = devices if devices[1:] else devices * 2
         for check, device, target in together(devices, self.depth):
             work = partial(peer_copy, torch, device, target) if target else partial(all_reduce, torch, members)
+            work = partial(_sound_files, torch, os.path.dirname(self.events)) if check is AUDIO else work
             self.step(check.name, work, device=device, dtype="fp32")
+
+
+def _sound_files(torch: Any, folder: str) -> float:
+    """Count the samples that torchaudio's save and load have changed by more than 16 bits explain."""
+    import torchaudio
+
+    path, tone = os.path.join(folder, "tone.wav"), torch.sin(torch.arange(8000) / 5)[None] / 2
+    torchaudio.save(path, tone, 16000)
+    back, rate = torchaudio.load(path)
+    return float((~((back - tone).abs() <= 2**-14)).sum() if (back.shape, rate) == (tone.shape, 16000) else 8000)
 
 
 def _speeds(checks: Checks) -> dict[str, float]:

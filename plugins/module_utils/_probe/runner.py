@@ -93,7 +93,7 @@ def validate(
             results.append(applications.not_run(app))
             continue
         recorded = run(_name_of(applications.workload(app)), "Workload", dict(app), f"{app['title']}: ")
-        own, findings = applications.judge(app, *recorded, subject)
+        own, findings = applications.judge(app, *recorded, subject, expected.requirements if expected else ())
         results.append(own)
         if findings:
             result.update(status="failed", findings=ranked([*result["findings"], *findings]))

@@ -15,6 +15,7 @@ _KINDS = {
     "build": str,
     "version": str,
     "torchvision": bool,
+    "audio": bool,
     "gpus": list,
     "targets": list,
     "variables": dict,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._base.findings import Finding, blocker, blockers, info, ranked, warning
 from .._base.processes import Outcome
 from .._base.versions import numbers
-from .checks import Check, Depth, for_dtype, together
+from .checks import AUDIO, Check, Depth, for_dtype, together
 from .expectation import Expected, Subject, build_findings, gpu_findings
 from .failures import DRIVER, RUN_SETUP, explain, place
 from .frameworks import SHAPES
@@ -28,6 +28,7 @@ _FOR_ANY_DTYPE = {"exact": 0.0, "chance": 6.0, "loss": 0.5}  # a network that do
 _SPEED = Check("speed", "products")
 _NO_TORCHVISION = re.compile("ModuleNotFoundError: (No module named 'torchvision'$|import of torchvision halted)")
 _NOT_YET_THERE = re.compile("not implemented for '(Half|BFloat16)'|`fused=True` requires")
+_NO_LIBRARY = re.compile(r"^.*lib(?:roc|hip|amd|hsa|MIOpen|rccl)[\w-]*\.so[.0-9]*: cannot open shared.*$", re.MULTILINE)
 _COMPLETE_SINCE = (2, 5)
 _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again."
 
@@ -59,22 +60,27 @@ def judge(
         shared = together([device["device"] for device in devices], depth)
         due.update({(device, "fp32", check.name): check for check, device, _target in shared})
     timings = [step for step in steps if step["name"] == "speed" and "value" in step]
-    measured = [step for step in steps if "device" in step and step not in timings]
+    kernels = {step["device"]: step.get("value") for step in steps if step["name"] == "attention_kernel"}
+    devices = [{**each, "attention": kernels.get(each["device"])} for each in devices]
+    measured = [
+        step for step in steps if "device" in step and step not in timings and step["name"] != "attention_kernel"
+    ]
     checks = [_check(step, due.get(_key(step), _SPEED), _why_skipped(step, version, expected)) for step in measured]
     speeds = [_speed(step) for step in timings]
     failed = [check for check in checks if not (check["passed"] or check["skipped"])]
     reported = set(map(_key, checks))
 
     findings = [
-        *_setup_findings(setup, kind, expected, subject),
-        *explain(failed, outcome.stderr, subject),
+        *_setup_findings(setup, kind, expected, subject, outcome.stderr),
+        *explain(failed, outcome.stderr, subject, {each["device"]: each["gfx"] or "" for each in devices}),
+        *_attention_findings(devices),
         *_speed_findings(speeds),
     ]
     if {"event": "end"} not in events:
         status = "timed_out" if outcome.timed_out else "crashed" if events or outcome.returncode != 127 else "failed"
     elif blockers(findings):
         status = "failed"
-    elif (missing := [key for key in due if key not in reported]) or not checks:
+    elif (missing := [key for key in due if key not in reported]) or all(each["name"] == AUDIO.name for each in checks):
         status = "failed"
         findings.append(incomplete(missing))
     elif failed:
@@ -109,6 +115,8 @@ def _why_skipped(step: Event, version: str, expected: Expected) -> str | None:
     error = step.get("error", "")
     if _NO_TORCHVISION.match(error) and not expected.torchvision:
         return "torchvision is not installed, and was not planned"
+    if step["name"] == AUDIO.name and error and not expected.audio:
+        return "torchaudio cannot load and save files here, and that was not planned"
     may_lack = numbers(version) < _COMPLETE_SINCE and (step["device"] == "cpu" or step["dtype"] == "bf16")
     return f"torch {version} is too old for it" if may_lack and _NOT_YET_THERE.search(error) else None
 
@@ -146,7 +154,9 @@ def _speed(step: Event) -> dict[str, Any]:
     return {"device": step["device"], "gflops": own, "cpu_gflops": cpu, "speedup": round(own / max(cpu, 0.1), 2)}
 
 
-def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected, subject: Subject) -> Iterator[Finding]:
+def _setup_findings(
+    setup: Mapping[str, Event], kind: str, expected: Expected, subject: Subject, output: str
+) -> Iterator[Finding]:
     if "import" not in setup:
         return
     if error := setup["import"].get("error"):
@@ -169,7 +179,11 @@ def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected, s
     yield from build_findings(expected, build, subject)
     if "devices" not in setup:
         return
-    if not setup["devices"].get("value"):
+    if not setup["devices"].get("value") and (lacking := _NO_LIBRARY.findall(output)):  # JAX only logs that
+        summary = f"{subject.title} cannot load a library of ROCm, so it sees no GPU."
+        remedy = f"Run {subject.setup} again: it installs ROCm's libraries."
+        yield blocker("rocm_libraries_missing", summary, evidence=lacking[-1].strip()[-400:], remedy=remedy)
+    elif not setup["devices"].get("value"):
         cause = expected.unplanned_variables()
         evidence = f"{setup['devices'].get('error', 'torch.cuda.device_count() is 0')} {cause}".strip()
         remedy = "Remove that variable and open a new terminal. " if cause else ""
@@ -178,6 +192,25 @@ def _setup_findings(setup: Mapping[str, Event], kind: str, expected: Expected, s
         yield blocker("gpu_not_visible", summary, evidence=evidence, remedy=remedy)
     elif kind == "gpu":
         yield from gpu_findings(expected, setup["devices"]["value"], subject)
+
+
+def _attention_findings(devices: Sequence[Event]) -> Iterator[Finding]:
+    """Warn where a setting turns the fused kernel on. Older cards have none."""
+    for device in (each for each in devices if each["attention"] == "math" and each["device"] != "cpu"):
+        has_one = (device["gfx"] or "").startswith(("gfx11", "gfx12"))
+        remedy = "Set rocm_experimental_flash_attention=true, or try a later rocm_version."
+        yield (warning if has_one else info)(
+            "attention_not_fused",
+            "Attention does not run on a fused kernel. Long texts, large images and video need far more memory.",
+            evidence=f"{device['device']} ({device['gfx'] or device['name']}) used the math kernel in fp16.",
+            remedy=remedy if has_one else "PyTorch has none for this GPU. If memory runs out, use shorter inputs.",
+        )
+
+
+def attention(device: Event) -> str:
+    """Say which kernel attention ran on. Earlier releases and the quick check have not looked."""
+    words = {"fused": "; attention on a fused kernel", "math": "; attention on the slow math kernel"}
+    return words.get(device.get("attention") or "", "")
 
 
 def _speed_findings(speeds: Sequence[Event]) -> Iterator[Finding]:

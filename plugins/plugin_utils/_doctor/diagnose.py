@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -33,14 +34,17 @@ _ABOUT_SETUP = frozenset(
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
     "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable env_on_network "
     "dkms_not_paired dkms_pin_unused "
-    "lock_incomplete lock_mismatch driver_in_tree native_jit_disabled setting_ignored".split()
+    "audio_needs_ffmpeg lock_incomplete lock_mismatch driver_in_tree native_jit_disabled setting_ignored".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(
     "distribution_unsupported override_impossible python_unsupported route_unavailable wheels_lack_target "
     "wheels_unavailable".split()
 )
+RUN_AGAIN = re.compile("Run (repair|setup)(?! with|; if)")  # as it is, without another setting
 _ABOUT_LINUX_SIDE = ("torch_not_installed", "wsl_gpu_unsupported", "wsl_no_dxg", "windows_too_old")
-_ADVISORY = frozenset(("framework_unlisted", "wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus"))
+_ADVISORY = frozenset(
+    ("build_caveat", "framework_unlisted", "wsl_gpu_unlisted", "wsl_release_caveat", "wsl_several_gpus")
+)
 
 
 @dataclass(frozen=True)
@@ -153,12 +157,26 @@ def _examine(
     causes = [each if each.basis != "host" and log.scene.in_container else _for_host(facts, each) for each in causes]
     if failed and blockers(known):  # validation has said what went wrong, and had fresh groups
         causes = [cause for cause in causes if cause.finding["id"] not in ("error_unknown", "login_stale")]
+        causes = [_without_loop(case, cause) for cause in causes]
     elif failed:  # of a host that is half set up, only what fits the error is of interest
         causes = [cause for cause in causes if cause.basis != "host"]
     variables = {f"rocm_{name}": value for name, value in implied.items()}
     return _Result(
         case, as_found.envs[0], variables, inspection, causes, _validation(case, inherited), _words(log, causes)
     )
+
+
+def _without_loop(case: Case, cause: Cause) -> Cause:
+    """Take "run setup" or "run repair" out of a failed validation's remedy, where neither would change anything."""
+    remedy, has_work = cause.finding["remedy"], any(each.certain for each in case.plan.actions)
+    if cause.repairs or has_work or cause.finding["id"] == "app_check_failed" or not RUN_AGAIN.match(remedy):
+        return cause
+    others = "".join(f" {each}" for each in re.split(r"(?<=\.) (?=[A-Z])", remedy) if each.startswith("Or "))
+    remedy = (
+        "Setup and repair have nothing left to change here. Try a new environment with another rocm_env_name, then "
+        f"with another rocm_version.{others} To report it, run ./run doctor -e rocm_report_public=true."
+    )
+    return replace(cause, finding={**cause.finding, "remedy": remedy})
 
 
 def _for_host(facts: Facts, cause: Cause) -> Cause:

@@ -86,9 +86,10 @@ def replace(case: Case, name: str, instead: Sequence[str]) -> list[Repair]:
 
 
 def runtime(case: Case) -> list[Repair]:
-    kinds = ("remove_packages", "system_packages", "amdgpu_install")
-    text = listed(each.text for each in case.plan.actions if each.place == "system" and each.kind in kinds)
-    is_due = case.plan.steps.runtime.pending and _may_run(case, "runtime")
+    step, kinds = case.plan.steps.runtime, ("remove_packages", "system_packages", "amdgpu_install")
+    own = (each for each in case.plan.actions if each.kind in kinds or each.subject.startswith("/etc/ld.so."))
+    text = listed(each.text for each in own if each.place == "system")
+    is_due = (step.pending or step.ldconfig) and _may_run(case, "runtime")
     return [Repair(text, "roles", "rocm_runtime", root=True)] if is_due else []
 
 

@@ -192,6 +192,8 @@ def _from_host(scene: Scene, rule: Rule, traces: Sequence[Trace], known: Finding
     if line and not scene.is_own:  # a failed task has shown its message already
         finding = {**finding, "evidence": f"{finding['evidence'].removesuffix('.')}. {scene.quote(line)}"}
     repairs = [repair for trace in traces for repair in trace.repairs]
+    if repairs and all(trace.weak for trace in traces) and not scene.is_own:  # the host alone would not show it
+        finding = {**finding, "remedy": f"{finding['remedy']} Give repair this log too, with -e rocm_error_log=FILE."}
     return Cause(finding, "host_and_log" if line else "host", rule.confirm, repairs)
 
 

@@ -106,6 +106,14 @@ class Context:
         )
 
 
+def runs_as(ctx: Context, wheels: WheelSet, target: str) -> str | None:
+    """Return the target whose kernels a GPU would use: its own, or under an override another's; or None."""
+    if target in wheels.targets:
+        return target
+    other = ctx.catalog.gpus[target].runs_as
+    return other if other in wheels.targets and wheels.targets_confirmed and not ctx.in_wsl else None
+
+
 def manager_of(facts: Facts) -> str | None:
     return "apt" if facts["apt"] else "dnf" if facts.get("dnf") else None
 

@@ -189,9 +189,11 @@ class HostPlan:
     def public(self) -> dict[str, Any]:
         """See docs/reference/formats.md."""
         first, actions, is_ready = self.envs[0], self.actions, self.verdict == "ready"
-        as_other = any(
-            env.options.become or (env.steps.validate.enabled and env.steps.validate.become) for env in self.envs
-        )
+        for_root = [self.text_of(action) for action in actions if action.needs_root]
+        for env in self.envs if is_ready else ():
+            for_root += [f"act as the user {env.options.user}"] * env.options.become
+            if env.steps.validate.enabled and env.steps.validate.become and not env.options.become:
+                for_root.append("validate with groups that this login does not have yet")
         return {
             **first.public(),
             "verdict": self.verdict,
@@ -203,7 +205,9 @@ class HostPlan:
             "actions": [self.text_of(action) for action in actions],
             "download_gb": round(sum(action.download_gb for action in actions), 1),
             "disk_gb": round(sum(action.disk_gb for action in actions), 1),
-            "needs_root": is_ready and (as_other or any(action.needs_root for action in actions)),
+            "needs_root": bool(for_root),
+            "root_steps": list(dict.fromkeys(for_root)),
+            "uninstalls_system": self.uninstall.system,
             "is_upgrade": first.steps.pytorch.is_upgrade,
             "keeps": first.keeps if is_ready else "nothing",
             "only_adds": only_adds(self.envs),

@@ -100,6 +100,7 @@ class RuntimeStep:
     receipt: File | None = None
     installs: bool = False
     files: Sequence[File] = ()
+    ldconfig: bool = False
     record: Sequence[Change] = ()
 
     @property
@@ -194,8 +195,23 @@ class Build:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Audio:
+    """What torchaudio needs to load and save files."""
+
+    reader: str = ""  # pip's line for it
+    works: bool = False  # once the step is done
+    conda: Sequence[str] = ()  # what is missing
+    pip: Sequence[str] = ()
+
+    @property
+    def pending(self) -> bool:
+        return bool(self.conda or self.pip)
+
+
+@dataclass(frozen=True, kw_only=True)
 class PytorchStep(Versioned):
     build: Build = Build()
+    audio: Audio = Audio()
     python: str = ""
     may_switch: bool = False
     keep_versions: int = 2

@@ -11,7 +11,7 @@ from typing import Any
 from ...module_utils._observe.cache import Size
 from ...module_utils._probe import applications
 from ...module_utils._probe.runner import FRAMEWORKS
-from ...module_utils._probe.verdict import count
+from ...module_utils._probe.verdict import attention, count
 from .._doctor.installed import each_once, main_content
 
 Report = Mapping[str, Any]
@@ -141,6 +141,8 @@ def _starts(plan: Mapping[str, Any]) -> Iterator[str]:
 def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Iterator[str]:
     checks = validation["checks"]
     counts = f": {count(checks, ' agree with the fp64 reference')}" if checks else ""
+    if broken := [app["title"] for app in validation.get("apps", ()) if app["status"] == "failed"]:
+        counts = f" for {', '.join(broken)}" + f". {_title(plan)} itself works{counts}" * bool(checks)
     yield from _row("Validation", validation["status"].replace("_", " ") + counts)
     if validation["torch"]:
         yield from _row(_title(plan), validation["torch"]["version"])
@@ -151,7 +153,7 @@ def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Itera
         if speed := speeds.get(device["device"]):
             text += f"; matmul {speed['gflops']:.0f} GFLOPS"
             text += "" if device["device"] == "cpu" else f", {speed['speedup']:.1f} times the CPU"
-        yield from _row("Device", text)
+        yield from _row("Device", text + attention(device))
     families = [(check.get("family") or check["name"].split("_")[0], check) for check in checks]
     faulty = {family for family, check in families if not (check["passed"] or check.get("skipped"))}
     if passed := [family for family, check in families if check["passed"] and family not in faulty]:

@@ -60,7 +60,7 @@ class Settings:
     version: str = setting(
         "auto", VERSION, _STACK,
         'The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto is 10.1.0 in '
-        "WSL and 10.2.0 on native Linux, and never downgrades an environment.")
+        "WSL and for RX 5000 and RX 6000 cards, and 10.2.0 otherwise. It never downgrades an environment.")
     gfx_targets: tuple[str, ...] = setting(
         (), TARGETS, _STACK,
         "The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they are detected.")
@@ -176,7 +176,7 @@ class Settings:
         "Block a host with too little disk space. The sizes are estimates; false turns the blocker into a warning.")
     check_servers: bool = setting(
         True, BOOLEAN, "setup windows",
-        "Before the first change, stop if a server that the plan needs does not answer within ten seconds.")
+        "Before the first change, ask the servers that the plan needs, and stop if a download would fail.")
     download_timeout: int = setting(
         14400, COUNT, "driver runtime conda pytorch container",
         "Seconds that one download and install may take.")

@@ -6,7 +6,7 @@ argument_specs:
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
-          is 10.1.0 in WSL and 10.2.0 on native Linux, and never downgrades an environment.
+          is 10.1.0 in WSL and for RX 5000 and RX 6000 cards, and 10.2.0 otherwise. It never downgrades an environment.
         type: str
         default: auto
       rocm_gfx_targets:

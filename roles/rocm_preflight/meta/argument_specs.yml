@@ -6,7 +6,7 @@ argument_specs:
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
-          is 10.1.0 in WSL and 10.2.0 on native Linux, and never downgrades an environment.
+          is 10.1.0 in WSL and for RX 5000 and RX 6000 cards, and 10.2.0 otherwise. It never downgrades an environment.
         type: raw
       rocm_gfx_targets:
         description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
@@ -139,7 +139,8 @@ argument_specs:
           a warning.
         type: raw
       rocm_check_servers:
-        description: Before the first change, stop if a server that the plan needs does not answer within ten seconds.
+        description: Before the first change, ask the servers that the plan needs, and stop if a download would
+          fail.
         type: raw
       rocm_download_timeout:
         description: Seconds that one download and install may take.
@@ -412,7 +413,7 @@ argument_specs:
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
-          is 10.1.0 in WSL and 10.2.0 on native Linux, and never downgrades an environment.
+          is 10.1.0 in WSL and for RX 5000 and RX 6000 cards, and 10.2.0 otherwise. It never downgrades an environment.
         type: raw
       rocm_gfx_targets:
         description: The GPU targets, such as [gfx1100], for hosts where the GPU cannot be seen. By default they
@@ -545,7 +546,8 @@ argument_specs:
           a warning.
         type: raw
       rocm_check_servers:
-        description: Before the first change, stop if a server that the plan needs does not answer within ten seconds.
+        description: Before the first change, ask the servers that the plan needs, and stop if a download would
+          fail.
         type: raw
       rocm_download_timeout:
         description: Seconds that one download and install may take.

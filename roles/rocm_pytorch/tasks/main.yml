@@ -78,6 +78,10 @@
       poll: 1
       when: __rocm_pytorch_step.build.wheels is not none
 
+    - name: Install what sound files need
+      ansible.builtin.include_tasks: audio.yml
+      when: (__rocm_pytorch_step.audio.conda + __rocm_pytorch_step.audio.pip) | length > 0
+
     - name: Install another framework
       ansible.builtin.include_tasks: framework.yml
       when: __rocm_pytorch_step.build.sdk is not none

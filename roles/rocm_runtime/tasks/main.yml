@@ -52,20 +52,17 @@
       become: true
       when: __rocm_runtime_step.receipt is not none and not __rocm_runtime_step.dry_run
 
-    - name: Set ROCm's paths
-      when: __rocm_runtime_step.files | length > 0
+    - name: Write the path settings
+      gfxlab.rocm.system_file:
+        path: "{{ item.path }}"
+        content: "{{ item.content }}"
       become: true
-      block:
-        - name: Write the path settings
-          gfxlab.rocm.system_file:
-            path: "{{ item.path }}"
-            content: "{{ item.content }}"
-          loop: "{{ __rocm_runtime_step.files }}"
-          loop_control:
-            label: "{{ item.path }}"
-          register: __rocm_runtime_paths
+      loop: "{{ __rocm_runtime_step.files }}"
+      loop_control:
+        label: "{{ item.path }}"
 
-        - name: Update the loader's cache # noqa: no-handler (validation in this play needs it)
-          ansible.builtin.command: ldconfig
-          changed_when: true
-          when: __rocm_runtime_paths is changed
+    - name: Update the loader's cache
+      ansible.builtin.command: ldconfig
+      become: true
+      changed_when: true
+      when: __rocm_runtime_step.ldconfig

@@ -10,7 +10,8 @@ argument_specs:
         type: int
         default: 2
       rocm_check_servers:
-        description: Before the first change, stop if a server that the plan needs does not answer within ten seconds.
+        description: Before the first change, ask the servers that the plan needs, and stop if a download would
+          fail.
         type: bool
         default: true
       rocm_proxy:

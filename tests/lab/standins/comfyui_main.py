@@ -1,4 +1,7 @@
-"""A stand-in for ComfyUI's main.py: the options and the part of the API that release 0.3.64 has, and four nodes."""
+"""A stand-in for ComfyUI's main.py: the options and the part of the API that release 0.3.64 has, and a few nodes.
+
+Its sampler and its VAE are single layers of the checkpoint.
+"""
 
 import argparse
 import http.server
@@ -24,6 +27,22 @@ ANSWERS = {
 }
 
 
+def weights(path):
+    with open(path, "rb") as stream:
+        table, data = json.loads(stream.read(int.from_bytes(stream.read(8), "little"))), bytearray(stream.read())
+    return {
+        name: torch.frombuffer(data[slice(*each["data_offsets"])], dtype=torch.half).view(each["shape"]).float()
+        for name, each in table.items()
+    }
+
+
+def layers(values, model, start, *names):
+    values = values.to(DEVICE)
+    for name in names:
+        values = torch.nn.functional.conv2d(values, model[f"{start}{name}.weight"].to(DEVICE), padding=1)
+    return values.cpu()
+
+
 def compute(graph, name):
     kind = graph[name]["class_type"]
     given = {
@@ -39,6 +58,19 @@ def compute(graph, name):
         kernel = (torch.outer(line, line) / line.sum() ** 2).repeat(3, 1, 1, 1)
         image = torch.nn.functional.pad(given["image"].permute(2, 0, 1)[None], (radius,) * 4, "reflect")
         return torch.nn.functional.conv2d(image.to(DEVICE), kernel.to(DEVICE), groups=3).cpu()[0].permute(1, 2, 0)
+    if kind == "CheckpointLoaderSimple":
+        return weights(os.path.join(OPTIONS.base_directory, "models/checkpoints", given["ckpt_name"]))
+    if kind in ("CLIPTextEncode", "ConditioningZeroOut"):
+        return None
+    if kind == "EmptyLatentImage":
+        return torch.zeros(1, 4, given["height"] // 8, given["width"] // 8)
+    if kind == "KSampler":
+        noise = torch.randn(given["latent_image"].shape, generator=torch.Generator().manual_seed(given["seed"]))
+        return layers(noise, given["model"], "model.diffusion_model.", "input_blocks.0.0", "out.2")
+    if kind == "VAEDecode":
+        large = torch.nn.functional.interpolate(given["samples"], scale_factor=8, mode="bilinear")
+        image = layers(large, given["vae"], "first_stage_model.taesd_decoder.", "1", "19")
+        return (image * float(os.environ.get("STAND_IN_FAULT", 1)) + 0.5)[0].permute(1, 2, 0)
     pixels = bytes((given["images"] * 255).clamp(0, 255).byte().flatten().tolist())
     Image.frombytes("RGB", tuple(given["images"].shape[:2]), pixels).save(stream := io.BytesIO(), "png")
     return stream.getvalue()

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 import types
 from importlib import metadata
@@ -21,12 +22,29 @@ def release(version):
     return tuple(map(int, re.findall("[0-9]+", version)[:2]))
 
 
-def uses_triton(version):
-    """As torch/_native decides it, which torch 2.13.0 already has."""
+def triton_in_use(version):
+    """Return the series of Triton that torch calls in eager mode, as torch/_native decides it; or None."""
     if release(version) < (2, 13) or os.environ.get("TORCH_DISABLE_NATIVE_JIT") == "1":
-        return False
-    found = [each for name in ("triton", "triton-rocm") for each in metadata.distributions(name=name)]
-    return any(release(each.version) >= (3, 6) for each in found)
+        return None
+    found = [release(each.version) for name in ("triton", "triton-rocm") for each in metadata.distributions(name=name)]
+    return next((each for each in found if each >= (3, 6)), None)
+
+
+def compile_outer_product(triton, gfx, dtype):
+    """Fail as the real compilers do. test_real_triton.py holds this function to them."""
+    is_gfx10 = gfx.startswith(("gfx101", "gfx103"))
+    if gfx == "gfx900" or (gfx == "gfx906" and triton < (3, 8)) or (is_gfx10 and triton >= (3, 9)):
+        print(f"error: unsupported target: '{gfx}'", file=sys.stderr)
+        raise RuntimeError("PassManager::run failed")
+    if is_gfx10 and dtype == "bfloat16":
+        print("LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.fdot2.bf16.bf16", file=sys.stderr, flush=True)
+        os.abort()
+
+
+def has_fused_attention(gfx):
+    """As AOTriton 0.12 and later: none before gfx11, and for most Radeon cards only on request."""
+    is_asked = os.environ.get("TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL") == "1"
+    return gfx in "gfx90a gfx942 gfx950 gfx1100 gfx1151 gfx1201".split() or (is_asked and gfx[:5] in ("gfx11", "gfx12"))
 
 
 @functools.cache
@@ -66,7 +84,7 @@ def multiply(left, right):
 
 def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name, result: result):
     """``find_gpus`` returns (name, gfx) pairs or raises. ``tamper`` may spoil the result of any operation."""
-    triton, current = uses_triton(version), {}
+    triton, current = triton_in_use(version), {}
 
     class HipTensor(torch.Tensor):
         @classmethod
@@ -78,6 +96,12 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
                 raise RuntimeError("Expected all tensors to be on the same device, but found cuda:0 and cpu!")
             if triton and name in ("bmm", "matmul") and is_outer_product(*args[:2]):
                 build_launcher()
+                compile_outer_product(triton, current["gfx"], str(args[0].dtype).removeprefix("torch."))
+                if current["gfx"].startswith("gfx101") and os.environ.get("AMDGCN_USE_BUFFER_OPS") != "0":
+                    return super().__torch_function__(function, classes, args, kwargs) * 0  # reported, not reproduced
+            if name == "scaled_dot_product_attention" and not has_fused_attention(current["gfx"]):
+                with torch.nn.attention.sdpa_kernel(torch.nn.attention.SDPBackend.MATH):
+                    return tamper(name, super().__torch_function__(function, classes, args, kwargs))
             if name == "matmul" and args[0].dtype != torch.float32:  # as a GPU does it, and far faster on a CPU
                 product = multiply(*args)
                 if current["gfx"].startswith("gfx11"):  # its matrix units: rounding hides this, except at a true 0

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""A stand-in for llama-server, with the output of build 9222. It computes nothing: the next token is the next byte.
+"""A stand-in for llama-server, with the output of build 9222 and the default port of later ones.
 
-Like the real one, it goes on with the CPU when its backend cannot load. The file "backend" beside it names that.
+It computes nothing: the next token is the next byte. Like the real one, it goes on with the CPU when its backend cannot
+load. The file "backend" beside it names that.
 """
 
 import glob
@@ -39,6 +40,9 @@ if "--list-devices" in sys.argv:
 options = dict(zip(sys.argv[1:], sys.argv[2:], strict=False))
 if FAULT == "crash" or not Path(options["-m"]).read_bytes().startswith(b"GGUF"):
     sys.exit("main: exiting due to model loading error")
+if FAULT == "abort":
+    frame = "/opt/llama/libggml-base.so.0(_ZN13llama_context6decodeERK11llama_batch+0x1b4)[0x7f3a5c2e1d34]\n"
+    sys.exit(f"ggml-cuda.cu:97: ROCm error\nROCm error: out of memory\n{frame * 20}")
 if WORKS:
     print(f"load_tensors: offloaded {0 if FAULT == 'cpu' else 2}/2 layers to GPU", file=sys.stderr, flush=True)
-http.server.HTTPServer((options["--host"], int(options["--port"])), Handler).serve_forever()
+http.server.HTTPServer((options["--host"], int(options.get("--port", 9931))), Handler).serve_forever()

@@ -117,6 +117,8 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         system_python=python.system_python(host),
         services=files.services(host),
         build_files=python.build_files(host),
+        loader_has_rocm=b"/opt/rocm" in host.read_bytes("/etc/ld.so.cache"),
+        has_ffmpeg=any(host.is_program(f"{folder}/ffmpeg") for folder in ("/usr/bin", "/usr/local/bin")),
         cache=cache.observe(host.path(account["home"])),
         disks={"system": disk(host, "/opt"), "home": disk(host, account["home"]), "env": disk(host, prefix)},
         apt=apt.observe(host, packages),

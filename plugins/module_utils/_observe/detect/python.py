@@ -13,7 +13,9 @@ from ..env.contents import conda_packages, distributions, is_unfinished, python_
 
 _BASES = ("miniforge3", "mambaforge", "miniconda3", "anaconda3")
 _SIGNS_OF_ENVIRONMENT = ("conda-meta/history", "bin/python", "python.exe", "Scripts/python.exe")
-_TORCH_FAMILY = re.compile(r"(py|lib)?torch|triton|amd-torch|rocm|tensorflow-rocm|jax-rocm|onnxruntime-ep-|numpy$|pip$")
+_TORCH_FAMILY = re.compile(
+    r"(py|lib)?torch|triton|amd-torch|rocm|tensorflow-rocm|jax-rocm|onnxruntime-ep-|numpy$|pip$|soundfile$"
+)
 
 
 def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
@@ -63,6 +65,7 @@ def environment(host: Host, path: str) -> EnvFacts:
         health=health.observe(prefix),
         kit=kit.observe(prefix),
         listing=listing.observe(prefix),
+        has_ffmpeg=host.is_program(f"{path}/bin/ffmpeg"),
         is_changing=undo.is_open(prefix),
         image=entering.image_of(host.read(f"{path}/run")) if kind == "other" else "",
     )

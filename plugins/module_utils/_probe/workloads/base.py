@@ -1,6 +1,7 @@
 """What the applications' checks share. The environment's own Python runs this folder, on Linux and on Windows.
 
 Each file has a class Workload, whose STEPS run in order. A step returns what it has measured, in words, or raises.
+A check runs the line that setup prints, so the two cannot differ. It adds only what a tiny model needs.
 """
 
 # This runs outside Ansible.
@@ -11,28 +12,50 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import runpy
+import shlex
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..program import Probe
 
 STARTER = "share/gfxlab-rocm/apps/start.py"
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # a proxy cannot reach this host's loopback
+_LINE = re.compile(r"(& '(?:[^']|'')*'|\S+)(.*)")  # PowerShell is given the command's path
+# Of a native backtrace, or of Python's.
+_FRAME = re.compile(r'^(.*\[0x[0-9a-f]+\]\s*$|#[0-9]+ +0x.*|  File ".*(\n    .*)*)', re.MULTILINE)
+_SECONDS_TO_END = 30
 
 
 class Wrong(Exception):
+    """The application does not work."""
+
+
+class Miscomputed(Exception):
     """The application ran, and its result is not right."""
 
 
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise Wrong(otherwise)
+
+
+def require_right(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Miscomputed(otherwise)
+
+
+def last_words(output: str) -> str:
+    """Return the end of a program's output, without the backtrace that would push the cause out of it."""
+    return "\n".join(filter(str.strip, _FRAME.sub("", output).splitlines()))[-1000:]
 
 
 class Base(Probe):
@@ -46,6 +69,8 @@ class Base(Probe):
 
     def run(self) -> None:
         os.environ.update(HF_HUB_OFFLINE="1", HF_HOME=os.path.join(self.folder, "hub"))
+        programs = (os.path.dirname(sys.executable), sysconfig.get_path("scripts"), os.environ.get("PATH", ""))
+        os.environ["PATH"] = os.pathsep.join(programs)  # as in the activated environment
         with self.open:
             for name in self.STEPS:
                 if self.step(name, getattr(self, name)) is None:
@@ -57,25 +82,65 @@ class Base(Probe):
 
         return str(torch.cuda.get_device_name(0)) if self.kind == "gpu" else "the CPU"
 
+    def printed(self, usual: str, filled: Mapping[str, str]) -> list[str]:
+        """Return the start line with its placeholders filled, or ``usual`` if it starts another program."""
+        name, line = usual.partition(" ")[0], _LINE.match(self.app["start"])
+        is_its = line and line[1].rstrip("'").rpartition("\\")[2] == name
+        words = [name, *shlex.split(line[2], comments=True)] if line and is_its else usual.split()
+        return [filled.get(word, word) for word in words]
+
     def command(self, name: str, *options: str) -> tuple[list[str], dict[str, str]]:
-        """What the start command runs, and its variables; but with a data folder of the check's own."""
-        prepare = runpy.run_path(os.path.join(sys.prefix, STARTER))["prepare"]
-        argv, variables = prepare(self.app["name"], name, os.path.join(self.folder, "data"))
-        return [*argv, *options], variables
+        """Return what a command runs, and its variables. One of ours gets a data folder of the check's own."""
+        with contextlib.suppress(FileNotFoundError, KeyError):
+            prepare = runpy.run_path(os.path.join(sys.prefix, STARTER))["prepare"]
+            argv, variables = prepare(self.app["name"], name, os.path.join(self.folder, "data"))
+            return [*argv, *options], variables
+        program = shutil.which(name)
+        require(program, f"The command {name} is not installed.")
+        return [str(program), *options], dict(os.environ)
+
+    def complete(self, *words: str) -> str:
+        """Run a command to its end, and return what it printed."""
+        argv, variables = self.command(*words)
+        done = subprocess.run(argv, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        output = done.stdout.decode("utf-8", "replace").strip()
+        require(done.returncode == 0, f"{words[0]} exited with status {done.returncode}: {last_words(output)}")
+        return output
 
     @contextlib.contextmanager
-    def server(self, name: str, options: Sequence[str], ready: str) -> Iterator[Server]:
-        """The options are followed by a free port. ``ready`` is a path that answers once it has started."""
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        argv, variables = self.command(name, *options, str(port))
+    def server(self, words: Sequence[str], listen: str, ready: str) -> Iterator[Server]:
+        """Start a server on the loopback, by the option ``listen``, and wait until the path ``ready`` answers."""
+        argv, variables = self.command(*words, listen, "127.0.0.1")
+        named = [int(argv[place + 1]) for place, word in enumerate(argv) if word == "--port"][-1:]
         path = os.path.join(self.folder, "server.log")
-        with open(path, "wb") as log, subprocess.Popen(argv, env=variables, stdout=log, stderr=log) as child:
-            try:
-                yield Server(child, port, path).once_it_answers(ready)
-            finally:
-                child.kill()
+        with _free_port(*named) as port, open(path, "wb") as log:
+            argv += ["--port", str(port)] * ([port] != named)
+            with subprocess.Popen(argv, env=variables, stdout=log, stderr=log) as child:
+                try:
+                    yield Server(child, port, path).once_it_answers(ready)
+                finally:
+                    child.terminate()  # so that it ends its workers
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        child.wait(_SECONDS_TO_END)
+                    child.kill()
+
+
+@contextlib.contextmanager
+def _free_port(wanted: int = 0) -> Iterator[int]:
+    """Yield the command's own port, or another if that is taken, as by the user's running server.
+
+    The UDP port of that number is held meanwhile, which keeps another user's check from choosing it too.
+    """
+    with socket.socket(type=socket.SOCK_DGRAM) as held:
+        try:
+            socket.create_server(("127.0.0.1", wanted)).close()
+            held.bind(("127.0.0.1", wanted))
+        except OSError:
+            wanted = 0
+        if not wanted:
+            with socket.create_server(("127.0.0.1", 0)) as free:
+                wanted = free.getsockname()[1]
+        yield wanted
 
 
 class Server:
@@ -91,7 +156,7 @@ class Server:
     def pause(self) -> None:
         time.sleep(0.2)
         if self.child.poll() is not None:
-            raise Wrong(f"The server exited with status {self.child.returncode}: {self.output()[-1000:].strip()}")
+            raise Wrong(f"The server exited with status {self.child.returncode}: {last_words(self.output())}")
 
     def once_it_answers(self, path: str) -> Server:
         while True:

@@ -1,51 +1,86 @@
-"""Start ComfyUI as its command does, and have it blur an image: a convolution on its device, without a model."""
+"""Start ComfyUI as printed. It blurs an image, of which the result is known, and draws with a tiny model."""
 
 from __future__ import annotations
 
 import io
+import os
 import urllib.parse
+from typing import Any
 
-from .base import Base, require
+from .base import Base, require, require_right
+from .tiny_models import save_diffusion
 
+_MODEL = "tiny.safetensors"
 _SIZE, _RADIUS = 64, 4
 _LEFT, _RIGHT = (200, 40, 120), (40, 200, 20)
 
 
 class Workload(Base):
-    STEPS = ("start", "graph")
+    STEPS = ("start", "graph", "picture")
 
     def start(self) -> str:
-        options = ("--listen", "127.0.0.1", "--port")
-        self.api = self.open.enter_context(self.server("comfyui", options, "/system_stats"))
+        line = self.printed("comfyui", {})
+        self.api = self.open.enter_context(self.server(line, "--listen", "/system_stats"))
         stats = self.api.ask("/system_stats")
         device = stats["devices"][0]
         require(device["type"] == self.device.partition(":")[0], f"The server computes on {device['name']}.")
         name = device["name"].partition(" : ")[0]
         return f"the server of version {stats['system']['comfyui_version']} starts on {name}"
 
-    def graph(self) -> str:
+    def _image(self, graph: dict[str, object]) -> Any:
         from PIL import Image
 
-        job = self.api.ask("/prompt", {"prompt": _graph()})["prompt_id"]
+        job = self.api.ask("/prompt", {"prompt": graph})["prompt_id"]
         while not (done := self.api.ask(f"/history/{job}").get(job)):
             self.api.pause()
         errors = [each.get("exception_message", "") for _kind, each in done["status"]["messages"]]
         require(done["status"]["status_str"] == "success", f"The graph failed. {''.join(errors)}")
         query = urllib.parse.urlencode(done["outputs"]["show"]["images"][0])
-        image = Image.open(io.BytesIO(self.api.read(f"/view?{query}"))).convert("RGB")
+        return Image.open(io.BytesIO(self.api.read(f"/view?{query}"))).convert("RGB")
+
+    def graph(self) -> str:
+        image = self._image(_blurring())
         left, before, after, right = (image.getpixel((x, _SIZE // 2)) for x in (8, _SIZE // 2 - 1, _SIZE // 2, 56))
         # Far from the edge a blur keeps the colour. At the edge it mixes the two, by as much on either side.
         kept = all(abs(left[n] - _LEFT[n]) <= 1 and abs(right[n] - _RIGHT[n]) <= 1 for n in range(3))
         even = all(abs(before[n] + after[n] - _LEFT[n] - _RIGHT[n]) <= 2 for n in range(3))
         mixed = _LEFT[0] - 10 > before[0] > after[0]
-        require(kept and even and mixed, f"Blurring {_LEFT} beside {_RIGHT} gave {left}, {before}, {after}, {right}.")
+        found = f"Blurring {_LEFT} beside {_RIGHT} gave {left}, {before}, {after}, {right}."
+        require_right(kept and even and mixed, found)
         return "a graph gives the right image"
 
+    def picture(self) -> str:
+        """Load, sample and decode twice. NaN anywhere on the way gives a blank picture, whatever the seed."""
+        folder = os.path.join(self.folder, "data", "models", "checkpoints")
+        os.makedirs(folder, exist_ok=True)
+        save_diffusion(os.path.join(folder, _MODEL))
+        one, other = (self._image(_drawing(seed)) for seed in (1, 2))
+        colours = min(len(each.getcolors(_SIZE * _SIZE) or ()) for each in (one, other))
+        require_right(colours > _SIZE, f"The picture of a tiny model is blank: it has {colours} colours.")
+        require_right(one.tobytes() != other.tobytes(), "A tiny model draws the same picture for two seeds.")
+        return "it loads a tiny model, samples and decodes"
 
-def _graph() -> dict[str, object]:
-    def node(kind: str, **inputs: object) -> dict[str, object]:
-        return {"class_type": kind, "inputs": inputs}
 
+def node(kind: str, **inputs: object) -> dict[str, object]:
+    return {"class_type": kind, "inputs": inputs}
+
+
+def _drawing(seed: int) -> dict[str, object]:
+    """The text encoder runs, but most of its weights are unset. So its output is replaced by zeros."""
+    how = {"seed": seed, "steps": 2, "cfg": 2.0, "sampler_name": "euler", "scheduler": "normal", "denoise": 1.0}
+    given = {"model": ["load", 0], "positive": ["zero", 0], "negative": ["zero", 0], "latent_image": ["empty", 0]}
+    return {
+        "load": node("CheckpointLoaderSimple", ckpt_name=_MODEL),
+        "text": node("CLIPTextEncode", clip=["load", 1], text="a test"),
+        "zero": node("ConditioningZeroOut", conditioning=["text", 0]),
+        "empty": node("EmptyLatentImage", width=_SIZE, height=_SIZE, batch_size=1),
+        "sample": node("KSampler", **how, **given),
+        "decode": node("VAEDecode", samples=["sample", 0], vae=["load", 2]),
+        "show": node("PreviewImage", images=["decode", 0]),
+    }
+
+
+def _blurring() -> dict[str, object]:
     def plain(colour: tuple[int, int, int]) -> dict[str, object]:
         return node("EmptyImage", width=_SIZE, height=_SIZE, batch_size=1, color=int.from_bytes(bytes(colour), "big"))
 

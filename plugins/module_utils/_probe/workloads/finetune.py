@@ -1,11 +1,14 @@
-"""Train LoRA adapters of a tiny Llama with TRL, and take weights to 4 bits and back."""
+"""Train LoRA adapters of a tiny Llama with the start command, and take weights to 4 bits and back."""
 
 from __future__ import annotations
 
-from typing import Any
+import json
+from pathlib import Path
 
-from .base import Base, require
+from .base import Base, require, require_right
+from .tiny_models import save_llama
 
+_LINE = "finetune MODEL DATA.jsonl --output_dir tuned"
 _STEPS, _WORDS = 30, 32
 _MOST_LOSS_LEFT = 0.5  # a model that learns nothing stays near 1
 _MOST_ERROR = 0.12  # NF4 loses 0.09 of normal numbers, and a wrong kernel 1 or more
@@ -15,42 +18,25 @@ class Workload(Base):
     STEPS = ("lora", "four_bits")
 
     def lora(self) -> str:
-        import datasets
-        import peft
         import torch
-        import transformers
-        import trl
 
-        torch.manual_seed(0)
+        model, data, tuned = (Path(self.folder, name) for name in ("tiny", "data.jsonl", "tuned"))
         sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 4}
-        config = transformers.LlamaConfig(vocab_size=_WORDS, initializer_range=0.1, **sizes)
-        options = trl.SFTConfig(
-            output_dir=self.folder,
-            max_steps=_STEPS,
-            learning_rate=5e-3,
-            logging_steps=1,
-            logging_nan_inf_filter=False,
-            save_strategy="no",
-            report_to="none",
-            disable_tqdm=True,
-            use_cpu=self.kind == "cpu",
-            bf16=False,
-        )
-        options._n_gpu = min(options.n_gpu, 1)  # or it would split the batch over all cards
-        rows = [{"input_ids": [3 + (first + step) % (_WORDS - 3) for step in range(16)]} for first in range(8)]
-        trainer = trl.SFTTrainer(
-            transformers.LlamaForCausalLM(config),
-            options,
-            train_dataset=datasets.Dataset.from_list(rows),
-            processing_class=_tokenizer(),
-            peft_config=peft.LoraConfig(target_modules="all-linear", lora_alpha=16, task_type="CAUSAL_LM"),
-        )
-        trainer.train()
-        used = str(next(trainer.model.parameters()).device)
-        require(used == self.device, f"It trained on {used}, and not on {self.device}.")
-        first, *_others, last = (each["loss"] for each in trainer.state.log_history if "loss" in each)
-        found = f"{_STEPS} LoRA steps on {self.device_name()} took the loss from {first:.2f} to {last:.2f}"
-        require(last < first * _MOST_LOSS_LEFT, f"{found}. It should fall below {first * _MOST_LOSS_LEFT:.2f}.")
+        save_llama(str(model), _WORDS, {**sizes, "initializer_range": 0.1})
+        rows = (" ".join(f"w{3 + (first + step) % (_WORDS - 3)}" for step in range(16)) for first in range(8))
+        data.write_text("".join(json.dumps({"text": row}) + "\n" for row in rows), "utf-8")
+        quick = f"--max_steps {_STEPS} --learning_rate 5e-3 --lora_target_modules all-linear --logging_steps 1"
+        quick += " --logging_nan_inf_filter false --report_to none"
+        line = self.printed(_LINE, {"MODEL": str(model), "DATA.jsonl": str(data)})
+        self.complete(*line, *quick.split(), "--output_dir", str(tuned))
+
+        used = torch.load(tuned / "training_args.bin", weights_only=False)
+        require(self.kind == "cpu" or used.device.type == "cuda", f"It trained on {used.device}, and not on the GPU.")
+        history = json.loads((tuned / f"checkpoint-{_STEPS}/trainer_state.json").read_bytes())["log_history"]
+        first, *_others, last = (float(each["loss"]) for each in history if "loss" in each)
+        dtype = "bf16" if used.bf16 else "fp16" if used.fp16 else "fp32"
+        found = f"{_STEPS} LoRA steps in {dtype} on {self.device_name()} took the loss from {first:.2f} to {last:.2f}"
+        require_right(last < first * _MOST_LOSS_LEFT, f"{found}. It should fall below {first * _MOST_LOSS_LEFT:.2f}.")
         return found
 
     def four_bits(self) -> str:
@@ -63,15 +49,5 @@ class Workload(Base):
         back = functional.dequantize_4bit(packed, state).cpu().float()
         error = float((back - weights.float()).norm() / weights.float().norm())
         found = f"a 4-bit round trip has an error of {error:.2f}"
-        require(error <= _MOST_ERROR, f"{found}. The limit is {_MOST_ERROR}.")
+        require_right(error <= _MOST_ERROR, f"{found}. The limit is {_MOST_ERROR}.")
         return found
-
-
-def _tokenizer() -> Any:
-    import tokenizers
-    import transformers
-
-    words = tokenizers.models.WordLevel({str(number): number for number in range(_WORDS)}, unk_token="0")
-    return transformers.PreTrainedTokenizerFast(
-        tokenizer_object=tokenizers.Tokenizer(words), eos_token="1", pad_token="2"
-    )

@@ -3,9 +3,6 @@
 The model's tables make each token follow the one before it, so the right answer is known.
 """
 
-# This runs outside Ansible.
-# pylint: disable=ansible-bad-function
-
 from __future__ import annotations
 
 import array
@@ -13,9 +10,8 @@ import os
 import random
 import re
 import struct
-import subprocess
 
-from .base import Base, require
+from .base import Base, last_words, require, require_right
 
 _WIDTH, _TOKENS, _COUNT = 288, 259, 8  # three special tokens, and one for each byte
 _FIRST = 3 + ord("a")
@@ -26,17 +22,15 @@ class Workload(Base):
     STEPS = ("devices", "generate")
 
     def devices(self) -> str:
-        argv, variables = self.command("llama-server", "--list-devices")
-        done = subprocess.run(argv, env=variables, capture_output=True, check=False)
-        output = (done.stdout + done.stderr).decode("utf-8", "replace").strip()
-        require(done.returncode == 0, f"llama-server exited with status {done.returncode}: {output[-800:]}")
+        output = self.complete("llama-server", "--list-devices")
         self.chosen, self.name = "none", "the CPU"
         if self.kind == "cpu":
             return "llama-server runs"
         listed = re.findall(r"^ +((?:ROCm|Vulkan)[0-9]+): (.*?)(?: \([0-9]+ MiB.*)?\r?$", output, re.MULTILINE)
         gpus = [each for each in listed if re.search("^ROCm|AMD|Radeon|RADV", " ".join(each))]
         gpus = [each for each in gpus if not _SOFTWARE.search(each[1])]
-        require(gpus, f"llama.cpp lists no AMD GPU, and would use the CPU without a word. It printed: {output[-800:]}")
+        silent = "llama.cpp lists no AMD GPU, and would use the CPU without a word."
+        require(gpus, f"{silent} It printed: {last_words(output)}")
         self.chosen, self.name = gpus[0]
         return f"it lists {self.name} as {self.chosen}"
 
@@ -44,15 +38,15 @@ class Workload(Base):
         path = os.path.join(self.folder, "tiny.gguf")
         with open(path, "wb") as stream:
             stream.write(_model())
-        options = ("-m", path, "--device", self.chosen, "-c", "256", "--verbose", "--host", "127.0.0.1", "--port")
-        with self.server("llama-server", options, "/health") as api:
+        line = self.printed("llama-server -m MODEL.gguf", {"MODEL.gguf": path})
+        with self.server([*line, "--device", self.chosen, "--verbose"], "--host", "/health") as api:
             asked = {"prompt": [1, _FIRST], "n_predict": _COUNT, "temperature": 0}
             text, log = api.ask("/completion", asked)["content"], api.output()
         if self.kind == "gpu":
             moved = re.search(r"offloaded ([0-9]+)/([0-9]+) layers", log)
             require(moved and moved[1] == moved[2], f"It used the CPU: {moved[0] if moved else 'no layers offloaded'}.")
         right = bytes(range(ord("b"), ord("b") + _COUNT)).decode()
-        require(text == right, f"It generated {text!r} on {self.name}, and not {right!r}.")
+        require_right(text == right, f"It generated {text!r} on {self.name}, and not {right!r}.")
         return f"it generates the right {_COUNT} tokens on {self.name}"
 
 

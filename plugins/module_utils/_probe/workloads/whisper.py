@@ -1,4 +1,4 @@
-"""Decode a sound with ffmpeg, and give it to a tiny Whisper on the device and on the CPU."""
+"""Decode a sound with ffmpeg, give it to a tiny Whisper on the device and on the CPU, and run the start command."""
 
 from __future__ import annotations
 
@@ -6,21 +6,22 @@ import os
 import shutil
 import wave
 
-from .base import Base, require
+from .base import Base, last_words, require, require_right
 
 _RATE, _PITCH = 44100, 440
+_TOKENS = 51865  # as in the real models, whose tokenizer the command uses
 _MOST_ERROR = {"gpu": 5e-3, "cpu": 1e-4}  # on a GPU Whisper computes in fp16, in which a healthy CPU scores 8e-4
 
 
 class Workload(Base):
-    STEPS = ("ffmpeg", "model")
+    STEPS = ("ffmpeg", "model", "transcribe")
 
     def ffmpeg(self) -> str:
         import numpy
         import whisper
 
         require(shutil.which("ffmpeg"), "ffmpeg is not on the PATH, and Whisper reads every file with it.")
-        path = os.path.join(self.folder, "tone.wav")
+        path = self.tone = os.path.join(self.folder, "tone.wav")
         with wave.open(path, "wb") as sound:
             sound.setparams((1, 2, _RATE, 0, "NONE", ""))
             tone = 10000 * numpy.sin(2 * numpy.pi * _PITCH * numpy.arange(_RATE) / _RATE)
@@ -36,10 +37,12 @@ class Workload(Base):
 
         torch.manual_seed(0)
         audio = {"n_mels": 80, "n_audio_ctx": 1500, "n_audio_state": 64, "n_audio_head": 2, "n_audio_layer": 2}
-        text = {"n_vocab": 256, "n_text_ctx": 16, "n_text_state": 64, "n_text_head": 2, "n_text_layer": 2}
+        text = {"n_vocab": _TOKENS, "n_text_ctx": 16, "n_text_state": 64, "n_text_head": 2, "n_text_layer": 2}
         model = whisper.Whisper(whisper.ModelDimensions(**audio, **text)).eval()
         for table in (model.decoder.positional_embedding, model.decoder.token_embedding.weight):
             torch.nn.init.normal_(table, std=0.02)  # small, so that the result depends on the layers and the sound
+        self.weights = os.path.join(self.folder, "tiny.pt")
+        torch.save({"dims": {**audio, **text}, "model_state_dict": model.state_dict()}, self.weights)
         mel, tokens = whisper.log_mel_spectrogram(whisper.pad_or_trim(self.audio))[None], torch.arange(16)[None]
         with torch.no_grad():
             heard = model.encoder(mel)
@@ -49,7 +52,16 @@ class Workload(Base):
             found = [heard, model.decoder(tokens.to(self.device), heard)]
         errors = [(found[n].cpu().float() - each).norm() / each.norm() for n, each in enumerate(expected)]
         error, limit = float(torch.stack(errors).max()), _MOST_ERROR[self.kind]
-        require(error <= limit, f"The model's output differs from the CPU's by {error:.1g}. The limit is {limit:g}.")
+        require_right(
+            error <= limit, f"The model's output differs from the CPU's by {error:.1g}. The limit is {limit:g}."
+        )
         if self.kind == "cpu":
             return "the model runs on the CPU, with the same output twice"
         return f"the model's output on {self.device_name()} agrees with the CPU's (error {error:.1g})"
+
+    def transcribe(self) -> str:
+        """Run the command with the tiny model. Its words mean nothing, and it reports a failed file with status 0."""
+        line = self.printed("whisper AUDIO_FILE", {"AUDIO_FILE": self.tone})
+        output = self.complete(*line, "--model", self.weights, "--output_dir", self.folder, "--verbose", "False")
+        require(os.path.exists(os.path.join(self.folder, "tone.txt")), f"It wrote no text: {last_words(output)}")
+        return "the command writes a transcript"

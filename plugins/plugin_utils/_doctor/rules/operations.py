@@ -56,6 +56,13 @@ RULES = (
         ),
     ),
     Rule(
+        id="miopen_timing_failed",
+        summary="MIOpen could not time any way to compute a convolution, so it chose none. No headers are missing.",
+        remedy="Try another rocm_version. Until then, torch.backends.cudnn.enabled = False avoids MIOpen.",
+        confirm="The program works with that setting.",
+        signs=("Invalid elapsed time detected in EvaluateInvokers",), symptoms=MIOPEN_FAILED, odds=0,
+    ),
+    Rule(
         id="numbers_not_finite", is_vague=True, is_silent=True, severity="warning",
         summary="The program computed NaN. The usual causes are fp16 overflow and a learning rate that is too high.",
         remedy="Try bf16 or fp32, and a lower learning rate. Run rocm-check to rule out the GPU.",
@@ -70,8 +77,16 @@ RULES = (
         confirm="The program works with PyTorch's own attention and without compiling.",
         signs=(
             "out of resource: shared memory", "PassManager::run failed", "LLVM ERROR: Cannot select",
-            "unsupported target: 'gfx*", "is invalid or not supported by Flash-Attention",
+            "is invalid or not supported by Flash-Attention",
         ),
+    ),
+    Rule(
+        id="triton_lacks_gpu", where=LINUX, severity="warning",
+        summary="This Triton cannot compile anything for this GPU. Triton 3.9 has dropped RX 5000 and RX 6000 cards.",
+        remedy="For those cards, run setup with -e rocm_version=10.1.0, which has Triton 3.8. Until then, "
+        "TORCH_DISABLE_NATIVE_JIT=1 lets ordinary models run, without torch.compile.",
+        confirm="pip list shows the version of triton.",
+        signs=("unsupported target: 'gfx*",), symptoms=("PassManager::run failed",), odds=0,
     ),
     Rule(
         id="attention_failed", is_vague=True,

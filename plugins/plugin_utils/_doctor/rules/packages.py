@@ -8,10 +8,13 @@ from urllib.parse import urlsplit
 
 from ....module_utils._base.findings import listed
 from ....module_utils._base.versions import numbers
+from ....module_utils._env.startup_variables import LOADER_PATH
 from ....module_utils._formats.inspection import ROCM_LIBRARY, AptSource
 from ..._plan.context import manager_of, missing_packages
+from ..._plan.gpu.triton import SWITCH
 from ..._plan.system import compiler
 from ..._plan.system.conflicts import is_distributions
+from ..._plan.system.system_paths import needs_loader
 from .. import repairs, values
 from ..case import Case
 from ..libraries import missing
@@ -76,6 +79,12 @@ def _libraries(case: Case) -> Iterator[Trace]:
             yield Trace(
                 f"torch {case.rocm_torch['version']} needs a system ROCm, and there is none.", repairs.wheels(case)
             )
+    elif (
+        case.wheels and needs_loader(case.wheels, in_wsl=case.facts["wsl_kernel"]) and not case.facts["loader_has_rocm"]
+    ):
+        own = case.variables.get(LOADER_PATH)
+        if not (own and "rocm" in (own["value"] or "").lower()):
+            yield Trace("ROCm is in /opt/rocm, and the loader does not look there.", repairs.runtime(case))
 
 
 def _libraries_in_log(scene: Scene) -> Iterator[Clue]:
@@ -98,7 +107,8 @@ def _compiler(case: Case) -> Iterator[Trace]:
     env = case.facts["env"]
     if names := compiler.missing(case.facts, is_venv=env["kind"] == "venv", python=env["python_version"]):
         installs = [repair for name in names for repair in repairs.install(case, name)]
-        yield Trace(f"Not installed: {listed(names)}.", installs, weak=True)
+        was_needed = "c_compiler_missing" in str(case.seen.get("failed_validation"))  # repair has no log to go by
+        yield Trace(f"Not installed: {listed(names)}.", installs, weak=not was_needed)
 
 
 # fmt: off
@@ -161,8 +171,8 @@ RULES = (
     ),
     Rule(
         id="rocm_libraries_missing", where=LINUX, reads=_libraries_in_log, given=uses_torch,
-        summary="PyTorch needs a system library that is not installed.",
-        remedy="Run repair or setup. They install it, or a PyTorch that brings its own ROCm.",
+        summary="PyTorch needs a system library that is not installed, or that the loader cannot find.",
+        remedy="Run repair or setup. They make it available, or install a PyTorch that brings its own ROCm.",
         confirm='python -c "import torch" names the library.',
         traces=_libraries, signs=tuple(f"{name}.so*cannot open shared object" for name in _LIBRARIES),
     ),
@@ -170,7 +180,7 @@ RULES = (
         id="c_compiler_missing", where=LINUX,
         reads=lambda scene: ((line, "") for line, _match in scene.matches(values.PYTHON_HEADER)),
         summary="A C compiler or Python's headers are missing. Triton needs them, even for a plain language model.",
-        remedy=f"Run repair, or install gcc, g++, libc6-dev and, for a venv, python3-dev. Or set {compiler.SWITCH}=1, "
+        remedy=f"Run repair, or install gcc, g++, libc6-dev and, for a venv, python3-dev. Or set {SWITCH}=1, "
         "which needs no compiler.",
         confirm="rocm-check fails in matmul_outer.",
         traces=_compiler,

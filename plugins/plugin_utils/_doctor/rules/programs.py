@@ -180,6 +180,7 @@ RULES = (
         confirm="jax.devices() or onnxruntime.get_available_providers() shows only the CPU.",
         signs=(
             "Backend 'rocm' is not in the list of known backends", "Error: Unable to initialize backend 'rocm'",
+            "No AMD GPUs were found, skipping ROCm plugin initialization",
             "ROCMExecutionProvider' is not in available", "MIGraphXExecutionProvider' is not in available",
         ),
     ),
@@ -189,7 +190,10 @@ RULES = (
         remedy="Uninstall pynvml and nvidia-ml-py, which make older torch call amdsmi. In WSL, where amdsmi may see "
         "no GPU, uninstall it too. On Linux, install the amdsmi of the ROCm that is in use, and not PyPI's.",
         confirm='python -c "import amdsmi; amdsmi.amdsmi_init()" fails in the same way.',
-        signs=("AmdSmiLibraryException", "name 'amdsmi' is not defined", "libamd_smi.so: undefined symbol"),
+        signs=(
+            "AmdSmiLibraryException", "name 'amdsmi' is not defined", "libamd_smi.so: undefined symbol",
+            "Drivers not loaded (amdgpu",
+        ),
     ),
     Rule(
         id="rocm_tool_missing", severity="warning", is_vague=True,

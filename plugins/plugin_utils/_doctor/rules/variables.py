@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ....module_utils._env.startup_variables import SELECTORS
 from ....module_utils._formats.facts import GpuFacts
 from ....module_utils._formats.inspection import Assignment
 from ..._plan.gpu.gpus import label
@@ -114,7 +115,8 @@ def _reselect(case: Case) -> list[repairs.Repair]:
         for each in _selectors(case)
         for repair in repairs.drop(case, each, others_may_need_it=not (planned and each["name"] == _RUNTIME_SELECTOR))
     ]
-    return [*dropped, *repairs.variables(case, {_RUNTIME_SELECTOR: planned} if planned else {})]
+    ours = {name: value for name, value in case.plan.variables.items() if planned and name in SELECTORS}
+    return [*dropped, *repairs.variables(case, ours)]
 
 
 def _hidden(case: Case) -> Iterator[Trace]:
@@ -185,8 +187,16 @@ RULES = (
         signs=(
             "invalid device ordinal",
             "HIP_VISIBLE_DEVICES contains more devices than",
-            "use HIP_VISIBLE_DEVICES instead of ROCR_VISIBLE_DEVICES",
         ),
+    ),
+    Rule(
+        id="ray_needs_hip_selector",
+        where=LINUX,
+        summary="Ray, which vLLM uses too, refuses ROCR_VISIBLE_DEVICES unless HIP_VISIBLE_DEVICES is set as well.",
+        remedy="Keep ROCR_VISIBLE_DEVICES. Set HIP_VISIBLE_DEVICES=0 for one GPU, 0,1 for two, and so on. "
+        "An environment from setup does that by itself.",
+        confirm="The program starts with both variables set.",
+        signs=("use HIP_VISIBLE_DEVICES instead of ROCR_VISIBLE_DEVICES",),
     ),
     Rule(
         id="igpu_visible",

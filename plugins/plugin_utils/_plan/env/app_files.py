@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ....module_utils._base.findings import blocker, listed, warning
+from ....module_utils._catalog.apps import MEMORY_SHARES
 from ....module_utils._catalog.rows import App
 from ....module_utils._formats.paths import for_owner
 from .. import record
@@ -17,7 +18,7 @@ _UNITS = "/etc/systemd/system"
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def plan(ctx: Context, env: Environment, rows: Mapping[str, App]) -> Planning[AppsStep]:
+def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Sequence[str]) -> Planning[AppsStep]:
     """``rows`` are by the name in rocm_apps."""
     settings = ctx.settings
     serving = [row.label for row in rows.values() if "{listen}" in " ".join((row.start, *row.commands))]
@@ -40,9 +41,10 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App]) -> Planning[Ap
         yield warning(
             "setting_ignored", summary, evidence=evidence, remedy="Add comfyui to rocm_apps, or leave it out."
         )
+    own = (_files(ctx, name, row, targets) for name, row in rows.items())
     return AppsStep(
         python=env.python.replace(env.path, env.build_path, 1),
-        files=[_files(ctx, name, row) for name, row in rows.items() if row.url or row.commands or row.overrides],
+        files=[each for each in own if each.url or each.commands or each.overrides],
         services=services,
         service_files=(files := [each for service in services for each in service.files]),
         record=record.of_files(*files),
@@ -54,12 +56,24 @@ def pip_lines(row: App) -> list[str]:
     return [*index, *(line.replace("{index}", row.index_url) for line in row.packages)]
 
 
-def start(ctx: Context, env: Environment, row: App) -> str:
-    """For the activated environment. On Windows nothing is activated, so PowerShell gets the command's path."""
-    listen = ctx.settings.apps_listen
-    host = _EVERYWHERE.get(listen, listen)
-    text = row.start.replace("{listen}", listen).replace("{host}", f"[{host}]" if ":" in host else host)
-    text = text.replace("{data}", _data(ctx, row))
+def _filled(ctx: Context, row: App, targets: Sequence[str], text: str) -> str:
+    """Fill in the words that depend on the plan. The start line and the commands get the same ones."""
+    listen, gpus = ctx.settings.apps_listen, [ctx.catalog.gpus[each] for each in targets if each in ctx.catalog.gpus]
+    host, on_cpu = _EVERYWHERE.get(listen, listen), ctx.settings.torch_build == "cpu"
+    words = {
+        "listen": listen,
+        "host": f"[{host}]" if ":" in host else host,
+        "port": row.port,
+        "dtype": "float32" if on_cpu else "float16" if any(gpu.lacks_bf16 for gpu in gpus) else "bfloat16",
+        "memory_share": MEMORY_SHARES["integrated" if any(gpu.integrated for gpu in gpus) else "card"],
+    }
+    text = re.sub(r"\{(--[\w-]+)\}", r"\1" * on_cpu, text)  # such as {--cpu}, which only the CPU build gets
+    return re.sub(r"\{(\w+)\}", lambda match: words.get(match[1], match[0]), text)
+
+
+def start(ctx: Context, env: Environment, row: App, targets: Sequence[str]) -> str:
+    """Return the line to type in the activated environment. On Windows, PowerShell gets the command's path."""
+    text = _filled(ctx, row, targets, row.start).replace("{data}", _data(ctx, row))
     if not env.windows_python:
         return text
     command, _space, rest = text.partition(" ")
@@ -73,12 +87,11 @@ def _data(ctx: Context, row: App) -> str:
     return f"{for_owner(given, ctx.facts['user']) if given else '~/rocm-apps'}/{row.app}"
 
 
-def _files(ctx: Context, name: str, row: App) -> AppFiles:
-    """{--cpu} is that option on the CPU build, and nothing on others."""
-    commands = {}
-    for command, _sign, text in (each.partition("=") for each in row.commands):
-        words = re.sub(r"\{(--[\w-]+)\}", r"\1" * (ctx.settings.torch_build == "cpu"), text).split()
-        commands[command] = [word.replace("{listen}", ctx.settings.apps_listen) for word in words]
+def _files(ctx: Context, name: str, row: App, targets: Sequence[str]) -> AppFiles:
+    """A user's row that takes one of our checks gets the commands that this runs, unless it has its own."""
+    lender = ctx.catalog.apps.get(row.check, row)
+    pairs = (each.partition("=") for each in row.commands or (() if lender.url else lender.commands))
+    commands = {command: _filled(ctx, row, targets, text).split() for command, _sign, text in pairs}
     return AppFiles(
         name=name,
         url=row.url,

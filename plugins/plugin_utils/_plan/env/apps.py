@@ -20,7 +20,7 @@ from ..gpu import app_fit, gpus
 from ..model import Action, Environment, Notes, Planning, Stop, installing
 from ..steps import AppsStep, Build, PackagesStep, PipInstall, Steps
 from ..system import compiler
-from . import app_files
+from . import app_files, audio
 from .environment import fixed_python, python_for
 
 _ROLES = ("apps", "pytorch", "packages")
@@ -30,6 +30,7 @@ _ROLES = ("apps", "pytorch", "packages")
 class Apps:
     rows: Sequence[App] = ()
     step: AppsStep = field(default_factory=AppsStep)
+    needs_ffmpeg: bool = False  # from conda
     lines: Sequence[str] = ()  # for pip
     variables: Mapping[str, str] = field(default_factory=dict)
     checks: Sequence[Mapping[str, str]] = ()
@@ -142,14 +143,18 @@ def plan(
         else:
             yield Action("app", name, f"install {row.label}", download_gb=row.download_gb, disk_gb=row.disk_gb)
     site = f"{env.build_path}/lib/python{series(env.python_version)}/site-packages"
-    packages = yield from _system_packages(ctx, env, rows)
+    has_ffmpeg = ctx.request.side == "linux" and (ctx.facts["has_ffmpeg"] or bool(found and found.get("has_ffmpeg")))
+    needs_ffmpeg = not has_ffmpeg and any("ffmpeg" in row.system_packages for row in rows)
+    from_conda = needs_ffmpeg and audio.may_add_ffmpeg(ctx)  # which takes no root
+    packages = yield from _system_packages(ctx, env, rows, ["ffmpeg"] * (has_ffmpeg or from_conda))
     return Apps(
         rows=rows,
-        step=replace((yield from app_files.plan(ctx, env, chosen)), system_packages=packages),
+        needs_ffmpeg=from_conda,
+        step=replace((yield from app_files.plan(ctx, env, chosen, targets)), system_packages=packages),
         lines=[line for row in rows for line in app_files.pip_lines(row)],
         variables=dict(each.replace("{site}", site).split("=", 1) for row in rows for each in row.variables),
         checks=[
-            {"name": name, "title": row.label, "check": row.check, "start": app_files.start(ctx, env, row)}
+            {"name": name, "title": row.label, "check": row.check, "start": app_files.start(ctx, env, row, targets)}
             for name, row in chosen.items()
         ],
     )
@@ -190,8 +195,8 @@ def _unavailable(ctx: Context, name: str, targets: Sequence[str]) -> Notes:
     yield _refusal(f"{name} cannot be set up here.", evidence, remedy)
 
 
-def _system_packages(ctx: Context, env: Environment, rows: Sequence[App]) -> Planning[list[str]]:
-    names = list(dict.fromkeys(name for row in rows for name in row.system_packages))
+def _system_packages(ctx: Context, env: Environment, rows: Sequence[App], met: Sequence[str]) -> Planning[list[str]]:
+    names = list(dict.fromkeys(name for row in rows for name in row.system_packages if name not in met))
     compiles = app_fit.platform(ctx) in ("linux", "wsl") and any(row.needs_compiler for row in rows)
     tools = compiler.missing(ctx.facts, is_venv=env.type == "venv", python=env.python_version) if compiles else []
     if (names or tools) and (ctx.request.side == "windows" or not ctx.package_manager):
@@ -211,6 +216,14 @@ def _system_packages(ctx: Context, env: Environment, rows: Sequence[App]) -> Pla
     for group in filter(None, (tools, missing)):  # apart, since PyTorch may ask for the same compiler
         yield installing(group, download_gb=0.1, disk_gb=0.4)
     return [*tools, *missing]
+
+
+def limits(ctx: Context) -> list[str]:
+    """Return the user's lines that limit versions, which can break an application through what that depends on."""
+    lines = [("", line) for line in (*ctx.settings.pip_requirements, *ctx.settings.pip_packages) if ctx.settings.apps]
+    return [
+        f"{wish.name}{wish.wanted}" for _origin, _line, wish in _wishes(lines) if re.search("[<=~]=|<", wish.wanted)
+    ]
 
 
 def _check_user_lines(ctx: Context, rows: Sequence[App]) -> Notes:

@@ -21,14 +21,17 @@ def sized(ctx: Context, env: EnvPlan, actions: Sequence[Action]) -> list[Action]
     steps, build, requests = env.steps, env.steps.pytorch.build, ctx.facts["cache"]["requests"]
     python, general = series(env.env.python_version), steps.pytorch.general_index_url
     wheels = [each for each in (build.wheels, build.sdk, *build.installs) if each]
-    keys = {
-        "create": [request_key(call.packages, *call.channels)] if (call := steps.conda.conda) else [],
-        "build": [request_key(each.requirements, each.index_url or general, python) for each in wheels]
-        + [request_key(build.conda_present, *steps.pytorch.channels)] * bool(build.conda_present),
-    }
+    call, channels = steps.conda.conda, steps.pytorch.channels
+    keys = {"create": [request_key(call.packages, *call.channels)] if call else []}
+    of_conda = keys["create"] if call and call.locked else [request_key(build.conda_present, *channels)]
+    keys["build"] = [request_key(each.requirements, each.index_url or general, python) for each in wheels]
+    keys["build"] += of_conda * bool(build.conda_present)
+    keys["packages"] = [request_key(steps.pytorch.audio.conda, *channels)]
+    if not any(each.url for each in steps.apps.files):
+        keys["app"] = [request_key(each.requirements, general, python) for each in steps.packages.pip]
 
     def real(action: Action) -> Action:
-        if (own := keys.get(action.kind)) and all(key in requests for key in own):
+        if action.download_gb and (own := keys.get(action.kind)) and all(key in requests for key in own):
             return _of_cache(ctx, action, [requests[key] for key in own])
         return _of_lock(ctx, action) if action.kind == "build" and wheels else action
 

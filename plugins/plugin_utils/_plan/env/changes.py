@@ -44,6 +44,7 @@ def plan(ctx: Context, steps: Steps, target: Target) -> Planning[bool]:
 
     if target.is_upgrade and (old := target.current.get("listing")):
         coming = {*pip, *conda, *(spec.name for spec in specs), *map(name_in, lines)}
+        coming |= {name_in(line) for line in (*steps.pytorch.audio.conda, *steps.pytorch.audio.pip)}
         if lost := [name for name in old["wanted"].split() if name not in coming]:
             text = f"remove {listed(lost)}, which the settings do not ask for"
             text += ", unless an extra in brackets does" * any("[" in line for line in lines)

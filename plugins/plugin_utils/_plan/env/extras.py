@@ -22,7 +22,7 @@ _SHOWN = 6
 
 def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[PackagesStep]:
     settings, conda = ctx.settings, steps.conda.conda
-    lines = [*(yield from requirements.review(ctx, env, steps.pytorch.build)), *["ipykernel"] * settings.tools_jupyter]
+    lines = [*(yield from requirements.review(ctx, env, steps.pytorch)), *["ipykernel"] * settings.tools_jupyter]
     groups = [(locked.pip_lines(ctx.lock) if ctx.lock else [], False), (lines, True)]
     build_tools = yield from _build_tools(ctx, env)
     if settings.conda_packages and conda is None:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from ....module_utils._base.findings import info, warning
 from .. import record
 from ..context import GPU_ROLES, Context, Stack, set_ones
-from ..gpu import lost
+from ..gpu import lost, triton
 from ..gpu.stack import choose_stack
 from ..model import Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, collect
 from ..steps import Build, CondaStep, PytorchStep, RollbackStep, Steps, ValidateStep
 from ..system import access, compiler, driver, mirrors, runtime, wsl_files
 from . import (
     apps,
+    audio,
     bundle,
     changes,
     container,
@@ -72,14 +73,16 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         build = replace(build, variables={**own, **build.variables, **switch})
     yield from for_apps
     step = _pytorch(ctx, stack, env, steps, chosen.in_build(build), torch)
-    step = replace(step, expected=chosen.in_expected(step.expected))
+    sound = yield from audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg)
+    to_find = {**(step.expected or {}), "audio": True} if sound.works else step.expected
+    step = replace(step, audio=sound, expected=chosen.in_expected(to_find))
     steps = replace(steps, runtime=runtime_step, pytorch=step, apps=chosen.step)
     in_kit = list(kit.plan(ctx, steps.pytorch, target.current))
     yield from in_kit
     yield from locked.check(ctx, env, torch)
     steps = replace(steps, packages=(yield from extras.packages(ctx, env, steps)))
     steps = replace(steps, packages=chosen.in_packages(steps.packages))
-    may_change = (yield from changes.plan(ctx, steps, target)) or bool(in_kit)
+    may_change = (yield from changes.plan(ctx, steps, target)) or bool(in_kit) or sound.pending
     yield from versions.finish(ctx, target, env.python_version, steps.runtime.remove)
     needs_login = access.owner_needs_login(ctx, steps.access, uses_gpu=no_rocm or stack is not None)
     validate = yield from _validation(ctx, stack, env, steps, is_skipped=is_skipped, needs_login=needs_login)
@@ -195,9 +198,10 @@ def _validation(
         remedy = "Run setup again where the GPU is."
         yield info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy)
     pending = steps.runtime.pending or step.build.pending or steps.container.pending or apps.are_pending(ctx, steps)
+    limits = apps.limits(ctx)
     return ValidateStep(
         enabled=enabled,
-        complete=not (pending or needs_login or steps.access.rule),
+        complete=not (pending or step.audio.pending or needs_login or steps.access.rule),
         path=env.path,
         python=step.python,
         wrapper=steps.container.wrapper,
@@ -205,8 +209,8 @@ def _validation(
         framework=step.framework,
         deep=ctx.settings.validate_deep,
         # Whether the switch is on must show from the environment itself.
-        variables={name: value for name, value in (step.build.variables or {}).items() if name != compiler.SWITCH},
-        expected=expected.for_validation(ctx, step.expected or {}),
+        variables={name: value for name, value in (step.build.variables or {}).items() if name != triton.SWITCH},
+        expected={**expected.for_validation(ctx, step.expected or {}), **({"requirements": limits} if limits else {})},
         timeout=ctx.settings.validate_timeout,
         user=options.user,
         become=options.become or needs_login,  # only root can hand out groups that this login lacks

@@ -13,17 +13,17 @@ from ....module_utils._formats.requirement_lines import is_option, package_in
 from ....module_utils._formats.requirements import parse, platform_of
 from ..context import Context
 from ..model import Environment, Notes, Planning, Stop
-from ..steps import Build
+from ..steps import PytorchStep
 from . import torch_pin
 
 _MOST_FINDINGS = 100
 _ROLES = ("packages",)
 
 
-def review(ctx: Context, env: Environment, build: Build) -> Planning[list[str]]:
+def review(ctx: Context, env: Environment, step: PytorchStep) -> Planning[list[str]]:
     """The lines to install."""
     lines = [*ctx.settings.pip_requirements, *ctx.settings.pip_packages]
-    fit = _fit(ctx, env, build)
+    fit = _fit(ctx, env, step)
     conflicts = {line: conflict for line in dict.fromkeys(lines) if (conflict := fit.conflict(line))}
     adapted = {line: each for line, each in conflicts.items() if ctx.settings.pip_adapt and each.instead is not None}
     left = sorted(
@@ -46,7 +46,8 @@ def names(lines: Iterable[str]) -> Iterator[str]:
         yield found[0].name if found else line.split()[0]
 
 
-def _fit(ctx: Context, env: Environment, build: Build) -> Fit:
+def _fit(ctx: Context, env: Environment, step: PytorchStep) -> Fit:
+    build = step.build
     groups = [each for each in (build.wheels, build.sdk, *build.installs) if each]
     pins = [line for each in groups for line in each.requirements if not is_option(line)]
     apps = (row for name in ctx.settings.apps for row in ctx.catalog.builds_of(name))
@@ -57,7 +58,7 @@ def _fit(ctx: Context, env: Environment, build: Build) -> Fit:
     elif not pins and ctx.settings.framework == "none":
         pins = ["rocm"]  # a build without torch
     return Fit(
-        pins=pins,
+        pins=[*pins, *[step.audio.reader] * ("==" in step.audio.reader)],
         platform=platform_of(series(env.python_version), is_windows=ctx.request.side == "windows"),
         alternatives=[row for row in ctx.catalog.alternatives.values() if not any(map(row.matches, brought))],
         limits=build.constraints,

@@ -19,7 +19,7 @@ def to_run(ctx: Context, steps: Steps, *, has_kit_changes: bool) -> list[str]:
     wanted = {
         "mirror": steps.mirror.edits,
         "driver": steps.driver.packages or steps.driver.build_for or steps.driver.needs_reboot,
-        "runtime": steps.runtime.pending or steps.runtime.files or steps.repo.pending,
+        "runtime": steps.runtime.pending or steps.runtime.ldconfig or steps.repo.pending,
         "access": steps.access.members or steps.access.rule,
         "wsl": ctx.in_wsl,  # it tells the caller about a restart
         "container": steps.container.image,
@@ -63,7 +63,8 @@ def _pytorch_may_act(ctx: Context, steps: Steps) -> bool:
     upkeep, build = kit.get("upkeep") if kit else None, step.build
     if upkeep is None or build.wheels is None or not step.guard:
         return True
-    has_work = build.pending or step.is_upgrade or step.record or set(build.fixups) & set(upkeep["fixups"])
+    fixups = set(build.fixups) & set(upkeep["fixups"])
+    has_work = build.pending or step.audio.pending or step.is_upgrade or step.record or fixups
     comes_after_work = steps.runtime.pending or _conda_may_act(steps.conda)
     return bool(has_work or comes_after_work) or list(build.constraints) != upkeep["constraints"]
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ....module_utils._base.findings import warning
+from ....module_utils._env.startup_variables import SELECTORS
 from ..._request.problems import invalid
 from ..context import Context, Stack
-from ..gpu.visibility import OVERRIDE
+from ..gpu.visibility import OVERRIDE, with_count
 from ..model import Planning, Stop
 
 # Of the three names for it, the one that every torch reads, and reads first.
@@ -17,7 +18,7 @@ _ROLES = ("pytorch", "container")
 
 def wanted(ctx: Context, stack: Stack | None) -> Planning[dict[str, str | None]]:
     settings = ctx.settings
-    variables = {**((yield from _devices(ctx, stack)) if stack else {}), **settings.variables}
+    variables: dict[str, str | None] = {**((yield from _devices(ctx, stack)) if stack else {}), **settings.variables}
     if settings.max_split_size_mb:
         own = next(filter(None, map(variables.get, (_ALLOCATOR, *_OTHER_ALLOCATORS))), None)
         variables[_ALLOCATOR] = ",".join(filter(None, (own, f"max_split_size_mb:{settings.max_split_size_mb}")))
@@ -32,13 +33,15 @@ def wanted(ctx: Context, stack: Stack | None) -> Planning[dict[str, str | None]]
     return variables
 
 
-def _devices(ctx: Context, stack: Stack) -> Planning[dict[str, str | None]]:
-    """Only one variable should choose. Where the plan already hides a GPU, its list is narrowed."""
+def _devices(ctx: Context, stack: Stack) -> Planning[dict[str, str]]:
+    """Return the variables that choose the GPUs. Where the plan already hides a GPU, its list is narrowed."""
     chosen = ctx.settings.visible_devices
     if stack.gpus and any(index >= len(stack.gpus) for index in chosen):
         remedy = f"This host has {len(stack.gpus)} to use, numbered from 0."
         yield Stop(invalid("rocm_visible_devices", f"rocm_visible_devices is {list(chosen)}", remedy), _ROLES)
         return {}
-    if chosen and (shown := stack.variables.get("ROCR_VISIBLE_DEVICES")):
-        return {"ROCR_VISIBLE_DEVICES": ",".join(each for index in chosen for each in shown.split(",")[index:][:1])}
+    if shown := stack.variables.get(SELECTORS[0]):
+        narrowed = ",".join(each for index in chosen for each in shown.split(",")[index:][:1])
+        hiding = {SELECTORS[0]: narrowed or shown}
+        return with_count(hiding) if ctx.settings.variables.keys().isdisjoint(SELECTORS) else hiding
     return {"HIP_VISIBLE_DEVICES": ",".join(map(str, chosen))} if chosen else {}

@@ -10,6 +10,7 @@ from ....module_utils._base.versions import numbers, series
 from ....module_utils._catalog.rows import App, WheelSet
 from ....module_utils._formats.requirements import parse
 from ..context import Context, ReleaseUnfit
+from . import triton
 
 PLACES = {
     "linux": "on native Linux",
@@ -62,6 +63,7 @@ def needs(row: App) -> str:
     parts = (
         row.torch and f"torch{row.torch}",
         row.rocm and f"ROCm{row.rocm}",
+        row.needs_compiler and "Triton",
         row.pythons and f"Python {listed(row.pythons, 'or')}",
         row.origins and f"wheels from the source {listed(row.origins, 'or')}",
     )
@@ -74,7 +76,7 @@ def narrow(ctx: Context, sets: Sequence[WheelSet], targets: Sequence[str], pytho
     An application that this host cannot have at all is passed over. It gets a finding of its own.
     """
     wanted = list(filter(None, (for_host(ctx, name, targets) for name in ctx.settings.apps)))
-    fitting = []
+    fitting, without_triton = [], ""
     for wheels in sets:
         rows = [row for builds in wanted for row in [each for each in builds if suits(each, wheels)][:1]]
         pythons, on_windows = (
@@ -83,7 +85,9 @@ def narrow(ctx: Context, sets: Sequence[WheelSet], targets: Sequence[str], pytho
         )
         usable = on_windows if ctx.request.side == "windows" else pythons
         is_used = ctx.settings.framework != "none" or any(row.rocm for row in rows)
-        if len(rows) == len(wanted) and is_used and usable and (python is None or series(python) in usable):
+        if any(row.needs_compiler for row in rows) and (lacking := triton.lacking(ctx, wheels, targets)):
+            without_triton = f"Its Triton ({wheels.triton}) cannot compile for {listed(lacking)}."
+        elif len(rows) == len(wanted) and is_used and usable and (python is None or series(python) in usable):
             fitting.append(replace(wheels, pythons=pythons, windows_pythons=on_windows))
     if fitting or not wanted:
         return fitting or list(sets)
@@ -92,5 +96,5 @@ def narrow(ctx: Context, sets: Sequence[WheelSet], targets: Sequence[str], pytho
     raise ReleaseUnfit(
         "app_versions_conflict",
         f"No build for ROCm {sets[0].rocm} suits {listed(builds[0].app for builds in wanted)}.",
-        " ".join(filter(None, (*(needs(builds[0]) for builds in wanted), f"{offer}."))),
+        " ".join(filter(None, (*(needs(builds[0]) for builds in wanted), f"{offer}.", without_triton))),
     )

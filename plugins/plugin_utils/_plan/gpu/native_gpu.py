@@ -5,11 +5,10 @@ from __future__ import annotations
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._base.versions import numbers
 from ....module_utils._formats.facts import GpuFacts
-from ..context import Context, Stack
+from ..context import Context, Stack, runs_as
 from ..model import Blocked, Notes, Planning
 from .gpus import CPU_HINT, label, targets_of
-from .visibility import OVERRIDE
-from .wheel_choice import runs_as
+from .visibility import OVERRIDE, with_count
 
 _VULKAN_HINT = "It can run language models without PyTorch: use -e rocm_apps=llama_cpp."
 _STRICT_GLIBC = (2, 41)
@@ -78,7 +77,7 @@ def check_stack(ctx: Context, stack: Stack, offered: list[GpuFacts]) -> Notes:
             remedy="Choose a later release, or run patchelf --clear-execstack on libamdhip64.so and libhiprtc.so.",
         )
     inherited = {name: ctx.facts["variables"][name] for name in _SELECTORS if name in ctx.facts["variables"]}
-    if inherited and inherited != {"ROCR_VISIBLE_DEVICES": stack.variables.get("ROCR_VISIBLE_DEVICES")}:
+    if inherited and not inherited.items() <= with_count(stack.variables).items():
         yield warning(
             "visible_devices_set",
             "A variable that selects GPUs is already set, and may hide the one that was planned for.",

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from dataclasses import replace
 
-from ....module_utils._base.findings import blocker
+from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.releases import AUTO, AUTO_FOR
 from ....module_utils._catalog.rows import Release
 from ....module_utils._formats.facts import GpuFacts
 from ..._request.settings import Settings
 from ..context import Context, ReleaseUnfit, Stack
-from ..model import Blocked, Planning
+from ..model import Blocked, Notes, Planning
 from . import gpus as gpu_choice
-from . import native_gpu, routes, visibility, wheel_choice, wsl_gpu
+from . import native_gpu, routes, triton, visibility, wheel_choice, wsl_gpu
 
 _SHOWN = 8
 
@@ -38,6 +39,7 @@ def choose_stack(ctx: Context) -> Planning[Stack | None]:
         raise Blocked(blocker(unfit.id, unfit.summary, evidence=unfit.evidence, remedy=remedy)) from None
     yield from wheel_choice.check_listed(ctx, stack.wheels, stack.targets)
     yield from wsl_gpu.check_stack(ctx, stack) if ctx.in_wsl else native_gpu.check_stack(ctx, stack, gpus)
+    yield from _check_triton(ctx, stack)
     return stack
 
 
@@ -60,16 +62,48 @@ def _release(ctx: Context) -> Release:
 
 
 def _first_fit(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> Stack:
-    """Where the usual release does not suit the applications, auto is the nearest that does: an older one first."""
-    usual = _release(ctx)
+    """Take the usual release. Where that does not suit the applications or its Triton lacks a card, auto moves on."""
+    usual, is_free = _release(ctx), ctx.settings.version == "auto"
     try:
-        return _fit(ctx, usual, gpus, targets)
+        stack = _fit(ctx, usual, gpus, targets)
     except ReleaseUnfit as unfit:
-        is_free = unfit.id == "app_versions_conflict" and ctx.settings.version == "auto"
-        if not (is_free and (names := _fitting(ctx, gpus, targets))):
+        if not (is_free and unfit.id == "app_versions_conflict" and (others := _fitting(ctx, gpus, targets))):
             raise
-    name = next((name for name in names if numbers(name) < numbers(usual.name)), names[-1])
-    return _fit(ctx, ctx.catalog.releases[name], gpus, targets)
+        return _nearest(usual, others)
+    better = _with_triton(ctx, stack) if is_free and triton.lacking(ctx, stack.wheels, stack.targets) else []
+    return _nearest(usual, better) if better else stack
+
+
+def _nearest(usual: Release, stacks: list[Stack]) -> Stack:
+    """Take the newest of those before the usual release, or else the oldest."""
+    return next((each for each in stacks if numbers(each.release.name) < numbers(usual.name)), stacks[-1])
+
+
+def _with_triton(ctx: Context, stack: Stack) -> list[Stack]:
+    """Return the stacks that serve the same cards, with a Triton that can compile for them all."""
+    same = (each for each in _fitting(ctx, stack.gpus, stack.targets) if each.targets == stack.targets)
+    return [each for each in same if not triton.lacking(ctx, each.wheels, each.targets)]
+
+
+def _check_triton(ctx: Context, stack: Stack) -> Notes:
+    if not (lacking := triton.lacking(ctx, stack.wheels, stack.targets)):
+        return
+    free = replace(ctx.settings, torch_version=None, torch_source="auto")
+    remedy = "No release has a Triton for this GPU. Do without torch.compile."
+    if others := _with_triton(replace(ctx, request=replace(ctx.request, settings=free)), stack):
+        narrowing = [
+            name for name in ("torch_version", "torch_source") if getattr(ctx.settings, name) != getattr(free, name)
+        ]
+        narrowing = [f"rocm_{name}" for name in narrowing if ctx.request.is_given(name)]
+        remedy = f"To have them, run setup with -e rocm_version={_nearest(stack.release, others).release.name}"
+        remedy += f", and without {listed(narrowing)}." if narrowing else "."
+    switch = f" {triton.SWITCH}=1 keeps ordinary models from using it." * (triton.SWITCH in stack.variables)
+    yield (warning if others else info)(
+        "triton_lacks_gpu",
+        "With this build, torch.compile, fine-tuning and other programs that need Triton do not work on this GPU.",
+        evidence=f"Its Triton ({stack.wheels.triton}) cannot compile for {listed(lacking)}.{switch}",
+        remedy=remedy,
+    )
 
 
 def _fit(ctx: Context, release: Release, gpus: list[GpuFacts], targets: list[str]) -> Stack:
@@ -83,18 +117,17 @@ def _fit(ctx: Context, release: Release, gpus: list[GpuFacts], targets: list[str
     wheels, targets = wheel_choice.choose(ctx, release, targets, all_needed=named or ctx.in_wsl)
     route = routes.in_wsl(ctx, release) if ctx.in_wsl else routes.native(ctx, release, wheels)
     gpus = [gpu for gpu in gpus if gpu["gfx"] in (None, *targets)]
-    return Stack(gpus, targets, release, route, wheels, visibility.variables(ctx, release, wheels, gpus, targets))
+    variables = {**visibility.variables(ctx, release, wheels, gpus, targets), **triton.variables(ctx, wheels, targets)}
+    return Stack(gpus, targets, release, route, wheels, variables)
 
 
-def _fitting(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> list[str]:
-    names = []
+def _fitting(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> list[Stack]:
+    """Return a stack for each release that fits, the newest first."""
+    stacks = []
     for release in sorted(ctx.catalog.releases.values(), key=lambda row: numbers(row.name), reverse=True):
-        try:
-            _fit(ctx, release, gpus, targets)
-        except ReleaseUnfit:
-            continue
-        names.append(release.name)
-    return names
+        with contextlib.suppress(ReleaseUnfit):
+            stacks.append(_fit(ctx, release, gpus, targets))
+    return stacks
 
 
 def _other_ways_for_apps(settings: Settings) -> dict[str, Settings]:
@@ -122,8 +155,9 @@ def _alternatives(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> str
     }
     for opening, settings in trials.items():
         trial = replace(ctx, request=replace(ctx.request, settings=settings))
-        if names := _fitting(trial, gpus, targets):
-            default = _automatic(trial)
+        if stacks := _fitting(trial, gpus, targets):
+            names, default = [each.release.name for each in stacks], _automatic(trial)
+            default = "" if any(triton.lacking(trial, each.wheels, each.targets) for each in stacks[:1]) else default
             best = (
                 f" Leave rocm_version out to get {default}." if default in names and settings.version != "auto" else ""
             )

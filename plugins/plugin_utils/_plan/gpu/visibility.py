@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ....module_utils._base.findings import listed
 from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.rows import Release, WheelSet
 from ....module_utils._formats.facts import GpuFacts
-from ..context import Context, ReleaseUnfit
-from .wheel_choice import runs_as
+from ..context import Context, ReleaseUnfit, runs_as
 
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _PER_NODE_SINCE = (6, 3)  # the runtime of 6.1.2 ignores the variable, and that of 6.3.3 obeys it
@@ -43,6 +42,15 @@ def variables(
             "Name one kind of GPU in rocm_gfx_targets, or use AMD's wheels, which need no override.",
         )
     return {**found, OVERRIDE: version_of(next(iter(overridden.values())))}
+
+
+def with_count(variables: Mapping[str, str]) -> dict[str, str]:
+    """Add HIP's variable where the runtime's shows one card, since Ray refuses the runtime's alone.
+
+    With several cards, it would silence a user's CUDA_VISIBLE_DEVICES. startup_variables.py then sets it for Ray only.
+    """
+    is_one = variables.get("ROCR_VISIBLE_DEVICES", "").isdecimal()
+    return {**variables, **({"HIP_VISIBLE_DEVICES": "0"} if is_one else {})}
 
 
 def version_of(target: str) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....module_utils._base.findings import info, listed
+from ....module_utils._base.findings import info, listed, warning
 from ....module_utils._base.versions import series, starts_with
 from ....module_utils._catalog.rows import Release, WheelSet
-from ..context import Context, ReleaseUnfit
+from ..context import Context, ReleaseUnfit, runs_as
 from ..env.environment import fixed_python
 from ..model import Notes
-from . import app_fit
+from . import app_fit, triton
 
 
 def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed: bool) -> tuple[WheelSet, list[str]]:
@@ -38,12 +38,18 @@ def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed
             "python_unsupported", summary, origin, f"Use Python {listed(sets[0].pythons, 'or')} with conda."
         )
     fitting = app_fit.narrow(ctx, fitting, targets, python)
-    # A card's own kernels are better than an override. Among equals, the first in the catalog wins.
-    best = max(fitting, key=lambda wheels: len(set(targets) & set(wheels.targets)))
+    # A card's own kernels are better than an override, and then a Triton that knows it. Among equals, the first wins.
+    best = max(
+        fitting, key=lambda each: (len(set(targets) & set(each.targets)), not triton.lacking(ctx, each, targets))
+    )
     return best, served[best.name]
 
 
 def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> Notes:
+    if affected := [target for target in targets if target in wheels.caveat_targets]:
+        summary = f"torch {_torch(wheels)} for ROCm {wheels.rocm} has a known problem on {listed(affected)}."
+        remedy = "Validation will show whether it does here. If you need that, choose another build."
+        yield warning("build_caveat", summary, evidence=wheels.caveat, remedy=remedy)
     others = [target for target in targets if wheels.listed_targets and target not in wheels.listed_targets]
     if others and (ctx.settings.torch_version or not ctx.settings.apps):  # an application's own guide may ask for it
         yield info(
@@ -52,14 +58,6 @@ def check_listed(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> Note
             evidence=f"{listed(others)} with ROCm {wheels.rocm}",
             remedy="Validation will show whether it works. If it fails, leave rocm_torch_version out.",
         )
-
-
-def runs_as(ctx: Context, wheels: WheelSet, target: str) -> str | None:
-    """The target whose kernels a GPU would use: its own, or under an override another's; None if there are none."""
-    if target in wheels.targets:
-        return target
-    other = ctx.catalog.gpus[target].runs_as
-    return other if other in wheels.targets and wheels.targets_confirmed and not ctx.in_wsl else None
 
 
 def _origins(ctx: Context) -> tuple[str, ...]:

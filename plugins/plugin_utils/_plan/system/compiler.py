@@ -9,14 +9,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ....module_utils._base.findings import info, listed
-from ....module_utils._base.versions import numbers, series
+from ....module_utils._base.versions import series
 from ....module_utils._formats.facts import Facts
 from ..context import Context, Stack, missing_packages
+from ..gpu.triton import SWITCH, serves_eager_mode
 from ..model import Environment, Planning, installing
 from ..steps import RuntimeStep
 
-SWITCH = "TORCH_DISABLE_NATIVE_JIT"
-SINCE = (2, 13)  # torch/_native/ops/bmm_outer_product is in 2.13.0
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.3
 
 
@@ -63,6 +62,6 @@ def plan(
 
 
 def _is_needed(ctx: Context, stack: Stack) -> bool:
-    """A nightly has no number. Where the user sets the switch, that is their choice."""
-    version = numbers(stack.wheels.pins[0].partition("==")[2]) or SINCE
-    return ctx.settings.framework == "pytorch" and version >= SINCE and SWITCH not in ctx.settings.variables
+    """Where the user sets the switch, that is their choice."""
+    is_left_to_us = ctx.settings.framework == "pytorch" and SWITCH not in ctx.settings.variables
+    return is_left_to_us and serves_eager_mode(stack.wheels)

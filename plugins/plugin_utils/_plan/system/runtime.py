@@ -45,11 +45,10 @@ def plan(ctx: Context, stack: Stack | None) -> Planning[tuple[RuntimeStep, RepoS
     step = replace(step, remove=remove, installs=is_interrupted or bool(actions_in(installs)))
     repo = RepoStep() if ctx.settings.bundle else (yield from repository.for_rocm(ctx, stack, installing=step.pending))
     yield from installs
-    files = yield from system_paths.plan(ctx, stack)
+    files, ldconfig = yield from system_paths.plan(ctx, stack)
     by_package = [{"kind": "file", "path": path, "by_package": True} for path in _OF_INSTALLER if step.installer]
-    return replace(
-        step, files=files, record=[*record.of_files(*files), *by_package, *record.of_files(step.receipt)]
-    ), repo
+    changes = [*record.of_files(*files), *by_package, *record.of_files(step.receipt)]
+    return replace(step, files=files, ldconfig=ldconfig, record=changes), repo
 
 
 def _installs(ctx: Context, stack: Stack, remove: Sequence[str]) -> Planning[RuntimeStep]:

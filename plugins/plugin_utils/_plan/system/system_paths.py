@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ....module_utils._catalog.rows import WheelSet
 from ..context import HEADER, Context, Stack
 from ..model import Planning, as_root
 from ..steps import File
@@ -15,13 +16,26 @@ _PROFILE = {
 }
 
 
-def plan(ctx: Context, stack: Stack) -> Planning[list[File]]:
+def plan(ctx: Context, stack: Stack) -> Planning[tuple[list[File], bool]]:
+    """Return the files to write, and whether the loader's cache must be made anew.
+
+    The wheels in AMD's legacy folders load the system's libraries by name. Among AMD's packages, only that for OpenCL
+    tells the loader where they are, so setup does not depend on it.
+    """
     if stack.route in ("wheels", "container", "distro"):  # nothing is in /opt/rocm
-        return []
+        return [], False
     wanted = {**_LOADER, **_PROFILE} if ctx.settings.runtime_paths else {}
-    if stack.wheels.needs_system_rocm and not ctx.in_wsl:  # in WSL the bridge's package does this
+    if is_needed := needs_loader(stack.wheels, in_wsl=ctx.in_wsl):
         wanted |= _LOADER
     files = [File(path=path, content=text) for path, text in wanted.items() if not ctx.has_file(path, text)]
     for file in files:
         yield as_root("file", file.path, f"{'replace' if file.path in ctx.facts['files'] else 'write'} {file.path}")
-    return files
+    is_stale = is_needed and not ctx.facts["loader_has_rocm"]
+    if is_stale and not files:
+        yield as_root("file", "/etc/ld.so.cache", "run ldconfig, so that ROCm's libraries are found")
+    return files, is_stale or bool(files)
+
+
+def needs_loader(wheels: WheelSet, *, in_wsl: bool) -> bool:
+    """In WSL, even the wheels that bring ROCm must load the system's runtime."""
+    return wheels.needs_system_rocm or (in_wsl and wheels.origin == "amd_legacy")

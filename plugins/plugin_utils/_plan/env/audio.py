@@ -1,0 +1,58 @@
+"""What torchaudio needs beside its wheel, so that its load and save work."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ....module_utils._base.findings import info
+from ....module_utils._base.versions import numbers
+from ....module_utils._catalog import audio
+from ....module_utils._formats.pins import Pin
+from ..context import Context
+from ..model import Action, Environment, Planning
+from ..steps import Audio, Build
+
+
+def may_add_ffmpeg(ctx: Context) -> bool:
+    """Tell whether conda may install it: not beyond a lock or a bundle, nor into a user's own environment."""
+    is_free = not (ctx.lock or ctx.settings.bundle)
+    return is_free and ctx.settings.env_type == "conda" and ctx.request.side == "linux"
+
+
+def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Planning[Audio]:
+    """Return what is missing, and whether sound files will then work. ``for_apps`` asks for FFmpeg in any case."""
+    reader, facts = _reader(env, build), ctx.facts["env"]
+    name = reader.partition("==")[0]
+    from_conda = may_add_ffmpeg(ctx) and (for_apps or name == "torchcodec")
+    if gets_ffmpeg := from_conda and not facts.get("has_ffmpeg"):
+        size, on_disk = audio.FFMPEG_DOWNLOAD_GB, audio.FFMPEG_DISK_GB
+        yield Action("packages", "ffmpeg", "install conda's FFmpeg, for sound files", download_gb=size, disk_gb=on_disk)
+    step = Audio(conda=[audio.FFMPEG] * gets_ffmpeg)
+    if ctx.settings.bundle or not reader:
+        return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
+    locked = {entry["name"] for entry in (*ctx.lock["pip"], *ctx.lock["conda"])} if ctx.lock else set()
+    has_ffmpeg = from_conda or "ffmpeg" in locked or ctx.facts["has_ffmpeg"] or facts.get("has_ffmpeg", False)
+    works = has_ffmpeg or name != "torchcodec"
+    if ctx.lock:
+        return replace(step, reader=reader, works=works and name in locked)
+    there = f"{name}=={facts['packages'][name]}" if name in facts["packages"] else None
+    # A version of the user's own choice stays. One of ours for another torch does not.
+    if gets_reader := there is None or (there != reader and there in audio.READERS.values()):
+        yield Action("packages", name, f"install {reader}, with which torchaudio reads and writes files")
+    if not works:
+        yield info(
+            "audio_needs_ffmpeg",
+            "torchaudio cannot load or save files here until FFmpeg is installed.",
+            evidence="Setup adds FFmpeg only to a conda environment that it has made.",
+            remedy="If you work with sound, install the system's package ffmpeg.",
+        )
+    return replace(step, reader=reader, works=works, pip=[reader] * gets_reader)
+
+
+def _reader(env: Environment, build: Build) -> str:
+    """Return the requirement for the build's torchaudio, or nothing if pip installs none."""
+    lines = build.wheels.requirements if build.wheels else ()
+    if not any("torchaudio" in line for line in lines) or numbers(env.python_version)[:2] > numbers(audio.LAST_PYTHON):
+        return ""
+    torch = numbers(Pin.parse(lines[0]).version) or (99,)  # a nightly has no number
+    return next(line for since, line in audio.READERS.items() if torch >= numbers(since))
