@@ -22,3 +22,8 @@
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_report
           when: ansible_facts.rocm_plan is defined
+
+    - name: Fail if the job was not done
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: not_done

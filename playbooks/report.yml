@@ -1,6 +1,8 @@
 ---
 - name: Find rocm_hosts in the inventory
   ansible.builtin.import_playbook: parts/inventory.yml
+  vars:
+    __rocm_is_audit: true
 
 - name: Audit the fleet, and change nothing
   hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources, hostvars | default({})) }}"

@@ -14,3 +14,8 @@
     - name: Undo the record
       ansible.builtin.import_role:
         name: gfxlab.rocm.rocm_uninstall
+
+    - name: Fail if the job was not done
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: not_done

@@ -20,3 +20,8 @@
         - name: Save the report
           ansible.builtin.import_role:
             name: gfxlab.rocm.rocm_report
+
+    - name: Fail if the job was not done
+      ansible.builtin.import_role:
+        name: gfxlab.rocm.rocm_report
+        tasks_from: not_done

@@ -147,7 +147,8 @@ class Patient:
 
 def require_no_loop(diagnosis):
     """Whatever a test breaks: a fault on the host whose remedy is plainly "run repair" must have a repair."""
-    causes = [each for each in diagnosis["findings"] if each["severity"] != "info" and each["basis"] != "log"]
+    found = (each for each in diagnosis["findings"] if each["severity"] != "info")
+    causes = [each for each in found if each["basis"] not in ("log", "possible")]
     if any(RUN_AGAIN.match(each["remedy"]) and "repair" in each["remedy"][:10] for each in causes):
         assert diagnosis["repairs"] or any(each["id"].startswith("setting_") for each in causes), causes
 

@@ -24,9 +24,17 @@ class ActionModule(RocmAction):
                 "role": {"type": "str", "choices": list(ROLES)},
                 "refresh": {"type": "bool", "default": False},
                 "windows": {"type": "bool", "default": False},
+                "if_missing": {"type": "bool", "default": False},
                 "for_setup": {"type": "bool", "default": False},
             }
         )[1]
+        if options["role"] and (other := self.other_host(task_vars)):
+            raise UserError(
+                f"The roles of gfxlab.rocm cannot be delegated: the settings and facts are not those of {other}.",
+                f"Run them in a play with hosts: {other}",
+            )
+        if options["if_missing"] and self.known_facts(task_vars) and "rocm_plan" in task_vars["ansible_facts"]:
+            return {}
         role = "windows" if options["windows"] else options["role"]
         request, saved = (
             (self.request(task_vars), None) if role or options["for_setup"] else self.request_or_replay(task_vars)
@@ -34,7 +42,7 @@ class ActionModule(RocmAction):
         request = request.on_windows() if options["windows"] or task_vars.get(_ON_WINDOWS) else request
         if options["for_setup"]:
             network(request.settings)  # refuse an unusable rocm_ca_file before any change
-        facts, observed = task_vars.get("ansible_facts", {}).get("rocm"), {}
+        facts, observed = self.known_facts(task_vars), {}
         if saved:
             observed = {"rocm": saved.facts}
         elif options["refresh"] or not facts or facts.get("query") != request.query():
@@ -44,7 +52,11 @@ class ActionModule(RocmAction):
         tags = self.tags(task_vars)
         is_alone = not any(name.startswith("gfxlab.rocm.") for name in task_vars.get("ansible_parent_role_names", ()))
         is_partial = bool(parts.narrowed(public := plan.public(), *tags))
-        have_run = [] if observed and not self._task.check_mode else task_vars["ansible_facts"].get(_HAVE_RUN, [])
+        have_run = (
+            []
+            if not facts or (observed and not self._task.check_mode)
+            else task_vars["ansible_facts"].get(_HAVE_RUN, [])
+        )
         excused = [*have_run, *_coming_later(role, task_vars)]
         may_lack = role and (is_alone or is_partial)
         if may_lack and not observed and parts.lacking(role, plan.envs[0], excused):
@@ -68,6 +80,9 @@ class ActionModule(RocmAction):
             Display().warning(f"{task_vars['inventory_hostname']}: {text}")
         if role == "validate":
             result["not_validated"] = parts.not_validated(plan, is_enabled=request.settings.validate_enabled)
+        if role == "rollback":  # a lone environment needs no name
+            steps = {env.name if plan.envs[1:] else "": env.steps.rollback for env in plan.envs}
+            result["envs"] = [{"name": name, "path": each.windows_path or each.path} for name, each in steps.items()]
         return {**result, "step": self.for_role(plan.step(role), plan.envs[0].options, request.settings)}
 
 

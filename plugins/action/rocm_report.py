@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils._base import fileio
-from ..module_utils._base.errors import UserError, explain
+from ..module_utils._base.errors import UserError, explain, redact
 from ..module_utils._base.findings import describe
 from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._fleet.row import row
@@ -30,7 +30,7 @@ class ActionModule(RocmAction):
             raise UserError("There is nothing to report yet. Run gfxlab.rocm.rocm_plan first.")
 
         made = stamp(self._task.get_play().get_path(), check_mode=bool(self._task.check_mode))
-        data = {**report(facts, **options), **made}
+        data = {**_redacted(report(facts, **options)), **made}
         host, folder = task_vars["inventory_hostname"], Path(settings.report_dir or os.getcwd())
         paths: dict[str, str | None] = {"path": None, "public_path": None}
         if settings.report_dir:
@@ -43,6 +43,14 @@ class ActionModule(RocmAction):
         line = row(host, data) if data["drift"] is not None else None
         is_refused = bool(settings.report_strict and line and line["status"] not in ("ok", "no_gpu"))
         return {**paths, "row": line, "unfit": is_refused}
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    return (
+        list(map(_redacted, value)) if isinstance(value, list) else redact(value) if isinstance(value, str) else value
+    )
 
 
 def _save(path: Path, data: Any, replayed: str | None) -> str:

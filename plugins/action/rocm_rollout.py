@@ -5,14 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from ..plugin_utils._ansible.action import RocmAction
+from ..plugin_utils._fleet import aftermath
 from ..plugin_utils._fleet.endings import Ending, table
-from ..plugin_utils._fleet.rollout import Member, batches, failed_afterwards, gone_back, held_back, order
+from ..plugin_utils._fleet.rollout import Member, batches, failed_afterwards, held_back, order, to_roll_back
+from ..plugin_utils._plan import planner
 from ..plugin_utils._request.request import parse
 
 
 class ActionModule(RocmAction):
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        spec: dict[str, Any] = {name: {"type": "list", "elements": "str"} for name in ("after", "undone")}
+        spec: dict[str, Any] = {name: {"type": "list", "elements": "str"} for name in ("after", "undone", "done")}
+        spec |= {"since": {"type": "dict"}, "last_run": {"type": "bool"}}
         spec |= {"validation": {"type": "dict"}, "endings": {"type": "bool"}, "own_failure": {"type": "str"}}
         options = self.validate_argument_spec(spec)[1]
         hostvars = task_vars["hostvars"]
@@ -20,7 +23,13 @@ class ActionModule(RocmAction):
             outcomes = {name: hostvars[name].get("rocm_run_result", {}).get("outcome") for name in options["after"]}
             return {"run": held_back(outcomes)}
         if options["undone"] is not None:
-            return {"run": gone_back(options["undone"], options["validation"] or {})}
+            return {"run": aftermath.result(options["undone"], options["done"] or [], options["validation"] or {})}
+        if options["since"] is not None:
+            return self._since(options["since"], task_vars)
+        if options["last_run"]:
+            names = task_vars["ansible_play_hosts_all"]
+            seen = {name: hostvars[name].get("__rocm_rollback_seen", {}).get("results", ()) for name in names}
+            return to_roll_back(seen, task_vars["inventory_hostname"])
         if options["own_failure"] is not None:
             return {"run": failed_afterwards(options["own_failure"], task_vars.get("rocm_run_result", {}))}
         if options["endings"]:
@@ -28,6 +37,14 @@ class ActionModule(RocmAction):
             endings = {name: _ending(hostvars[name], name not in left) for name in task_vars["ansible_play_hosts_all"]}
             return {"table": table(endings, check_mode=bool(self._task.check_mode))}
         return self._order(task_vars)
+
+    def _since(self, before: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        """Plan again, to see what a failed run has done. The facts stay those of the failure, for its report."""
+        request = self.request(task_vars)
+        plan = planner.plan(self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]["rocm"], request)
+        env = plan.envs[0]
+        step = self.for_role(env.steps.validate, env.options, request.settings)
+        return {"done": aftermath.steps_done(before, plan.public()), "step": step}
 
     def _order(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         hostvars = task_vars["hostvars"]

@@ -12,7 +12,10 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - All that happens to packages and to the collection's own files between O(state=begun) and O(state=finished) is one
     step. The replaced files are kept as hard links, for the last five steps. Neither state counts as a change.
-  - O(state=undone) takes the last step back. It downloads nothing, and each call goes back one step more.
+  - O(state=failed) takes the step of O(run) back, if it has one, and notes that run.
+  - O(state=seen) tells which run was the last one.
+  - O(state=undone) takes the last run back. It downloads nothing, and each call goes back one more. Until
+    O(state=settled), O(state=redone) leads forward again.
 notes:
   - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
@@ -26,8 +29,13 @@ options:
   state:
     description: What to do.
     type: str
-    choices: [begun, finished, undone]
+    choices: [begun, finished, failed, seen, undone, settled, redone]
     required: true
+  run:
+    description: The name of this run, for O(state=begun) and O(state=failed). A later run's sorts after it.
+    type: str
+    default: "0"
+    version_added: 0.3.0
   with_build:
     description: For O(state=begun), also keep torch and ROCm. If these change without it, no step is left to undo.
     type: bool
@@ -44,13 +52,28 @@ EXAMPLES = r"""
 RETURN = r"""
 step:
   description: The name of the step, or null if none is kept.
-  returned: unless O(state=undone)
+  returned: success
   type: str
 lines:
   description: What was undone, in words. With no step to undo, what a switch to the previous version would do.
-  returned: when O(state=undone)
+  returned: success
   type: list
   elements: str
+previous:
+  description: With O(state=undone), the version to switch to, if that is what goes back by one run.
+  returned: success
+  type: str
+  version_added: 0.3.0
+run:
+  description: The last run that has changed the environment or has tried to. Empty if none is known.
+  returned: when O(state=seen)
+  type: str
+  version_added: 0.3.0
+exists:
+  description: Whether there is anything at O(path).
+  returned: when O(state=seen)
+  type: bool
+  version_added: 0.3.0
 """
 
 from functools import partial
@@ -59,14 +82,15 @@ from pathlib import Path
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
-from ..module_utils._env.history import ensure
+from ..module_utils._env.rollback import STATES, ensure
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "path": {"type": "path", "required": True},
-            "state": {"type": "str", "choices": ["begun", "finished", "undone"], "required": True},
+            "state": {"type": "str", "choices": list(STATES), "required": True},
+            "run": {"type": "str", "default": "0"},
             "with_build": {"type": "bool", "default": False},
             "user": {"type": "str"},
         },
@@ -74,7 +98,7 @@ def main() -> None:
     )
     params = module.params
     options = {"with_build": params["with_build"], "check_mode": module.check_mode}
-    finish(module, partial(ensure, Path(params["path"]), params["state"], **options))
+    finish(module, partial(ensure, Path(params["path"]), params["state"], params["run"], **options))
 
 
 if __name__ == "__main__":

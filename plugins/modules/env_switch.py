@@ -13,7 +13,7 @@ description:
   - Points the link O(path) at C(<path>.versions/<number>), atomically, and remembers the version before.
   - On the Windows side of WSL, O(path) is a folder, and trades places with that version.
   - Files that the user keeps in the environment's folder move to the new version, so their paths stay the same.
-  - Versions beyond O(keep) are removed, unless they are in use or hold packages that the user has added.
+  - Versions beyond O(keep) are removed, unless they are in use or hold packages of the user's that the new one lacks.
 notes:
   - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
@@ -33,10 +33,14 @@ options:
     type: bool
     default: true
   keep:
-    description: How many versions stay. The new one and the one before it always do.
+    description: How many versions stay. The new one and the one before it always do, and with V(0) all do.
     type: int
     default: 2
     version_added: 0.2.0
+  run:
+    description: The run that has made the version. With it, the version's earlier steps are forgotten.
+    type: str
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -51,11 +55,11 @@ version:
   description: The number of the version that is current now, or null.
   returned: success
   type: str
-left_behind:
-  description: Packages that the user had added to the old version, and that the new one does not have.
+left:
+  description: The number of the version that was current before, or null.
   returned: success
-  type: list
-  elements: str
+  type: str
+  version_added: 0.3.0
 files:
   description: Sentences that say which of the user's files have moved, and which are only in the old version.
   returned: success
@@ -85,15 +89,14 @@ def main() -> None:
             "version": {"type": "str", "required": True},
             "replace": {"type": "bool", "default": True},
             "keep": {"type": "int", "default": 2},
+            "run": {"type": "str"},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
     )
     switch = partial(ensure_current, Path(module.params["path"]).absolute(), module.params["version"])
-    finish(
-        module,
-        partial(switch, replace=module.params["replace"], keep=module.params["keep"], check_mode=module.check_mode),
-    )
+    options = {name: module.params[name] for name in ("replace", "keep", "run")}
+    finish(module, partial(switch, **options, check_mode=module.check_mode))
 
 
 if __name__ == "__main__":

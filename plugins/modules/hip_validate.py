@@ -49,6 +49,12 @@ options:
     description: For PyTorch, also train a small network with mixed precision and DataLoader workers.
     type: bool
     default: false
+  shared_by:
+    description:
+      - For a shared environment, its owner. Give it in place of O(user).
+      - Root then validates as the user C(nobody), with the groups of the GPU and of the environment's folder.
+    type: str
+    version_added: 0.3.0
   wrapper:
     description:
       - A command to put before O(python), such as a container's launcher.
@@ -143,6 +149,7 @@ def main() -> None:
             "variables": {"type": "dict", "default": {}},
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
             "deep": {"type": "bool", "default": False},
+            "shared_by": {"type": "str"},
             "wrapper": {"type": "list", "elements": "str", "default": []},
             "expected": EXPECTED_OPTION,
             "progress_file": {"type": "path"},

@@ -41,6 +41,12 @@ options:
     type: bool
     default: false
     version_added: 0.2.0
+  stopping:
+    description: The collection's own services that this run stops first. Their processes do not count.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.3.0
   lease:
     description: Seconds after which the claim expires.
     type: int
@@ -94,6 +100,7 @@ def main() -> None:
             "other_env_paths": {"type": "list", "elements": "path", "default": []},
             "beside_jobs": {"type": "bool", "default": False},
             "beside_idle": {"type": "bool", "default": False},
+            "stopping": {"type": "list", "elements": "str", "default": []},
             "lease": {"type": "int", "default": 86400},
             "ended": {"type": "str"},
             "run": {"type": "dict"},

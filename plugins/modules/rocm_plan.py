@@ -29,6 +29,11 @@ options:
     description: Look at the host again, even if there are facts.
     type: bool
     default: false
+  if_missing:
+    description: Do nothing if this run has made a plan for the host already.
+    type: bool
+    default: false
+    version_added: 0.3.0
   for_setup:
     description: The host is about to be changed according to the plan, so C(rocm_replay) is refused, as with O(role).
     type: bool

@@ -26,6 +26,19 @@ options:
     description: Instead, describe a host that has gone back. These are the lines of M(gfxlab.rocm.env_history).
     type: list
     elements: str
+  done:
+    description: With O(undone), the steps that stay done.
+    type: list
+    elements: str
+    version_added: 0.3.0
+  since:
+    description: Instead, plan again. RV(done) has the steps of this earlier plan that are done.
+    type: dict
+    version_added: 0.3.0
+  last_run:
+    description: Instead, choose the environments that a rollback takes back, from what each host has seen.
+    type: bool
+    version_added: 0.3.0
   validation:
     description: With O(undone), the result of M(gfxlab.rocm.hip_validate) afterwards.
     type: dict
@@ -58,6 +71,18 @@ batches:
   description: For each other host that is ready, the number of its batch.
   returned: without O(after)
   type: dict
+done:
+  description: The steps, in words.
+  returned: with O(since)
+  type: list
+  elements: str
+  version_added: 0.3.0
+envs:
+  description: The names of those environments.
+  returned: with O(last_run)
+  type: list
+  elements: str
+  version_added: 0.3.0
 table:
   description: The lines of that list.
   returned: with O(endings)

@@ -25,6 +25,11 @@ options:
   leaving:
     description: With O(system), the user whose own record is being undone too, and so does not count.
     type: str
+  files:
+    description: With O(system), take back only these files of the record, whoever else has one.
+    type: list
+    elements: str
+    version_added: 0.3.0
   path:
     description:
       - Remove only the environment at this path, with its versions and the kernel and settings that point at it.
@@ -62,7 +67,7 @@ from functools import partial
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
-from ..module_utils._uninstall.system import undo_system
+from ..module_utils._uninstall.system import undo_files, undo_system
 from ..module_utils._uninstall.user import undo_user
 
 
@@ -71,6 +76,7 @@ def main() -> None:
         argument_spec={
             "system": {"type": "bool", "default": False},
             "leaving": {"type": "str"},
+            "files": {"type": "list", "elements": "str"},
             "path": {"type": "path"},
             "name": {"type": "str"},
             "user": {"type": "str"},
@@ -80,11 +86,9 @@ def main() -> None:
     params = module.params
     if params["system"] and (params["path"] or params["name"]):
         module.fail_json(msg="path and name choose an environment of a user's. Leave them or system out.")
-    undo = (
-        partial(undo_system, params["leaving"])
-        if params["system"]
-        else partial(undo_user, params["path"], params["name"])
-    )
+    undo = partial(undo_user, params["path"], params["name"])
+    if params["system"]:
+        undo = partial(undo_files, params["files"]) if params["files"] else partial(undo_system, params["leaving"])
     finish(module, partial(undo, check_mode=module.check_mode))
 
 

@@ -60,6 +60,11 @@ options:
         type: list
         elements: str
         required: true
+  only_download:
+    description: Only fetch the files of O(name) and O(deb), for a later task. This does not count as a change.
+    type: bool
+    default: false
+    version_added: 0.3.0
   installer:
     description: A command that installs packages with apt, run last. It runs every time.
     type: list
@@ -96,6 +101,7 @@ def main() -> None:
         "deb": {"type": "dict", "options": deb},
         "exact": {"type": "dict", "options": exact},
         "timeout": {"type": "int", "default": 14400},
+        "only_download": {"type": "bool", "default": False},
     }
     module = AnsibleModule(
         argument_spec={**options, "network": NETWORK_OPTION, "bundle": BUNDLE_OPTION, "progress_file": PROGRESS_OPTION},

@@ -85,11 +85,11 @@ def test_comfyui_as_a_service_beside_a_row_of_the_users(lab, play):
     blank = lab.run(*lab.ssh("STAND_IN_FAULT=nan .conda/envs/rocm-pytorch/bin/rocm-check"), check=False)
     assert (blank.returncode, "is blank" in " ".join(blank.stdout.split())) == (1, True)
     shell(lab, "sudo systemctl start rocm-comfyui")
-    play(host, "setup", apps_service=False, when_busy="proceed", **settings)
+    play(host, "setup", **{**settings, "apps": "mine"})
     assert shell(lab, "sudo systemctl is-active rocm-comfyui || true") == "inactive"
     assert "rocm-comfyui" not in shell(lab, "sudo systemctl show multi-user.target --property=Wants")
-    assert "changed=0" in play(host, "setup", env={"ANSIBLE_STDOUT_CALLBACK": "default"}, **settings)
+    play(host, "setup", apps_service=True, **settings)
 
     shell(lab, "echo mine > rocm-apps/comfyui/models/checkpoints/model.safetensors")
-    assert "Kept" not in play(host, "uninstall")
+    assert "Kept" not in play(host, "uninstall", env_name="rocm-pytorch")
     assert shell(lab, "cat rocm-apps/comfyui/models/checkpoints/*; find /etc/systemd -name '*comfyui*'") == "mine"

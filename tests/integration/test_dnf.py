@@ -101,6 +101,14 @@ def test_the_driver_on_ubuntu_is_upgraded_and_pinned(lab, play):
     assert shell(lab, f"{versions}; {REBOOTS}").split() == ["1:7.1.9.31600000-1", "31.60.0.0-1", "1"]
     play(host, driver, driver_dkms=True, driver_version="31.50")
     assert shell(lab, f"{versions}; {REBOOTS}").split() == ["1:7.1.9.31500000-1", "31.50.0.0-1", "1"]
+
+    # The newer one no longer builds.
+    fails = 'dpkg-query -W amdgpu-dkms | grep -q 31600000 && [ "$1" = autoinstall ] && exit 10'
+    shell(lab, f"sudo sed -i '2i {fails}' /usr/bin/dkms")
+    failure = play(host, driver, driver_dkms=True, driver_reboot=True, status=2)
+    assert "has its earlier driver again" in " ".join(failure.split())
+    assert shell(lab, f"{versions}; {REBOOTS}; dpkg --audit").split() == ["1:7.1.9.31500000-1", "31.50.0.0-1", "1"]
+    shell(lab, f"ls /lib/modules/{Workstation.kernel}/updates/dkms/amdgpu.ko.xz && sudo sed -i 2d /usr/bin/dkms")
     play(host, "uninstall")
     assert shell(lab, f"ls /lib/modules/{Workstation.kernel}") == "kernel"
 

@@ -1,4 +1,4 @@
-"""The present code on a host that release 0.1.0 has set up. It needs the project's git history."""
+"""The present code on a host that an earlier release has set up. It needs the project's git history."""
 
 import json
 import shutil
@@ -15,12 +15,13 @@ SETTINGS = {"pip_packages": ["plain==1.0"], "conda_packages": ["tiny"], "tools_s
 
 
 @pytest.fixture
-def released(tmp_path):
+def released(request, tmp_path):
     """The variables under which Ansible runs that release."""
-    if subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=CHECKOUT, capture_output=True).returncode:
-        pytest.skip(f"this clone lacks the commit {RELEASE}")
+    release = getattr(request, "param", RELEASE)
+    if subprocess.run(["git", "cat-file", "-e", release], cwd=CHECKOUT, capture_output=True).returncode:
+        pytest.skip(f"this clone lacks the commit {release}")
     (folder := tmp_path / "ansible_collections/gfxlab/rocm").mkdir(parents=True)
-    sh("git", "archive", "--output", tmp_path / "release.tar", RELEASE, cwd=CHECKOUT)
+    sh("git", "archive", "--output", tmp_path / "release.tar", release, cwd=CHECKOUT)
     sh("tar", "--extract", "--file", tmp_path / "release.tar", "--directory", folder)
     return {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path)}
 
@@ -54,7 +55,7 @@ def test_setup_takes_the_host_over_and_uninstall_leaves_nothing(released, lab, p
     play(host, "setup", **settings)
     assert "changed: " not in play(host, "setup", **settings)
     assert lab.run(*lab.ssh(f"ls {ENV}.versions")).stdout == "1\n"
-    assert "PASSED: 165 of 165" in lab.run(*lab.ssh("bash -ic rocm-check")).stdout
+    assert "PASSED: 166 of 166" in lab.run(*lab.ssh("bash -ic rocm-check")).stdout
     play(host, "freeze")
     assert versions(lab.scratch / "rocm-lock.json") == versions(stored / "lock.json")
     assert "Verdict      ready" in play(host, "plan", replay=str(stored / "student.json"))
@@ -71,3 +72,17 @@ def test_setup_takes_the_host_over_and_uninstall_leaves_nothing(released, lab, p
     # The stand-in for AMD's package makes this link, and has no script that removes it.
     assert sorted(line.split()[0] for line in contents() ^ before) == ["/opt/rocm", "/opt/rocm/lib"]
     assert "Kept" not in output
+
+
+@pytest.mark.parametrize("released", ["3f9d7da"], indirect=True)
+def test_the_environments_of_0_2_0_are_separated_and_its_steps_can_be_undone(released, lab, play):
+    host, plain = lab.start("student", native=True), f"{ENV}/lib/python3.12/site-packages/plain"
+    for version in ("1.0", "2.0"):
+        play(host, "setup", env=released, pip_packages=[f"plain=={version}"])
+    linked = f"find {ENV}/lib -name '*.py' -links +1 | wc -l"
+    assert lab.run(*lab.ssh(linked)).stdout != "0\n"
+    play(host, "setup", pip_packages=["plain==2.0"])
+    assert lab.run(*lab.ssh(linked)).stdout == "0\n"
+    play(host, "rollback")
+    assert "replace plain 2.0 by plain 1.0" in play(host, "rollback")
+    assert lab.run(*lab.ssh(f"ls -d {plain}-*; {linked}")).stdout.split() == [f"{plain}-1.0.dist-info", "0"]

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from plugins.module_utils._base.errors import UserError
-from plugins.module_utils._env.conda import Spec
+from plugins.module_utils._formats.conda_spec import Spec
 from plugins.module_utils._observe.env.contents import conda_packages
 from tests.lab import supplies
 from tests.lab.cache import write

@@ -10,7 +10,7 @@ import pytest
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import proofs, receipts, rule
 from plugins.module_utils._env import claims, installer, removal, unfinished
-from plugins.module_utils._env.edits import saving_edits
+from plugins.module_utils._env.edits import installing
 from plugins.module_utils._observe.env.contents import is_made_by_another, is_unfinished, mark_of
 from tests import folders
 from tests.folders import ROCM, SITE, conda_env, edit, link, listing, pip_package, stamp, with_torch
@@ -340,7 +340,7 @@ def test_edits_are_saved_only_if_their_package_is_replaced(env):
         edit(env / name)
     ignored = [edit(env / SITE / "a.pyc"), edit(env.parent / "out"), pip_package(env, "untouched")]
     (env / SITE / "gone").unlink()
-    with pytest.raises(ZeroDivisionError), saving_edits(env):
+    with pytest.raises(ZeroDivisionError), installing(env):
         raise ZeroDivisionError([write(path, "new") for path in (*replaced, *ignored)])
     saved = sorted(path for path in (env / rule.SAVED).rglob("*") if path.is_file())
     assert sorted((path.name, path.read_text()) for path in saved) == [("core.py", "mine"), ("python", "mine")]
@@ -350,7 +350,7 @@ def test_edits_are_saved_only_if_their_package_is_replaced(env):
 def test_without_a_replacement_no_copy_is_left(env):
     edit(conda_env(env) / "bin/python")
     before = listing(env)
-    with saving_edits(env):
+    with installing(env):
         pass
     assert (listing(env), rule.notices) == (before, [])
 

@@ -361,7 +361,7 @@ def test_the_users_files_follow_an_upgrade_and_one_rollback(home):
         pip_package(prefix, "both")
     assert not switch(path, "2", replace=False)["changed"]
     result = switch(path, "2")
-    assert (result["version"], result["left_behind"], result["kept"]) == ("2", ["mine"], [])
+    assert (result["version"], result["left"], result["kept"]) == ("2", "1", [])
     assert result["files"] == [
         f"Your files keep their paths in {path}: thesis",
         f"These files of yours are now only in {old}: bin/python, conda-meta/pinned, lib/a.pth",

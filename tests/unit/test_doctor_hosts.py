@@ -35,7 +35,8 @@ def host(tmp_path):
 def test_what_setup_made_is_healthy_without_its_settings(tmp_path, native, cards, settings):
     host = Patient(tmp_path, native, cards).set_up(**settings)
     result = host.doctor()
-    assert (host.faults(), result["diagnosis"]["repairs"], result["diagnosis"]["needs_root"]) == ([], [], False)
+    limits = ["triton_lacks_gpu"] * ("AMD Radeon VII" in cards)
+    assert (host.faults(), result["diagnosis"]["repairs"], result["diagnosis"]["needs_root"]) == (limits, [], False)
     assert ids(diagnose(host.facts, None, {}).public, "blocker") == []
 
 

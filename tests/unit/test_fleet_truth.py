@@ -7,9 +7,9 @@ from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env.activation import ensure_variables
 from plugins.module_utils._env.kit import ensure_kit
 from plugins.module_utils._observe.env import kit
-from plugins.plugin_utils._fleet import drift
+from plugins.plugin_utils._fleet import aftermath, drift
 from plugins.plugin_utils._fleet.endings import Ending, table
-from plugins.plugin_utils._fleet.rollout import Member, batches, gone_back, order
+from plugins.plugin_utils._fleet.rollout import Member, batches, order, to_roll_back
 from plugins.plugin_utils._fleet.row import row
 from plugins.plugin_utils._report.host_report import report
 from tests.lab.cache import write
@@ -129,7 +129,7 @@ def test_going_back_is_called_working_only_after_a_validation_that_passed():
         {"msg": "killed"},
         {"status": "failed", "findings": [{"severity": "blocker"}]},
     ]
-    assert [gone_back(["remove A"], each)["findings"][0]["severity"] for each in results] == [
+    assert [aftermath.result(["remove A"], [], each)["findings"][0]["severity"] for each in results] == [
         "info",
         "warning",
         "warning",
@@ -153,3 +153,16 @@ def test_the_closing_table_has_every_host_with_its_reason():
     assert lines[-1] == "3 failed, 1 held, 2 skipped, 1 changed, 1 unchanged"
     assert (rows["busy"], rows["same"]) == (["skipped", "train.py runs."], ["unchanged"])
     assert "state is not known" in rows["dropped"][1]
+
+
+def test_a_rollback_is_for_the_hosts_and_environments_of_the_last_run():
+    def seen(*runs):
+        return [
+            {"exists": run is not None, "run": run or "", "item": {"name": str(n), "path": "/e"}}
+            for n, run in enumerate(runs)
+        ]
+
+    hosts = {"canary": seen("1", "2"), "held": seen("1", "1"), "old": seen("0"), "new": seen(None), "off": []}
+    assert [to_roll_back(hosts, name)["envs"] for name in ("canary", "held", "old", "new")] == [["1"], [], [], []]
+    with pytest.raises(UserError, match="no environment at /e"):
+        to_roll_back({"new": seen(None)}, "new")

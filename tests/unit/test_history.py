@@ -11,7 +11,7 @@ import pytest
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import rule
 from plugins.module_utils._base.owned.proofs import fingerprint
-from plugins.module_utils._env import history, removal
+from plugins.module_utils._env import history, removal, rollback
 from plugins.module_utils._env.activation import ensure_variables
 from plugins.module_utils._env.conda import CondaEnv
 from plugins.module_utils._formats import undo
@@ -31,6 +31,9 @@ class Env:
             wheels.wheel(self.wheels, "torch", version, files={"torch.py": version})
         wheels.wheel(self.wheels, "extra", "1.0", requires=['own; extra == "test"'], files={"extra/deep/x.py": ""})
         wheels.wheel(self.wheels, "own", "1.0", requires=["extra"], files={"own.py": ""})
+        wheels.wheel(self.wheels, "modern", "1.0", requires=["plain>=2"], files={"modern.py": "import plain.new"})
+        wheels.wheel(self.wheels, "tolerant", "1.0", requires=["plain"], files={"tolerant.py": "import plain"})
+        wheels.wheel(self.wheels, "tied", "1.0", requires=["torch>=2"], files={"tied.py": ""})
 
     def pip(self, *names):
         command = [
@@ -43,8 +46,11 @@ class Env:
         ]
         subprocess.run([*command, "--find-links", self.wheels, *names], check=True, capture_output=True)
 
-    def step(self, state, with_build=False, check_mode=False):
-        return history.ensure(self.prefix, state, with_build=with_build, check_mode=check_mode)
+    def step(self, state, with_build=False, check_mode=False, run="1"):
+        result = rollback.ensure(self.prefix, state, run, with_build=with_build, check_mode=check_mode)
+        if state == "undone" and not check_mode:
+            self.step("settled")
+        return result
 
     def setup(self, *names, variables=None, with_build=False):
         self.step("begun", with_build)
@@ -91,7 +97,7 @@ def test_each_rollback_undoes_one_setup_to_the_last_byte(env):
     assert (env.step("undone")["lines"][1:], tree(env.prefix)) == (words, second)
     env.step("undone")
     assert (tree(env.prefix), rule.notices) == (first, [])
-    assert env.step("undone") == {"changed": False, "lines": []}
+    assert env.step("undone")["lines"] == [f"{env.prefix} has no previous version to go back to."]
 
 
 def test_what_the_user_has_done_since_stays(env):
@@ -99,7 +105,7 @@ def test_what_the_user_has_done_since_stays(env):
     env.pip("plain==3.0", "own")
     assert env.step("undone")["lines"][1:] == [
         "keep plain 3.0, which you have installed since",
-        "keep extra, which a package of yours needs",
+        "keep extra 1.0, which a package of yours needs",
     ]
     assert env.versions() == {"extra": "1.0", "own": "1.0", "plain": "3.0", "torch": "1.0"}
 
@@ -108,7 +114,7 @@ def test_an_edit_is_saved_and_an_interrupted_rollback_can_be_repeated(env):
     env.setup("plain==2.0")
     site = site_packages(env.prefix)
     write(site / "plain/new.py", "my fix")
-    with mock.patch.object(history, "_link", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+    with mock.patch.object(history, "link", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
         env.step("undone")
     env.step("undone")
     assert (env.versions()["plain"], (site / "plain/__init__.py").read_text()) == ("1.0", "1.0")
@@ -163,10 +169,12 @@ def test_a_conda_package_goes_with_its_line_in_the_history(tmp_path):
 
     conda("torchvision")
     before = tree(prefix)
-    history.begin(prefix, with_build=False)
+    history.begin(prefix, "1", with_build=False)
     conda("pytorch-cpu")
     history.finish(prefix)
-    assert history.undo_last(prefix, check_mode=False)[1:] == ["remove pytorch-cpu 1.0"]
+    assert rollback.ensure(prefix, "failed", "1", with_build=False, check_mode=False)["lines"][1:] == [
+        "remove pytorch-cpu 1.0"
+    ]
     assert tree(prefix) == before
 
 
@@ -180,5 +188,56 @@ def test_files_that_are_listed_by_way_of_a_link_are_kept_once(tmp_path):
     write(prefix / "lib/python3.12/a", "")
     (prefix / "lib/python3.1").symlink_to("python3.12")
     write(prefix / "conda-meta/odd-1-0.json", json.dumps({"files": ["lib/python3.1", "lib/python3.1/a"]}))
-    step = history.begin(prefix, with_build=False)["step"]
+    step = history.begin(prefix, "1", with_build=False)
     assert (prefix / undo.FOLDER / step / "files/lib/python3.12/a").exists()
+
+
+def test_a_version_that_a_package_of_the_users_needs_outlives_the_rollback(env):
+    env.setup("plain==2.0", "extra")
+    env.pip("modern")
+    assert env.step("undone")["lines"][1:] == ["remove extra 1.0", "keep plain 2.0, which a package of yours needs"]
+    subprocess.run([env.prefix / "bin/python", "-c", "import modern"], check=True)
+
+
+def test_a_package_that_takes_any_version_holds_nothing_back(env):
+    env.setup("plain==2.0")
+    env.pip("tolerant")
+    env.step("undone")
+    assert env.versions() == {"plain": "1.0", "tolerant": "1.0", "torch": "1.0"}
+
+
+def test_a_rollback_that_would_take_the_build_from_a_package_of_the_users_is_refused(env):
+    env.setup("torch==2.0", with_build=True)
+    env.pip("tied")
+    before = tree(env.prefix)
+    with pytest.raises(UserError, match="Nothing was rolled back: your tied needs torch>=2"):
+        env.step("undone")
+    assert tree(env.prefix) == before
+
+
+def test_the_users_own_install_of_the_same_version_stays(env, tmp_path):
+    env.setup("extra")
+    env.pip("--force-reinstall", wheels.wheel(tmp_path / "fork", "extra", "1.0", files={"extra/mine.py": ""}))
+    assert env.step("undone")["lines"][1:] == ["keep extra 1.0, which you have installed since"]
+    assert (site_packages(env.prefix) / "extra/mine.py").exists()
+
+
+def test_a_rollback_can_be_taken_back_to_the_last_byte(env):
+    first = tree(env.prefix)
+    env.setup("plain==2.0", "extra", variables={"A": "2"})
+    second = tree(env.prefix)
+    rollback.ensure(env.prefix, "undone", "2", with_build=False, check_mode=False)
+    assert env.versions() == {"plain": "1.0", "torch": "1.0"}
+    env.step("redone")
+    assert tree(env.prefix) == second
+    env.step("undone")
+    assert (tree(env.prefix), rule.notices) == (first, [])
+
+
+def test_a_run_that_has_gone_back_by_itself_is_the_last_run(env):
+    env.setup("plain==2.0")
+    env.step("begun", run="2")
+    env.pip("extra")
+    assert env.step("failed", run="2")["lines"][1:] == ["remove extra 1.0"]
+    assert (env.step("seen")["run"], env.step("undone")["changed"]) == ("2", False)
+    assert (env.step("seen")["run"], env.versions()["plain"]) == ("1", "2.0")

@@ -42,10 +42,25 @@ def test_ansible_is_not_built_on_an_activated_conda_environment():
     assert started == f"{os.path.realpath('/usr/bin/python3')} {CHECKOUT}/run plan\n"
 
 
-@pytest.mark.parametrize("given", [["--tags", "validate"], ["--tags=rocm_validat,mine"], ["-tROCM_VALIDATE"]])
+@pytest.mark.parametrize(
+    "given",
+    [["--tags", "validate"], ["--tags=rocm_validat,mine"], ["-t", "rocm_tools,rocm_pakages"], ["-tROCM_VALIDATE"]],
+)
 def test_a_tag_that_would_run_nothing_is_refused(given):
     status, output = run("setup", *given)
     assert (status, "nothing would run" in output, "rocm_validate" in output) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        (["report", "--tags", "rocm_audt"], "Report has no tag rocm_audt"),
+        (["setup", "-e", "rocm_comfyui_version=0.47.0"], "rocm_comfyui_version is not a setting"),
+    ],
+)
+def test_what_would_be_ignored_is_refused(given, words):
+    status, output = run(*given)
+    assert (status, words in output) == (2, True)
 
 
 def test_ones_own_tag_may_come_with_one_of_setups():

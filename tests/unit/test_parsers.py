@@ -14,7 +14,7 @@ from plugins.module_utils._base import interop
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._env.conda import Spec
+from plugins.module_utils._formats.conda_spec import Spec
 from plugins.module_utils._formats.openpgp import keys_in
 from plugins.module_utils._formats.pins import Pin, logical_lines
 from plugins.module_utils._formats.wslconf import file as wsl_file

@@ -205,11 +205,11 @@ def test_a_server_is_on_loopback_unless_asked():
 def test_the_service_follows_the_settings():
     facts = with_systemd(native())
 
-    def states(**settings):
-        step = decision(facts, apps="comfyui", **settings).steps["apps"]
-        facts["files"] |= {
-            each["path"]: hashlib.sha256(each["content"].encode()).hexdigest() for each in step["service_files"]
-        }
+    def states(apps="comfyui", **settings):
+        step = decision(facts, apps=apps, **settings).steps["apps"]
+        for each in (each for service in step["services"] for each in service["files"]):
+            facts["files"][each["path"]] = hashlib.sha256(each["content"].encode()).hexdigest()
+            facts["units"] = [{"name": "rocm-comfyui.service", "env": facts["env"]["path"], "user": "student"}]
         return [each["state"] for each in step["services"]]
 
     assert states() == []
@@ -219,6 +219,7 @@ def test_the_service_follows_the_settings():
     assert states(apps_service=True) == ["started"]
     assert states(apps_service=True, apps_listen="0.0.0.0") == ["restarted"]
     assert [states(), states()] == [["stopped"], []]
+    assert [states(apps_service=True), states("none"), states("none")] == [["restarted"], ["stopped"], []]
 
 
 def test_an_environment_keeps_its_applications_until_others_are_named():

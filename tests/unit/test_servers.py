@@ -266,7 +266,7 @@ def test_with_a_preset_a_default_plan_needs_no_github(preset, facts):
 def test_a_clone_of_the_cpu_build_needs_no_server():
     facts, entry = native(), {"version": "1", "build": "0", "channel": "conda-forge"}
     conda = [{**entry, "name": name} for name in ("python", "pytorch", "pytorch-cpu", "torchvision", "torchaudio")]
-    lock = {"schema": 2, "python": "3.12", "conda": conda, "pip": [], "local": []}
+    lock = {"schema": 2, "type": "conda", "python": "3.12", "conda": conda, "pip": [], "local": []}
     facts |= {"locks": [{"asked": "/envs/a", "lock": lock}], "conda": {"executable": "/bin/micromamba", "base": None}}
     settings = {"env_name": "b", "env_clone": "/envs/a"}
     assert {each.certain for each in needed(facts, **settings).values()} == {False}

@@ -158,7 +158,7 @@ def test_switching_keeps_two_versions_and_any_with_the_users_packages(run, home)
     with_torch(store / "2")
     assert switch("2", replace=False) == (False, "1", ["1", "2"])
     assert switch("2", check=True) == (True, "1", ["1", "2"])
-    assert run("env_switch", path=link, version="2")["left_behind"] == ["mine"]
+    assert run("env_switch", path=link, version="2")["left"] == "1"
     for number in "34":
         with_torch(store / number)
         assert switch(number)[0]

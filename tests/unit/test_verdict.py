@@ -147,7 +147,7 @@ def test_an_error_says_what_will_not_work_and_never_do_not_train(check):
         ("matmul", "CalledProcessError: gcc", "operation_failed", "driver"),
         ("softmax", "hipErrorInvalidValue", "operation_failed", "driver"),
         ("training", "CalledProcessError: gcc", "operation_failed", "driver"),
-        ("batch_norm", "rocrand: miopenStatusUnknownError", "kernel_family_unavailable", "g++"),
+        ("batch_norm", "rocrand: miopenStatusUnknownError", "kernel_family_unavailable", "cudnn.enabled"),
         ("attention", "hipErrorInvalidValue", "attention_kernels_missing", "family"),
         ("attention_wide", "hipErrorInvalidValue", "kernel_family_unavailable", "MATH"),
         ("matmul_outer", "RuntimeError: Failed to find C compiler.", "c_compiler_missing", "gcc"),

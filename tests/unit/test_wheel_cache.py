@@ -111,7 +111,7 @@ def world(files, tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_second_environment_links_to_the_same_files_and_asks_no_server(world):
+def test_a_second_environment_has_its_own_text_files_and_asks_no_server(world):
     world.torch("a")
     world.add("a", "plain")
     world.sent()
@@ -119,7 +119,7 @@ def test_a_second_environment_links_to_the_same_files_and_asks_no_server(world):
     world.add("b", "plain")
     assert (world.sent(), world.versions("b")) == ((0, 0), world.versions("a"))
     a, b = (site_packages(world.env(name)) for name in "ab")
-    assert (a / "torch/__init__.py").samefile(b / "torch/__init__.py")
+    assert [(each / "torch/__init__.py").stat().st_nlink for each in (a, b)] == [1, 1]
     key = cache.request_key([TORCH], f"{world.url}/amd", "{}.{}".format(*sys.version_info))
     known = observed.observe(world.home)["requests"][key]
     assert (known["missing"], known["unpacked"] > 0) == (0, True)
@@ -127,10 +127,10 @@ def test_a_second_environment_links_to_the_same_files_and_asks_no_server(world):
     assert not (world.env("b") / ".lock").exists()
     assert {str(path.relative_to(world.home)) for path in world.home.glob(".*/*")} == {".cache/gfxlab-rocm"}
 
-    with open(a / "torch/__init__.py", "a") as stream:  # in place, and so through the link
+    with open(a / "torch/__init__.py", "a") as stream:  # in place
         stream.write("# mine")
     world.torch("c")
-    assert "# mine" not in (site_packages(world.env("c")) / "torch/__init__.py").read_text()
+    assert not any("# mine" in (site_packages(world.env(name)) / "torch/__init__.py").read_text() for name in "bc")
     assert ("# mine" in (a / "torch/__init__.py").read_text(), world.sent()) == (True, (0, 0))
 
     with pytest.raises(UserError, match=r"needs another build.*\[torch_held\]"):

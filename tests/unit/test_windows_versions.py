@@ -48,7 +48,7 @@ def test_one_older_version_stays_and_the_users_files_follow_both_ways(env):
     built(beside(env, 1), "2")
     assert ensure_current(env, "1", replace=True, check_mode=True)["changed"]
     assert torches(env) == ["1", "2"]
-    assert (switch(env, 1)["left_behind"], switch(env, 1)["changed"], torches(env)) == (["added"], False, ["2", "1"])
+    assert (switch(env, 1)["left"], switch(env, 1)["changed"], torches(env)) == ("2", False, ["2", "1"])
     for number, torch in ((3, "3"), (5, "4")):
         built(beside(env, number), torch)
         assert switch(env, number)["kept"] == [f"{beside(env, 2)}, for your added"]

@@ -75,7 +75,9 @@ def files() -> dict[str, str]:
         specs = {entry: {"short_description": text, "options": _options(role)} for entry, text in entries.items()}
         result[f"{folder}/meta/argument_specs.yml"] = _yaml({"argument_specs": specs})
         info = {"author": "The gfxlab.rocm maintainers", "description": entries["main"], "license": "GPL-3.0-or-later"}
-        result[f"{folder}/meta/main.yml"] = _yaml({"galaxy_info": {**info, "min_ansible_version": "2.16"}})
+        # As the dependency of a role that is used twice, it would otherwise run once.
+        meta = {"galaxy_info": {**info, "min_ansible_version": "2.16"}, "allow_duplicates": True}
+        result[f"{folder}/meta/main.yml"] = _yaml(meta)
         result[f"{folder}/README.md"] = (
             f"<!-- {NOTICE} -->\n# gfxlab.rocm.rocm_{role}\n\n{entries['main']}.\n\n"
             "See [the roles](../../docs/reference/roles.md) and [the settings](../../docs/reference/settings.md), "

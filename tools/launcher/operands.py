@@ -14,7 +14,8 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 
-from plugins.plugin_utils._request.spelling import resembled
+from plugins.plugin_utils._request.spelling import is_unknown, resembled
+from plugins.plugin_utils._request.tags import refusal
 
 from .arguments import tags, variables
 from .workspace import CHECKOUT, UsageError
@@ -27,8 +28,8 @@ _ONLY_READING = ("plan", "doctor", "report", "status")
 def translated(name: str, arguments: Sequence[str]) -> Iterator[list[str]]:
     if name not in _ONLY_READING:
         _refuse_slips(arguments)
-    if name == "setup" and (given := tags(arguments)):
-        _refuse_other_tags(given)
+    if reason := refusal([name], tags(arguments)):
+        raise UsageError(reason)
     if name == "forget":
         yield _with_names(arguments)
         return
@@ -78,14 +79,6 @@ def _has_inventory(arguments: Sequence[str]) -> bool:
     return "ANSIBLE_INVENTORY" in os.environ or any(each.startswith(("-i", "--inventory")) for each in arguments)
 
 
-def _refuse_other_tags(given: Sequence[str]) -> None:
-    """Ansible would run no task, and call that a success."""
-    from plugins.plugin_utils._plan.parts import TAGS  # only a run with tags is to pay for it
-
-    if {*TAGS, "rocm_setup", "all", "tagged"}.isdisjoint(given):
-        raise UsageError(f"Setup has no tag {given[0]}, so nothing would run. Its tags are {', '.join(TAGS)}.")
-
-
 def _refuse_slips(arguments: Sequence[str]) -> None:
     """Only an inventory or another value could read a variable that is not a setting. Then the plan warns instead."""
     if _has_inventory(arguments) or any("{{" in each or "@" in each[:1] for each in arguments):
@@ -95,3 +88,5 @@ def _refuse_slips(arguments: Sequence[str]) -> None:
     for name in variables(arguments):
         if meant := resembled(name, settings):
             raise UsageError(f"{name} is not a setting. Did you mean {meant}? Nothing was changed.")
+        if is_unknown(name, settings) and any(f"{name}=" in each for each in arguments):
+            raise UsageError(f"{name} is not a setting. docs/reference/settings.md lists them. Nothing was changed.")

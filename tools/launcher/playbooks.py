@@ -22,7 +22,10 @@ _ANSIBLE = "ansible-core>=2.16"
 # With any of these the user manages hosts or passwords, or wants no run at all.
 _SKIPS_PREVIEW = re.compile(r"-[iKh]|--(inventory|ask-become-pass|become-pass|list-|syntax-check|help|version)")
 _HIDE_PLAN = ("--skip-tags", "rocm_show_plan")
-_WITHOUT_ROOT = "undo what setup has done to the system. One environment needs no root: add -e rocm_env_name=NAME"
+_WITHOUT_ROOT = (
+    "undo what setup has done to the system. One environment needs no root, unless it has a service: "
+    "add -e rocm_env_name=NAME"
+)
 
 
 def _as_owner(report: Any) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any
 from plugins.module_utils._base import interop
 from plugins.module_utils._base.errors import UserError, is_secret, redact
 from plugins.module_utils._base.host import Host
-from plugins.module_utils._formats import last_validation, saved_file, undo
+from plugins.module_utils._formats import last_validation, parts, saved_file, undo
 from plugins.module_utils._observe import cache
 from plugins.module_utils._observe.detect import python
 from plugins.module_utils._observe.env import entering, kit, known, versions
@@ -53,7 +53,7 @@ def _describe(path: Path) -> Iterator[tuple[str, list[str]]]:
         yield "Image", [entering.image_of(read_text(path / "run")) or "unknown"]
         yield "Start", [shlex.quote(str(path / "run"))]
     else:
-        prefix, result = Path(os.path.realpath(path)), last_validation.read(read_text(path / last_validation.FILE))
+        prefix, result = Path(os.path.realpath(path)), last_validation.read(path)
         yield "Versions", [_versions(prefix)]
         expected = kit.observe(prefix)["expected"]
         yield "Applications", [each["title"] for each in expected.get("apps") or ()]
@@ -66,8 +66,7 @@ def _describe(path: Path) -> Iterator[tuple[str, list[str]]]:
 
 def _versions(prefix: Path) -> str:
     known_ones = {name: each.version for name, each in installed(prefix).items()}
-    tag = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", known_ones.get("torch", ""))
-    rocm = tag[1] if tag else known_ones.get("rocm-sdk-core")
+    rocm = parts.rocm_of(known_ones)
     kind = "conda" if (prefix / "conda-meta").is_dir() else "venv"
     base = f"Python {python_version(prefix)} ({kind}{', on Windows' * bool(windows_python(prefix))})"
     builds = [f"{name} {known_ones[name]}" for name in _SHOWN if name in known_ones]
@@ -87,7 +86,8 @@ def _validation(prefix: Path, result: last_validation.Last | None) -> str:
     """A pass says nothing about packages that have come since."""
     if not result:
         return "none is recorded. Run rocm-check, in the activated environment"
-    text = f"{result['status'].replace('_', ' ')} on {_when(result['time'])}" + "".join(
+    text = f"{result['status'].replace('_', ' ')} on {_when(result['time'])}"
+    text += f" for {', '.join(result['failed'])}" * bool(result["failed"]) + "".join(
         f" [{id}]" for id in result["causes"]
     )
     marks = [*(each.folder for each in installed(prefix).values()), prefix / "share/gfxlab-rocm/receipts.json"]

@@ -80,7 +80,7 @@ def connect(address: tuple[str, int], timeout: float, _source: object = None) ->
             running += 1
         with contextlib.suppress(queue.Empty):
             result = results.get(timeout=min(left, _HEAD_START) if waiting else left)
-            if isinstance(result, socket.socket):
+            if not isinstance(result, OSError):
                 _worked[address[0]] = result.family
                 return result
             running -= 1

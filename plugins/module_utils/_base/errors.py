@@ -7,6 +7,21 @@ import re
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
 _SECRET_NAME = re.compile("(TOKEN|SECRET|PASSW(OR)?D|_PASS|_PWD|(_|API)KEY)$", re.IGNORECASE)
+_SECRET_WORD = re.compile(
+    "(^|_)(TOKEN|SECRETS?|PASS(W(OR)?D|PHRASE)|PAT|AUTH|COOKIE|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)[0-9]*(_|$)",
+    re.IGNORECASE,
+)
+_NO_SECRET = re.compile("[0-9]{1,5}|true|false|yes|no|on|off", re.IGNORECASE)  # as in HF_HUB_DISABLE_IMPLICIT_TOKEN=1
+_LABEL = r"(?:password|passwd|secret|token|signature|credential|(?:api|access)[_-]?key)"
+# A URL's parameter, conda's /t/<token>/, a header, an assignment, and the tokens that say whose they are.
+_TOKENS = re.compile(
+    rf"(?P<label>(?i:[?&][\w-]*(?:{_LABEL}|key|sig|auth|jwt)=|\b(?:bearer|basic) (?=[\w.+/=-]{{16}})"
+    rf"|(?<![a-z]){_LABEL}=(?!=|[0-9.*]+(?!\w))))[^\s'\",&#\\]+"
+    r"|(?P<path>://[^\s'\"]*?/t/)[\w-]{8,}"
+    r"|\b(?:(?:hf_|gh[a-z]_|sk-(?:[a-z0-9]+-){0,2})[A-Za-z0-9]{16}|(?:github_pat_|glpat-|pypi-Ag|eyJ)[\w-]{16}"
+    r"|AKIA[A-Z0-9]{16})[\w.-]*"
+)
+_IN_PROSE = re.compile(rf"({_LABEL}['\"]? ?[:=] *['\"]?)[^\s'\",]+", re.IGNORECASE)
 # In a URL; or without a scheme, as many write a proxy.
 _PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
 
@@ -23,13 +38,18 @@ class UserError(Exception):
         self.cause, self.remedy, self.id = cause, remedy, id
 
 
-def redact(text: str) -> str:
-    """Remove user names and passwords from the URLs in a text."""
-    return _CREDENTIALS.sub("****@", text)
+def redact(text: str, *, for_public: bool = False) -> str:
+    """Mask the logins and tokens in a text. ``for_public`` also masks what merely follows a word such as password."""
+    text = _TOKENS.sub(lambda match: f"{match['label'] or match['path'] or ''}****", _CREDENTIALS.sub("****@", text))
+    return _IN_PROSE.sub(r"\1****", text) if for_public else text
 
 
 def is_secret(name: object, value: object) -> bool:
-    return value is not None and bool(_SECRET_NAME.search(str(name)) or _PASSWORD.search(str(value)))
+    """Tell by the name or by the value. The path of a file that holds a secret is none."""
+    if value is None or _NO_SECRET.fullmatch(text := str(value)):
+        return False
+    by_name = _SECRET_NAME.search(str(name)) or (_SECRET_WORD.search(str(name)) and not text.startswith(("/", "~")))
+    return bool(by_name or _PASSWORD.search(text) or _TOKENS.search(text))
 
 
 def explain(error: UserError | OSError) -> str:

@@ -6,6 +6,7 @@ import contextlib
 import difflib
 import itertools
 import os
+import shutil
 import stat
 import time
 import uuid
@@ -31,6 +32,17 @@ def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
             path.write_bytes(content)
     finally:
         remove_scratch(draft)
+
+
+def copy(source: Path, target: Path, draft: Path) -> None:
+    """Copy a file whole or not at all, with its mode and time. Onto itself, that ends its hard links."""
+    for path in (draft, target):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    remove_scratch(draft)
+    shutil.copyfile(source, draft)
+    with contextlib.suppress(PermissionError):  # a Windows drive
+        shutil.copystat(source, draft)
+    os.replace(draft, target)
 
 
 def diff(path: Path, before: str, after: str) -> dict[str, str]:

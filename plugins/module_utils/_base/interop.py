@@ -17,7 +17,7 @@ from .host import Host
 POWERSHELL = "Windows/System32/WindowsPowerShell/v1.0/powershell.exe"
 _PATH_VARIABLES = ("PIP_CERT", "CONDA_SSL_VERIFY", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
-_NETWORK = (*_PROXIES, *_PATH_VARIABLES, "HF_ENDPOINT")
+_NETWORK = (*_PROXIES, *_PATH_VARIABLES, "HF_ENDPOINT", "HF_HUB_DISABLE_IMPLICIT_TOKEN")
 
 
 def drives(host: Host) -> dict[str, str]:

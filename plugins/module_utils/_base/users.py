@@ -12,7 +12,7 @@ import os
 import pwd
 import tempfile
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar, cast
 
 from .errors import UserError, explain
@@ -20,8 +20,8 @@ from .errors import UserError, explain
 T = TypeVar("T")
 
 
-def run_as(name: str | None, work: Callable[[], T]) -> T:
-    """Call ``work`` as the named user, with the groups that a new login would have. Its result must be JSON."""
+def run_as(name: str | None, work: Callable[[], T], groups: Collection[int] = ()) -> T:
+    """Call ``work`` as the named user, with ``groups`` and those that a new login has. Its result must be JSON."""
     if name is None:
         return work()
     try:
@@ -29,20 +29,20 @@ def run_as(name: str | None, work: Callable[[], T]) -> T:
     except KeyError:
         raise UserError(f"There is no user {name!r} on this host. Create the account or correct the name.") from None
     if os.geteuid() == 0 and account.pw_uid != 0:
-        return _in_child(account, work)
+        return _in_child(account, work, groups)
     if account.pw_uid != os.geteuid():
         raise UserError(f"Only root can act as {name!r}. Set become: true on this task.")
     return work()
 
 
-def _in_child(account: pwd.struct_passwd, work: Callable[[], T]) -> T:
+def _in_child(account: pwd.struct_passwd, work: Callable[[], T], groups: Collection[int]) -> T:
     """The parent stays root, so that Ansible can remove its temporary files."""
     reader, writer = os.pipe()
     pid = os.fork()
     if pid == 0:
         try:
             with os.fdopen(writer, "w") as pipe:
-                json.dump(_attempt(account, work), pipe)
+                json.dump(_attempt(account, work, groups), pipe)
         finally:
             os._exit(0)
     os.close(writer)
@@ -57,9 +57,11 @@ def _in_child(account: pwd.struct_passwd, work: Callable[[], T]) -> T:
     return cast(T, result)
 
 
-def _attempt(account: pwd.struct_passwd, work: Callable[[], T]) -> tuple[str, T | None]:
+def _attempt(account: pwd.struct_passwd, work: Callable[[], T], groups: Collection[int]) -> tuple[str, T | None]:
     try:
         os.initgroups(account.pw_name, account.pw_gid)
+        if groups:
+            os.setgroups([*os.getgroups(), *groups])
         os.setgid(account.pw_gid)
         os.setuid(account.pw_uid)
         os.chdir("/")

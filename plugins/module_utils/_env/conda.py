@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import operator
 import os
-import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,62 +14,14 @@ from typing import Any
 from .._base import interop, processes
 from .._base.errors import UserError
 from .._base.module import listing_diff
-from .._base.versions import numbers, starts_with
 from .._base.workspace import downloads, workspace
 from .._formats.bundle import Bundle
+from .._formats.conda_spec import Spec
 from .._observe.env.contents import conda_builds, conda_packages, is_unfinished, read_text
 from . import guard, removal, unfinished
 from .cache import conda_notes
-from .edits import saving_edits
-
-_NUMBER = r"[0-9]+(?:\.[0-9]+)*"
-_CONDITION = rf"(==|>=|<=|=|>|<)({_NUMBER})(?:\.\*)?"
-_SPEC = re.compile(r"""(?:(\w[\w./-]*)::)?(\w[\w.-]*)((?:[=<>!~ \[][\w.*+!=<>~,|()\[\]'" -]*[\w*)\]])?)""", re.ASCII)
-_ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    ">=": operator.ge,
-    "<=": operator.le,
-    ">": operator.gt,
-    "<": operator.lt,
-}
-
-
-@dataclass(frozen=True)
-class Spec:
-    text: str
-    name: str
-    channel: str
-    conditions: str
-
-    @classmethod
-    def parse(cls, text: str) -> Spec:
-        match = _SPEC.fullmatch(re.sub(r" ?([=<>!~,|]) ?", r"\1", " ".join(text.split())))
-        if not match:
-            raise UserError(f"Cannot read the package {text!r}. Write it like pip, python=3.12 or numpy>=1.26,<2.")
-        channel, name, conditions = match[1] or "", match[2].lower(), match[3]
-        return cls(f"{channel}{'::' * bool(channel)}{name}{conditions}", name, channel, conditions)
-
-    def met_by(self, installed: Mapping[str, str], builds: Mapping[str, str] | None = None) -> bool | None:
-        """None where only conda can tell. Only plain numbers are compared here."""
-        if self.name not in installed:
-            return False
-        version = installed[self.name]
-        if self.channel:
-            return None
-        if self.conditions in ("", f"={version}", f"={version}={(builds or {}).get(self.name)}"):
-            return True
-        if not (re.fullmatch(_NUMBER, version) and re.fullmatch(f"{_CONDITION}(,{_CONDITION})*", self.conditions)):
-            return None
-        return all(
-            starts_with(version, wanted)
-            if sign == "=" or f"=={wanted}.*" in self.conditions
-            else _ORDERINGS[sign](_padded(version), _padded(wanted))
-            for sign, wanted in re.findall(_CONDITION, self.conditions)
-        )
-
-
-def _padded(version: str) -> tuple[int, ...]:
-    return (*numbers(version), 0, 0, 0, 0)[:5]
+from .edits import installing
+from .separate import separate
 
 
 @dataclass(frozen=True)
@@ -95,8 +45,7 @@ class CondaEnv:
             after.update({spec.name: spec.conditions for spec in missing})
         else:
             if missing or unwanted:
-                with workspace() as scratch:
-                    self._apply(scratch)
+                self.install()
             conda_notes.require_locked(self.path, self.checksums)
             after = conda_packages(self.path)
             if self.extra:
@@ -106,6 +55,11 @@ class CondaEnv:
             "python": str(self.path / "bin" / "python"),
             "diff": listing_diff(str(self.path), before, after),
         }
+
+    def install(self) -> None:
+        """Make the changes, without noting the packages as ours."""
+        with workspace() as scratch:
+            self._apply(scratch)
 
     def _differences(self) -> tuple[list[Spec], list[str]]:
         if is_unfinished(self.path):
@@ -138,7 +92,7 @@ class CondaEnv:
     def _change(self, scratch: Path, *options: str) -> None:
         missing, unwanted = self._differences()  # again, now that no other run can change it
         is_new = is_unfinished(self.path) or not (self.path / "conda-meta").is_dir()
-        with unfinished.building(self.path) if is_new else saving_edits(self.path):
+        with unfinished.building(self.path) if is_new else installing(self.path):
             if unwanted:
                 # --force leaves the packages that depend on these; pip is about to give them their torch back.
                 self._conda(scratch, "remove", "--force", *unwanted)
@@ -152,6 +106,8 @@ class CondaEnv:
                 action = "create" if is_new else "install"
                 self._conda(scratch, action, "--override-channels", *options, *channels, *specs)
                 self._require_free_space()
+        if is_new:
+            separate(self.path)
         if missing:  # so that the next run needs neither conda nor the network
             accepted = [line for _spec, is_met, line in self._judged() if is_met is None]
             removal.add_lines(self.path, removal.CONDA_SPECS, accepted)

@@ -17,6 +17,7 @@ from .._base.owned.receipts import OWN_FOLDER
 from .._formats import last_validation
 from .._observe.env.contents import windows_python
 from .._observe.env.versions import link_of
+from .._observe.env.versions import store as store_of
 from .._observe.inspect import startup
 from .._probe import (
     applications,
@@ -34,6 +35,7 @@ from .._probe import (
     verdict,
 )
 from . import activation, guard, hooks, venv_program
+from .separate import separate
 from .startup_guard import make_uv_ask_again
 
 COMMAND = "bin/rocm-check"
@@ -68,6 +70,10 @@ def ensure_kit(
     )
     if not check_mode:
         rule.remove_if_empty([prefix / OWN_FOLDER, *(prefix / OWN_FOLDER).glob("**/"), prefix / "share"])
+        if result["changed"]:  # an earlier release left the files linked, in the kept versions too
+            store = store_of(Path(link_of(str(prefix))))
+            for each in {prefix, *(each.resolve() for each in store.glob("[0-9]*"))}:
+                separate(each)
         if is_new:
             make_uv_ask_again(str(prefix))
     result["diff"] = [each for each in result["diff"] if not each["after_header"].endswith(".py")]  # too long to show

@@ -71,7 +71,7 @@ def _rewrite(version: Path) -> None:
         if own.has(path):
             own.write({path: after})
         else:
-            _relist(lists, before, after)
+            relist(lists, before, after)
             fileio.replace(path, after)
 
 
@@ -83,7 +83,7 @@ def _with_path(version: Path) -> Iterator[Path]:
             yield version / each["_path"]
 
 
-def _relist(lists: list[Path], before: bytes, after: bytes) -> None:
+def relist(lists: list[Path], before: bytes, after: bytes) -> None:
     """So that the file still counts as its package's. A list keeps its time, by which later edits are told."""
     for path in lists:
         old = new = path.read_bytes()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from .._base.client import public
+from .._base.errors import redact
 from .._base.owned import rule
 from .._formats import cache
 from .._formats.lock import Origin
@@ -23,7 +24,7 @@ def note(prefix: Path, link: Link, file: cache.File, asked_url: str | None) -> N
     origin = Origin(file=link.file, sha256=file["sha256"], size=file["size"], file_url=file["url"].partition("?")[0])
     add_file(found.folder, ORIGIN, json.dumps(origin).encode())
     if asked_url:
-        direct = {"url": public(asked_url), "archive_info": {"hashes": {"sha256": file["sha256"]}}}
+        direct = {"url": redact(public(asked_url)), "archive_info": {"hashes": {"sha256": file["sha256"]}}}
         add_file(found.folder, "direct_url.json", json.dumps(direct).encode())
 
 

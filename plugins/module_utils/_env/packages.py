@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,12 @@ from typing import Any
 from .._base import interop, processes
 from .._base.errors import UserError, redact
 from .._base.module import listing_diff
+from .._base.owned import rule
 from .._base.workspace import workspace
+from .._formats import requirements, undo
 from .._formats.bundle import Bundle
 from .._formats.pins import logical_lines
+from .._observe.env.build import Build
 from .._observe.env.contents import installed, prefix_of, site_packages
 from . import editables, guard, removal, unmet_program
 from .installers.base import Source, was_interrupted
@@ -45,14 +49,29 @@ class PipPackages:
         if site_packages(self.prefix) is None and not check_mode:
             raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
         before, lines, unmet = self._versions(), self._lines(), self._unmet()
-        if (unmet or was_interrupted(self.prefix)) and not check_mode:
-            with workspace() as scratch:
+        if (unmet or was_interrupted(self.prefix) or (self.prefix / undo.ADDING).exists()) and not check_mode:
+            with workspace() as scratch, self._noting(before):
                 self._install(scratch)
-            removal.add_lines(self.prefix, removal.REQUESTED, set(self._versions()) - set(before))
         diff = listing_diff(str(self.prefix), before, self._versions())
         diff["after"] += "".join(f"{redact(line)}\n" for line in unmet if check_mode)
         has_changed = self._versions() != before or len(self._lines()) != len(lines)
         return {"changed": bool(unmet) if check_mode else has_changed, "diff": diff}
+
+    @contextlib.contextmanager
+    def _noting(self, before: Collection[str]) -> Iterator[None]:
+        """Note the packages that come as ours. After a run that was killed, so are those that the lines need."""
+        mark = self.prefix / undo.ADDING
+        earlier = undo.read(mark)["packages"] if mark.exists() else list(before)
+        undo.write(mark, {"packages": earlier})
+        try:
+            yield
+        finally:
+            build, asked = Build(self.prefix), list(filter(None, map(_requirement, self._lines())))
+            needs = [*asked, *build.needs((each.name, extra) for each in asked for extra in ("", *each.extras))]
+            left = {each.name for each in needs if each.name in build.known} - set(earlier)
+            removal.add_lines(self.prefix, removal.REQUESTED, (build.known.keys() - set(before)) | left)
+            rule.remove_scratch(mark)
+            rule.remove_if_empty([mark.parent])
 
     def _versions(self) -> dict[str, str]:
         return {name: each.version for name, each in installed(self.prefix).items()}
@@ -86,3 +105,9 @@ class PipPackages:
         )
         installer = wheel_installer(self.python, scratch, self.timeout, source)
         installer.install_lines(lines, [*held, *self.constraints], dependencies=self.dependencies)
+
+
+def _requirement(line: str) -> requirements.Requirement | None:
+    """A wheel's URL or path names its package too."""
+    wheel = re.search(r"([\w.]+)-[^/]+\.whl", line)
+    return requirements.parse(wheel[1] if wheel else line.partition(" --")[0])

@@ -13,7 +13,7 @@ from .._base.owned import receipts, rule
 from .._base.owned.receipts import OWN_FOLDER, Receipts
 from .._base.owned.rule import Claim, Survey
 from .._base.workspace import USER_CACHE
-from .._formats.last_validation import FILE as LAST_VALIDATION
+from .._formats import last_validation
 from .._observe.detect import jobs
 from .._observe.env.contents import (
     INCOMPLETE_MARK,
@@ -58,15 +58,16 @@ def add_lines(prefix: Path, name: str, lines: Iterable[str]) -> None:
 def forget_requested(prefix: Path) -> None:
     """With all else that we have noted about an environment that stays."""
     history.forget(prefix)
-    rule.remove(prefix / LAST_VALIDATION, Path.is_file)
+    for path, proof in _validations(prefix):
+        rule.remove(path, proof)
     receipts.ensure_texts(prefix, {prefix / REQUESTED: "", prefix / CONDA_SPECS: ""}, check_mode=False)
 
 
-def why_it_stays(prefix: Path) -> str | None:
-    """The reason not to remove an environment that we began."""
+def why_it_stays(prefix: Path, elsewhere: Collection[str] = ()) -> str | None:
+    """The reason not to remove an environment that we began. ``elsewhere`` are the packages of its successor."""
     if is_made_by_another(prefix):
         return "which was not made by setup"
-    added = set() if is_unfinished(prefix) else added_packages(prefix)
+    added = set() if is_unfinished(prefix) else added_packages(prefix) - set(elsewhere)
     return f"for your {', '.join(sorted(added))}" if added else None
 
 
@@ -134,8 +135,13 @@ def _claims(prefix: Path) -> Iterator[Claim]:
     yield from Receipts(prefix).claims()
     yield from fixups.claims(prefix)
     yield from history.own_claims(prefix)
-    yield prefix / LAST_VALIDATION, Path.is_file
+    yield from _validations(prefix)
     yield prefix / f"pip{INCOMPLETE_MARK}", rule.is_blank
+
+
+def _validations(prefix: Path) -> list[Claim]:
+    folder = prefix / last_validation.OF_USERS
+    return [(path, Path.is_file) for path in (prefix / last_validation.FILE, folder / "-", *folder.glob("[0-9]*.json"))]
 
 
 def _own_builds(known: Mapping[str, Distribution], from_conda: set[Path]) -> set[str]:

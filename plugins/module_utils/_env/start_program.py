@@ -29,6 +29,8 @@ def prepare(app: str, command: str, data: str = "") -> tuple[list[str], dict[str
     for name, value in (("{python}", sys.executable), ("{apps}", here), ("{files}", files), ("{data}", data)):
         argv = [word.replace(name, value) for word in argv]
     variables = dict(os.environ)
+    if variables.get("HF_HUB_DISABLE_IMPLICIT_TOKEN") == "1":  # llama.cpp does not read that, and sends the token
+        variables.pop("HF_TOKEN", None)
     if known["libraries"]:
         folders = [os.path.join(sysconfig.get_path("purelib"), each) for each in known["libraries"]]
         variables["LD_LIBRARY_PATH"] = ":".join(filter(None, (*folders, variables.get("LD_LIBRARY_PATH"))))

@@ -25,8 +25,10 @@ def _origins(distribution: metadata.Distribution) -> set[str]:
     return {origin["url"], *(f"{origin['url']}@{each}" for each in revisions if each)} if origin else set()
 
 
-def _plain(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", _VCS.sub("", url.partition("#")[0]))
+def _is_among(url: str, origins: set[str]) -> bool:
+    """An origin has no login, and stars in place of a token."""
+    plain = re.sub(r"(?<=://)[^/]*@", "", _VCS.sub("", url.partition("#")[0]))
+    return any(re.fullmatch(re.escape(each).replace(r"\*" * 4, "[^&/]*"), plain) for each in origins)
 
 
 def _is_met(requirement: Any, extra: str, seen: set[str] | None) -> bool:
@@ -41,7 +43,7 @@ def _is_met(requirement: Any, extra: str, seen: set[str] | None) -> bool:
         found = metadata.distribution(requirement.name)
     except metadata.PackageNotFoundError:
         return False
-    if requirement.url and _plain(requirement.url) not in _origins(found):
+    if requirement.url and not _is_among(requirement.url, _origins(found)):
         return False
     needs = [type(requirement)(line) for line in found.requires or () if seen is not None]
     return requirement.specifier.contains(found.version, prereleases=True) and all(
@@ -56,7 +58,7 @@ def judge(lines: list[str], *, with_dependencies: bool) -> list[bool]:
 
     def is_met(line: str) -> bool:
         if re.match(r"[\w+]+://", line):
-            return _plain(line) in urls
+            return _is_among(line, urls)
         try:
             return _is_met(Requirement(line), "", set() if with_dependencies else None)
         except ValueError:  # pip will say what is wrong with it

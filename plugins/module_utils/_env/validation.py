@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._base.findings import Finding, blockers, describe, ranked
+from .._base.findings import Finding, blocker, blockers, describe, ranked
 from .._base.host import Host
 from .._base.interop import crossing
+from .._base.users import run_as
 from .._formats import last_validation
+from .._observe.detect import access
+from .._observe.env import shared
 from .._observe.env.contents import prefix_of
 from .._observe.env.kit import hook_arguments
 from .._observe.inspect import startup
@@ -21,6 +25,7 @@ from .._probe.verdict import count
 from .startup_variables import LOADER_PATH, SETTLED, overruled
 
 _OUR_SCRIPT = "gfxlab-rocm.sh"
+_ANYBODY = "nobody"
 EXPECTED_OPTION = {
     "type": "dict",
     "options": {
@@ -54,6 +59,7 @@ def validate_environment(
     expected: Mapping[str, Any] | None = None,
     check_mode: bool = False,
     deep: bool = False,
+    shared_by: str | None = None,
     **kind: Any,
 ) -> dict[str, Any]:
     kind["depth"] = "deep" if deep else "normal"
@@ -74,13 +80,45 @@ def validate_environment(
         variables = {**dict.fromkeys(os.environ), **in_force}
     scratch = prefix if is_windows and prefix.is_dir() else None
     wanted = Expected(**{**plan, **given, "variables": on_purpose}, **seen)
-    result = validate([*wrapper, python], device, variables, timeout, **kind, scratch=scratch, expected=wanted)
-    result["findings"] = ranked([*result["findings"], *notes])
-    if not (check_mode or wrapper):
+
+    def probe(own: Mapping[str, str | None]) -> dict[str, Any]:
+        return validate(
+            [*wrapper, python], device, {**variables, **own}, timeout, **kind, scratch=scratch, expected=wanted
+        )
+
+    def note() -> None:
+        if shared_by and (prefix / stored.FILE).parent.is_dir():
+            (prefix / last_validation.OF_USERS).mkdir(exist_ok=True)
+            (prefix / last_validation.OF_USERS).chmod(0o1777)
         last_validation.note(prefix, result)
+
+    result = _as_anybody(prefix, probe) if shared_by and os.geteuid() == 0 else probe({})
+    if shared_by and (found := shared.obstacles(Host(), str(prefix))):
+        result["status"], notes = "failed", [*notes, unusable(found)]
+    result["findings"] = ranked([*result["findings"], *notes])
+    if not (check_mode or wrapper) and stored.is_meant(prefix, kind.get("framework", "pytorch"), device):
+        run_as(shared_by, note)
     causes = blockers(result["findings"])
     message = describe(causes) if causes else _success(result)
     return {**result, "changed": False, "failed": bool(causes), "msg": message}
+
+
+def unusable(obstacles: Sequence[str]) -> Finding:
+    remedy = "Open what is closed, with chmod -R a+rX. Correct a modulefile, or delete it and run setup."
+    summary = "Ordinary users cannot use this shared environment."
+    return blocker("shared_env_unusable", summary, evidence=" ".join(obstacles), remedy=remedy)
+
+
+def _as_anybody(prefix: Path, probe: Callable[[Mapping[str, str | None]], dict[str, Any]]) -> dict[str, Any]:
+    """Run the probe as the user nobody, with an empty home, and with the groups that the GPU's users have."""
+
+    def in_new_home() -> dict[str, Any]:
+        with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-") as home:
+            roots = dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"))
+            return probe({**roots, "HOME": home, "USER": _ANYBODY, "LOGNAME": _ANYBODY})
+
+    groups = {each["gid"] for each in access.devices(Host())} | shared.groups(prefix)
+    return run_as(_ANYBODY, in_new_home, groups - {0})
 
 
 def _success(result: Mapping[str, Any]) -> str:

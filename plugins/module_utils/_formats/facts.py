@@ -136,7 +136,11 @@ class KitFacts(_LaterKitFacts):
     expected: dict[str, Any]  # what that is to find
 
 
-class Listing(TypedDict):
+class _LaterListing(TypedDict, total=False):
+    by_hand: str  # those of the wanted ones that no setting has asked for
+
+
+class Listing(_LaterListing):
     """Each is one text with spaces between the entries, since Ansible is slow to pass hundreds of values around."""
 
     pip: str  # name=version
@@ -171,6 +175,7 @@ class VersionFacts(TypedDict):
 
 class _LaterJobFacts(TypedDict, total=False):
     idle: bool  # Jupyter itself, or a kernel that is running no cell
+    service: str  # the one of ours that it belongs to, if any
 
 
 class JobFacts(_LaterJobFacts):
@@ -180,7 +185,19 @@ class JobFacts(_LaterJobFacts):
     uses: list[str]  # gpu, env
 
 
+class BuildFacts(TypedDict):
+    path: str
+    packages: dict[str, str]  # those that tell its release of ROCm
+
+
+class CardFacts(TypedDict):
+    path: str
+    gpus: list[dict[str, Any]]  # each with gfx and name
+
+
 class _LaterRecordFacts(TypedDict, total=False):
+    cards: list[CardFacts]  # this host's at the last setup, for environments that cannot hold that note themselves
+    builds: list[BuildFacts]  # the recorded environments in Linux that have ROCm
     made: list[str]  # those of the prefixes that setup has created
 
 
@@ -273,7 +290,14 @@ class SharingFacts(TypedDict):
     files: dict[str, str]  # SHA-256 of the text, or of a link's target, at the paths in _formats/sharing.py
 
 
+class UnitFacts(TypedDict):
+    name: str
+    env: str
+    user: str
+
+
 class _LaterFacts(TypedDict, total=False):
+    units: list[UnitFacts]  # our services
     sharing: SharingFacts | None  # only for a shared environment
     dnf: DnfFacts | None
     selinux: SelinuxFacts | None  # None unless it is enforcing

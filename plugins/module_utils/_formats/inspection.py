@@ -66,7 +66,11 @@ class Memory(TypedDict):
     system: float
 
 
-class FailedValidation(TypedDict):
+class _LaterFailure(TypedDict, total=False):
+    failed: list[str]  # the GPUs and applications
+
+
+class FailedValidation(_LaterFailure):
     time: int
     causes: list[str]  # finding ids
 
@@ -76,7 +80,8 @@ class _LaterInspection(TypedDict, total=False):
     kernel_log: list[str] | None  # its troubles with the GPU; None if it may not be read
     memory: dict[str, Memory]  # by PCI address
     readings: dict[str, Readings]  # likewise
-    failed_validation: FailedValidation | None  # the environment's last one, if it has failed
+    failed_validation: FailedValidation | None  # those that no pass has replaced
+    obstacles: list[str]  # for the users of a shared environment
 
 
 class Inspection(_LaterInspection):

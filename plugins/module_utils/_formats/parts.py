@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 TRITONS = ("triton", "triton-rocm", "pytorch-triton", "pytorch-triton-rocm")  # all of them own the folder triton/
 TRIO = ("torch", "torchvision", "torchaudio")
@@ -41,3 +42,9 @@ def kernels_in(name: str) -> str | None:
 def is_family_pack(name: str) -> bool:
     """It holds fused attention for several targets, and is named like gfx110x, gfx12-0 or gfx11."""
     return not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", kernels_in(name) or "gfx000")
+
+
+def rocm_of(packages: Mapping[str, str]) -> str:
+    """Return the release of ROCm that an environment's packages are built for; nothing if they do not tell."""
+    tag = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", packages.get("torch", ""))
+    return tag[1] if tag else packages.get("rocm-sdk-core", "")

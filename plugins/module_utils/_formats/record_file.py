@@ -24,7 +24,7 @@ USER_RECORD = ".local/state/gfxlab-rocm/record.json"
 Record = dict[str, Any]
 _EMPTY: Record = {
     "schema": SCHEMA,
-    **{name: {} for name in ("files", "shortcuts", "environments", "windows_variables", "windows_files")},
+    **{name: {} for name in ("files", "shortcuts", "environments", "windows_variables", "windows_files", "gpus")},
     **{name: [] for name in ("folders", "links", "condas", "images", "members", "groups", "packages", "removed")},
     **{name: [] for name in ("windows_swaps", "condas_with_receipts")},
 }

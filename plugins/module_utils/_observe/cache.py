@@ -33,7 +33,9 @@ class Size:
 def size(home: Path) -> Size:
     folder = home / cache.FOLDER
     notes = cache.read(folder)
-    whole = sum(file["size"] for name, file in notes["files"].items() if cache.is_intact(folder / name, file))
+    # By what is there: damaged notes would hide it.
+    names = glob.glob(f"{glob.escape(str(folder))}/{'[0-9a-f]' * cache.SHORT}/*")
+    whole = sum(os.lstat(name).st_size for name in names if name.endswith((".whl", ".tar.gz", ".zip")))
     begun = sum(Partial(Path(path).with_suffix("")).done for path in glob.glob(f"{glob.escape(str(folder))}/*/*.part"))
     return Size(
         whole + begun, sum(each["size"] for name, each in notes["unpacked"].items() if os.path.exists(folder / name))

@@ -53,8 +53,6 @@ def main() -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     causes = blockers(result["findings"])
-    if causes or not options.quick:  # a quick pass says too little to replace a failure
-        last_validation.note(Path(sys.prefix), result)
     lines = [_one_line(result)] if options.quick else table(result, FRAMEWORKS[options.framework].title)
     print(json.dumps({**result, "quick": options.quick}) if options.json else "\n".join(lines))
     return 1 if causes else 0
@@ -91,8 +89,13 @@ def _check(options: argparse.Namespace) -> dict[str, Any]:
     )
     if sys.stderr.isatty():
         print("\r\033[K", end="", file=sys.stderr)
-    if share and options.device == "gpu" and 0 < len(result["devices"]) < len(plan.get("gpus", ())):
+    is_part = bool(share) and options.device == "gpu" and len(result["devices"]) < len(plan.get("gpus", ()))
+    if is_part and result["devices"]:
         result["findings"] = ranked([*result["findings"], _only_some(share)])
+    # A venv on top has packages of its own, and a job that was given no GPU shows nothing.
+    is_own = os.path.realpath(sys.prefix) == prefix and (result["devices"] or not is_part)
+    if is_own and stored.is_meant(Path(prefix), options.framework, options.device):
+        last_validation.note(Path(prefix), result, is_whole=not (is_part or options.quick), has_all_apps=not no_apps)
     return result
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -38,3 +39,13 @@ def read(prefix: Path, framework: str) -> dict[str, Any]:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass
     raise UserError(f"{prefix / FILE} cannot be read, so the planned build is unknown. Run setup again.")
+
+
+def is_meant(prefix: Path, framework: str, device: str) -> bool:
+    """Tell whether a validation is of what the environment was made for. A GPU's failure outlasts a pass on the CPU."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        plan = json.loads((prefix / FILE).read_bytes())
+        on_gpu = bool(plan.get("gpus") or plan.get("targets"))
+        is_other = device == "cpu" if on_gpu else device == "gpu" and plan.get("build") == "cpu"
+        return plan["framework"] == framework and not is_other
+    return True

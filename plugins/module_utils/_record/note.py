@@ -81,6 +81,11 @@ def _member(record: Record, change: Change) -> None:
         add(record["members"], [change["user"], change["group"]])
 
 
+def _gpus(record: Record, change: Change) -> None:
+    """Several hosts may share the home, and so the record."""
+    record["gpus"].setdefault(os.uname().nodename, {})[change["path"]] = change["gpus"]
+
+
 def _folders(record: Record, *paths: Path) -> None:
     """With those that any install makes in the home."""
     for path in (*paths, Path.home() / USER_CACHE, Path.home() / ".conda/environments.txt"):
@@ -95,4 +100,5 @@ KINDS: dict[str, Callable[[Record, Change], None]] = {
     "shortcut": _shortcut,
     "image": _image,
     "member": _member,
+    "gpus": _gpus,
 }

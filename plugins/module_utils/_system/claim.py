@@ -28,6 +28,7 @@ def claim(
     *,
     beside_jobs: bool,
     beside_idle: bool = False,
+    stopping: Sequence[str] = (),
     lease: int,
     ended: str | None,
     check_mode: bool,
@@ -45,7 +46,7 @@ def claim(
             )
             return {"changed": False, "claimed": False, "holder": holder, "findings": [finding]}
         found = [] if beside_jobs else jobs.observe(Host(), [env_path, *other_env_paths])
-        if running := jobs.in_the_way(found, beside_idle=beside_idle):
+        if running := jobs.in_the_way(found, beside_idle=beside_idle, stopping=stopping):
             return {"changed": False, "claimed": False, "holder": None, "findings": [jobs.busy(running)]}
         if stream and not check_mode:
             _write(stream, json.dumps({**run, "since": time.time(), "until": time.time() + lease}))

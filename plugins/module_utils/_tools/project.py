@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import os
 import re
 import shlex
 import textwrap
@@ -44,7 +45,7 @@ class Project:
         self._check_place(path)
         name, content = project_wheel.build(self.variables, link_bridge=self.link_bridge)
         wheel, document = self.folder / _WHEEL_FOLDER / name, _document(path)
-        old, merge = document.text, Merge(document, self._fit(), self.adapt)
+        old, merge = document.text, Merge(document, self._fit(), self.adapt, self._other_indexes())
         try:
             self._check_python(merge.run(self.pythons, f"{_WHEEL_FOLDER}/{name}"))
         except UserError as error:
@@ -66,6 +67,17 @@ class Project:
         notes = [textwrap.fill(note, 100, subsequent_indent="  ", **_WHOLE_WORDS) for note in merge.notes]
         lines = [*_changes(path, old, new), *notes, *self._ending(result, check_mode=check_mode)]
         return {**result, "diff": fileio.diff(path, old, new), "lines": lines}
+
+    def _other_indexes(self) -> list[str]:
+        """Return the indexes that uv asks before the default one, from its variables and its own files."""
+        own = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        urls = " ".join(os.environ.get(name, "") for name in ("UV_INDEX", "UV_EXTRA_INDEX_URL")).split()
+        for path in filter(Path.is_file, (own / "uv/uv.toml", Path("/etc/uv/uv.toml"))):
+            settings = _document(path)
+            rows = (row for row in settings.get("index") or () if isinstance(row, dict))
+            urls += [str(row.get("url")) for row in rows if not (row.get("explicit") or row.get("default"))]
+            urls += map(str, settings.get("extra-index-url") or ())
+        return urls
 
     def _fit(self) -> Fit:
         """The project may run on several Pythons, so a marker about the version counts as met."""

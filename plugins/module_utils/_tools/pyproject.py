@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,9 @@ from .project_wheel import NAME
 _UV = ("tool", "uv")
 _SOURCES, _INDEXES = (*_UV, "sources"), (*_UV, "index")
 _OVERRIDES, _CONSTRAINTS = (*_UV, "override-dependencies"), (*_UV, "constraint-dependencies")
-_INDEX = "rocm"
+_STRATEGY, _BEYOND = (*_UV, "index-strategy"), "unsafe-first-match"
+_NAMES, _MARK = ("rocm", "gfxlab-rocm"), "ignore-error-codes"  # of our index; the project may have the first name
+_PUBLIC = re.compile(r"https://([\w.-]+\.)?(pytorch\.org|pypi\.org|amd\.com|radeon\.com|nvidia\.com)(/|$)")
 # Only Linux has all the packages, and uv would look for those of every system.
 _PLATFORM = "sys_platform == 'linux' and platform_machine == 'x86_64'"
 
@@ -29,20 +32,22 @@ class Merge:
     document: Document
     fit: Fit
     adapt: bool
+    other_indexes: Sequence[str] = ()  # those that uv takes from elsewhere, such as uv.toml
     notes: list[str] = field(default_factory=list)
 
     def run(self, pythons: Sequence[str], wheel: str) -> list[str]:
         """Returns those of the build's Pythons that the project allows."""
         for path in (_UV[:1], _UV, ("dependency-groups",)):
             self._table(path)  # refuses what is not one
-        home = self._home()
+        home, is_again = self._home(), NAME in self._table(_SOURCES)
         allowed = self._python(pythons)
         self._pin(home, [*(pin for pin in self.fit.pins if _name(pin) in parts.TRIO), NAME])
         self._review()
         for limit in self.fit.limits:
             self._include(_CONSTRAINTS, limit)
         self._settings()
-        index = self._index()
+        index = self._index(is_again=is_again)
+        self._strategy(index, is_again=is_again)
         sources = {name: {"index": index} for name in map(_name, self.fit.pins) if name in parts.TRIO}
         for name in self._table(_SOURCES):
             if parts.is_part(parts.normalise(name)) and name not in sources:
@@ -148,28 +153,46 @@ class Merge:
             yield from ((*table, name) for name in self._table(table))
 
     def _settings(self) -> None:
-        """ROCm's packages are dependencies of torch, which a source does not reach, so the index cannot be explicit.
-
-        It then also offers its single versions of numpy and others, which must not hide the general index's.
-        """
-        if self.document.get(*_UV, "index-strategy") != "unsafe-best-match":
-            self.document.set((*_UV, "index-strategy"), "unsafe-first-match")
         self.document.set((*_UV, "environments"), [_PLATFORM])
         if any("linux" not in str(each) for each in self._list((*_UV, "required-environments"))):
             self.document.remove((*_UV, "required-environments"))
         if self.document.get(*_UV, "no-build"):  # AMD's package rocm comes as source
             self._include((*_UV, "no-binary-package"), "rocm")
 
-    def _index(self) -> str:
+    def _strategy(self, index: str, *, is_again: bool) -> None:
+        """Let uv look beyond our index, unless it could then take a public package for a private one.
+
+        ROCm's packages are dependencies of torch, which a source does not reach, so our index cannot be explicit. It
+        then also offers its single versions of numpy and others, and by uv's default those hide all other versions.
+        """
+        rows = (row for row in self._list(_INDEXES) if row.get("name") != index)
+        urls = [str(row.get("url")) for row in rows if not (row.get("explicit") or row.get("default"))]
+        urls += map(str, (*self._list((*_UV, "extra-index-url")), *self.other_indexes))
+        strategy = self.document.get(*_STRATEGY)
+        if not (private := [redact(url) for url in urls if not _PUBLIC.match(url)]):
+            if strategy != "unsafe-best-match":
+                self.document.set(_STRATEGY, _BEYOND)
+            return
+        if is_again and strategy == _BEYOND:
+            self.document.remove(_STRATEGY)
+        self.notes.append(
+            f"uv takes each package from the first index that has it, so that no public one replaces one of "
+            f"{listed(private)}. If the build's index lacks your version of numpy or the like, name another index for "
+            "that package in [tool.uv.sources]."
+        )
+
+    def _index(self, *, is_again: bool) -> str:
         """After the project's own, which keep their precedence. Returns its name."""
         url, rows = str(self.fit.index_url), self._list(_INDEXES)
         if not all(isinstance(row, dict) for row in rows):
             raise UserError("tool.uv.index is not a list of tables.", "Correct it, and run again.")
         same = [n for n, row in enumerate(rows) if str(row.get("url")).rstrip("/") == url.rstrip("/")]
-        number = next(iter([n for n, row in enumerate(rows) if row.get("name") == _INDEX] or same), len(rows))
-        name = str(self.document.get(*_INDEXES, number, "name") or _INDEX)
+        ours = [n for n, row in enumerate(rows) if is_again and row.get("name") in _NAMES and _MARK in row]
+        number = next(iter(ours[-1:] or same), len(rows))
+        free = next(name for name in _NAMES if name not in (row.get("name") for row in rows) or name == _NAMES[-1])
+        name = str(self.document.get(*_INDEXES, number, "name") or free)
         # AMD's index answers 403 for a name that it lacks, and gives no dates.
-        row = {"name": name, "url": url, "ignore-error-codes": [403]}
+        row = {"name": name, "url": url, _MARK: [403]}
         undated = {"exclude-newer": False} if self.document.get(*_UV, "exclude-newer") else {}
         if number == len(rows):
             self.document.append(_INDEXES, row)
@@ -177,12 +200,6 @@ class Merge:
             self.document.set((*_INDEXES, number, key), value)
         for key in ("explicit", "default"):
             self.document.remove((*_INDEXES, number, key))
-        others = (row for n, row in enumerate(rows) if n != number and not (row.get("explicit") or row.get("default")))
-        if own := [redact(str(row.get("url"))) for row in others]:
-            self.notes.append(
-                f"When {listed(own)} has no fitting version of a package, uv now looks in the other indexes too. "
-                "Tie each private package to its index in [tool.uv.sources]."
-            )
         return name
 
     def _include(self, path: Path, item: str) -> None:

@@ -7,6 +7,7 @@ import grp
 import os
 import pwd
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +44,29 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
     if not check_mode:
         rule.remove(Path(AT_WORK), rule.is_blank)
         processes.run(["ldconfig"], timeout=_SECONDS)
-        if any("/udev/" in name for name in run.record["files"]) and shutil.which("udevadm"):
-            processes.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
-            processes.run(["udevadm", "trigger", "--subsystem-match=kfd", "--subsystem-match=drm"], timeout=_SECONDS)
+        _reload(run)
     return run.finish(path, SYSTEM_CACHE)
+
+
+def undo_files(names: Sequence[str], *, check_mode: bool) -> dict[str, Any]:
+    """Take back these files of the system's record alone."""
+    path = record_file.location(system=True)
+    entries = {name: entry for name, entry in record_file.read(path)["files"].items() if name in names}
+    if not entries:
+        return undo.nothing()
+    run = Undo({**record_file.empty(), "files": entries}, check_mode)
+    run.restore_files()
+    if not check_mode:
+        _reload(run)
+    return run.finish_part(path)
+
+
+def _reload(run: Undo) -> None:
+    if any("/udev/" in name for name in run.record["files"]) and shutil.which("udevadm"):
+        processes.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
+        processes.run(["udevadm", "trigger", "--subsystem-match=kfd", "--subsystem-match=drm"], timeout=_SECONDS)
+    if any("/systemd/" in name for name in run.record["files"]) and os.path.isdir("/run/systemd/system"):
+        processes.run(["systemctl", "daemon-reload"], timeout=_SECONDS)
 
 
 def _packages(run: Undo, manager: PackageManager) -> None:

@@ -27,10 +27,12 @@ from .._request.recall import Recalled, recall
 from .._request.request import Request, parse
 from .._request.settings import NAMES, Settings
 from . import interpreter
+from .identity import run_name
 
 _OLDEST_ANSIBLE = (2, 16)  # Ansible itself only warns about requires_ansible
 _IMPLIED = "__rocm_implied"  # settings from the roles rocm_doctor and rocm_rollback, which keep to what is installed
 _COMMAND = "__rocm_command"  # the launcher sets it
+_SEEN = "_rocm_seen"  # a fact: the run that has gathered the others, and of which host
 _CURRENT_ENV = "__rocm_current_env"  # the one of rocm_envs that setup or repair is working on
 
 
@@ -47,6 +49,8 @@ class RocmAction(ActionBase):
                     f"gfxlab.rocm needs ansible-core 2.16 or later, and this is {ansible_version}. {advice}"
                 )
             result = {**result, "changed": False, **self.act(task_vars or {})}
+            if "rocm" in result.get("ansible_facts", ()):
+                result["ansible_facts"] = {**result["ansible_facts"], _SEEN: self._stamp(task_vars or {})}
             return interpreter.using(self.python, result)
         except UserError as error:
             saved = (name for name in self.recalled.variables if f"{name} cannot be read" in str(error))
@@ -57,6 +61,19 @@ class RocmAction(ActionBase):
 
     def act(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
+
+    def known_facts(self, task_vars: Mapping[str, Any]) -> Any:
+        """Return the facts that this run has gathered of this host. Those from a fact cache may be long outdated."""
+        facts = task_vars.get("ansible_facts", {})
+        return facts.get("rocm") if facts.get(_SEEN) == self._stamp(task_vars) else None
+
+    def other_host(self, task_vars: Mapping[str, Any]) -> str | None:
+        """Return the host that the task is delegated to, unless that is its own."""
+        other = self._templar.template(self._task.delegate_to)
+        return str(other) if other and other != task_vars.get("inventory_hostname") else None
+
+    def _stamp(self, task_vars: Mapping[str, Any]) -> str:
+        return f"{run_name()} {self.other_host(task_vars) or task_vars.get('inventory_hostname')}"
 
     def request(self, task_vars: Mapping[str, Any]) -> Request:
         """For an action that may change the host or a file."""
@@ -75,6 +92,7 @@ class RocmAction(ActionBase):
         origins = {"in_inventory": in_inventory, "saved": set(self.recalled.variables) - {"rocm_envs"}}
         is_guest = not _is_ours(self._task.get_play().get_path())
         request = parse(variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders)
+        request = replace(request, is_in_turn=bool(self._templar.template(task_vars.get(_CURRENT_ENV))))
         is_skipped = "rocm_validate" in task_vars.get("ansible_skip_tags", ())
         return request.without_validation() if is_skipped else request, saved
 
@@ -139,6 +157,7 @@ class RocmAction(ActionBase):
         """
         dry_run, is_controller = bool(self._task.check_mode), self._connection.transport == "local"
         options = replace(options, dry_run=dry_run, is_controller=is_controller, network=network(settings))
+        options = replace(options, run=run_name())
         return {**as_json(replace(options, async_timeout=0) if dry_run else options), **as_json(step or {})}
 
     @staticmethod
@@ -160,6 +179,13 @@ def search_path(task_vars: Mapping[str, Any]) -> list[str]:
     )
     folders = (folder for folder in (*task_vars.get("ansible_search_path", ()), *playbooks) if not _is_ours(folder))
     return [each for folder in folders for each in (os.path.join(folder, "files"), folder)]
+
+
+def own_playbooks() -> list[str]:
+    """Return the names of the playbooks on the command line, if all are ours."""
+    given = context.CLIARGS.get("args", ())
+    ours = [each for each in given if each.startswith("gfxlab.rocm.") or _is_ours(each)]
+    return [Path(each.removeprefix("gfxlab.rocm.")).stem for each in ours if len(ours) == len(given)]
 
 
 def _is_ours(path: str) -> bool:

@@ -15,9 +15,12 @@ def failures(paths: Sequence[str], inspections: Sequence[Inspection | None], kno
     return [
         blocker(
             "validation_failed_earlier",
-            f"The last validation of {path} has failed.",
+            f"The last validation of {path} has failed"
+            + f" for {listed(last.get('failed', ()))}" * bool(last.get("failed"))
+            + ".",
             evidence=f"On {time.strftime('%Y-%m-%d %H:%M UTC', time.gmtime(last['time']))}: {listed(last['causes'])}.",
-            remedy="Run the audit with rocm_report_validate=true, or setup, to see the cause or to clear this.",
+            remedy="Run the audit with rocm_report_validate=true, or setup, to see the cause or to clear this. "
+            "If rocm-check --deep has failed, add rocm_validate_deep=true.",
         )
         for path, last in found
         if last and not blockers(known)

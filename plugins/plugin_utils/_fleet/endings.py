@@ -11,6 +11,7 @@ from typing import Any
 from ...module_utils._base.findings import blockers
 
 _ORDER = ("failed", "held", "skipped", "changed", "unchanged")
+_AFTERMATH = ("rolled_back", "partly_done")
 _WIDTH = 120
 
 
@@ -29,7 +30,7 @@ class Ending:
             return "failed", f"It could not be reached or read {when}."
         if outcome == "failed":
             cause = next((each["summary"] for each in (*self.diagnosis.get("findings", ()), *own)), "A step failed.")
-            return "failed", " ".join([cause, *(each["summary"] for each in own if each["id"] == "rolled_back")])
+            return "failed", " ".join([cause, *(each["summary"] for each in own if each["id"] in _AFTERMATH)])
         if outcome in ("held", "busy"):
             return "held" if outcome == "held" else "skipped", " ".join(each["evidence"] for each in own)
         if self.plan["verdict"] == "blocked":

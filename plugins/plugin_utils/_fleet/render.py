@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import re
 import textwrap
 from collections import Counter
@@ -20,6 +21,8 @@ from .row import STATUSES, TEXTS, Row
 
 _REASON_WIDTH = 60
 _CHANGES_SHOWN = 12
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_VALUE = re.compile(rf"[0-9.][0-9.,:/e+% -]*([ap]m?|{_MONTH}[0-9 -]*)?|{_MONTH}[ -]?[0-9-]+|true|false", re.IGNORECASE)
 
 
 def worst_first(rows: Sequence[Row]) -> list[Row]:
@@ -80,7 +83,7 @@ def sheet(rows: Sequence[Row]) -> bytes:
     """With a byte order mark, without which Excel takes it for another encoding."""
     stream, lines = io.StringIO(), [_cells(row) for row in rows]
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
-    writer.writerows([*map(list, lines[:1]), *(map(_as_text, line.values()) for line in lines)])
+    writer.writerows([*map(list, lines[:1]), *(itertools.starmap(_as_text, line.items()) for line in lines)])
     return stream.getvalue().encode("utf-8-sig", "replace")
 
 
@@ -103,9 +106,11 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
     return {name: "; ".join(parts) if any(parts) else "" for name, parts in lists.items()}
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a formula, and read the release 7.10 as the number 7.1."""
-    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]|[0-9]+\.[0-9]+$", cell) else cell.replace("\0", "")
+def _as_text(column: str, cell: str) -> str:
+    """Keep a spreadsheet from running a formula, and from reading the release 7.10 or the host 007 as a number."""
+    is_value = column == "host" and _VALUE.fullmatch(cell)
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]|[0-9]+\.[0-9]+$", cell)
+    return ("'" if is_value or is_formula else "") + cell.replace("\0", "")
 
 
 def page(rows: Sequence[Row], audit: Audit) -> bytes:

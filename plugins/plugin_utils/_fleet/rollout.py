@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._base.errors import UserError
-from ...module_utils._base.findings import blocker, blockers, info, listed, warning
+from ...module_utils._base.findings import blocker, listed
 
 # A canary speaks only for hosts that are given the same for these.
 _SHAPING = """
@@ -65,14 +65,15 @@ def batches(hosts: Sequence[str], given: Sequence[Any], among: int) -> dict[str,
     return dict(zip(hosts, numbers, strict=False))
 
 
-def gone_back(undone: Sequence[str], validation: Mapping[str, Any]) -> dict[str, Any]:
-    """The result of the run for a host that has undone a change, and was validated again."""
-    evidence, causes = "; ".join(undone), blockers(validation.get("findings", []))
-    if "status" in validation and not causes:
-        summary, remedy = "The change was undone, and the environment passes validation again.", "Correct the settings."
-        return {"outcome": "failed", "findings": [info("rolled_back", summary, evidence=evidence, remedy=remedy)]}
-    summary = "The change was undone, but the environment still fails validation."
-    return {"outcome": "failed", "findings": [warning("rolled_back", summary, evidence=evidence, remedy="Run doctor.")]}
+def to_roll_back(seen: Mapping[str, Sequence[Mapping[str, Any]]], host: str) -> dict[str, Any]:
+    """Return the names of a host's environments that the last run of all hosts has changed, or why there are none."""
+    there = [each for envs in seen.values() for each in envs if each.get("exists")]
+    missing = f"There is no environment at {seen[host][0]['item']['path']}."
+    if not there:
+        raise UserError(missing, "Name one in rocm_env_name; ./run status lists them.")
+    last, own = max(each["run"] for each in there), [each for each in seen[host] if each["exists"]]
+    reason = "The last setup has not changed this host, or the host has gone back already." if own else missing
+    return {"envs": [each["item"]["name"] for each in own if each["run"] == last], "lines": [reason]}
 
 
 def failed_afterwards(message: str, run: Mapping[str, Any]) -> dict[str, Any]:

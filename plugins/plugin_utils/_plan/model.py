@@ -207,9 +207,11 @@ class HostPlan:
             "disk_gb": round(sum(action.disk_gb for action in actions), 1),
             "needs_root": bool(for_root),
             "root_steps": list(dict.fromkeys(for_root)),
-            "uninstalls_system": self.uninstall.system,
+            "uninstalls_system": self.uninstall.system or bool(self.uninstall.files),
             "is_upgrade": first.steps.pytorch.is_upgrade,
+            "replaces_rocm": is_ready and any(env.steps.runtime.remove for env in self.envs),
             "keeps": first.keeps if is_ready else "nothing",
+            "stops_services": stopping(self.envs),
             "only_adds": only_adds(self.envs),
             "needs_login": first.needs_login,
             "needs_reboot": first.steps.driver.needs_reboot,
@@ -222,6 +224,10 @@ def only_adds(envs: Iterable[EnvPlan]) -> bool:
     """An idle Jupyter kernel is no obstacle then."""
     actions = (action for env in envs for action in env.actions)
     return all(action.kind in _ADDING and not (action.kind == "file" and action.certain) for action in actions)
+
+
+def stopping(envs: Iterable[EnvPlan]) -> list[str]:
+    return [service.name for env in envs for service in env.steps.apps.services if service.state == "stopped"]
 
 
 def merged(by_env: Mapping[str, Sequence[Finding]]) -> list[Finding]:

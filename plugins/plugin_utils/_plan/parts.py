@@ -6,12 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from ...module_utils._base.findings import Finding, blocker, describe, info, listed, ranked, warning
+from .._request.tags import TAGS
 from .model import EnvPlan, HostPlan
 
-TAGS = tuple(
-    f"rocm_{role}"
-    for role in "mirror driver runtime access wsl container conda pytorch apps packages validate tools".split()
-)
 _OFFLINE = ("rocm_access", "rocm_wsl", "rocm_validate", "rocm_tools")
 _IN_UPGRADE = ("rocm_conda", "rocm_apps", "rocm_packages", "rocm_validate")  # rocm_pytorch calls them
 _WITHOUT_GPU = {

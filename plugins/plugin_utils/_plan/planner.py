@@ -20,9 +20,9 @@ from .context import Context
 from .env import cached, linux, windows
 from .gpu import ways
 from .gpu.gpus import CPU_HINT
-from .model import EnvPlan, HostPlan, Note, Notes, Stop, actions_in, collect, only_adds, stops_in
+from .model import EnvPlan, HostPlan, Note, Notes, Stop, actions_in, collect, only_adds, stopping, stops_in
 from .steps import GuardStep
-from .system import mirrors, words
+from .system import mirrors, neighbours, words
 
 _PAUSE = 5  # seconds between looks at a busy host
 _WITHOUT_SYSTEM_ROCM = (None, "cpu", "no_rocm", "wheels", "container", "windows_wheels", "zluda")
@@ -36,10 +36,13 @@ def plan(facts: Facts, request: Request) -> HostPlan:
     planned = [_plan_env(ctx, problems) for ctx in contexts]
     envs = [env for env in planned if not env.is_skipped] or planned[:1]
     notes: list[Note] = [*_check_together(envs), *space.check(facts, envs, is_strict=settings.check_disk)]
+    if not request.is_in_turn and request.envs[0].side == "linux":
+        notes += neighbours.check(contexts[0], envs)
     if left_out := [env.name for env in planned if env.is_skipped and not envs[0].is_skipped]:
         summary, remedy = "This machine has no AMD GPU, so some environments are skipped.", CPU_HINT
         notes.append(info("no_amd_gpu", summary, evidence=listed(left_out), remedy=remedy))
-    if (jobs := in_the_way(facts["jobs"], beside_idle=only_adds(envs))) and request.envs[0].side == "linux":
+    jobs = in_the_way(facts["jobs"], beside_idle=only_adds(envs), stopping=stopping(envs))
+    if jobs and request.envs[0].side == "linux":
         notes.append(busy(jobs))
     guard = GuardStep(
         env_path=facts["env"]["path"],

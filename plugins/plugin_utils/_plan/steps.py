@@ -41,6 +41,7 @@ class TaskOptions:
     dry_run: bool = False
     is_controller: bool = False
     network: Mapping[str, Any] | None = None
+    run: str = ""  # the name of this run, which is the same for all its hosts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +88,7 @@ class DriverStep:
     build_for: Sequence[str] = ()  # kernels that lack the module
     needs_reboot: bool = False
     may_reboot: bool = False
+    earlier: DriverStep | None = None  # what to install again if the new driver fails; without packages, none
     gpu_waits: bool = False  # it cannot be used, or only with the old driver, before that reboot
 
 
@@ -119,6 +121,8 @@ class AccessStep:
     members: Sequence[Member] = ()
     groups: Sequence[str] = ()
     rule: File | None = None
+    wish: File | None = None  # says that this environment asks for the rule
+    unwanted: Sequence[str] = ()  # those two files, once it no longer does
     restricted_devices: Sequence[DeviceFacts] = ()  # those that only their group may open
     record: Sequence[Change] = ()
 
@@ -275,7 +279,6 @@ class AppsStep:
     system_packages: Sequence[str] = ()
     files: Sequence[AppFiles] = ()
     services: Sequence[Service] = ()
-    service_files: Sequence[File] = ()
     record: Sequence[Change] = ()
 
 
@@ -294,6 +297,7 @@ class ValidateStep:
     expected: Mapping[str, Any] = field(default_factory=dict)
     timeout: int = 0
     user: str | None = None
+    shared_by: str | None = None  # in place of the user
     become: bool = False
 
 
@@ -346,6 +350,10 @@ class CollectStep:
 class RollbackStep:
     path: str = ""
     windows_path: str | None = None  # set if an environment on Windows is meant
+    refusal: str | None = None  # why its previous version cannot work
+    conda: str | None = None  # with the next two, for the user's own packages
+    channels: Sequence[str] = ()
+    index_url: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -365,6 +373,8 @@ class UninstallStep:
     path: str | None
     name: str | None
     system: bool
+    services: Sequence[str]  # to stop first
+    files: Sequence[str]  # theirs, where the system's record is not undone whole
     error: str | None
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 from ...module_utils._formats.facts import Facts
+from ...module_utils._observe.detect.files import UNITS
 from ...module_utils._observe.detect.windows import to_linux
 from .._request.request import Request
+from .env.app_files import at_boot
 from .steps import UninstallStep
 
 _CHOOSERS = ("env_name", "env_path", "windows_env_path")
@@ -20,9 +24,15 @@ def plan(facts: Facts, request: Request) -> UninstallStep:
     # As from -e rocm_env_name=$NOT_SET.
     unclear = [*(f"rocm_{name}" for name in _CHOOSERS if f"rocm_{name}" in request.unclear), *request.mistyped]
     advice = "Name an environment, or leave the setting out to remove everything."
+    name = settings.env_name if named and not settings.env_path else None
+    own = [each for each in facts.get("units", ()) if each["user"] == facts["user"]["name"]]
+    by_name = [each for each in own if os.path.basename(each["env"]) == name and facts["env"]["kind"] == "absent"]
+    services = [each["name"] for each in own if not named or each["env"] == path or each in by_name]
     return UninstallStep(
         path=path,
-        name=settings.env_name if named and not settings.env_path else None,
+        name=name,
+        services=services if facts["services"] is not None else [],
+        files=[file for each in services if named for file in (at_boot(each), f"{UNITS}/{each}")],
         system=facts["record"]["system"] and not named,
         error=f"{unclear[0]} is empty or misspelled, so nothing was removed. {advice}"
         if unclear and not named

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from ...module_utils._base.errors import redact
 from ...module_utils._catalog.catalog import load
 
 # Accounts and hosts with these names identify nobody, and the words have other work to do in a report.
@@ -38,13 +39,18 @@ _HOSTS = re.compile(
     r"|(?:[\w-]+\.){2,}(?:in|pl|pt))(?![\w(-]|\.\w)",
     re.IGNORECASE,
 )
-_SECRETS = re.compile(
-    r"(?P<label>\b(?:bearer|basic) (?=\S{16})|/t/(?=[\w-]{8})|\bGPU-(?=[0-9a-f]{8})|://[^\s?]+\?"
-    r"|(?:password|passwd|secret|token|(?:api|access)[_-]?key|serial(?: number)?|unique[ _]id|uuid)"
-    r"['\"]? ?[:=] *['\"]?)"
-    r"(?:(?<=/)[\w-]+|[^\s'\",]+)"
-    r"|\b(?:hf_|gh[a-z]_|github_pat_|glpat-|pypi-|sk-|AKIA|eyJ)[\w.-]{16,}"
-    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])",
+_IDENTIFIERS = re.compile(
+    r"(?P<label>\bGPU-(?=[0-9a-f]{8})|://[^\s?]+\?|(?:serial(?: number)?|unique[ _]id|uuid)['\"]? ?[:=] *['\"]?)"
+    r"[^\s'\",]+|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?![\w:])",
+    re.IGNORECASE,
+)
+_PRIVATE_PATH = re.compile(r"(://(?:\*+@)?(?:host[0-9]+|address\.invalid)(?::[0-9]+)?/)[^\s'\",]*[^\s'\",.]")
+_OF_VARIABLES = ("variables", "rocm_variables", "environment")
+# Numbers and switches; and what the GPU's software and our own plans read.
+_HARMLESS = re.compile(
+    r"\w+=([0-9.,]{0,8}|true|false|yes|no|on|off)"
+    r"|((HSA|HIP|ROCR|ROCM|ROCBLAS|HIPBLASLT|MIOPEN|AMDGCN|CUDA|PYTORCH|TORCH|TRITON|ZLUDA|XLA)_\w+"
+    r"|LD_LIBRARY_PATH|HF_ENDPOINT)=.*",
     re.IGNORECASE,
 )
 # The versions ==2.11.0.3 and 6.6.87.2-microsoft only look like addresses.
@@ -74,6 +80,8 @@ def anonymous(report: Mapping[str, Any], host_names: Iterable[str] = ()) -> Any:
     for text in _texts(report):
         names.find_in(text)
 
+    names.hidden = {pair for pair in _variables(report) if not _HARMLESS.fullmatch("=".join(pair))}
+
     public = names.scrub(report)
     for user in (public["facts"]["user"], *public["facts"]["other_users"]):
         user["groups"] = [name for name in user["groups"] if name in _ORDINARY or name in names.scrub(groups)]
@@ -92,6 +100,16 @@ def _envs(value: Any) -> Iterator[dict[str, Any]]:
         yield from (env for item in (value.values() if isinstance(value, dict) else value) for env in _envs(item))
 
 
+def _variables(value: Any) -> Iterator[tuple[str, str]]:
+    for key, item in (
+        value.items() if isinstance(value, Mapping) else enumerate(value if isinstance(value, list) else ())
+    ):
+        if key in _OF_VARIABLES and isinstance(item, Mapping):
+            yield from ((str(name), str(each)) for name, each in item.items() if each is not None)
+        else:
+            yield from _variables(item)
+
+
 def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, Mapping):
         value = [item for key, item in value.items() if key not in _VERBATIM]
@@ -104,6 +122,7 @@ def _texts(value: Any) -> Iterator[str]:
 class _Names:
     def __init__(self) -> None:
         self._pseudonyms: dict[str, str] = {}
+        self.hidden: set[tuple[str, str]] = set()  # variables, each with a value that may be anything
         self._releases = load().releases
 
     def add(self, kind: str, name: str) -> None:
@@ -129,13 +148,19 @@ class _Names:
 
     def scrub(self, value: Any) -> Any:
         if isinstance(value, Mapping):
-            return {key: item if key in _VERBATIM else self.scrub(item) for key, item in value.items()}
+            masked = {key: "****" if (key, str(item)) in self.hidden else item for key, item in value.items()}
+            return {key: item if key in _VERBATIM else self.scrub(item) for key, item in masked.items()}
         if isinstance(value, list):
             return [self.scrub(item) for item in value]
         if not isinstance(value, str):
             return value
-        text = _ADDRESS.sub(self._address, _SECRETS.sub(lambda match: f"{match['label'] or ''}****", value))
-        return self._pattern.sub(lambda match: self._pseudonyms.get(match[0].lower(), "****"), text)
+        text = value
+        for name, hidden in sorted(self.hidden, key=lambda pair: -len(pair[1])):
+            text = text.replace(f"{name}={hidden}", f"{name}=****")
+        text = _IDENTIFIERS.sub(lambda match: f"{match['label'] or ''}****", redact(text, for_public=True))
+        text = _ADDRESS.sub(self._address, text)
+        text = self._pattern.sub(lambda match: self._pseudonyms.get(match[0].lower(), "****"), text)
+        return _PRIVATE_PATH.sub(r"\1****", text)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

@@ -186,9 +186,8 @@ def _diagnosis(report: Report) -> Iterator[str]:
 
 def _aftermath(report: Report) -> Iterator[str]:
     if report["diagnosis"]["failed"] and report["plan"]["is_upgrade"]:
-        yield from _row(
-            "Environment", f"{report['plan']['env']['path']} is unchanged: the upgrade was not made current"
-        )
+        state = "keeps its version" if report["plan"].get("replaces_rocm") else "is unchanged"
+        yield from _row("Environment", f"{report['plan']['env']['path']} {state}: the upgrade was not made current")
     if len(envs := report.get("envs", ())) > 1:
         plans = [report["plan"], *report["plan"]["further_envs"]]
         for env, plan in zip(envs, (each for each in plans if each["env"]), strict=True):
@@ -215,7 +214,7 @@ def _skip(run: Report) -> Iterator[str]:
 
 
 def _rollback(result: Report) -> Iterator[str]:
-    yield from _rows("Rollback", result["lines"] or [f"{result['path']} has no previous version to go back to."])
+    yield from _rows("Rollback", result["lines"])
 
 
 def _bootstrap(result: Report) -> Iterator[str]:

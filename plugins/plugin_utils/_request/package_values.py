@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from ...module_utils._base.errors import UserError
-from ...module_utils._env.conda import Spec
+from ...module_utils._formats.conda_spec import Spec
 from ...module_utils._formats.lock import SCHEMA, Lock
 from .shape import first_type_error
 from .values import PYTHON_VERSION, TEXTS, Kind

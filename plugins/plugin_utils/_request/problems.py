@@ -24,13 +24,14 @@ def refused(name: str, value: Any, error: UserError) -> Finding:
     return invalid(name, redact(f"{name} is {_masked(value)!r}")[:300], str(error))
 
 
-def unknown(name: str, meant: str, *, is_sure: bool) -> Finding:
+def unknown(name: str, meant: str | None, *, is_sure: bool) -> Finding:
     """An inventory or a play may well have variables of its own with such names."""
     return (blocker if is_sure else warning)(
         "setting_unknown",
-        f"{name} is not a setting. Did you mean {meant}?",
+        f"{name} is not a setting." + f" Did you mean {meant}?" * bool(meant),
         evidence=f"A variable {name} is defined.",
-        remedy=f"Write {meant}. If the variable is your own, {'rename it' if is_sure else 'ignore this'}.",
+        remedy=(f"Write {meant}. " if meant else "docs/reference/settings.md lists the settings. ")
+        + f"If the variable is your own, {'rename it' if is_sure else 'ignore this'}.",
     )
 
 

@@ -18,7 +18,7 @@ from ...module_utils._probe.runner import FRAMEWORKS
 from . import app_values, files
 from .problems import invalid, refused, to_store, unknown
 from .settings import NAMES, Settings, has_role_default
-from .spelling import COMMON_NAMES, misspelled, reordered, resembled
+from .spelling import COMMON_NAMES, is_unknown, misspelled, reordered, resembled
 from .values import MAPPING
 
 Side = Literal["linux", "windows"]
@@ -74,6 +74,7 @@ class Request:
     envs: Sequence[EnvRequest]
     stored: Mapping[str, Any]  # the variables as a report keeps them, for a replay
     has_all_envs: bool = False  # the names are those of rocm_envs, and the user has picked none
+    is_in_turn: bool = False  # it is one of rocm_envs, which were planned together before
     unclear: Collection[str] = ()  # settings that were given empty, or that a misspelled variable may mean
     mistyped: Collection[str] = ()  # variables from -e that are a letter or two from a setting
 
@@ -133,6 +134,8 @@ def parse(
     sure = () if is_guest else [name for name in mistyped if name not in COMMON_NAMES]
     search = folders if read_files else None
     problems = {name: unknown(name, close, is_sure=name in sure) for name, close in meant.items()}
+    strange = (name for name in typed if not is_guest and name not in meant and is_unknown(name, NAMES))
+    problems |= {name: unknown(name, None, is_sure=False) for name in strange}
     try:
         own = _own_settings(given)
     except UserError as error:

@@ -43,5 +43,10 @@ def resembled(name: str, settings: Collection[str]) -> str | None:
     return misspelled(f"rocm_{typed}", settings) or next((f"rocm_{each}" for each in holding), None)
 
 
+def is_unknown(name: str, settings: Collection[str]) -> bool:
+    """Tell whether a name begins as ours do, and is none of them."""
+    return name.startswith("rocm_") and name.removeprefix("rocm_") not in (*_short(settings), *_RESULTS)
+
+
 def _short(settings: Collection[str]) -> list[str]:
     return [name.removeprefix("rocm_") for name in (*settings, *_PLAY_NAMES)]

@@ -5,3 +5,4 @@ galaxy_info:
   description: Let users open the GPU's device files
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -40,23 +40,5 @@
       ansible.builtin.include_tasks: reconnect.yml
       when: __rocm_access_step.members | length > 0 and not (__rocm_access_step.is_controller or __rocm_access_step.dry_run)
 
-    - name: Give access to the GPU with udev
-      when: __rocm_access_step.rule is not none
-      become: true
-      block:
-        - name: Write the udev rule
-          ansible.builtin.copy:
-            dest: "{{ __rocm_access_step.rule.path }}"
-            content: "{{ __rocm_access_step.rule.content }}"
-            owner: root
-            group: root
-            mode: "0644"
-            backup: true
-
-        - name: Apply the udev rule
-          ansible.builtin.command: udevadm {{ item }}
-          loop:
-            - control --reload-rules
-            - trigger --subsystem-match=kfd --subsystem-match=drm
-            - settle
-          changed_when: true
+    - name: Give access to the GPU with udev, or take it back
+      ansible.builtin.import_tasks: udev.yml

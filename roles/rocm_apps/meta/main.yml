@@ -5,3 +5,4 @@ galaxy_info:
   description: Install the applications' system packages, archives and start commands; rocm_packages adds the rest
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

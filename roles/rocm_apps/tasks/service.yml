@@ -6,7 +6,10 @@
 
 - name: Set the services up
   become: true
-  when: __rocm_apps_step.services | length > 0
+  when: __rocm_apps_services | length > 0
+  vars:
+    __rocm_apps_stopped: "{{ __rocm_apps_step.services | selectattr('state', 'eq', 'stopped') | list }}"
+    __rocm_apps_services: "{{ __rocm_apps_stopped if __rocm_apps_only_stops is defined else __rocm_apps_step.services }}"
   block:
     - name: Record what is about to change
       gfxlab.rocm.rocm_record:
@@ -18,7 +21,7 @@
       gfxlab.rocm.system_file:
         path: "{{ item.path }}"
         content: "{{ item.content }}"
-      loop: "{{ __rocm_apps_step.service_files }}"
+      loop: "{{ __rocm_apps_services | map(attribute='files') | flatten }}"
       loop_control:
         label: "{{ item.path }}"
 
@@ -28,7 +31,7 @@
         name: "{{ item.name }}"
         state: "{{ item.state }}"
         daemon_reload: true
-      loop: "{{ __rocm_apps_step.services }}"
+      loop: "{{ __rocm_apps_services }}"
       loop_control:
         label: "{{ item.name }}"
       when: not __rocm_apps_step.dry_run

@@ -5,3 +5,4 @@ galaxy_info:
   description: Compare the hosts with the settings, and write fleet.csv and fleet.html
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

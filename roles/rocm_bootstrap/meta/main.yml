@@ -5,3 +5,4 @@ galaxy_info:
   description: On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Download what the hosts' plans need into rocm_bundle_dir
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

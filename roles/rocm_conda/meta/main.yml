@@ -5,3 +5,4 @@ galaxy_info:
   description: Create the Python environment, and install conda if there is none
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

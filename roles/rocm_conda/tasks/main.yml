@@ -77,6 +77,7 @@
         path: "{{ __rocm_conda_step.link }}"
         version: "{{ __rocm_conda_step.version }}"
         replace: false
+        run: "{{ __rocm_conda_step.run }}"
         user: "{{ __rocm_conda_step.user }}"
       become: "{{ __rocm_conda_step.become }}"
       when: __rocm_conda_step.version is not none and not __rocm_conda_step.is_upgrade

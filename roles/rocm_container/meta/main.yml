@@ -5,3 +5,4 @@ galaxy_info:
   description: Pull AMD's PyTorch image, write a launcher and a compose file, and validate inside
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

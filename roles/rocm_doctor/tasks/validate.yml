@@ -12,7 +12,8 @@
         variables: "{{ item.variables }}"
         expected: "{{ item.expected }}"
         timeout: "{{ item.timeout }}"
-        user: "{{ item.user }}"
+        user: "{{ item.user or omit }}"
+        shared_by: "{{ item.shared_by or omit }}"
       become: "{{ item.become }}"
       async: "{{ rocm_doctor_result.step.async_timeout }}"
       poll: 1

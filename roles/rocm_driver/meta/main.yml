@@ -5,3 +5,4 @@ galaxy_info:
   description: Check the kernel driver of a native host, and install AMD's DKMS driver on request
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

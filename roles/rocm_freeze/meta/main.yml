@@ -5,3 +5,4 @@ galaxy_info:
   description: Write a lock file of the environment on the controller
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

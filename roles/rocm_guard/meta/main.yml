@@ -5,3 +5,4 @@ galaxy_info:
   description: Claim the host unless a job or another run has it, and set rocm_run_result
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

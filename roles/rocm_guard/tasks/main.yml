@@ -10,6 +10,7 @@
     other_env_paths: "{{ __rocm_guard_step.other_env_paths }}"
     beside_jobs: "{{ __rocm_guard_step.beside_jobs }}"
     beside_idle: "{{ __rocm_guard_only_adds | default(false) }}"
+    stopping: "{{ __rocm_guard_stopping | default([]) }}"
     ended: "{{ __rocm_guard_step.ended or omit }}"
   become: "{{ __rocm_guard_become | bool }}"
   register: __rocm_guard_claim

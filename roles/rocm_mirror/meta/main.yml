@@ -5,3 +5,4 @@ galaxy_info:
   description: Point the distribution's apt sources at a mirror
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

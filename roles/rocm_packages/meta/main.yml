@@ -5,3 +5,4 @@ galaxy_info:
   description: Add build tools, extra packages and those of a lock, and keep the ROCm build
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

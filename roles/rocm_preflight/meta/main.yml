@@ -5,3 +5,4 @@ galaxy_info:
   description: Show the plan, and fail on a blocked host before anything is changed
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Merge the build for this GPU into a uv project's pyproject.toml
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Show the size of the wheel cache, and remove what no environment has
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Install PyTorch into the environment, with its variables, its pin guard and rocm-check
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -35,6 +35,6 @@
   gfxlab.rocm.torch_wheels:
     python: "{{ __rocm_pytorch_step.python }}"
     requirements: []
-    fixups: "{{ __rocm_pytorch_step.build.fixups }}"
+    fixups: "{{ __rocm_pytorch_fixups }}"
     user: "{{ __rocm_pytorch_step.user }}"
   become: "{{ __rocm_pytorch_step.become }}"

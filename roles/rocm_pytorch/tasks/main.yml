@@ -65,7 +65,7 @@
         requirements: "{{ __rocm_pytorch_step.build.wheels.requirements }}"
         index_url: "{{ __rocm_pytorch_step.build.wheels.index_url or omit }}"
         nightly_tag: "{{ __rocm_pytorch_step.build.wheels.nightly_tag or omit }}"
-        fixups: "{{ __rocm_pytorch_step.build.fixups }}"
+        fixups: "{{ __rocm_pytorch_fixups }}"
         compile: "{{ __rocm_pytorch_step.compile }}"
         general_index_url: "{{ __rocm_pytorch_step.general_index_url or omit }}"
         bundle: "{{ __rocm_pytorch_step.bundles.wheels or omit }}"
@@ -107,6 +107,10 @@
       become: "{{ __rocm_pytorch_step.become }}"
       when: __rocm_pytorch_step.build.variables is not none
 
+    - name: Give the new version all that the current one has
+      ansible.builtin.include_tasks: fill.yml
+      when: __rocm_pytorch_step.is_upgrade and __rocm_pytorch_step.may_switch
+
     - name: Finish the upgrade
       ansible.builtin.include_tasks: switch.yml
-      when: __rocm_pytorch_step.is_upgrade and __rocm_pytorch_step.may_switch
+      when: __rocm_pytorch_step.is_upgrade and __rocm_pytorch_step.may_switch and __rocm_setup_prepares is not defined

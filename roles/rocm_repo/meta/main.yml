@@ -5,3 +5,4 @@ galaxy_info:
   description: Add AMD's repository for apt or dnf, with its key checked by fingerprint and its pin
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,4 +5,6 @@
     rocm_run_result: {}
     rocm_validate_result: {}
     __rocm_validations: []
+    __rocm_not_done: ""
+    __rocm_setup_begun: []
     __rocm_setup_has_changed: false

@@ -1,7 +1,8 @@
 ---
 - name: Make the plan
   gfxlab.rocm.rocm_plan:
-  when: ansible_facts.rocm_plan is not defined and rocm_run_result.outcome is not defined
+    if_missing: true
+  when: rocm_run_result.outcome is not defined
 
 - name: Save the report on the controller
   gfxlab.rocm.rocm_report:

@@ -5,3 +5,4 @@ galaxy_info:
   description: Undo the last change that setup made to the environment, and validate it
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

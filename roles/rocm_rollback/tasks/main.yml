@@ -5,7 +5,29 @@
     refresh: true
   register: __rocm_rollback_plan
 
+- name: See which run has last changed each environment
+  gfxlab.rocm.env_history:
+    path: "{{ item.path }}"
+    state: seen
+    user: "{{ __rocm_rollback_step.user }}"
+  become: "{{ __rocm_rollback_step.become }}"
+  loop: "{{ __rocm_rollback_envs }}"
+  loop_control:
+    label: "{{ item.path }}"
+  register: __rocm_rollback_seen
+
+- name: Choose those that the last run of all has changed
+  gfxlab.rocm.rocm_rollout:
+    last_run: true
+  register: __rocm_rollback_chosen
+
+- name: Say that this host is left as it is
+  ansible.builtin.debug:
+    msg: "{{ __rocm_rollback_chosen | gfxlab.rocm.describe('rollback') | gfxlab.rocm.message }}"
+  when: __rocm_rollback_chosen.envs | length == 0
+
 - name: Roll back
+  when: __rocm_rollback_chosen.envs | length > 0
   block:
     - name: Claim the host unless it is busy
       ansible.builtin.include_role:
@@ -13,20 +35,12 @@
       vars:
         __rocm_guard_has_root: "{{ __rocm_rollback_step.become }}"
 
-    - name: Switch and validate
-      ansible.builtin.include_tasks: switch.yml
-      when: rocm_run_result.outcome == 'claimed' and __rocm_rollback_step.windows_path is none
-
-    - name: Switch and validate on Windows
-      ansible.builtin.include_role:
-        name: gfxlab.rocm.rocm_windows
-        tasks_from: rollback
-      when: rocm_run_result.outcome == 'claimed' and __rocm_rollback_step.windows_path is not none
-  rescue:
-    - name: Explain the failure
-      ansible.builtin.include_role:
-        name: gfxlab.rocm.rocm_doctor
-        tasks_from: failure
+    - name: Go back in each of them
+      ansible.builtin.include_tasks: undo.yml
+      loop: "{{ __rocm_rollback_chosen.envs }}"
+      loop_control:
+        loop_var: __rocm_current_env
+      when: rocm_run_result.outcome == 'claimed'
   always:
     - name: Release the host claim
       ansible.builtin.include_role:

@@ -5,3 +5,4 @@ galaxy_info:
   description: Install the system packages of the planned route, with their repository
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

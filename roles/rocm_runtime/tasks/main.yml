@@ -7,7 +7,11 @@
         role: runtime
       register: __rocm_runtime_plan
 
-    # First, because purging amdgpu-install deletes the apt source that comes next.
+    - name: Download the new ROCm before the old one goes
+      ansible.builtin.include_tasks: download.yml
+      when: __rocm_runtime_step.remove | length > 0 and __rocm_runtime_step.installs and not __rocm_runtime_step.dry_run
+
+    # Before the next, because purging amdgpu-install deletes its apt source.
     - name: Remove the conflicting ROCm
       gfxlab.rocm.system_packages:
         absent: "{{ __rocm_runtime_step.remove }}"

@@ -4,11 +4,6 @@
   become: "{{ not ansible_facts.rocm.user.is_current }}"
   when: rocm_envs | default({}) | length > 0
 
-- name: Forget the step of the environment before
-  ansible.builtin.set_fact:
-    __rocm_setup_noted: {}
-  when: __rocm_setup_noted.step is defined
-
 - name: Stop if the host is now blocked
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_preflight
@@ -52,39 +47,8 @@
     rolespec_validate: false
   when: "'rocm_container' in __rocm_setup_roles"
 
-- name: Keep what is about to be replaced, for a rollback
-  gfxlab.rocm.env_history:
-    path: "{{ ansible_facts.rocm_plan.env.build_path }}"
-    state: begun
-    with_build: "{{ ansible_facts.rocm_plan.keeps == 'build' }}"
-    user: "{{ ansible_facts.rocm_plan.env.user }}"
-  become: "{{ not ansible_facts.rocm.user.is_current }}"
-  register: __rocm_setup_kept
-  when: ansible_facts.rocm_plan.keeps != 'nothing'
-
-- name: Create the environment
-  ansible.builtin.include_role:
-    name: gfxlab.rocm.rocm_conda
-    rolespec_validate: false
-  when: "'rocm_conda' in __rocm_setup_roles"
-
-- name: Install PyTorch
-  ansible.builtin.include_role:
-    name: gfxlab.rocm.rocm_pytorch
-    rolespec_validate: false
-  when: "'rocm_pytorch' in __rocm_setup_roles"
-
-- name: Install the applications
-  ansible.builtin.include_role:
-    name: gfxlab.rocm.rocm_apps
-    rolespec_validate: false
-  when: "'rocm_apps' in __rocm_setup_roles"
-
-- name: Install the extra packages
-  ansible.builtin.include_role:
-    name: gfxlab.rocm.rocm_packages
-    rolespec_validate: false
-  when: "'rocm_packages' in __rocm_setup_roles"
+- name: Build the environment
+  ansible.builtin.import_tasks: build.yml
 
 - name: Note what a rollback is to undo
   gfxlab.rocm.env_history:
@@ -92,8 +56,7 @@
     state: finished
     user: "{{ ansible_facts.rocm_plan.env.user }}"
   become: "{{ not ansible_facts.rocm.user.is_current }}"
-  register: __rocm_setup_noted
-  when: __rocm_setup_kept is not skipped
+  when: ansible_facts.rocm_plan.keeps != 'nothing'
 
 - name: Validate the environment
   ansible.builtin.include_role:
@@ -118,6 +81,11 @@
     name: gfxlab.rocm.rocm_tools
     rolespec_validate: false
   when: "'rocm_tools' in __rocm_setup_roles"
+
+- name: Note that a later failure is not this environment's
+  ansible.builtin.set_fact:
+    __rocm_setup_begun: "{{ __rocm_setup_begun | reject('eq', ansible_facts.rocm_plan.env.path) | list }}"
+  when: __rocm_current_env is defined
 
 - name: Show the summary
   ansible.builtin.include_role:

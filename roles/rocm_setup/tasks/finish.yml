@@ -27,3 +27,8 @@
   ansible.builtin.fail:
     msg: "{{ __rocm_setup_causes | map(attribute='summary') | first | default('A step failed.') }} See above."
   when: rocm_run_result.outcome | default('') in ['failed', 'held']
+
+- name: Fail if the job was not done
+  ansible.builtin.import_role:
+    name: gfxlab.rocm.rocm_report
+    tasks_from: not_done

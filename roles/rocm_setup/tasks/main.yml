@@ -13,6 +13,7 @@
         rolespec_validate: false
       vars:
         __rocm_guard_has_root: "{{ ansible_facts.rocm_plan.needs_root }}"
+        __rocm_guard_stopping: "{{ ansible_facts.rocm_plan.stops_services }}"
         __rocm_guard_only_adds: "{{ ansible_facts.rocm_plan.only_adds }}"
 
     - name: Check the servers before the first change
@@ -31,25 +32,15 @@
     - name: Save the failure
       ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
         rocm_run_result: {outcome: failed}
-        __rocm_setup_may_go_back: "{{ ansible_failed_task.action == 'gfxlab.rocm.hip_validate' and __rocm_setup_is_undoable }}"
+        __rocm_setup_was_invalid: "{{ ansible_failed_task.action == 'gfxlab.rocm.hip_validate' }}"
 
     - name: Explain the failure
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_doctor
         tasks_from: explain
 
-    - name: Note what a rollback is to undo
-      gfxlab.rocm.env_history:
-        path: "{{ ansible_facts.rocm_plan.env.build_path }}"
-        state: finished
-        user: "{{ ansible_facts.rocm_plan.env.user }}"
-      become: "{{ not ansible_facts.rocm.user.is_current }}"
-      failed_when: false # on a full disk, say; the next run closes it then
-      when: __rocm_setup_kept.step | default(none) is not none
-
-    # A new version beside the old one has not been made current, and needs no undoing.
     - name: Go back to the state before
-      when: __rocm_setup_may_go_back | bool
+      when: __rocm_setup_begun | default([]) | length > 0 and not __rocm_guard_plan.step.dry_run
       block:
         - name: Undo and validate
           ansible.builtin.include_tasks: go_back.yml

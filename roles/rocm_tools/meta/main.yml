@@ -5,3 +5,4 @@ galaxy_info:
   description: Connect Jupyter, VS Code, shells, Lmod and conda to the environment, and create folders
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -5,3 +5,4 @@ galaxy_info:
   description: Remove what the roles have installed, and restore what they have changed
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

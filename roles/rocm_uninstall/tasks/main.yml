@@ -17,6 +17,7 @@
         name: gfxlab.rocm.rocm_guard
       vars:
         __rocm_guard_has_root: "{{ __rocm_uninstall_step.become or __rocm_uninstall_step.system }}"
+        __rocm_guard_stopping: "{{ __rocm_uninstall_step.services }}"
 
     - name: Undo the records
       ansible.builtin.include_tasks: undo.yml

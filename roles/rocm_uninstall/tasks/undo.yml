@@ -1,4 +1,11 @@
 ---
+- name: Stop the applications' services
+  ansible.builtin.systemd_service:
+    name: "{{ item }}"
+    state: stopped
+  become: true
+  loop: "{{ __rocm_uninstall_step.services }}"
+
 - name: Undo the changes in the user's files
   gfxlab.rocm.rocm_uninstall:
     path: "{{ __rocm_uninstall_step.path or omit }}"
@@ -11,9 +18,10 @@
   gfxlab.rocm.rocm_uninstall:
     system: true
     leaving: "{{ __rocm_uninstall_step.user }}"
+    files: "{{ __rocm_uninstall_step.files or omit }}"
   become: true
   register: __rocm_uninstall_system
-  when: __rocm_uninstall_step.system
+  when: __rocm_uninstall_step.system or __rocm_uninstall_step.files | length > 0
 
 - name: Show the summary
   ansible.builtin.debug:

@@ -5,3 +5,4 @@ galaxy_info:
   description: Show that PyTorch computes correctly, and set rocm_validate_result
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -18,7 +18,8 @@
         variables: "{{ __rocm_validate_step.variables }}"
         expected: "{{ __rocm_validate_step.expected }}"
         timeout: "{{ __rocm_validate_step.timeout }}"
-        user: "{{ __rocm_validate_step.user }}"
+        user: "{{ __rocm_validate_step.user or omit }}"
+        shared_by: "{{ __rocm_validate_step.shared_by or omit }}"
       become: "{{ __rocm_validate_step.become }}"
       async: "{{ __rocm_validate_step.async_timeout }}"
       poll: 1

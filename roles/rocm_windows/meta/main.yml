@@ -5,3 +5,4 @@ galaxy_info:
   description: From WSL, build and validate an environment on Windows, with AMD's wheels or ZLUDA
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

@@ -78,6 +78,22 @@
     name: gfxlab.rocm.rocm_packages
   when: __rocm_windows_step.has_packages
 
+- name: Bring the user's own packages along
+  gfxlab.rocm.env_carry:
+    path: "{{ __rocm_windows_step.link }}"
+    version: "{{ __rocm_windows_step.version }}"
+    conda: "{{ __rocm_windows_step.maker.conda or omit }}"
+    channels: ["{{ __rocm_windows_step.channel }}"]
+    network: "{{ __rocm_windows_network }}"
+    timeout: "{{ __rocm_windows_step.timeout }}"
+  register: __rocm_windows_carried
+  when: __rocm_windows_step.version is not none
+
+- name: Say which of them come along
+  ansible.builtin.debug:
+    msg: "{{ __rocm_windows_carried.lines | gfxlab.rocm.message }}"
+  when: __rocm_windows_carried.lines | default([]) | length > 0
+
 - name: Validate the environment
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_validate

@@ -4,12 +4,8 @@
     path: "{{ __rocm_windows_step.link }}"
     version: "{{ __rocm_windows_step.version }}"
     keep: "{{ __rocm_windows_step.keep_versions }}"
+    run: "{{ __rocm_windows_step.run }}"
   register: __rocm_windows_switched
-
-- name: List the packages that the new version lacks
-  ansible.builtin.debug:
-    msg: The new version lacks what was added to the old one. Install again {{ __rocm_windows_switched.left_behind | join(', ') }}
-  when: __rocm_windows_switched.left_behind | length > 0
 
 - name: Say where the user's files are
   ansible.builtin.debug:

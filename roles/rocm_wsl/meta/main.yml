@@ -5,3 +5,4 @@ galaxy_info:
   description: Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required
   license: GPL-3.0-or-later
   min_ansible_version: '2.16'
+allow_duplicates: true

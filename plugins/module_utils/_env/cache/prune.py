@@ -29,7 +29,7 @@ _OF_DOWNLOADS = re.compile(rf"[0-9a-f]{{{cache.SHORT}}}/({PAGE}|.+\.(whl|tar\.gz
 def prune(*, everything: bool, check_mode: bool) -> dict[str, Any]:
     folder, before = Path.home() / cache.FOLDER, observed.size(Path.home())
     removed: list[str] = []
-    freed, kept = 0, []
+    freed, kept, is_noted = 0, [], bool(cache.read(folder)["files"])
     if folder.is_dir():
         with contextlib.nullcontext() if check_mode else workspace():
             store = Store()
@@ -49,9 +49,11 @@ def prune(*, everything: bool, check_mode: bool) -> dict[str, Any]:
     ]
     if removed or freed:
         lines += [f"{verb} {amount(freed)}, in {len(removed)} download{'s' * (len(removed) != 1)}."]
-    elif before and not everything:
+    elif before and not (everything or kept):
         lines += ["Environments use all of it. To remove it anyway, add -e rocm_prune_all=true. They keep working."]
     lines += [f"Kept, since they may be yours: {rule.named(kept, folder)}."] if kept else []
+    if kept and not is_noted:
+        lines += [f"The cache's notes do not show that we downloaded them. If none is yours, delete {folder}."]
     diff = {"before": "".join(f"{name}\n" for name in sorted(removed)), "after": ""}
     return {"changed": bool(removed or freed), "freed_bytes": freed, "removed": removed, "lines": lines, "diff": diff}
 

@@ -2,7 +2,7 @@
 
 Left to itself, uv reads a whole wheel to learn what that requires from a server that sends no pieces, starts a broken
 download again in the next run, and tells nobody how far it is. Through the relay, every byte goes by our own client
-and stays in the cache. The URL has a secret in it, so other users cannot use the relay.
+and stays in the cache. It answers only its own user: others can read its URL in the list of processes.
 """
 
 from __future__ import annotations
@@ -11,6 +11,8 @@ import contextlib
 import html
 import http.client
 import http.server
+import os
+import re
 import secrets
 import shutil
 import threading
@@ -95,6 +97,12 @@ class Relay:
 
 class _Server(http.server.ThreadingHTTPServer):
     request_queue_size = 128
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        """Ask the kernel who owns the other end. A table that changes while it is read can lack a line."""
+        ends = rf"0100007F:{client_address[1]:04X} 0100007F:{self.server_address[1]:04X} 01 (?:\S+ ){{3}} *([0-9]+) "
+        owners = (re.search(ends, Path("/proc/net/tcp").read_text("ascii")) for _attempt in range(3))
+        return next((int(owner[1]) for owner in owners if owner), None) == os.geteuid()
 
     def server_bind(self) -> None:
         """HTTPServer would look its own name up, which takes long where there is no name server."""

@@ -1,4 +1,4 @@
-"""The wheels that uv has unpacked in the cache. Environments link to these files, so an edit there reaches them."""
+"""The wheels that uv has unpacked in the cache. Environments link to their binaries, so a change there reaches them."""
 
 from __future__ import annotations
 

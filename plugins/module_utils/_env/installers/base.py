@@ -11,7 +11,7 @@ from pathlib import Path
 from ..._base.owned import rule
 from ..._formats.bundle import Bundle
 from ..._observe.env.contents import INCOMPLETE_MARK, installed, prefix_of
-from ..edits import saving_edits
+from ..edits import installing
 
 _WHEEL_METADATA = "METADATA WHEEL RECORD* LICEN* entry_points.txt top_level.txt licenses/**/* sboms/*".split()
 
@@ -62,7 +62,7 @@ class Installer(ABC):
         _forget_half_installed(prefix)
         _mark(prefix).touch()
         try:
-            with saving_edits(prefix, names):
+            with installing(prefix, names):
                 yield
         finally:
             _forget_half_installed(prefix)

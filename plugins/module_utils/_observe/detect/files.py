@@ -9,16 +9,20 @@ import re
 
 from ..._base.host import Host
 from ..._formats import sharing
-from ..._formats.facts import RecordFacts, SharingFacts
+from ..._formats.facts import BuildFacts, CardFacts, RecordFacts, SharingFacts, UnitFacts
+from ..._formats.parts import rocm_of
 from ..._formats.record_file import SYSTEM_RECORD, USER_RECORD
+from ..env.contents import installed, windows_python
+from ..env.versions import link_of
 
+UNITS = "/etc/systemd/system"
 _FOLDERS = (
     "/etc/apt/preferences.d",
     "/etc/apt/sources.list.d",
     "/etc/ld.so.conf.d",
     "/etc/profile.d",
-    "/etc/systemd/system",
-    "/etc/systemd/system/multi-user.target.d",
+    UNITS,
+    f"{UNITS}/multi-user.target.d",
     "/etc/udev/rules.d",
     "/etc/yum.repos.d",
     "/var/lib/gfxlab-rocm",
@@ -44,11 +48,20 @@ def for_sharing(host: Host, envs: list[str]) -> SharingFacts:
 
 def records(host: Host, home: str) -> RecordFacts:
     try:
-        entries = dict(json.loads(host.read(f"{home}/{USER_RECORD}"))["environments"])
+        record = json.loads(host.read(f"{home}/{USER_RECORD}"))
+        entries, noted = dict(record["environments"]), record.get("gpus", {}).get(os.uname().nodename, {})
         made = [prefix for prefix, entry in entries.items() if entry.get("made")]
+        cards = [CardFacts(path=path, gpus=list(gpus)) for path, gpus in noted.items()]
     except (ValueError, LookupError, TypeError, AttributeError):
-        entries, made = {}, []
-    return RecordFacts(system=host.exists(SYSTEM_RECORD), prefixes=list(entries), made=made)
+        entries, made, cards = {}, [], []
+    builds = [each for path in sorted(set(map(link_of, entries))) if (each := _build(host, path))]
+    return RecordFacts(system=host.exists(SYSTEM_RECORD), prefixes=list(entries), made=made, builds=builds, cards=cards)
+
+
+def _build(host: Host, path: str) -> BuildFacts | None:
+    known = {} if windows_python(host.path(path)) else installed(host.path(path))
+    packages: dict[str, str] = {name: known[name].version for name in ("torch", "rocm-sdk-core") if name in known}
+    return BuildFacts(path=path, packages=packages) if rocm_of(packages) else None
 
 
 def services(host: Host) -> list[str] | None:
@@ -57,6 +70,13 @@ def services(host: Host) -> list[str] | None:
         return None
     running = (name.removeprefix("invocation:") for name in host.list("/run/systemd/units"))
     return [name for name in running if name.startswith("rocm-")]
+
+
+def units(host: Host) -> list[UnitFacts]:
+    """Return the services that we have written, running or not."""
+    form = r"(?s)# Written by gfxlab\.rocm.*\nConditionPathExists=([^\n]*)/bin/.*\nUser=([^\n]*)"
+    found = ((os.path.basename(path), re.match(form, host.read(path))) for path in rocm_files(host, UNITS))
+    return [UnitFacts(name=name, env=each[1].replace("%%", "%"), user=each[2]) for name, each in found if each]
 
 
 def rocm_files(host: Host, *folders: str) -> list[str]:

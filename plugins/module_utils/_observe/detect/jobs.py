@@ -34,6 +34,8 @@ def observe(host: Host, prefixes: Sequence[str]) -> list[JobFacts]:
         if any(uses.values()):
             used = [name for name in uses if uses[name]]
             jobs.append(JobFacts(pid=int(pid), user=_owner(host, pid), command=_title(argv), uses=used))
+            if service := re.search(r"/(rocm-[\w.-]+\.service)$", host.read(f"/proc/{pid}/cgroup"), re.MULTILINE):
+                jobs[-1]["service"] = service[1]
             programs[int(pid)] = _program(argv)
     before = {pid: _ticks(host, pid) for pid, program in programs.items() if program in _KERNELS}
     time.sleep(_WATCHED * bool(before))
@@ -44,8 +46,9 @@ def observe(host: Host, prefixes: Sequence[str]) -> list[JobFacts]:
     return jobs
 
 
-def in_the_way(jobs: Sequence[JobFacts], *, beside_idle: bool) -> list[JobFacts]:
-    return [job for job in jobs if not (beside_idle and job.get("idle"))]
+def in_the_way(jobs: Sequence[JobFacts], *, beside_idle: bool, stopping: Sequence[str] = ()) -> list[JobFacts]:
+    """Leave out the services that the run is ``stopping``."""
+    return [job for job in jobs if not (beside_idle and job.get("idle")) and job.get("service") not in stopping]
 
 
 def busy(jobs: Sequence[JobFacts]) -> Finding:

@@ -116,6 +116,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         record=record,
         system_python=python.system_python(host),
         services=files.services(host),
+        units=files.units(host),
         build_files=python.build_files(host),
         loader_has_rocm=b"/opt/rocm" in host.read_bytes("/etc/ld.so.cache"),
         has_ffmpeg=any(host.is_program(f"{folder}/ffmpeg") for folder in ("/usr/bin", "/usr/local/bin")),

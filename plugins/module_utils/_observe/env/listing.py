@@ -23,10 +23,12 @@ def observe(prefix: Path) -> Listing:
         for name in known.keys() - needed
         if not parts.is_part(name) and read_text(known[name].folder / "INSTALLER").strip() in ("pip", "uv")
     ]
+    wanted = {*own, *(asked_of_conda(prefix) & builds.keys())} - BASE
     return Listing(
         pip=" ".join(f"{name}={each.version}" for name, each in known.items()),
         conda=" ".join(f"{name}={version}={builds[name]}" for name, version in conda_packages(prefix).items()),
-        wanted=" ".join(sorted({*own, *(asked_of_conda(prefix) & builds.keys())} - BASE)),
+        wanted=" ".join(sorted(wanted)),
+        by_hand=" ".join(sorted(wanted - set(read_text(prefix / REQUESTED).split()))),
     )
 
 

@@ -16,6 +16,7 @@ from ..._formats.wslconf.lint import mistakes
 from ..detect import access
 from ..detect.native import NODES, PCI
 from ..detect.observe import Query, disk, observe
+from ..env import shared
 from . import apt_sources, environment, kernel, miopen, packages, sensors, startup
 
 _BRIDGES = ("opt/rocm/lib", "opt/rocm/core-*/lib", "usr/lib", "usr/local/lib")
@@ -54,6 +55,7 @@ def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tupl
         kernel_log=kernel.gpu_messages(log) if has_driver else [],
         readings=sensors.readings(host, facts["gpus"], log),
         failed_validation=_failed_validation(host, prefix),
+        obstacles=shared.obstacles(host, prefix) if query.shared else [],
         memory=kernel.memory(host),
         mes_firmware=_mes_firmware(host),
         without_atomics=[gpu["node"] for gpu in facts["gpus"] if gpu["node"] and _lacks_atomics(host, gpu["node"])],
@@ -67,8 +69,10 @@ def _can_open_gpu(host: Host, facts: Facts) -> bool:
 
 
 def _failed_validation(host: Host, prefix: str) -> FailedValidation | None:
-    found = last_validation.read(host.read(f"{prefix}/{last_validation.FILE}"))
-    return FailedValidation(time=found["time"], causes=found["causes"]) if found and found["causes"] else None
+    found = last_validation.read(host.path(prefix))
+    if not (found and found["causes"]):
+        return None
+    return FailedValidation(time=int(found["time"]), causes=found["causes"], failed=found["failed"])
 
 
 def _versions(host: Host, folder: str, pattern: str) -> list[int]:

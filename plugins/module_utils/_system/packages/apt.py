@@ -9,7 +9,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -89,6 +89,9 @@ class Apt:
     def install(self, names: Sequence[str]) -> Transaction:
         return self._transaction("install", *["--allow-downgrades"] * any("=" in name for name in names), *names)
 
+    def fetch(self, names: Sequence[str]) -> None:
+        self._watched("install", "--download-only", "--allow-downgrades", *names)
+
     def install_file(self, path: Path) -> Transaction:
         """amdgpu-install's apt sources must replace hand-written ones."""
         options = [*(each for each in self.options if each not in _KEEP_CONFIGURATION), *_REPLACE_CONFIGURATION]
@@ -104,10 +107,10 @@ class Apt:
         return os.path.exists(AT_WORK)
 
     @contextlib.contextmanager
-    def resumable(self) -> Iterator[None]:
+    def resumable(self, replaced: Collection[str] = ()) -> Iterator[None]:
         if self.was_interrupted():
             self.run("dpkg", "--configure", "--pending")  # it fails on what is only half unpacked, which comes next
-            if broken := _unfinished():
+            if broken := [name for name in _unfinished() if name not in replaced]:
                 self._get("install", "--fix-broken", "--reinstall", *broken)
         with record_file.editing(record_file.location(system=True)):  # which makes the folder, and records that
             if not _unfinished():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -58,6 +58,9 @@ class PackageManager(Protocol):
 
     def install(self, names: Sequence[str]) -> Transaction: ...
 
+    def fetch(self, names: Sequence[str]) -> None:
+        """Download what installing these needs into the manager's own cache, and change no package."""
+
     def install_file(self, path: Path) -> Transaction:
         """Also over a later version, and with the package's own configuration files."""
 
@@ -70,8 +73,11 @@ class PackageManager(Protocol):
     def was_interrupted(self) -> bool:
         """Whether a ``resumable`` block has left packages half installed."""
 
-    def resumable(self) -> AbstractContextManager[None]:
-        """Finishes what an earlier block left half installed. What somebody else left is not touched."""
+    def resumable(self, replaced: Collection[str] = ()) -> AbstractContextManager[None]:
+        """Finishes what an earlier block left half installed, unless this one replaces or removes it.
+
+        What somebody else left is not touched.
+        """
 
     def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> PackageManager:
         """One that resolves as another host would, given that host's files by path. It works only under ``root``."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -73,6 +73,9 @@ class Dnf:
         ours = [key.lower() for path in rocm_files(host, dnf.KEYS) for key in keys_in(host.read_bytes(path))]
         return found._replace(installs=[*found.installs, *(f"{_KEY}{key[-8:]}" for key in ours)])
 
+    def fetch(self, names: Sequence[str]) -> None:
+        self._dnf("install", "--downloadonly", "--allowerasing", *_more_repositories(names), *names)
+
     def remove(self, names: Sequence[str]) -> Transaction:
         keys, packages = ([name for name in names if name.startswith(_KEY) == is_key] for is_key in (True, False))
         found = self._transaction("remove", *_ONLY_THESE, *packages) if packages else Transaction([], [], list)
@@ -91,14 +94,14 @@ class Dnf:
         return os.path.exists(AT_WORK)
 
     @contextlib.contextmanager
-    def resumable(self) -> Iterator[None]:
+    def resumable(self, replaced: Collection[str] = ()) -> Iterator[None]:
         """rpm lists a package before its script has run, and does not note that the script was cut short."""
         mark = Path(AT_WORK)
         with record_file.editing(record_file.location(system=True)) as record:  # which makes the folder
             ours = [name for name in (*record["packages"], "amdgpu-dkms") if not name.startswith(_KEY)]
         if mark.exists():
             since, found = int(mark.stat().st_mtime), self._packages()
-            if doubtful := sorted({name for name in ours if name in found and found[name].time >= since}):
+            if doubtful := sorted({name for name in ours if name in found and found[name].time >= since} - {*replaced}):
                 self._dnf("reinstall", *_more_repositories(doubtful), *doubtful)
         mark.touch()
         before = self._packages()

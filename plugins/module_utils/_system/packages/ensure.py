@@ -29,14 +29,21 @@ class SystemPackages:
     installer: Sequence[str]
     bundle: Bundle | None
     timeout: float
+    only_download: bool = False
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
         """Check mode starts no package manager, which could not see a repository that is not added yet."""
         manager = package_manager(self.timeout)
+        if self.only_download:
+            if not check_mode:
+                with workspace(SYSTEM_CACHE) as scratch:
+                    self._download(manager, scratch)
+            return {"changed": False}
         before, warnings, was_interrupted = manager.installed(), [], manager.was_interrupted()
         missing = [name for name in self.name if name not in before]
         missing += [name for name in self.name if self.exact and name in self.exact["name"] and name in before]
         unwanted = [name for name in self.absent if name in before]
+        replaced = [*self.absent, *(self.exact["name"] if self.exact else ())]
         package, version = manager.package_in(file_name(self.deb["url"])) if self.deb else ("", "")
         needs_file = bool(self.deb) and (before.get(package) != version or bool(self.installer))
         if check_mode:
@@ -45,7 +52,7 @@ class SystemPackages:
             after |= {"the installer's packages": ""} if self.installer else {}
         else:
             if missing or unwanted or needs_file or self.installer or was_interrupted:
-                with workspace(SYSTEM_CACHE) as scratch, manager.resumable():
+                with workspace(SYSTEM_CACHE) as scratch, manager.resumable(replaced):
                     if unwanted:
                         _apply(manager, manager.remove(unwanted))
                     if missing or needs_file or self.installer:
@@ -60,6 +67,16 @@ class SystemPackages:
             "warnings": warnings,
             "diff": listing_diff("system packages", old, new),
         }
+
+    def _download(self, manager: PackageManager, scratch: Path) -> None:
+        """Fetch all that is known to be needed, so that nothing is removed for an install that cannot follow."""
+        if self.bundle:
+            self.bundle.stage(scratch / "bundle", downloads(scratch))
+            return
+        if self.name:
+            manager.refreshed().fetch(self.name)
+        if self.deb:
+            download(self.deb["url"], downloads(scratch) / file_name(self.deb["url"]), self.deb["sha256"])
 
     def _install(self, manager: PackageManager, missing: Sequence[str], needs_file: bool, scratch: Path) -> None:
         scratch.chmod(0o755)  # a package manager may read as a user of its own

@@ -9,12 +9,12 @@ from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._catalog.apps import MEMORY_SHARES
 from ....module_utils._catalog.rows import App
 from ....module_utils._formats.paths import for_owner
+from ....module_utils._observe.detect.files import UNITS
 from .. import record
 from ..context import HEADER, Context
 from ..model import Environment, Planning, Stop, as_root
 from ..steps import AppFiles, AppsStep, File, Service
 
-_UNITS = "/etc/systemd/system"
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -30,9 +30,11 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
             remedy="Unless you trust the whole network, leave it out and forward the port with ssh -L.",
         )
     services = []
-    for row in (row for row in rows.values() if row.service and ctx.request.side == "linux"):
-        if service := (yield from _service(ctx, env, row)):
+    wanted = {row.app: row for row in rows.values() if row.service and settings.apps_service}
+    for row in wanted.values() if ctx.request.side == "linux" else ():
+        if service := (yield from _started(ctx, env, row)):
             services.append(service)
+    services += yield from _stopped(ctx, env, [f"rocm-{app}.service" for app in wanted])
     if settings.apps_service and (reason := _why_no_service(ctx, rows)):
         summary, remedy = "No service can be set up.", "Leave rocm_apps_service out, and use the start command."
         yield Stop(blocker("app_service_unavailable", summary, evidence=reason, remedy=remedy), ("apps",))
@@ -46,8 +48,7 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
         python=env.python.replace(env.path, env.build_path, 1),
         files=[each for each in own if each.url or each.commands or each.overrides],
         services=services,
-        service_files=(files := [each for service in services for each in service.files]),
-        record=record.of_files(*files),
+        record=record.of_files(*(each for service in services for each in service.files)),
     )
 
 
@@ -116,9 +117,9 @@ def _why_no_service(ctx: Context, rows: Mapping[str, App]) -> str:
     return "" if ctx.facts["services"] is not None else f"systemd is not running.{in_wsl}"
 
 
-def _service(ctx: Context, env: Environment, row: App) -> Planning[Service | None]:
+def _started(ctx: Context, env: Environment, row: App) -> Planning[Service | None]:
     """A second file starts it at boot, in place of systemctl's link, so that uninstall can take all of it back."""
-    name, is_wanted = f"rocm-{row.app}.service", ctx.settings.apps_service
+    name = f"rocm-{row.app}.service"
     program = re.sub(r'(["\\])', r"\\\1", f"{env.path}/bin/{row.service}").replace("%", "%%")
     sections = (
         f"[Unit]\nDescription={row.app}\nAfter=network.target\n"
@@ -126,19 +127,28 @@ def _service(ctx: Context, env: Environment, row: App) -> Planning[Service | Non
         f'[Service]\nUser={env.user}\nExecStart=/bin/sh "{program.replace("$", "$$")}"\nRestart=on-failure\n'
     )
     options = repr((row.url.rpartition("/")[2], env.build_path, ctx.settings.apps_listen, _data(ctx, row)))
-    unit = File(path=f"{_UNITS}/{name}", content=HEADER + sections)
-    on, off = (
-        File(path=f"{_UNITS}/multi-user.target.d/rocm-{row.app}.conf", content=HEADER + text)
-        for text in (f"# For {options}\n[Unit]\nWants={name}\n", "")  # other options restart it
-    )
-    is_ours = ctx.has_file(unit.path, unit.content)
-    if is_wanted and not (is_ours and ctx.has_file(on.path, on.content)):
+    unit = File(path=f"{UNITS}/{name}", content=HEADER + sections)
+    # Other options restart it.
+    on = File(path=at_boot(name), content=f"{HEADER}# For {options}\n[Unit]\nWants={name}\n")
+    if not (ctx.has_file(unit.path, unit.content) and ctx.has_file(on.path, on.content)):
         yield as_root("service", name, f"start the service {name}, now and at each boot")
         return Service(name=name, state="restarted", files=[unit, on])
-    if is_wanted and name not in (ctx.facts["services"] or ()):
+    if name not in (ctx.facts["services"] or ()):
         yield as_root("service", name, f"start the service {name}")
         return Service(name=name, state="started", files=[])
-    if is_ours and not is_wanted and not ctx.has_file(off.path, off.content):
-        yield as_root("service", name, f"stop the service {name}, and no longer start it at boot")
-        return Service(name=name, state="stopped", files=[off])
     return None
+
+
+def _stopped(ctx: Context, env: Environment, wanted: Sequence[str]) -> Planning[list[Service]]:
+    """Stop each service of this environment that is not wanted, also that of an application which is gone."""
+    services = []
+    for name in (each["name"] for each in ctx.facts.get("units", ()) if each["env"] == env.path):
+        off = File(path=at_boot(name), content=HEADER)
+        if name not in wanted and not ctx.has_file(off.path, off.content):
+            yield as_root("service", name, f"stop the service {name}, and no longer start it at boot")
+            services.append(Service(name=name, state="stopped", files=[off]))
+    return services
+
+
+def at_boot(service: str) -> str:
+    return f"{UNITS}/multi-user.target.d/{service.removesuffix('.service')}.conf"

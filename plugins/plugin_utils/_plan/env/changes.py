@@ -8,8 +8,8 @@ from typing import Literal
 
 from ....module_utils._base.errors import UserError
 from ....module_utils._base.findings import listed
-from ....module_utils._env.conda import Spec
 from ....module_utils._formats import requirements
+from ....module_utils._formats.conda_spec import Spec
 from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.parts import is_part
 from ....module_utils._observe.env.listing import name_in
@@ -45,7 +45,9 @@ def plan(ctx: Context, steps: Steps, target: Target) -> Planning[bool]:
     if target.is_upgrade and (old := target.current.get("listing")):
         coming = {*pip, *conda, *(spec.name for spec in specs), *map(name_in, lines)}
         coming |= {name_in(line) for line in (*steps.pytorch.audio.conda, *steps.pytorch.audio.pip)}
-        if lost := [name for name in old["wanted"].split() if name not in coming]:
+        if own := [name for name in old.get("by_hand", "").split() if name not in coming]:
+            yield Action("carry", " ".join(own), f"bring along {listed(own)}, which you have installed")
+        if lost := [name for name in old["wanted"].split() if name not in (*coming, *own)]:
             text = f"remove {listed(lost)}, which the settings do not ask for"
             text += ", unless an extra in brackets does" * any("[" in line for line in lines)
             yield Action("leave_behind", " ".join(lost), text)
@@ -56,7 +58,8 @@ def plan(ctx: Context, steps: Steps, target: Target) -> Planning[bool]:
 def to_keep(ctx: Context, steps: Steps, target: Target, *, may_change: bool) -> Literal["nothing", "packages", "build"]:
     """A first setup is undone by uninstall, and a new version by a switch back. A Windows drive is too slow for it."""
     kit = target.env.get("kit")
-    if not (kit and kit["check"]) or target.version or ctx.env_is_on_windows_drive:
+    is_the_users = ctx.settings.env_type == "existing" and target.env["python_version"]
+    if not ((kit and kit["check"]) or is_the_users) or target.version or ctx.env_is_on_windows_drive:
         return "nothing"
     if steps.pytorch.build.pending:
         return "packages" if ctx.settings.upgrade == "in_place" else "build"

@@ -20,7 +20,7 @@ _ROLES = ("conda", "pytorch")
 _DEFAULT_PYTHON = "3.12"
 _FOR_ALL = ("sh", "-c", 'umask 022 && exec "$@"', "sh")
 # Both paste the path into scripts as it is. Spaces and other alphabets do no harm.
-_REFUSED = {"conda": "'\"\\:", "venv": '"$`\\:'}
+_REFUSED = {"conda": "'\"$`\\:", "venv": '"$`\\:'}
 _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
 
 

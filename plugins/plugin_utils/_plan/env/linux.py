@@ -11,7 +11,7 @@ from ..gpu import lost, triton
 from ..gpu.stack import choose_stack
 from ..model import Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, collect
 from ..steps import Build, CondaStep, PytorchStep, RollbackStep, Steps, ValidateStep
-from ..system import access, compiler, driver, mirrors, runtime, wsl_files
+from ..system import access, compiler, driver, mirrors, neighbours, runtime, wsl_files
 from . import (
     apps,
     audio,
@@ -37,7 +37,7 @@ from .versions import Target
 
 
 def plan(ctx: Context) -> Planning[EnvPlan]:
-    on_windows = windows_versions.meant(ctx.facts, ctx.settings)
+    on_windows, refusal = windows_versions.meant(ctx.facts, ctx.settings), neighbours.why_not_back(ctx)
     ctx = yield from locked.adopt(ctx)
     ctx = yield from apps.adopt(ctx, ctx.facts["env"])
     ctx = yield from torch_pin.adopt(ctx)
@@ -76,6 +76,11 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     sound = yield from audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg)
     to_find = {**(step.expected or {}), "audio": True} if sound.works else step.expected
     step = replace(step, audio=sound, expected=chosen.in_expected(to_find))
+    cards = lost.to_note(ctx, env.path, stack)
+    if env.type == "container":
+        steps = replace(steps, container=replace(steps.container, record=[*steps.container.record, *cards]))
+    else:
+        step = replace(step, record=[*step.record, *cards])
     steps = replace(steps, runtime=runtime_step, pytorch=step, apps=chosen.step)
     in_kit = list(kit.plan(ctx, steps.pytorch, target.current))
     yield from in_kit
@@ -86,7 +91,14 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     yield from versions.finish(ctx, target, env.python_version, steps.runtime.remove)
     needs_login = access.owner_needs_login(ctx, steps.access, uses_gpu=no_rocm or stack is not None)
     validate = yield from _validation(ctx, stack, env, steps, is_skipped=is_skipped, needs_login=needs_login)
-    rollback = RollbackStep(path=env.path, windows_path=on_windows)
+    rollback = RollbackStep(
+        path=env.path,
+        windows_path=on_windows,
+        refusal=None if on_windows else refusal,
+        conda=step.conda,
+        channels=step.channels,
+        index_url=step.general_index_url,
+    )
     steps = replace(steps, validate=validate, tools=(yield from extras.tools(ctx, env)), rollback=rollback)
     to_collect, bundles = yield from bundle.plan(ctx, stack, steps, env.python_version)
     disks = ctx.facts["disks"]
@@ -198,7 +210,7 @@ def _validation(
         remedy = "Run setup again where the GPU is."
         yield info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy)
     pending = steps.runtime.pending or step.build.pending or steps.container.pending or apps.are_pending(ctx, steps)
-    limits = apps.limits(ctx)
+    limits, is_shared = apps.limits(ctx), ctx.settings.env_shared and env.type != "container"
     return ValidateStep(
         enabled=enabled,
         complete=not (pending or step.audio.pending or needs_login or steps.access.rule),
@@ -212,6 +224,7 @@ def _validation(
         variables={name: value for name, value in (step.build.variables or {}).items() if name != triton.SWITCH},
         expected={**expected.for_validation(ctx, step.expected or {}), **({"requirements": limits} if limits else {})},
         timeout=ctx.settings.validate_timeout,
-        user=options.user,
+        user=None if is_shared else options.user,
+        shared_by=options.user if is_shared else None,
         become=options.become or needs_login,  # only root can hand out groups that this login lacks
     )

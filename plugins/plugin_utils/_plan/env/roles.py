@@ -20,7 +20,7 @@ def to_run(ctx: Context, steps: Steps, *, has_kit_changes: bool) -> list[str]:
         "mirror": steps.mirror.edits,
         "driver": steps.driver.packages or steps.driver.build_for or steps.driver.needs_reboot,
         "runtime": steps.runtime.pending or steps.runtime.ldconfig or steps.repo.pending,
-        "access": steps.access.members or steps.access.rule,
+        "access": steps.access.members or steps.access.rule or steps.access.wish or steps.access.unwanted,
         "wsl": ctx.in_wsl,  # it tells the caller about a restart
         "container": steps.container.image,
         "conda": in_turn and _conda_may_act(steps.conda),

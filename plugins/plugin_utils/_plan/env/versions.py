@@ -74,7 +74,7 @@ def finish(ctx: Context, target: Target, python: str, removed_packages: Sequence
     if removed_packages:
         yield warning(
             "rollback_incomplete",
-            "The system's ROCm is replaced, and a rollback will not bring it back. The old environment may need it.",
+            "The system's ROCm is replaced, and a rollback cannot bring it back.",
             evidence=f"To be removed: {', '.join(removed_packages)}",
             remedy="To go back, run setup with the old rocm_version and rocm_remove_conflicts=true.",
         )

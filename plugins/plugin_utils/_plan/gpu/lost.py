@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import Any
 
 from ....module_utils._base.findings import blocker, listed, warning
 from ..context import Context, Stack
 from ..model import Blocked, Notes
+from ..steps import Change
 
 _NETWORK = "nfs nfs4 cifs smb3 afs ceph lustre gpfs beegfs fuse.glusterfs fuse.sshfs".split()
 
@@ -14,8 +16,8 @@ _NETWORK = "nfs nfs4 cifs smb3 afs ceph lustre gpfs beegfs fuse.glusterfs fuse.s
 def require_all(ctx: Context) -> None:
     """A card that has taken another's place is a change of hardware, which the plan follows."""
     kit, now = ctx.facts["env"].get("kit"), ctx.facts["gpus"]
-    known = (kit["expected"].get("gpus") if kit else None) or []
-    if ctx.settings.accept_gpus or _is_on_network(ctx):  # there, the note may be another host's
+    known = _noted(ctx) if _needs_record(ctx) else (kit["expected"].get("gpus") if kit else None) or []
+    if ctx.settings.accept_gpus:
         return
     before = Counter(gpu["gfx"] for gpu in known)
     missing = before - Counter(gpu["gfx"] for gpu in now)
@@ -27,6 +29,26 @@ def require_all(ctx: Context) -> None:
         remedy += "run setup once with rocm_accept_gpus=true." if now else "uninstall, or set rocm_torch_build=cpu."
         summary = f"This host has lost {what} that it was set up with."
         raise Blocked(blocker("gpu_lost", summary, evidence=evidence, remedy=remedy))
+
+
+def to_note(ctx: Context, path: str, stack: Stack | None) -> list[Change]:
+    """Return the entry for the record, where the environment cannot hold this host's cards itself."""
+    gpus = [{"gfx": gpu["gfx"], "name": gpu["name"]} for gpu in (stack.gpus if stack else ())]
+    if ctx.in_wsl and stack:  # whether Windows offers an integrated GPU beside a card cannot be told
+        gpus = [each for each, gpu in zip(gpus, stack.gpus, strict=True) if not gpu["integrated"]] or gpus
+    return [{"kind": "gpus", "path": path, "gpus": gpus}] if _needs_record(ctx) and gpus != _noted(ctx, path) else []
+
+
+def _needs_record(ctx: Context) -> bool:
+    """A container has no such note, and on a network disk it may be another host's."""
+    return ctx.settings.env_type == "container" or _is_on_network(ctx)
+
+
+def _noted(ctx: Context, path: str = "") -> list[Any]:
+    path, is_there = path or ctx.facts["env"]["path"], ctx.facts["env"]["kind"] != "absent"
+    return next(
+        (each["gpus"] for each in ctx.facts["record"].get("cards", ()) if each["path"] == path and is_there), []
+    )
 
 
 def check_disk(ctx: Context, stack: Stack | None) -> Notes:

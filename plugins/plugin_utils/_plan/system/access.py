@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
+
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import DeviceFacts, UserFacts
 from .. import record
@@ -11,6 +14,7 @@ from ..steps import AccessStep, File, Member
 
 _USUAL = ("video", "render")
 _RULE_PATH = "/etc/udev/rules.d/70-amdgpu.rules"
+_WISHES = "/var/lib/gfxlab-rocm/rocm-udev-for-"
 _MATCHES = ('KERNEL=="kfd"', 'SUBSYSTEM=="drm", KERNEL=="renderD*"')
 # What udev will make once a driver that is yet to be loaded is there.
 _EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
@@ -33,6 +37,9 @@ def check_user(ctx: Context) -> Notes:
 
 def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessStep]:
     devices = (_gpu_devices(ctx) or ([_EXPECTED] if gpu_waits else [])) if uses_gpu else []
+    wish, unwanted = yield from _wishes(ctx, has_devices=bool(devices))
+    if _RULE_PATH in unwanted:
+        devices = [{**device, "group": "render", "mode": "0660"} for device in devices]
     rule, devices = yield from _udev_rule(ctx, devices)
     users = {user["name"]: user for user in (ctx.facts["user"], *ctx.facts["other_users"]) if user["exists"]}
     members = []
@@ -45,8 +52,10 @@ def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessSte
         members=members,
         groups=list(dict.fromkeys(each["group"] for each in joining)),
         rule=rule,
+        wish=wish,
+        unwanted=unwanted,
         restricted_devices=[device for device in devices if not _grants(device["mode"][-1])],
-        record=[*joining, *record.of_files(rule)],
+        record=[*joining, *record.of_files(rule, wish)],
     )
 
 
@@ -55,6 +64,28 @@ def owner_needs_login(ctx: Context, step: AccessStep, *, uses_gpu: bool) -> bool
     user = ctx.facts["user"]
     closed = uses_gpu and any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
     return (closed and user["login_is_stale"]) or any(member.user == user["name"] for member in step.members)
+
+
+def _wishes(ctx: Context, *, has_devices: bool) -> Planning[tuple[File | None, list[str]]]:
+    """Return the note that this environment asks for the rule, if it is due; and the files that nobody wants any more.
+
+    Without such notes, a student's own setup would take away the rule that the administrator has asked for.
+    """
+    env, files = ctx.facts["env"]["path"], ctx.facts["files"]
+    own = File(path=f"{_WISHES}{hashlib.sha256(os.fsencode(env)).hexdigest()[:12]}", content=f"{HEADER}{env}\n")
+    if ctx.settings.access_everyone or ctx.settings.access_udev_group:
+        if own.path in files or not (has_devices and ctx.facts["platform"] == "native"):
+            return None, []
+        if _RULE_PATH in files:  # otherwise that is one step with the rule
+            yield as_root("udev_wish", own.path, "note that this environment asks for the udev rule")
+        return own, []
+    if own.path not in files:
+        return None, []
+    if any(path.startswith(_WISHES) and path != own.path for path in files):
+        yield as_root("udev_wish", own.path, "stop asking for the udev rule, which goes once no environment does")
+        return None, [own.path]
+    yield as_root("file", _RULE_PATH, "remove the udev rule that opens the GPU")
+    return None, [_RULE_PATH, own.path]
 
 
 def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File | None, list[DeviceFacts]]]:

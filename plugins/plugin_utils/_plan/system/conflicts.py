@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from ....module_utils._base.findings import blocker, listed
 from ....module_utils._base.versions import numbers
@@ -22,7 +23,7 @@ _ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-devic
 
 def plan(ctx: Context, stack: Stack) -> Planning[list[str]]:
     """The packages to remove first. Without permission they are a blocker."""
-    found = [name for name, version in sorted(ctx.installed.items()) if _conflicts(ctx, stack, name, version)]
+    found = among(ctx, stack.release, stack.route, ctx.installed)
     if found and not ctx.settings.remove_conflicts:
         more = f" and {len(found) - 6} more" if len(found) > 6 else ""
         own = system_release(ctx.facts, ctx.catalog)
@@ -32,7 +33,7 @@ def plan(ctx: Context, stack: Stack) -> Planning[list[str]]:
             f"Another ROCm is installed, and cannot stay beside ROCm {stack.release.name}.",
             evidence=", ".join(f"{name} {ctx.installed[name]}" for name in found[:6]) + more,
             remedy=f"To keep it, set {keep}. Or add -e rocm_remove_conflicts=true to remove these packages and all "
-            "that depend on them; an environment that needs them then stops working.",
+            "that depend on them; a program of your own that needs them then stops working.",
         )
         yield Stop(finding, ("repo", "runtime"))
     elif found:
@@ -52,21 +53,26 @@ def system_release(facts: Facts, catalog: Catalog) -> Release | None:
     )
 
 
-def _conflicts(ctx: Context, stack: Stack, name: str, version: str) -> bool:
-    if stack.route == "distro":
-        return name.startswith(("rocm-core", "amdrocm"))
-    legacy = is_legacy(ctx, stack.release)
-    if name == "rocm-core":  # every legacy package depends on it
-        return not legacy or numbers(version)[:3] != numbers(stack.release.name)[:3]
-    if name == "amdgpu-install":  # its apt sources would offer the old release again
-        return "rocm-core" in ctx.installed and _conflicts(ctx, stack, "rocm-core", ctx.installed["rocm-core"])
-    if re.fullmatch("rocm-core[0-9.]+", name):
-        return not legacy
-    if name.startswith("amdrocm"):
-        return legacy
-    if name in (WSL_RUNTIME, BRIDGE):
-        return not ctx.in_wsl or stack.route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
-    return is_distributions(name, version) and (legacy or name != DISTRIBUTIONS_LIBRARY)
+def among(ctx: Context, release: Release, route: str, installed: Mapping[str, str]) -> list[str]:
+    """Return those of the packages that cannot stay beside a release."""
+    legacy = is_legacy(ctx, release)
+
+    def conflicts(name: str) -> bool:
+        if route == "distro":
+            return name.startswith(("rocm-core", "amdrocm"))
+        if name == "rocm-core":  # every legacy package depends on it
+            return not legacy or numbers(installed[name])[:3] != numbers(release.name)[:3]
+        if name == "amdgpu-install":  # its apt sources would offer the old release again
+            return "rocm-core" in installed and conflicts("rocm-core")
+        if re.fullmatch("rocm-core[0-9.]+", name):
+            return not legacy
+        if name.startswith("amdrocm"):
+            return legacy
+        if name in (WSL_RUNTIME, BRIDGE):
+            return not ctx.in_wsl or route != {WSL_RUNTIME: "amdgpu_install", BRIDGE: "rocdxg"}[name]
+        return is_distributions(name, installed[name]) and (legacy or name != DISTRIBUTIONS_LIBRARY)
+
+    return list(filter(conflicts, sorted(installed)))
 
 
 def is_distributions(name: str, version: str) -> bool:

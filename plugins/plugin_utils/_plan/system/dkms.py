@@ -13,7 +13,7 @@ from ....module_utils._formats.facts import DriverFacts
 from ....module_utils._observe.detect import dnf
 from ..._request.problems import invalid
 from ..context import Context, Stack
-from ..model import Notes, Planning, Stop, as_root
+from ..model import Notes, Planning, Stop, as_root, collect
 from ..steps import DriverStep
 from . import repository
 
@@ -33,9 +33,7 @@ def plan(ctx: Context, stack: Stack, state: DriverFacts) -> Planning[DriverStep]
         yield from _left_alone(ctx, stack, current)
     elif driver := (yield from _wanted(ctx, stack, current)):
         packages = yield from _headers(ctx, state, driver)
-        source = yield from repository.for_driver(ctx, driver)
-        exact = {"source": repository.driver_source_name(ctx, driver), "name": [PACKAGE, _FIRMWARE]}
-        step = DriverStep(packages=[*packages, PACKAGE], source=source, exact=exact)
+        step = replace((yield from _install(ctx, driver, packages)), earlier=_earlier(ctx, current))
         if is_installed:
             verb = "downgrade" if numbers(driver.name) < numbers(current) else "upgrade"
             text = f"{verb} the kernel driver from {current or ctx.installed[PACKAGE]} to {driver.name}"
@@ -53,6 +51,20 @@ def plan(ctx: Context, stack: Stack, state: DriverFacts) -> Planning[DriverStep]
     is_safe = _newest(state) not in lacking
     needs_reboot = state["dkms_newer_than_boot"] or ctx.facts["kernel"] in step.build_for
     return replace(step, needs_reboot=needs_reboot, may_reboot=may_reboot and is_safe)
+
+
+def _install(ctx: Context, driver: Driver, headers: Sequence[str]) -> Planning[DriverStep]:
+    source = yield from repository.for_driver(ctx, driver)
+    exact = {"source": repository.driver_source_name(ctx, driver), "name": [PACKAGE, _FIRMWARE]}
+    return DriverStep(packages=[*headers, PACKAGE], source=source, exact=exact)
+
+
+def _earlier(ctx: Context, current: str) -> DriverStep | None:
+    """Return the way back. There is none to a driver whose source the catalog does not know."""
+    if PACKAGE not in ctx.installed:
+        return DriverStep()
+    row = ctx.catalog.drivers.get(current)
+    return collect(_install(ctx, row, ()))[0] if row and repository.driver_suite(ctx) in row.suites else None
 
 
 def installed_driver(packages: Mapping[str, str]) -> str:

@@ -29,7 +29,9 @@ def with_preset(env: EnvRequest) -> EnvRequest:
     env = env.with_values(Origin.DEFAULT, mirror_apt=preset.apt, mirror_conda=preset.conda, mirror_pip=preset.pip)
     if not preset.hugging_face:
         return env
-    variables = {"HF_ENDPOINT": preset.hugging_face, **env.settings.variables}
+    # The mirror is somebody else's, and would get the user's token with every request.
+    ours = {"HF_ENDPOINT": preset.hugging_face, "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
+    variables = {**({} if "HF_ENDPOINT" in env.settings.variables else ours), **env.settings.variables}
     return replace(env, settings=replace(env.settings, variables=variables))
 
 
