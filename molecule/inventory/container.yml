@@ -22,7 +22,7 @@ container:
       lab_expect:
         route: container
         rocm_version: 10.2.0
-        environment: {ROCR_VISIBLE_DEVICES: "1", TORCH_DISABLE_NATIVE_JIT: "1"}
+        environment: {ROCR_VISIBLE_DEVICES: "1", HIP_VISIBLE_DEVICES: "0", TORCH_DISABLE_NATIVE_JIT: "1"}
     # Podman as root, which takes group ids as Docker does.
     rootful_wsl:
       ansible_host: 10.89.7.11

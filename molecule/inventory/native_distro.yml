@@ -21,5 +21,5 @@ native_distro:
       rocm_native_route: distro
       rocm_torch_source: pytorch
       rocm_env_type: venv
-      lab_expect: {route: distro, gfx_targets: [gfx1032], environment: {HSA_OVERRIDE_GFX_VERSION: 10.3.0}}
+      lab_expect: {route: distro, gfx_targets: [gfx1032], environment: {HSA_OVERRIDE_GFX_VERSION: 10.3.0, TORCH_DISABLE_NATIVE_JIT: "1"}}
       lab_devices: [gfx1030]

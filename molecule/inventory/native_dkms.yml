@@ -15,5 +15,5 @@ native_dkms:
       lab_expect:
         route: core_sdk
         gfx_targets: [gfx1201]
-        environment: {ROCR_VISIBLE_DEVICES: "1"}
+        environment: {ROCR_VISIBLE_DEVICES: "1", HIP_VISIBLE_DEVICES: "0"}
         needs_reboot: false

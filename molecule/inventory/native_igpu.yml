@@ -12,6 +12,6 @@ native_igpu:
       rocm_access_users: [trainer]
       lab_expect:
         route: wheels
-        rocm_version: 10.2.0
+        rocm_version: 10.1.0
         gfx_targets: [gfx1100, gfx1031]
-        environment: {ROCR_VISIBLE_DEVICES: "1,2"}
+        environment: {ROCR_VISIBLE_DEVICES: "1,2", TORCH_DISABLE_NATIVE_JIT: "1"}

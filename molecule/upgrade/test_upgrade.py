@@ -16,7 +16,7 @@ def test_the_old_environment_works_until_the_new_one_has_passed(output_of, repor
     assert report_of("failed")["validation"]["status"] == "timed_out"
     assert "the upgrade was not made current" in output_of("failed")
     assert report_of("new")["validation"]["status"] == "passed"
-    assert "Install again mine" in output_of("new")
+    assert "Your packages come along: mine." in output_of("new")
 
 
 def test_going_back_and_forward_again_downloads_nothing(output_of, report_of):

@@ -28,7 +28,8 @@ class ActionModule(RocmAction):
                 "for_setup": {"type": "bool", "default": False},
             }
         )[1]
-        if options["role"] and (other := self.other_host(task_vars)):
+        is_in_role = options["role"] or str(task_vars.get("ansible_role_name")).startswith("gfxlab.rocm.")
+        if is_in_role and (other := self.other_host(task_vars)):
             raise UserError(
                 f"The roles of gfxlab.rocm cannot be delegated: the settings and facts are not those of {other}.",
                 f"Run them in a play with hosts: {other}",

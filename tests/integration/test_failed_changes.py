@@ -29,7 +29,7 @@ def test_a_failed_change_is_undone_and_a_rollback_that_fails_returns(lab, play):
     play(host, "setup", variables={"A": "1", "ROCR_VISIBLE_DEVICES": "5"})
     play(host, "setup", variables={"A": "2"})
     assert "[rolled_back]" in play(host, "setup", variables={"A": "3"}, pip_packages=["no-such-thing"], status=2)
-    assert "has left nothing to undo" in play(host, "rollback")
+    assert "its last setup failed" in play(host, "rollback")
     assert "the rollback was taken back" in play(host, "rollback", validate_enabled=True, status=2)
     assert shell(lab, variable) == "2"
     play(host, "rollback")
@@ -39,7 +39,7 @@ def test_a_failed_change_is_undone_and_a_rollback_that_fails_returns(lab, play):
 
 def test_a_run_that_would_do_nothing_fails(lab, play):
     hosts = write(lab.scratch / "hosts", "[gpu]\nbench ansible_host=10.89.7.99\n[empty]\n")
-    assert "matches no host" in play(hosts, "setup", hosts="gpuu", status=2)
+    assert "matches no host" in run(lab, hosts, "gfxlab.rocm.setup", "-erocm_hosts=gpuu", status=2)
     assert "needs a host" in play(hosts, "report", hosts="empty", report_strict=True, status=2)
     assert "no tag rocm_audt" in play(hosts, "report", "--tags", "rocm_audt", status=2)
     own = lab.run("ansible-playbook", "gfxlab.rocm.setup", cwd=lab.scratch, check=False)

@@ -80,3 +80,11 @@ def test_a_bad_change_stops_at_the_canary_which_goes_back_and_a_dropped_batch_en
     assert "passes validation again" in " ".join(output.split())
     assert [lab.run(*lab.ssh(f"{ENV}/bin/{variable}", f"10.89.7.1{n}")).stdout for n in (0, 2)] == ["None\n"] * 2
     assert "0 changed, 2 unchanged" in play(inventory, "setup", *limit)
+
+    # A rollback after a bad change leaves the good one before it alone.
+    play(inventory, "setup", *limit, variables={"A": "good"})
+    play(inventory, "setup", *limit, status=2, variables={"A": "bad"}, pip_packages=["no-such-thing"])
+    ask = f"{ENV}/bin/{variable.replace('ROCR_VISIBLE_DEVICES', 'A')}"
+    for left in ("good", "None"):
+        play(inventory, "rollback", *limit)
+        assert [lab.run(*lab.ssh(ask, f"10.89.7.1{n}")).stdout for n in (0, 2)] == [f"{left}\n"] * 2

@@ -43,7 +43,7 @@ def test_settings_stay_and_each_change_can_be_undone(lab, clone):  # noqa: F811
     more = "-e rocm_pip_packages=plain==1.0,ipykernel,needs-torch -e rocm_conda_packages=tiny"
     assert "changed: Add conda packages" in shell(f"./run setup {NAME} {QUICK} {more}")
     other = """-e rocm_pip_packages=plain==2.0 -e '{"rocm_variables": {"A": "2"}}'"""
-    skipped = shell(f"./run setup {NAME} {QUICK} {other}")
+    skipped = shell(f"./run setup {NAME} {QUICK} {other}", status=2)
     assert all(text in skipped for text in ("replace plain 1.0 by plain==2.0", "replace A=1 by A=2", "[host_busy]"))
     shell("kill $(cat /tmp/kernel.pid)")
     shell(f"./run setup {NAME} {QUICK} {other}")

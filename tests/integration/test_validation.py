@@ -34,6 +34,6 @@ def test_a_hidden_card_and_a_missing_compiler(lab):
 
     on_purpose = {"variables": {"ROCR_VISIBLE_DEVICES": "1"}}
     output = play("setup", **on_purpose)
-    assert all(text in output for text in ("[native_jit_disabled]", "passed: 165 of 165"))
+    assert all(text in output for text in ("[native_jit_disabled]", "passed: 166 of 166"))
     assert "1 ok" in play("report", report_validate=True, report_strict=True, **on_purpose)
     assert run(*lab.ssh("find ~/.ansible_async -name '*.step'")) == ""

@@ -6,7 +6,7 @@
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_preflight
         tasks_from: observe
-      when: not ansible_facts.rocm.user.home_readable | default(false)
+      when: not ansible_facts.rocm.user.is_current | default(false)
 
     - name: Read the plan
       gfxlab.rocm.rocm_plan:
