@@ -5,6 +5,7 @@
 - name: Undo the last change that setup made to the environment
   hosts: "{{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources, hostvars | default({})) }}"
   gather_facts: false
+  strategy: linear # all hosts tell their last run first
   tasks:
     - name: Begin the report
       ansible.builtin.import_role:

@@ -3,6 +3,7 @@
 - name: Read the inventory
   hosts: all:localhost
   gather_facts: false
+  strategy: linear
   tasks:
     - name: Refuse a run that would do nothing # noqa: run-once[task]
       gfxlab.rocm.rocm_targets:

@@ -7,7 +7,6 @@ from typing import Any
 from ansible.errors import AnsibleConnectionFailure
 
 from ..module_utils._base.findings import blocker
-from ..module_utils._env.validation import unusable
 from ..module_utils._formats.facts import Facts
 from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor import installed
@@ -48,7 +47,6 @@ class ActionModule(RocmAction):
         validates = bool(settings.report_validate and is_idle and declared.verdict != "skipped")
         due = [each.name for each in found.step.validations if validates]
         if not due:
-            own += [unusable(each["obstacles"]) for each in inspections if each and each.get("obstacles")]
             own += earlier.failures([env.path for env in request.envs], inspections, [*own, *found.public["findings"]])
         return {
             "ansible_facts": {"rocm": facts, "rocm_plan": declared.public()},

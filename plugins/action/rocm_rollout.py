@@ -42,7 +42,8 @@ class ActionModule(RocmAction):
         """Plan again, to see what a failed run has done. The facts stay those of the failure, for its report."""
         request = self.request(task_vars)
         plan = planner.plan(self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]["rocm"], request)
-        env = plan.envs[0]
+        failed = task_vars["ansible_facts"]["rocm_plan"]["env_name"]
+        env = next((env for env in plan.envs if env.name == failed), plan.envs[0])
         step = self.for_role(env.steps.validate, env.options, request.settings)
         return {"done": aftermath.steps_done(before, plan.public()), "step": step}
 

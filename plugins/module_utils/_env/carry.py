@@ -18,7 +18,6 @@ from .._formats import parts, undo
 from .._observe.env.build import Build
 from .._observe.env.contents import (
     Distribution,
-    conda_files,
     conda_packages,
     conda_records,
     installed,
@@ -31,6 +30,7 @@ from . import claims, guard, moving, removal
 from .conda import CondaEnv
 from .installers.base import Source
 from .installers.choose import wheel_installer
+from .package_files import own_claims, real
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,10 @@ class Carry:
     def _loose_files(self) -> dict[Path, Path]:
         """Return the files in site-packages that belong to no package, each with its new place."""
         site, target = (Path(str(site_packages(prefix))) for prefix in (self.old, self.new))
-        owned = {path for path, _proof in claims.of_pip(installed(self.old).values())} | conda_files(self.old)
-        tops = (path for path in removal.survey(self.old).others if path.parent == site and path not in owned)
-        tops = (path for path in tops if not path.name.startswith("_gfxlab_rocm_") and path.suffix != ".egg-info")
+        every = (*claims.of_conda(self.old), *claims.of_pip(installed(self.old).values()), *own_claims(self.old))
+        owned = {real(path).removeprefix(f"{site}/").partition("/")[0] for path, _proof in every}
+        tops = (path for path in site.iterdir() if path.name not in owned and not path.name.endswith("-info"))
+        tops = (path for path in tops if not path.name.startswith("_gfxlab_rocm_"))
         found = (each for top in tops for each in (top, *top.rglob("*")) if each.is_file() and each.suffix != ".pyc")
         return {path: place for path in found if not os.path.lexists(place := target / path.relative_to(site))}
 

@@ -94,19 +94,14 @@ def validate_environment(
 
     result = _as_anybody(prefix, probe) if shared_by and os.geteuid() == 0 else probe({})
     if shared_by and (found := shared.obstacles(Host(), str(prefix))):
-        result["status"], notes = "failed", [*notes, unusable(found)]
+        finding = blocker("shared_env_unusable", shared.UNUSABLE, evidence=" ".join(found), remedy=shared.REMEDY)
+        result["status"], notes = "failed", [*notes, finding]
     result["findings"] = ranked([*result["findings"], *notes])
     if not (check_mode or wrapper) and stored.is_meant(prefix, kind.get("framework", "pytorch"), device):
         run_as(shared_by, note)
     causes = blockers(result["findings"])
     message = describe(causes) if causes else _success(result)
     return {**result, "changed": False, "failed": bool(causes), "msg": message}
-
-
-def unusable(obstacles: Sequence[str]) -> Finding:
-    remedy = "Open what is closed, with chmod -R a+rX. Correct a modulefile, or delete it and run setup."
-    summary = "Ordinary users cannot use this shared environment."
-    return blocker("shared_env_unusable", summary, evidence=" ".join(obstacles), remedy=remedy)
 
 
 def _as_anybody(prefix: Path, probe: Callable[[Mapping[str, str | None]], dict[str, Any]]) -> dict[str, Any]:

@@ -81,4 +81,5 @@ def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Coll
         remedy="Run setup without --tags and --skip-tags for all of it.",
     )
     roles += ["rocm_validate"] * ("rocm_validate" in chosen and not validates)
-    return {"roles": roles, "findings": ranked([*plan["findings"], finding])}
+    staying: dict[str, Any] = {} if "rocm_apps/service" in roles else {"stops_services": []}
+    return {**staying, "roles": roles, "findings": ranked([*plan["findings"], finding])}

@@ -24,6 +24,14 @@
 - name: Bring back the saved settings
   ansible.builtin.import_tasks: settings.yml
 
+# The environment has noted the failure of its earlier state.
+- name: Validate it as it is again # noqa: ignore-errors no-handler (the run fails either way)
+  ansible.builtin.import_role:
+    name: gfxlab.rocm.rocm_doctor
+    tasks_from: validate
+  ignore_errors: true
+  when: __rocm_rollback_undone is changed
+
 - name: Stop
   ansible.builtin.fail:
     msg: >-

@@ -13,6 +13,8 @@ from ..._formats import sharing
 from .contents import site_packages
 from .versions import link_of
 
+UNUSABLE = "Ordinary users cannot use this shared environment."
+REMEDY = "Open what is closed, with chmod -R a+rX. Correct a modulefile, or delete it and run setup."
 _SHOWN = 5
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from ....module_utils._observe.env import shared
 from .. import repairs
 from ..case import Case
 from ..rule import Rule, Trace
@@ -45,8 +46,17 @@ def _caches(problem: str, case: Case) -> Iterator[Trace]:
         yield Trace(f"{path}: {cache['detail']}.", repairs.set_aside(case, path) if movable.get(problem) else ())
 
 
+def _obstacles(case: Case) -> Iterator[Trace]:
+    yield from map(Trace, case.seen.get("obstacles", ()))
+
+
 # fmt: off
 RULES = (
+    Rule(
+        id="shared_env_unusable", summary=shared.UNUSABLE, remedy=shared.REMEDY,
+        confirm="Another user cannot import torch, or cannot find it after module load.",
+        traces=_obstacles, needs_gpu=False,
+    ),
     Rule(
         id="disk_full",
         summary="A disk is full. With pip it is often /tmp, even if other disks have free space.",

@@ -95,7 +95,7 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         path=env.path,
         windows_path=on_windows,
         refusal=None if on_windows else refusal,
-        conda=step.conda,
+        conda=None if on_windows else step.conda,
         channels=step.channels,
         index_url=step.general_index_url,
     )
