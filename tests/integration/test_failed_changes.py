@@ -67,10 +67,11 @@ def test_a_shared_environment_is_validated_as_an_ordinary_user(lab, play):
     assert "passed" in play(host, "setup", validate_enabled=True, **shared)
     torch = "/opt/rocm-pytorch/lib/python3.12/site-packages/torch"
     shell(lab, f"sudo chmod 700 {torch}")
-    assert "[shared_env_unusable]" in play(host, "setup", validate_enabled=True, status=2, **shared)
+    assert "shared environment. See above." in play(host, "setup", validate_enabled=True, status=2, **shared)
+    assert "faulty" in play(host, "report", "--become", report_strict=True, status=2, **shared)
     shell(lab, f"sudo chmod 755 {torch} && sudo /opt/rocm-pytorch/bin/rocm-check")
-    assert "1 ok" in play(host, "report", report_strict=True, **shared)
+    assert "1 ok" in play(host, "report", "--become", report_strict=True, **shared)
     shell(lab, "! HIP_VISIBLE_DEVICES=7 /opt/rocm-pytorch/bin/rocm-check")
-    assert "last validation" in play(host, "report", report_strict=True, status=2, **shared)
+    assert "last validation" in play(host, "report", "--become", report_strict=True, status=2, **shared)
     play(host, "setup", env_shared=True)
     assert shell(lab, "ls /etc/udev/rules.d") == ""

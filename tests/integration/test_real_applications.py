@@ -187,7 +187,7 @@ def on_pretend_card(chip):
     root = real_parts.radv() / "root"
     mounts = "; ".join(f"mount --rbind /{name} {root}/{name}" for name in ("proc", "sys", "dev", "tmp"))
     variables = f"LD_PRELOAD=libamdgpu_noop_drm_shim.so AMDGPU_GPU_ID={chip}"
-    script = f'{mounts}; exec chroot {root} /bin/sh -c \'{variables} exec llama-server "$@"\' sh "$@"'
+    script = f'{mounts}; exec chroot {root} /bin/sh -c \'{variables} exec /usr/bin/llama-server "$@"\' sh "$@"'
     return shlex.join(["unshare", "--mount", "sh", "-ec", script, "sh"])
 
 

@@ -49,6 +49,7 @@ class Rule:
     given: Callable[[Scene], object] = lambda scene: True  # ... and only if this is true
     reads: Callable[[Scene], Iterable[Clue]] = lambda scene: ()  # values in a log that show this cause
     subject: Callable[[Scene], str] = lambda scene: ""  # the package that the log blames
+    is_blinding: bool = False  # its trace makes a healthy host show others, so it is then the only cause
     is_vague: bool = False  # it only names a symptom, so any cause comes before it
     is_silent: bool = False  # the program may go on with its work, though not as it should
     odds: int = 1  # as a guess from a symptom alone: 2 if it is a usual cause, 0 if it is not worth one

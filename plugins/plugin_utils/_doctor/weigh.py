@@ -23,6 +23,7 @@ _SHARED = {sign for rule in RULES for sign in rule.symptoms}
 _ONLY_IN_WSL = {sign for rule in RULES for sign in rule.signs} - {
     sign for rule in RULES if rule.where != "wsl" for sign in rule.signs
 }
+_BLINDING = {rule.id for rule in RULES if rule.is_blinding}
 _SEVERITIES = ("blocker", "warning", "info")
 _BASES = ("host_and_log", "log", "possible", "host")  # possible: a message fits it, and the host is not at hand
 _PLACES = {"wsl": "In WSL: ", "native": "On native Linux: "}
@@ -59,6 +60,8 @@ def weigh(log: Reading, known: Mapping[str, Finding]) -> list[Cause]:
     """``known`` are the planner's and validation's findings, by id. A log may come from another machine."""
     explained: set[str] = set()
     on_host = list(_on_host(log, known, explained))
+    if blinding := [cause for cause in on_host if cause.finding["id"] in _BLINDING]:
+        return blinding
     confirmed = [cause for cause in on_host if cause.basis == "host_and_log"]
     matches = _matches(log, {cause.finding["id"] for cause in confirmed}, explained)
     guesses = [_from_log(log.scene, match) for match in matches]

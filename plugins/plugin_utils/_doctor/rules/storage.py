@@ -55,7 +55,7 @@ RULES = (
     Rule(
         id="shared_env_unusable", summary=shared.UNUSABLE, remedy=shared.REMEDY,
         confirm="Another user cannot import torch, or cannot find it after module load.",
-        traces=_obstacles, needs_gpu=False,
+        traces=_obstacles, needs_gpu=False, is_blinding=True,
     ),
     Rule(
         id="disk_full",
