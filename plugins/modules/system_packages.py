@@ -61,7 +61,7 @@ options:
         elements: str
         required: true
   only_download:
-    description: Only fetch the files of O(name) and O(deb), for a later task. This does not count as a change.
+    description: Only fetch what O(name) and O(deb) will need once O(absent) is removed. This is no change.
     type: bool
     default: false
     version_added: 0.3.0

@@ -8,6 +8,7 @@
 - name: Download the system packages
   gfxlab.rocm.system_packages:
     name: "{{ __rocm_runtime_step.packages + __rocm_runtime_step.compiler }}"
+    absent: "{{ __rocm_runtime_step.remove }}"
     deb: "{{ __rocm_runtime_step.deb or omit }}"
     bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"
     only_download: true

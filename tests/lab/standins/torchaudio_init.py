@@ -3,13 +3,12 @@
 import array
 import importlib
 import wave
-from importlib import metadata
 
 import torch
 
 
 def _require_backend():
-    if tuple(map(int, metadata.version("torchaudio").split(".")[:2])) < (2, 9):
+    if tuple(map(int, torch.__version__.split(".")[:2])) < (2, 9):
         importlib.import_module("soundfile")
         return
     try:

@@ -4,9 +4,12 @@ import glob
 import sys
 from importlib import metadata
 
+import torch
+
 
 def _series(name):
-    return tuple(map(int, metadata.version(name).split(".")[:2]))
+    """The real CPU torch under the stand-in has metadata too, of another version."""
+    return tuple(map(int, (torch.__version__ if name == "torch" else metadata.version(name)).split(".")[:2]))
 
 
 if _series("torchcodec") >= (0, 14):

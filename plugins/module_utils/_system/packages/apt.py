@@ -89,8 +89,14 @@ class Apt:
     def install(self, names: Sequence[str]) -> Transaction:
         return self._transaction("install", *["--allow-downgrades"] * any("=" in name for name in names), *names)
 
-    def fetch(self, names: Sequence[str]) -> None:
-        self._watched("install", "--download-only", "--allow-downgrades", *names)
+    def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
+        """apt is asked with a list of installed packages that lacks those."""
+        gone = tuple(f"Package: {name}\n" for name in (self.remove(without).removes if without else ()))
+        stanzas = (each for each in Host().read(_STATUS).split("\n\n") if not each.startswith(gone))
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "status").write_text("\n\n".join(stanzas), "utf-8")
+            aside = (f"Dir::State::status={folder}/status", "Dir::Cache::pkgcache=")
+            replace(self, options=(*self.options, *aside))._watched("install", "--download-only", *names)
 
     def install_file(self, path: Path) -> Transaction:
         """amdgpu-install's apt sources must replace hand-written ones."""

@@ -58,8 +58,8 @@ class PackageManager(Protocol):
 
     def install(self, names: Sequence[str]) -> Transaction: ...
 
-    def fetch(self, names: Sequence[str]) -> None:
-        """Download what installing these needs into the manager's own cache, and change no package."""
+    def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
+        """Download into the manager's own cache what these will need once ``without`` are removed."""
 
     def install_file(self, path: Path) -> Transaction:
         """Also over a later version, and with the package's own configuration files."""

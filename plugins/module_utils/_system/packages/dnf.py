@@ -73,7 +73,7 @@ class Dnf:
         ours = [key.lower() for path in rocm_files(host, dnf.KEYS) for key in keys_in(host.read_bytes(path))]
         return found._replace(installs=[*found.installs, *(f"{_KEY}{key[-8:]}" for key in ours)])
 
-    def fetch(self, names: Sequence[str]) -> None:
+    def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
         self._dnf("install", "--downloadonly", "--allowerasing", *_more_repositories(names), *names)
 
     def remove(self, names: Sequence[str]) -> Transaction:

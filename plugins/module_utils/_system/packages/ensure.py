@@ -74,7 +74,7 @@ class SystemPackages:
             self.bundle.stage(scratch / "bundle", downloads(scratch))
             return
         if self.name:
-            manager.refreshed().fetch(self.name)
+            manager.refreshed().fetch(self.name, [name for name in self.absent if name in manager.installed()])
         if self.deb:
             download(self.deb["url"], downloads(scratch) / file_name(self.deb["url"]), self.deb["sha256"])
 
