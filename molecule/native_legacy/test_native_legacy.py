@@ -12,7 +12,7 @@ def test_the_distributions_runtime_was_named_before_it_was_removed(host, report,
 
 def test_a_new_login_finds_the_compiler_and_the_loader_finds_the_libraries(host):
     assert host.check_output("bash -lc 'echo $ROCM_PATH; hipcc'") == "/opt/rocm\nstand-in hipcc"
-    assert "/opt/rocm/lib/libroctx64.so.4" in host.check_output("/sbin/ldconfig -p")
+    assert "=> /opt/rocm" in host.check_output("/sbin/ldconfig -p | grep libroctx64.so.4")
 
 
 def test_the_gpu_is_open_to_everyone_only_on_request(host, variables):

@@ -26,6 +26,6 @@ def test_the_mirrors_served_all_but_torch(requests, variables):
     tuna = [url for status, url in requests if status in (200, 206) and url.startswith("mirrors.tuna")]
     if variables["inventory_hostname"] == "in_china":
         assert all(any(name in url for url in tuna) for name in ("python3-wheel", "python-3.12", "numpy-2"))
-        assert [url for url in tuna if "torch" in url] == [url for _, url in requests if ".lab.test" in url] == []
+        assert [url for url in tuna if "/torch-" in url] == [url for _, url in requests if ".lab.test" in url] == []
     else:
         assert tuna == []

@@ -99,6 +99,7 @@ def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
     if "torch" not in known or not re.search(r"\+(rocm|cpu)", known["torch"].version) or "torch" in own_builds:
         return []
     family = {name for name in known if _FAMILY.match(name) and known[name].version != before.get(name)} - own_builds
+    family |= {"torchcodec"} & known.keys() & set(read_text(prefix / REQUESTED).split()) - set(before)
     brought = _closure(known, family) - set(before) - own_builds - {"pip"}
     others = {name: each for name, each in known.items() if name not in family}
     return sorted(family | (brought - _closure(others, set(others) - brought)))
