@@ -9,7 +9,7 @@
         shell: >-
           runuser -u student -- sh -c 'cd ~/.conda/envs/rocm-pytorch/lib/python3.12/site-packages &&
           mkdir mine-1.0.dist-info && echo Name: mine > mine-1.0.dist-info/METADATA &&
-          ls mine-1.0.dist-info/* > mine-1.0.dist-info/RECORD'
+          touch mine-1.0.dist-info/RECORD && ls mine-1.0.dist-info/* > mine-1.0.dist-info/RECORD'
       # A second run meets the first, which is then killed while it builds.
       - stage: interrupted
         shell: |

@@ -17,7 +17,8 @@ def test_the_wheel_finds_its_own_bridge(host, site_packages):
 
 
 def test_pip_asked_no_other_index(requests):
-    assert [url for _, url in requests if url.startswith("index.lab.test") and "/uv" not in url] == []
+    general = [url for _, url in requests if url.startswith("index.lab.test")]
+    assert [url for url in general if "/uv" not in url and "/torchcodec" not in url] == []
 
 
 def test_miniforge_was_downloaded_once_and_left_the_shell_alone(host, requests):

@@ -71,7 +71,7 @@ def test_a_shared_environment_is_validated_as_an_ordinary_user(lab, play):
     assert "faulty" in play(host, "report", "--become", report_strict=True, status=2, **shared)
     shell(lab, f"sudo chmod 755 {torch} && sudo /opt/rocm-pytorch/bin/rocm-check")
     assert "1 ok" in play(host, "report", "--become", report_strict=True, **shared)
-    shell(lab, "! HIP_VISIBLE_DEVICES=7 /opt/rocm-pytorch/bin/rocm-check")
+    shell(lab, "! ROCR_VISIBLE_DEVICES=7 /opt/rocm-pytorch/bin/rocm-check")
     assert "last validation" in play(host, "report", "--become", report_strict=True, status=2, **shared)
     play(host, "setup", env_shared=True)
     assert shell(lab, "ls /etc/udev/rules.d") == ""

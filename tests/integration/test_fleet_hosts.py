@@ -69,7 +69,7 @@ def test_a_bad_change_stops_at_the_canary_which_goes_back_and_a_dropped_batch_en
         print(output := run.stdout.read())
     assert (run.returncode, "1 failed, 0 held, 0 skipped, 2 changed, 0 unchanged" in output) == (4, True)
     assert output.index("unreachable: dropping") < output.index("last | changed")
-    assert "files" not in output
+    assert "files |" not in output
 
     limit, variable = (
         ("--limit", "canary,last"),

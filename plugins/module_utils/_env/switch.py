@@ -23,6 +23,8 @@ def ensure_current(
     link: Path, version: str, *, replace: bool, check_mode: bool, keep: int = 2, run: str | None = None
 ) -> dict[str, Any]:
     """``version`` is a number, or "previous". A ``keep`` of 0 removes no version. ``run`` is noted for a rollback."""
+    if run and replace and not check_mode and link.is_dir():
+        history.note_runs(link.resolve(), failed=None)  # an attempt at this upgrade, which a rollback is to pass over
     if moving.applies_to(link):
         result = _ensure_moved(link, version, keep, check_mode=check_mode)
     else:
