@@ -11,7 +11,7 @@ import sys
 
 def apply(*folders: str) -> None:
     """``folders`` lie in the environment. What the user has put before them stays, unless it has another Python."""
-    for link in {sys.prefix, sys.base_prefix, __file__.rsplit(os.sep, 4)[0]}:  # the last is that under a venv
+    for link in (sys.prefix, sys.base_prefix, __file__.rsplit(os.sep, 4)[0]):  # the last is that under a venv
         _leave(link)
     ours = [os.path.normpath(os.path.join(sys.prefix, folder)) for folder in folders]
     entries = (os.environ.get("PATH") or os.defpath).split(os.pathsep)
