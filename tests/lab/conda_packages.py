@@ -59,7 +59,7 @@ def tiny_channel(channel):
     entries = [package(channel / "linux-64", "python", f"{version}.1", files) for version, files in pythons.items()]
     entries += [
         package(channel / "linux-64", name, "1.0", {f"share/{name}/data": name, f"bin/{name}": name})
-        for name in ("pip", "pytorch-cpu", "torchvision")
+        for name in ("pip", "pytorch-cpu", "torchvision", "tiny")
     ]
     write(channel / "linux-64/repodata.json", json.dumps({"info": {"subdir": "linux-64"}, "packages": dict(entries)}))
     write(channel / "noarch/repodata.json", json.dumps({"info": {"subdir": "noarch"}, "packages": {}}))

@@ -10,13 +10,14 @@ import pytest
 from plugins.module_utils._base.owned import rule
 from plugins.module_utils._env import hooks, removal, rollback
 from plugins.module_utils._env.carry import Carry
+from plugins.module_utils._env.conda import CondaEnv
 from plugins.module_utils._env.edits import installing
 from plugins.module_utils._env.separate import separate
 from plugins.module_utils._env.switch import ensure_current
 from plugins.module_utils._formats import undo
 from plugins.module_utils._observe.env import versions
 from plugins.module_utils._observe.env.contents import installed, site_packages
-from tests.lab import wheels
+from tests.lab import conda_packages, supplies, wheels
 from tests.lab.cache import write
 from tools.launcher.install import pip_wheel
 
@@ -200,3 +201,17 @@ def test_text_is_copied_and_binaries_stay_linked(env, tmp_path):
     )
     assert [each.st_nlink for each in own] == [1, 1, 2, 2]
     assert [(each.st_mode, each.st_mtime_ns) for each in own] == [(each.st_mode, each.st_mtime_ns) for each in cached]
+
+
+def test_a_conda_package_comes_along_and_stays_the_users(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    old, new, conda = tmp_path / "1", tmp_path / "2", str(supplies.micromamba())
+    channels = [conda_packages.tiny_channel(tmp_path / "channel").as_uri()]
+    for prefix, specs in ((old, ["python=3.12", "tiny"]), (new, ["python=3.13"])):
+        CondaEnv(prefix, conda, specs, [], channels, False, 600).ensure(check_mode=False)
+    for name in ("python", "python3", "python3.13"):  # micromamba asks it for pip's packages
+        (new / "bin" / name).unlink(missing_ok=True)
+        write(new / "bin" / name, "#!/bin/sh\necho '{\"installed\": []}'\n", 0o755)
+    result = Carry(old, new, conda, channels, None, 600).ensure(check_mode=False)
+    assert (result["lines"], removal.added_packages(new)) == (["Your packages come along: tiny."], {"tiny"})
+    assert (new / "lib/python3.13/os.py").stat().st_nlink == 1

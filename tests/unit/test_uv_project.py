@@ -253,3 +253,18 @@ def test_a_build_that_uv_cannot_install_is_refused(host, settings, cause):
 def test_the_user_is_told_what_the_system_still_lacks():
     step = step_for(wsl())
     assert (step.folder, "amdrocm10.1-gfx1100" in step.notes[0]) == ("/home/student/app", True)
+
+
+@pytest.mark.parametrize("how", ['[tool.uv]\nextra-index-url = ["{}"]', '[[tool.uv.index]]\nname = "rocm"\nurl = "{}"'])
+def test_a_public_package_never_takes_a_private_ones_place(app, prepare, uv, tmp_path, how):
+    wheels.index(wheels.wheel(tmp_path / "private", "plain", "1.0", files={"plain.py": ""}).parent)
+    private = how.format((tmp_path / "private").as_uri())
+    path = write(app / "pyproject.toml", f'{HEAD}dependencies = ["torch", "plain"]\n{private}\n')
+    assert [prepare()["changed"], prepare()["changed"]] == [True, False]
+    uv("sync")
+    assert (versions(app)["plain"], versions(app)["torch"]) == ("1.0", TORCH)
+    uv("add", "plain>=2", status=1)
+
+    write(path, path.read_text().replace("environments =", 'index-strategy = "unsafe-first-match"\nenvironments ='))
+    prepare()  # on what 0.2.0 has written
+    assert "index-strategy" not in path.read_text()

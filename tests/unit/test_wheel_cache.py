@@ -15,11 +15,13 @@ import pytest
 from plugins.module_utils._base import client, partial, progress
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import rule
+from plugins.module_utils._env import removal
 from plugins.module_utils._env.cache import links, metadata, prune, uv_program
+from plugins.module_utils._env.carry import Carry
 from plugins.module_utils._env.installers.lines import Lines
 from plugins.module_utils._env.packages import PipPackages
 from plugins.module_utils._env.wheels import TorchWheels
-from plugins.module_utils._formats import cache, lock, pylock
+from plugins.module_utils._formats import cache, lock, pylock, undo
 from plugins.module_utils._observe import cache as observed
 from plugins.module_utils._observe.env.contents import installed, site_packages
 from plugins.module_utils._observe.env.freeze import freeze
@@ -411,3 +413,42 @@ def test_the_best_file_of_each_version_is_chosen():
         "2.1": names[3],
     }
     assert links.best(found, tags, {names[1]: ""})["a-b", "1.0"].file == names[1]
+
+
+def test_the_packages_of_an_install_that_was_killed_are_ours(world):
+    env = world.env("a")
+    undo.write(env / undo.ADDING, {"packages": ["pip"]})
+    sh(env / "bin/python", "-m", "pip", "install", "--quiet", "large", "soundfile")  # the second is the user's
+    world.add("a", "large")
+    assert (removal.added_packages(env), (env / undo.FOLDER).exists()) == ({"soundfile"}, False)
+
+
+def test_with_damaged_notes_the_cache_is_not_called_empty(world):
+    world.add("a", "large")
+    write(world.cache / cache.NOTES, "{")
+    lines = prune.prune(everything=True, check_mode=False)["lines"]
+    assert ("MB of downloads" in lines[0], "large-1.0" in lines[-2], str(world.cache) in lines[-1]) == (True,) * 3
+
+
+def test_a_token_in_a_wheels_url_stays_out_of_the_environment(world):
+    line = f"plain @ {world.url}/general/plain-1.0-py3-none-any.whl?token=Zq81xPlm20"
+    assert [world.add("a", line)["changed"] for _run in range(2)] == [True, False]
+    assert not any("Zq81" in path.read_text() for path in installed(world.env("a"))["plain"].folder.iterdir())
+
+
+def test_a_compiled_package_is_installed_again_for_another_torch_and_an_editable_one_comes_along(world):
+    wheels.wheel(
+        world.www / "general", "kernels", "1.0", tag=wheels.LINUX, requires=["torch"], files={"kernels.py": ""}
+    )
+    wheels.index(world.www / "general")
+    old, new = world.env("old"), world.env("new")
+    sh(old / "bin/python", "-m", "pip", "install", "--quiet", "--no-deps", "kernels")
+    origin = json.dumps({"url": "file:///work/plain", "dir_info": {"editable": True}})
+    files = {"plain.pth": "/work/plain", "plain-1.0.dist-info/direct_url.json": origin}
+    sh("python3", "-m", "zipfile", "-e", wheels.wheel(world.home, "plain", "1.0", files=files), site_packages(old))
+    world.torch("new")
+    world.add("new", "plain==1.0")
+    result = Carry(old, new, None, (), f"{world.url}/general", 60).ensure(check_mode=False)
+    assert result["lines"] == ["Your packages come along: kernels and plain."]
+    assert [path.name for path in site_packages(new).glob("plain.*")] == ["plain.pth"]
+    assert (world.versions("new")["torch"], removal.added_packages(new)) == ("2.14.0+rocm10.1.0", {"kernels"})

@@ -19,9 +19,9 @@ _EDITABLE = re.compile(r"(?:-e|--editable)[ =]*(\S.*)")
 
 def without_met(prefix: Path, lines: Sequence[str]) -> list[str]:
     targets = {line: found[1] for line in lines if (found := _EDITABLE.fullmatch(line))}
-    folders, remote = list(_folders(prefix)) if targets else [], _remote(lines)
-    met = {line for line, target in targets.items() if f"file://{os.path.normpath(target)}" in folders}
-    if sum(f"/src/{_name(remote)}" in folder for folder in folders) >= len(remote):
+    urls, remote = list(folders(prefix)) if targets else [], _remote(lines)
+    met = {line for line, target in targets.items() if f"file://{os.path.normpath(target)}" in urls}
+    if sum(f"/src/{_name(remote)}" in folder for folder in urls) >= len(remote):
         met.update(remote)
     return [line for line in lines if line not in met]
 
@@ -42,7 +42,8 @@ def _name(remote: Sequence[str]) -> str:
     return request_key(remote)[:8]
 
 
-def _folders(prefix: Path) -> Iterator[str]:
+def folders(prefix: Path) -> Iterator[str]:
+    """Yield the URLs of the folders that are installed as editable."""
     for each in installed(prefix).values():
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             origin = json.loads((each.folder / "direct_url.json").read_bytes())

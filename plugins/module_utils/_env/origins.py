@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from .._base.errors import redact
 from .._base.owned import rule
 from .._formats import cache
 from .._formats.lock import Origin
-from .._observe.env.contents import installed
+from .._observe.env.contents import installed, read_text
 from .._observe.env.freeze import ORIGIN
 from .cache.links import Link
 from .pack_marks import add_file
@@ -24,8 +25,16 @@ def note(prefix: Path, link: Link, file: cache.File, asked_url: str | None) -> N
     origin = Origin(file=link.file, sha256=file["sha256"], size=file["size"], file_url=file["url"].partition("?")[0])
     add_file(found.folder, ORIGIN, json.dumps(origin).encode())
     if asked_url:
-        direct = {"url": redact(public(asked_url)), "archive_info": {"hashes": {"sha256": file["sha256"]}}}
+        direct = {"url": public(asked_url), "archive_info": {"hashes": {"sha256": file["sha256"]}}}
         add_file(found.folder, "direct_url.json", json.dumps(direct).encode())
+
+
+def hide_tokens(prefix: Path) -> None:
+    """Mask a token in the URL that pip or uv has noted. All users of a shared environment can read that."""
+    for folder in (each.folder for each in installed(prefix).values()):
+        text = read_text(folder / "direct_url.json")
+        if re.search(r'"url": *"http[^"]*\?', text) and redact(text) != text:
+            add_file(folder, "direct_url.json", redact(text).encode())
 
 
 def check_locked(links: Iterable[Link], locked: Mapping[str, str]) -> None:

@@ -20,7 +20,7 @@ from .._formats.bundle import Bundle
 from .._formats.pins import logical_lines
 from .._observe.env.build import Build
 from .._observe.env.contents import installed, prefix_of, site_packages
-from . import editables, guard, removal, unmet_program
+from . import editables, guard, origins, removal, unmet_program
 from .installers.base import Source, was_interrupted
 from .installers.choose import wheel_installer
 
@@ -105,6 +105,7 @@ class PipPackages:
         )
         installer = wheel_installer(self.python, scratch, self.timeout, source)
         installer.install_lines(lines, [*held, *self.constraints], dependencies=self.dependencies)
+        origins.hide_tokens(self.prefix)
 
 
 def _requirement(line: str) -> requirements.Requirement | None:

@@ -12,7 +12,7 @@ from .._base.owned.proofs import is_start_of
 from .._base.owned.receipts import OWN_FOLDER
 from .._observe.env import versions
 from .._observe.env.contents import conda_packages, installed, site_packages
-from . import history, moving, removal
+from . import editables, history, moving, removal
 
 # A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.
 _STAYING: tuple[str, ...] = ("lib", "lib64", "Lib", "DLLs", "conda-meta", "etc/conda", "pyvenv.cfg")
@@ -93,7 +93,8 @@ def _move_user_files(link: Path, old: Path, new: Path) -> list[str]:
     moved, staying = [], []
     for path in removal.survey(old).others:
         name = path.relative_to(old)
-        may_move = not any(map(name.is_relative_to, _STAYING))
+        is_installed = any(f"{url}/".startswith(f"file://{path}/") for url in editables.folders(old))  # by this path
+        may_move = not (is_installed or any(map(name.is_relative_to, _STAYING)))
         if may_move and rule.move(path, new / name):
             moved.append(new / name)
         elif not _has_come_along(path, old, new):
