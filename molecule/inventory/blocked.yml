@@ -33,6 +33,7 @@ blocked:
       ansible_host: 10.89.7.17
       lab_machine:
         native: true
+        cards: [AMD Instinct MI210] # this release has a caveat of its own for Radeon cards
         prepare: apt-get update -qq && apt-get install -qy --no-install-recommends rocminfo
       rocm_native_route: legacy_apt
       lab_finding: rocm_conflict

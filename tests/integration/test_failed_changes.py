@@ -11,6 +11,7 @@ from tests.lab.cache import write
 ENV = ".conda/envs/rocm-pytorch"
 
 
+@pytest.mark.long
 def test_the_old_rocm_goes_only_when_all_is_there_and_the_users_package_comes_along(lab, play):
     host = lab.start("student")
     play(host, "setup", version="7.2")

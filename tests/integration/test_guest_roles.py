@@ -65,7 +65,7 @@ def test_the_manuals_playbooks_on_a_fresh_host_and_on_one_without_a_gpu(lab):
 
     lab.run(*lab.ssh("rm course/lib/*/site-packages/torch/.kpack/*"))
     settings = ("--limit=fresh", "-e", "rocm_env_type=existing rocm_env_path=~/course")
-    assert "TASK" not in run(lab, inventory, "gfxlab.rocm.setup", *settings, "--tags=mine")
+    assert "no tag mine" in run(lab, inventory, "gfxlab.rocm.setup", *settings, "--tags=mine", status=2)
     output = run(lab, inventory, "gfxlab.rocm.setup", *settings, "--tags=rocm_validate", status=2)
     assert ("Validate PyTorch" in output, "[roles_left_out]" in output, "changed=0" in output) == (True, True, True)
 

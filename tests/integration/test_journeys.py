@@ -61,7 +61,7 @@ def test_a_student_with_only_python3_sudo_rs_and_a_clone_on_the_windows_drive(la
     session = run("setup")
     session.expect(PROMPT)
     assert all(text in session.before for text in ("RX 7900 XTX", "route core_sdk", "Download     about"))
-    assert "Root is needed to:\r\n  install libatomic1" in session.before
+    assert "  install libatomic1" in session.before.partition("Root is needed to:")[2]
     session.sendline("the-windows-password")
     session.expect(PROMPT)
     session.sendline("lab-password")

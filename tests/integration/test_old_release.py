@@ -74,6 +74,7 @@ def test_setup_takes_the_host_over_and_uninstall_leaves_nothing(released, lab, p
     assert "Kept" not in output
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("released", ["3f9d7da"], indirect=True)
 def test_the_environments_of_0_2_0_are_separated_and_its_steps_can_be_undone(released, lab, play):
     host, plain = lab.start("student", native=True), f"{ENV}/lib/python3.12/site-packages/plain"
