@@ -17,6 +17,7 @@ from plugins.module_utils._env.switch import ensure_current
 from plugins.module_utils._formats import undo
 from plugins.module_utils._observe.env import versions
 from plugins.module_utils._observe.env.contents import installed, site_packages
+from tests import folders
 from tests.lab import conda_packages, supplies, wheels
 from tests.lab.cache import write
 from tools.launcher.install import pip_wheel
@@ -177,6 +178,16 @@ def test_what_cannot_come_is_named_and_its_version_stays(env, tmp_path):
     assert lines[0].startswith(f"Your package kernels cannot come along. It was built from {built.as_uri()} for")
     env.upgrade()
     assert "kernels" in installed(versions.store(env.link) / "1")
+
+
+def test_an_own_build_is_named_where_the_new_version_has_another(tmp_path):
+    old, new = tmp_path / "1", tmp_path / "2"
+    for prefix, origin in ((old, {"url": "file:///src/numpy", "dir_info": {}}), (new, None)):
+        folders.pip_package(folders.conda_env(prefix), "numpy", origin=origin)
+    assert Carry(old, new, None, [], None, 600).ensure(check_mode=False)["lines"] == [
+        "Your package numpy cannot come along. It was built from file:///src/numpy, and another build is there.",
+        f"The version in {old} keeps what cannot come.",
+    ]
 
 
 def test_a_running_program_keeps_its_version(env):

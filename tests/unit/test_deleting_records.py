@@ -398,6 +398,18 @@ def test_only_older_versions_that_are_idle_and_all_ours_are_removed(home, busy):
     assert (plain.exists(), listing(noted)) == (False, ["notes"])
 
 
+def test_an_older_version_stays_unless_the_new_one_has_the_very_same_package(home):
+    path, fork = home / "course", {"url": "https://git.test/mine", "vcs_info": {"vcs": "git", "commit_id": "1"}}
+    same, own_build, earlier, current, new = (version(path, number) for number in "12345")
+    pip_package(own_build, "mine", "2", origin=fork)
+    pip_package(earlier, "mine", "1")
+    for prefix in (same, current, new):
+        pip_package(prefix, "mine", "2")
+    switch(path, "4", replace=False)
+    assert switch(path, "5")["kept"] == [f"{own_build}, for your mine", f"{earlier}, for your mine"]
+    assert not same.exists()
+
+
 def test_a_name_takes_every_version_along(home):
     linked(home / "course")
     version(home / "course", "2")

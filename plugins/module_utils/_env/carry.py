@@ -46,7 +46,8 @@ class Carry:
         """Whatever cannot come stays in the old version, and is named with the reason."""
         if not (site_packages(self.old) and site_packages(self.new)):
             return {"changed": False, "lines": []}
-        names, files, reasons = self._lacking(), self._loose_files(), {}
+        names, files = self._lacking(), self._loose_files()
+        reasons = {name: reason for name, reason in self._displaced() if name not in names}
         if not check_mode:
             for path, target in files.items():
                 fileio.copy(path, target, self.new / undo.DRAFT)
@@ -75,6 +76,13 @@ class Carry:
         }
         names = removal.added_packages(self.old) - {*new, *conda_packages(self.new)} | editable
         return sorted(name for name in names if not parts.is_part(name))
+
+    def _displaced(self) -> Iterator[tuple[str, str]]:
+        """Yield the user's own builds whose names the new version has too, each with the reason why it stays."""
+        old, both = installed(self.old), removal.missing_in(self.new, self.old) & installed(self.new).keys()
+        for name in sorted(both & old.keys() - conda_packages(self.old).keys()):
+            if origin := _origin(old[name].folder):
+                yield name, f"It was built from {origin}, and another build is there."
 
     def _loose_files(self) -> dict[Path, Path]:
         """Return the files in site-packages that belong to no package, each with its new place."""

@@ -19,6 +19,7 @@ from .._observe.env.contents import (
     INCOMPLETE_MARK,
     Distribution,
     conda_files,
+    conda_packages,
     installed,
     is_made_by_another,
     is_unfinished,
@@ -63,11 +64,19 @@ def forget_requested(prefix: Path) -> None:
     receipts.ensure_texts(prefix, {prefix / REQUESTED: "", prefix / CONDA_SPECS: ""}, check_mode=False)
 
 
-def why_it_stays(prefix: Path, elsewhere: Collection[str] = ()) -> str | None:
-    """The reason not to remove an environment that we began. ``elsewhere`` are the packages of its successor."""
+def missing_in(other: Path, prefix: Path) -> set[str]:
+    """Return the packages that were added to ``prefix`` and that ``other`` lacks, or has as another build."""
+    here, there = _builds(prefix), _builds(other)
+    return {name for name in added_packages(prefix) if name not in there or there[name] != here.get(name)}
+
+
+def why_it_stays(prefix: Path, successor: Path | None = None) -> str | None:
+    """Return the reason not to remove an environment that we began."""
     if is_made_by_another(prefix):
         return "which was not made by setup"
-    added = set() if is_unfinished(prefix) else added_packages(prefix) - set(elsewhere)
+    if is_unfinished(prefix):
+        return None
+    added = missing_in(successor, prefix) if successor else added_packages(prefix)
     return f"for your {', '.join(sorted(added))}" if added else None
 
 
@@ -143,6 +152,15 @@ def _claims(prefix: Path) -> Iterator[Claim]:
 def _validations(prefix: Path) -> list[Claim]:
     folder = prefix / last_validation.OF_USERS
     return [(path, Path.is_file) for path in (prefix / last_validation.FILE, folder / "-", *folder.glob("[0-9]*.json"))]
+
+
+def _builds(prefix: Path) -> dict[str, str]:
+    """Return each package's version. A build of the user's own also has its origin."""
+    known = installed(prefix)
+    builds = {**conda_packages(prefix), **{name: each.version for name, each in known.items()}}
+    for name in _own_builds(known, conda_files(prefix)):
+        builds[name] += read_text(known[name].folder / "direct_url.json")
+    return builds
 
 
 def _own_builds(known: Mapping[str, Distribution], from_conda: set[Path]) -> set[str]:

@@ -11,7 +11,7 @@ from .._base.owned import rule
 from .._base.owned.proofs import is_start_of
 from .._base.owned.receipts import OWN_FOLDER
 from .._observe.env import versions
-from .._observe.env.contents import conda_packages, installed, site_packages
+from .._observe.env.contents import site_packages
 from . import editables, history, moving, removal
 
 # A file in these changes how Python starts or what it loads, so the version would no longer be the validated one.
@@ -114,7 +114,7 @@ def _has_come_along(path: Path, old: Path, new: Path) -> bool:
 def _prune(prefix: Path, new: Path) -> str | None:
     if removal.is_in_use(prefix):
         return f"{prefix}, which is in use"
-    if reason := removal.why_it_stays(prefix, {*installed(new), *conda_packages(new)}):
+    if reason := removal.why_it_stays(prefix, new):
         return f"{prefix}, {reason}"
     left = removal.remove_environment(prefix, check_mode=False)
     return f"your files in {prefix}: {rule.named(left, prefix)}" if left else None
