@@ -80,6 +80,18 @@ def test_what_only_resembles_one_is_none(name, value):
     assert (is_secret(name, value), redact(value)) == (False, value)
 
 
+@pytest.mark.parametrize("name", ["DB_PASSWORD", "SMTP_PASS", "LAB_KEY"])
+def test_a_short_number_can_be_a_password(name):
+    assert plan(native(), variables={name: "4711"})["verdict"] == "blocked"
+
+
+@pytest.mark.parametrize(
+    "text", [f"sk-proj-a_b-{KEY}", f"hf_ab.{KEY}", f"pypi-{KEY}", f"conda.test/t/{KEY}/private", f"Bearer a:{KEY}"]
+)
+def test_the_public_report_masks_what_may_be_a_token(text):
+    assert redact(f"It failed with {text} there.", for_public=True).count(KEY) == 0
+
+
 def test_the_public_report_has_only_values_that_are_known_to_be_harmless(tmp_path):
     settings = {
         "variables": {

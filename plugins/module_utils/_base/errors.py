@@ -11,7 +11,8 @@ _SECRET_WORD = re.compile(
     "(^|_)(TOKEN|SECRETS?|PASS(W(OR)?D|PHRASE)|PAT|AUTH|COOKIE|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)[0-9]*(_|$)",
     re.IGNORECASE,
 )
-_NO_SECRET = re.compile("[0-9]{1,5}|true|false|yes|no|on|off", re.IGNORECASE)  # as in HF_HUB_DISABLE_IMPLICIT_TOKEN=1
+_SWITCH = re.compile("[01]|true|false|yes|no|on|off", re.IGNORECASE)  # as in HF_HUB_DISABLE_IMPLICIT_TOKEN=1
+_PATH_OR_COUNT = re.compile("[/~]|[0-9]{1,5}$")  # as in HF_TOKEN_PATH or MAX_TOKEN_LENGTH
 _LABEL = r"(?:password|passwd|secret|token|signature|credential|(?:api|access)[_-]?key)"
 # A URL's parameter, conda's /t/<token>/, a header, an assignment, and the tokens that say whose they are.
 _TOKENS = re.compile(
@@ -21,7 +22,10 @@ _TOKENS = re.compile(
     r"|\b(?:(?:hf_|gh[a-z]_|sk-(?:[a-z0-9]+-){0,2})[A-Za-z0-9]{16}|(?:github_pat_|glpat-|pypi-Ag|eyJ)[\w-]{16}"
     r"|AKIA[A-Z0-9]{16})[\w.-]*"
 )
-_IN_PROSE = re.compile(rf"({_LABEL}['\"]? ?[:=] *['\"]?)[^\s'\",]+", re.IGNORECASE)
+_DOUBTFUL = re.compile(
+    rf"((?i:{_LABEL}['\"]? ?[:=] *['\"]?|\b(?:bearer|basic) (?=\S{{16}})))[^\s'\",]+|(/t/)[\w-]{{8,}}"
+    r"|\b(?:hf_|gh[a-z]_|github_pat_|glpat-|pypi-|sk-|AKIA|eyJ)[\w.-]{16,}"
+)
 # In a URL; or without a scheme, as many write a proxy.
 _PASSWORD = re.compile(r"://[^/\s]*:.*@|https?://[^/\s]+@|^[^\s/:@]+:[^\s/]*@(?!sha256:)[\w.-]+(:[0-9]+)?/?$")
 
@@ -39,16 +43,16 @@ class UserError(Exception):
 
 
 def redact(text: str, *, for_public: bool = False) -> str:
-    """Mask the logins and tokens in a text. ``for_public`` also masks what merely follows a word such as password."""
+    """Mask the logins and tokens in a text. ``for_public`` also masks what may be one, at the cost of some text."""
     text = _TOKENS.sub(lambda match: f"{match['label'] or match['path'] or ''}****", _CREDENTIALS.sub("****@", text))
-    return _IN_PROSE.sub(r"\1****", text) if for_public else text
+    return _DOUBTFUL.sub(r"\1\2****", text) if for_public else text
 
 
 def is_secret(name: object, value: object) -> bool:
-    """Tell by the name or by the value. The path of a file that holds a secret is none."""
-    if value is None or _NO_SECRET.fullmatch(text := str(value)):
+    """Tell by the name or by the value whether a variable holds a secret."""
+    if value is None or _SWITCH.fullmatch(text := str(value)):
         return False
-    by_name = _SECRET_NAME.search(str(name)) or (_SECRET_WORD.search(str(name)) and not text.startswith(("/", "~")))
+    by_name = _SECRET_NAME.search(str(name)) or (_SECRET_WORD.search(str(name)) and not _PATH_OR_COUNT.match(text))
     return bool(by_name or _PASSWORD.search(text) or _TOKENS.search(text))
 
 
