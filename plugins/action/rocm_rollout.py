@@ -45,7 +45,7 @@ class ActionModule(RocmAction):
         failed = task_vars["ansible_facts"]["rocm_plan"]["env_name"]
         env = next((env for env in plan.envs if env.name == failed), plan.envs[0])
         step = self.for_role(env.steps.validate, env.options, request.settings)
-        return {"done": aftermath.steps_done(before, plan.public()), "step": step}
+        return {"done": aftermath.steps_done(before, plan), "step": step}
 
     def _order(self, task_vars: dict[str, Any]) -> dict[str, Any]:
         hostvars = task_vars["hostvars"]

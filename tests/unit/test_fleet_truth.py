@@ -11,7 +11,9 @@ from plugins.plugin_utils._fleet import aftermath, drift
 from plugins.plugin_utils._fleet.endings import Ending, table
 from plugins.plugin_utils._fleet.rollout import Member, batches, order, to_roll_back
 from plugins.plugin_utils._fleet.row import row
+from plugins.plugin_utils._plan import planner
 from plugins.plugin_utils._report.host_report import report
+from plugins.plugin_utils._request.request import parse
 from tests.lab.cache import write
 from tests.worlds import decision, finding, ids, native, plan
 
@@ -134,6 +136,17 @@ def test_going_back_is_called_working_only_after_a_validation_that_passed():
         "warning",
         "warning",
     ]
+
+
+def test_a_full_disk_does_not_make_the_steps_count_as_done():
+    facts = native()
+    before = plan(facts)
+    for disk in facts["disks"].values():
+        disk["free_gb"] = 0.1
+    now = planner.plan(facts, parse({}))
+    assert (now.verdict, aftermath.steps_done(before, now)) == ("blocked", [])
+    more = {**before, "actions": ["write a file", *before["actions"]]}
+    assert aftermath.steps_done(more, now) == ["write a file"]
 
 
 def test_the_closing_table_has_every_host_with_its_reason():

@@ -6,12 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...module_utils._base.findings import Finding, blockers, info, warning
+from .._plan.model import HostPlan
 
 
-def steps_done(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+def steps_done(before: Mapping[str, Any], now: HostPlan) -> list[str]:
     """Return the steps of a plan that the next plan no longer has. A version that is not current does not count."""
-    key = "root_steps" if before["is_upgrade"] and now["is_upgrade"] else "actions"
-    return [text for text in before[key] if text in before["actions"] and text not in now[key]]
+    # Not now.actions: a failure such as a full disk blocks the next plan too, and a blocked plan shows no steps.
+    to_do = {now.text_of(action) for env in now.envs for action in env.actions}
+    key = "root_steps" if before["is_upgrade"] and now.envs[0].steps.pytorch.is_upgrade else "actions"
+    return [text for text in before[key] if text in before["actions"] and text not in to_do]
 
 
 def result(undone: Sequence[str], done: Sequence[str], validation: Mapping[str, Any]) -> dict[str, Any]:
