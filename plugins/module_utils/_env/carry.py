@@ -30,7 +30,7 @@ from . import claims, guard, moving, removal
 from .conda import CondaEnv
 from .installers.base import Source
 from .installers.choose import wheel_installer
-from .package_files import own_claims, real
+from .package_files import proofs_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Carry:
     timeout: float
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        """Whatever cannot come stays in the old version, and is named with the reason."""
+        """Bring the packages and loose files along. What cannot come stays, and is named with the reason."""
         if not (site_packages(self.old) and site_packages(self.new)):
             return {"changed": False, "lines": []}
         names, files = self._lacking(), self._loose_files()
@@ -51,9 +51,10 @@ class Carry:
         if not check_mode:
             for path, target in files.items():
                 fileio.copy(path, target, self.new / undo.DRAFT)
-            for name in sorted(names, key=lambda name: name not in conda_packages(self.old)):
+            of_conda = conda_packages(self.old)
+            for name in sorted(names, key=lambda name: name not in of_conda):
                 try:
-                    (self._from_conda if name in conda_packages(self.old) else self._from_pip)(name)
+                    (self._from_conda if name in of_conda else self._from_pip)(name)
                 except UserError as error:
                     reasons[name] = error.cause
             rule.remove_if_empty([self.new / undo.FOLDER])
@@ -66,7 +67,7 @@ class Carry:
         return {"changed": bool(come or files), "lines": lines}
 
     def _lacking(self) -> list[str]:
-        """An editable install also takes the place of the same version from an index."""
+        """Return the packages to bring. An editable install also replaces the same version from an index."""
         old, new = installed(self.old), installed(self.new)
         editable = {
             name
@@ -87,8 +88,7 @@ class Carry:
     def _loose_files(self) -> dict[Path, Path]:
         """Return the files in site-packages that belong to no package, each with its new place."""
         site, target = (Path(str(site_packages(prefix))) for prefix in (self.old, self.new))
-        every = (*claims.of_conda(self.old), *claims.of_pip(installed(self.old).values()), *own_claims(self.old))
-        owned = {real(path).removeprefix(f"{site}/").partition("/")[0] for path, _proof in every}
+        owned = {path.removeprefix(f"{site}/").partition("/")[0] for path in proofs_of(self.old)}
         tops = (path for path in site.iterdir() if path.name not in owned and not path.name.endswith("-info"))
         tops = (path for path in tops if not path.name.startswith("_gfxlab_rocm_"))
         found = (each for top in tops for each in (top, *top.rglob("*")) if each.is_file() and each.suffix != ".pyc")
@@ -145,7 +145,7 @@ class Carry:
         return (f"{name}=={known[name].version}" for name in requested if name in known)
 
     def _can_be_copied(self, old: Build, name: str) -> bool:
-        """Compiled code works only with the Python, and the PyTorch, that it was built for."""
+        """Tell whether a copy would work. Compiled code needs the Python and the PyTorch that it was built for."""
         folder = old.known[name].folder
         if parts.is_part(name) or name in conda_packages(self.old) or not (folder / "RECORD").is_file():
             return False

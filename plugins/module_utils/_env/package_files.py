@@ -43,7 +43,7 @@ class Package:
 
 
 def packages(prefix: Path) -> dict[str, Package]:
-    """Return them by keys such as "pip numpy" and "conda numpy"."""
+    """Return the installed packages, by keys such as "pip numpy" and "conda numpy"."""
     builds = conda_builds(prefix)
     pip = {
         f"pip {name}": Package(name, each.version, each.folder / "RECORD") for name, each in installed(prefix).items()
@@ -53,6 +53,14 @@ def packages(prefix: Path) -> dict[str, Package]:
         for name, version in conda_packages(prefix).items()
     }
     return {key: each for key, each in {**pip, **conda}.items() if each.record.is_file()}
+
+
+def proofs_of(prefix: Path) -> dict[str, list[rule.Proof]]:
+    """Return the files that conda, pip or we have put there, by real path, with what shows each to be unchanged."""
+    proofs: dict[str, list[rule.Proof]] = {}
+    for path, proof in (*claims.of_conda(prefix), *claims.of_pip(installed(prefix).values()), *own_claims(prefix)):
+        proofs.setdefault(real(path), []).append(proof)
+    return proofs
 
 
 def own_claims(prefix: Path) -> list[rule.Claim]:

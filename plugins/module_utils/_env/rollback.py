@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import time
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -18,9 +17,9 @@ from .._base.workspace import workspace
 from .._formats import undo
 from .._observe.env import listing, versions
 from .._observe.env.contents import installed, python_version, read_text, site_packages
-from . import activation, claims, edits, history
+from . import activation, edits, history
 from .history import CONDA_HISTORY, kit_in_words
-from .package_files import Package, own_claims, own_files, packages, real
+from .package_files import Package, own_files, packages, proofs_of
 from .rollback_choice import choose
 from .separate import is_same_file, separate
 
@@ -123,10 +122,7 @@ def _take_back(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
 
 def _exchange(prefix: Path, step: Path, now: dict[str, Package], leaving: Collection[str], old: list[str]) -> None:
     """Put the old files in the place of the new. An edited one is moved aside, and one of another package stays."""
-    proofs: dict[Path, list[rule.Proof]] = defaultdict(list)
-    every = (*claims.of_conda(prefix), *claims.of_pip(installed(prefix).values()), *own_claims(prefix))
-    for path, proof in every:
-        proofs[Path(real(path))].append(proof)
+    proofs = proofs_of(prefix)
     new = {*(name for key in leaving for name in now[key].files(prefix)), *own_files(prefix)}
     shared = {name for key, each in now.items() if key not in leaving for name in each.files(prefix)}
     records = {str(now[key].record.relative_to(prefix)) for key in leaving} | {receipts.RECEIPTS}
@@ -138,7 +134,7 @@ def _exchange(prefix: Path, step: Path, now: dict[str, Package], leaving: Collec
                 rule.remove(compiled, rule.is_bytecode)
         if not is_same_file(path, kept):
             is_metadata = [Path.is_file] if path.parent.name.endswith(".dist-info") else []
-            rule.make_room(path, prefix, *proofs[path], *is_metadata, rule.is_bytecode, is_start_of(kept))
+            rule.make_room(path, prefix, *proofs.get(str(path), ()), *is_metadata, rule.is_bytecode, is_start_of(kept))
     folders = {folder for name in new for folder in (prefix / name).parents if prefix in folder.parents}
     folders -= {site_packages(prefix)}
     metadata = (each.folder for each in installed(prefix).values())  # an empty one would look installed

@@ -22,7 +22,10 @@ _STAYING += (OWN_FOLDER,)  # only the old version's receipts show that a file th
 def ensure_current(
     link: Path, version: str, *, replace: bool, check_mode: bool, keep: int = 2, run: str | None = None
 ) -> dict[str, Any]:
-    """``version`` is a number, or "previous". A ``keep`` of 0 removes no version. ``run`` is noted for a rollback."""
+    """Make a version the current one: a number, or "previous".
+
+    A ``keep`` of 0 removes no version. ``run`` is noted for a rollback.
+    """
     if run and replace and not check_mode and link.is_dir():
         history.note_runs(link.resolve(), failed=None)  # an attempt at this upgrade, which a rollback is to pass over
     if moving.applies_to(link):
@@ -90,10 +93,10 @@ def _tidy(new: Path, older: list[Path]) -> dict[str, list[str]]:
 
 def _move_user_files(link: Path, old: Path, new: Path) -> list[str]:
     """The user knows them by a path through the link. Returns what to tell the user."""
-    moved, staying = [], []
+    moved, staying, in_use = [], [], list(editables.folders(old))
     for path in removal.survey(old).others:
         name = path.relative_to(old)
-        is_installed = any(f"{url}/".startswith(f"file://{path}/") for url in editables.folders(old))  # by this path
+        is_installed = any(f"{url}/".startswith(f"file://{path}/") for url in in_use)  # by this path
         may_move = not (is_installed or any(map(name.is_relative_to, _STAYING)))
         if may_move and rule.move(path, new / name):
             moved.append(new / name)
