@@ -109,6 +109,6 @@ class PipPackages:
 
 
 def _requirement(line: str) -> requirements.Requirement | None:
-    """A wheel's URL or path names its package too."""
+    """Return what a line asks for. A wheel's URL or path names its package too."""
     wheel = re.search(r"([\w.]+)-[^/]+\.whl", line)
     return requirements.parse(wheel[1] if wheel else line.partition(" --")[0])

@@ -26,7 +26,7 @@ def _origins(distribution: metadata.Distribution) -> set[str]:
 
 
 def _is_among(url: str, origins: set[str]) -> bool:
-    """An origin has no login, and stars in place of a token."""
+    """Tell whether a URL is one of the origins, which have no login, and stars in place of a token."""
     plain = re.sub(r"(?<=://)[^/]*@", "", _VCS.sub("", url.partition("#")[0]))
     return any(re.fullmatch(re.escape(each).replace(r"\*" * 4, "[^&/]*"), plain) for each in origins)
 

@@ -82,7 +82,7 @@ def _member(record: Record, change: Change) -> None:
 
 
 def _gpus(record: Record, change: Change) -> None:
-    """Several hosts may share the home, and so the record."""
+    """Note an environment's GPUs under this host's name, since several hosts may share the home."""
     record["gpus"].setdefault(os.uname().nodename, {})[change["path"]] = change["gpus"]
 
 

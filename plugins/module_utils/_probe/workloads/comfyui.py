@@ -66,7 +66,7 @@ def node(kind: str, **inputs: object) -> dict[str, object]:
 
 
 def _drawing(seed: int) -> dict[str, object]:
-    """The text encoder runs, but most of its weights are unset. So its output is replaced by zeros."""
+    """Return a workflow that draws a picture. The text encoder has unset weights, so zeros replace its output."""
     how = {"seed": seed, "steps": 2, "cfg": 2.0, "sampler_name": "euler", "scheduler": "normal", "denoise": 1.0}
     given = {"model": ["load", 0], "positive": ["zero", 0], "negative": ["zero", 0], "latent_image": ["empty", 0]}
     return {

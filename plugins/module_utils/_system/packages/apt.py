@@ -90,7 +90,7 @@ class Apt:
         return self._transaction("install", *["--allow-downgrades"] * any("=" in name for name in names), *names)
 
     def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
-        """apt is asked with a list of installed packages that lacks those."""
+        """Download the packages, and show apt a system from which ``without`` are already gone."""
         gone = tuple(f"Package: {name}\n" for name in (self.remove(without).removes if without else ()))
         stanzas = (each for each in Host().read(_STATUS).split("\n\n") if not each.startswith(gone))
         with tempfile.TemporaryDirectory() as folder:

@@ -89,7 +89,7 @@ def _data(ctx: Context, row: App) -> str:
 
 
 def _files(ctx: Context, name: str, row: App, targets: Sequence[str]) -> AppFiles:
-    """A user's row that takes one of our checks gets the commands that this runs, unless it has its own."""
+    """Return an application's files and commands. A user's row without commands gets those of the check it takes."""
     lender = ctx.catalog.apps.get(row.check, row)
     pairs = (each.partition("=") for each in row.commands or (() if lender.url else lender.commands))
     commands = {command: _filled(ctx, row, targets, text).split() for command, _sign, text in pairs}
@@ -118,7 +118,7 @@ def _why_no_service(ctx: Context, rows: Mapping[str, App]) -> str:
 
 
 def _started(ctx: Context, env: Environment, row: App) -> Planning[Service | None]:
-    """A second file starts it at boot, in place of systemctl's link, so that uninstall can take all of it back."""
+    """Start a service. A second file starts it at boot, in place of systemctl's link, which uninstall would miss."""
     name = f"rocm-{row.app}.service"
     program = re.sub(r'(["\\])', r"\\\1", f"{env.path}/bin/{row.service}").replace("%", "%%")
     sections = (

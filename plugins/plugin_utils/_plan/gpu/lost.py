@@ -40,7 +40,7 @@ def to_note(ctx: Context, path: str, stack: Stack | None) -> list[Change]:
 
 
 def _needs_record(ctx: Context) -> bool:
-    """A container has no such note, and on a network disk it may be another host's."""
+    """Tell whether the record must hold the cards: a container has no note, and a network disk's may be another's."""
     return ctx.settings.env_type == "container" or _is_on_network(ctx)
 
 

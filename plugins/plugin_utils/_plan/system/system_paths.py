@@ -37,5 +37,5 @@ def plan(ctx: Context, stack: Stack) -> Planning[tuple[list[File], bool]]:
 
 
 def needs_loader(wheels: WheelSet, *, in_wsl: bool) -> bool:
-    """In WSL, even the wheels that bring ROCm must load the system's runtime."""
+    """Tell whether the wheels load the system's ROCm by name. In WSL, even legacy wheels that bring ROCm do."""
     return wheels.needs_system_rocm or (in_wsl and wheels.origin == "amd_legacy")
