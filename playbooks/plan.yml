@@ -16,12 +16,11 @@
         refresh: true
 
     - name: Show the plan
-      ansible.builtin.import_role:
-        name: gfxlab.rocm.rocm_preflight
-        tasks_from: show
-        rolespec_validate: false
+      ansible.builtin.debug:
+        msg: "{{ ansible_facts | gfxlab.rocm.report | gfxlab.rocm.describe('plan') | gfxlab.rocm.message }}"
+      tags: [rocm_show_plan]
 
     - name: Save the report
       ansible.builtin.import_role:
         name: gfxlab.rocm.rocm_report
-        rolespec_validate: false
+        tasks_from: save

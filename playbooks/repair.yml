@@ -24,6 +24,5 @@
           when: ansible_facts.rocm_plan is defined
 
     - name: Fail if the job was not done
-      ansible.builtin.import_role:
-        name: gfxlab.rocm.rocm_report
-        tasks_from: not_done
+      gfxlab.rocm.rocm_turn:
+        event: ended

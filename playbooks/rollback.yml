@@ -17,6 +17,5 @@
         name: gfxlab.rocm.rocm_rollback
 
     - name: Fail if the job was not done
-      ansible.builtin.import_role:
-        name: gfxlab.rocm.rocm_report
-        tasks_from: not_done
+      gfxlab.rocm.rocm_turn:
+        event: ended

@@ -10,7 +10,7 @@
   tasks:
     # A role's tag also selects the plan, the host claim and the report. "always" would do that for other people's tags
     # too. It is not on the play, where ansible-core 2.16 expands no template.
-    - name: Plan, and choose the order
+    - name: Plan, and finish the hosts that have no work
       tags: &tags ["{{ ansible_run_tags | gfxlab.rocm.setup_tag }}"]
       block:
         - name: Begin the report
@@ -23,47 +23,49 @@
             refresh: true
             for_setup: true
 
-        - name: Look at the owner's home
+        - name: Look into the owner's home as root
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_preflight
             tasks_from: observe
-          when: not ansible_facts.rocm.user.home_readable
+          when: not ansible_facts.rocm.user.home_readable and __rocm_root_request is not defined
 
         - name: Show the plan
-          ansible.builtin.import_role:
-            name: gfxlab.rocm.rocm_preflight
-            tasks_from: show
+          ansible.builtin.debug:
+            msg: "{{ ansible_facts | gfxlab.rocm.report | gfxlab.rocm.describe('plan') | gfxlab.rocm.message }}"
+          tags: [rocm_show_plan]
+
+        - name: Compare the host with the settings
+          gfxlab.rocm.rocm_turn:
+            event: planned
+          register: rocm_run_result
+
+        - name: Validate a host on which nothing is to be changed
+          ansible.builtin.include_role:
+            name: gfxlab.rocm.rocm_setup
+            tasks_from: check
             rolespec_validate: false
+          when: rocm_run_result.next == 'check'
 
-        - name: See whether the host is free to be a canary
-          gfxlab.rocm.rocm_claim:
-            env_path: "{{ ansible_facts.rocm_plan.env.path }}"
-            other_env_paths: "{{ ansible_facts.rocm_plan.further_envs | map(attribute='env.path') | list }}"
-            stopping: "{{ ansible_facts.rocm_plan.stops_services }}"
-            beside_idle: "{{ ansible_facts.rocm_plan.only_adds }}"
-          check_mode: true
-          become: "{{ ansible_facts.rocm_plan.needs_root }}"
-          register: __rocm_setup_free
-          when: ansible_facts.rocm_plan.actions | length > 0 and ansible_play_hosts | length > 1
-
-        - name: Choose the canaries # noqa: run-once[task]
-          gfxlab.rocm.rocm_rollout:
-          run_once: true
-          register: __rocm_setup_order
+        - name: Sum up a host on which nothing is to be done
+          ansible.builtin.import_role:
+            name: gfxlab.rocm.rocm_report
+            tasks_from: summary
+            rolespec_validate: false
+          when: rocm_run_result.next == 'summary'
 
 - name: Set up and validate the canaries
   hosts: *hosts
   gather_facts: false
   strategy: linear
   tasks:
-    - name: Meet the canaries
+    - name: Set up the canaries
       tags: *tags
       block:
-        - name: Set up the host
+        - name: Choose the canaries, and set them up
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_setup
-            rolespec_validate: false
-          when: inventory_hostname in __rocm_setup_order.canaries
+            tasks_from: canaries
+          when: rocm_run_result.next == 'apply'
 
 # Not with serial, which ends the whole run at a batch whose hosts have all dropped off, and cannot read group_vars.
 # Hosts that include the role for the same item go together, and one item after the other.
@@ -72,7 +74,7 @@
   gather_facts: false
   strategy: linear
   tasks:
-    - name: Meet the batches in their order
+    - name: Set up the batches in their order
       throttle: 1
       tags: *tags
       block:
@@ -85,7 +87,7 @@
           loop: ["{{ __rocm_setup_order.batches[inventory_hostname] | default(0) }}"]
           loop_control:
             loop_var: __rocm_setup_batch
-          when: inventory_hostname in __rocm_setup_order.batches
+          when: rocm_run_result.next == 'apply'
 
 - name: Report how it ended
   hosts: *hosts

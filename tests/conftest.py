@@ -9,7 +9,7 @@ from tools.launcher.workspace import CHECKOUT
 # both workers end together.
 ORDER = """
 test_amds_wheels_in_a_venv tests/unit/ [doctor] test_life_cycle test_scenarios test_guest_roles
-test_routes test_roles test_failed_changes test_journeys
+test_following test_routes test_roles test_failed_changes test_journeys
 integration/test_dnf integration/test_applications test_faults
 """.split()
 

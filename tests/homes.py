@@ -12,11 +12,11 @@ from unittest import mock
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._base.owned import rule
-from plugins.module_utils._env.activation import ensure_variables
 from plugins.module_utils._env.conda import CondaEnv
 from plugins.module_utils._env.installer import ensure_conda
-from plugins.module_utils._env.kit import ensure_kit
+from plugins.module_utils._env.kit import Kit
 from plugins.module_utils._env.switch import ensure_current
+from plugins.module_utils._env.variables import Variables
 from plugins.module_utils._formats.paths import for_owner
 from plugins.module_utils._observe.detect import files, python
 from plugins.module_utils._record.note import note
@@ -62,8 +62,8 @@ class Home:
         facts, host = worlds.wsl(), Host(environ={})
         facts["user"]["home"] = str(self.path)
         path = for_owner(settings["env_path"], facts["user"])
-        facts |= {"env": python.environment(host, path), "versions": python.env_versions(host, path)}
-        facts |= {"conda": python.conda(host, str(self.path)), "record": files.records(host, str(self.path))}
+        facts |= {"env": (env := python.environment(host, path)), "versions": python.env_versions(host, env)}
+        facts |= {"conda": python.conda(host, str(self.path)), "record": files.records(host, str(self.path), [path])}
         if facts["conda"] and not Path(facts["conda"]["executable"]).is_relative_to(self.path):
             facts["conda"] = None
         return worlds.decision(facts, torch_build="cpu", **settings)
@@ -85,10 +85,8 @@ class Home:
             packages = [name for name in torch["build"]["conda_present"] if name != "torchaudio"]  # not in the channel
             conda = CondaEnv(prefix, step["conda"]["executable"], packages, [], [channel], False, 600)
             conda.ensure(check_mode=False)
-            ensure_variables(prefix, {"A": "1"}, check_mode=False)
-            ensure_kit(
-                prefix, guarded=True, constraints=(), check={"device": "cpu", "framework": "pytorch"}, check_mode=False
-            )
+            Variables(prefix, {"A": "1"}).ensure(check_mode=False)
+            Kit(prefix, True, device="cpu").ensure(check_mode=False)
             if step["version"]:
                 switched = ensure_current(link, step["version"], replace=step["is_upgrade"], check_mode=False)
                 self.said += [*switched["files"], *switched["kept"]]

@@ -7,8 +7,8 @@ from unittest import mock
 
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
-from plugins.module_utils._env.activation import ensure_variables
-from plugins.module_utils._env.kit import ensure_kit
+from plugins.module_utils._env.kit import Kit
+from plugins.module_utils._env.variables import Variables
 from plugins.module_utils._formats.pins import Pin
 from plugins.module_utils._observe.detect import access
 from plugins.module_utils._observe.detect.observe import Query
@@ -73,9 +73,9 @@ class Patient:
             self.write(f"{self.site}/{name}-{version or '1.0'}.dist-info/INSTALLER", "uv")
         if step["audio"]["conda"]:
             self.write(f"{self.env}/bin/ffmpeg", "", 0o755)
-        ensure_variables(self.path(self.env), step["build"]["variables"], check_mode=False)
+        Variables(self.path(self.env), step["build"]["variables"]).ensure(check_mode=False)
         check = {name: step[name] for name in ("device", "framework", "expected")}
-        ensure_kit(self.path(self.env), guarded=True, constraints=(), check=check, check_mode=False)
+        Kit(self.path(self.env), True, step["build"]["constraints"], **check).ensure(check_mode=False)
         return self
 
     def make_env(self, path=ENV, python="3.12"):
@@ -105,7 +105,7 @@ class Patient:
 
     def without_our_variables(self):
         """As in an environment that a tutorial made."""
-        ensure_variables(self.path(self.env), {}, check_mode=False)
+        Variables(self.path(self.env), {}).ensure(check_mode=False)
         return self
 
     def look(self, **query):

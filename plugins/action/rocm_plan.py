@@ -43,34 +43,29 @@ class ActionModule(RocmAction):
         request = request.on_windows() if options["windows"] or task_vars.get(_ON_WINDOWS) else request
         if options["for_setup"]:
             network(request.settings)  # refuse an unusable rocm_ca_file before any change
-        facts, observed = self.known_facts(task_vars), {}
-        if saved:
-            observed = {"rocm": saved.facts}
-        elif options["refresh"] or not facts or facts.get("query") != request.query():
-            observed = self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]
-
-        plan = planner.plan(observed.get("rocm", facts), request)
+        known = self.known_facts(task_vars)
+        is_new = bool(saved or options["refresh"] or not known or known.get("query") != request.query())
+        facts = saved.facts if saved else self.observed(request, task_vars) if is_new else known
+        if saved or role in ("guard", "rollback", "uninstall"):  # these do not depend on the answers
+            plan = planner.plan(facts, request)
+        else:
+            facts, plan = self.planned(facts, request, task_vars)
         tags = self.tags(task_vars)
         is_alone = not any(name.startswith("gfxlab.rocm.") for name in task_vars.get("ansible_parent_role_names", ()))
         is_partial = bool(parts.narrowed(public := plan.public(), *tags))
-        have_run = (
-            []
-            if not facts or (observed and not self._task.check_mode)
-            else task_vars["ansible_facts"].get(_HAVE_RUN, [])
-        )
+        is_fresh = not known or (is_new and not self._task.check_mode)
+        have_run = [] if is_fresh else task_vars["ansible_facts"].get(_HAVE_RUN, [])
         excused = [*have_run, *_coming_later(role, task_vars)]
         may_lack = role and (is_alone or is_partial)
-        if may_lack and not observed and parts.lacking(role, plan.envs[0], excused):
-            fresh = self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]  # the play may have done it
-            if fresh["rocm"]["user"]["home_readable"]:
-                observed, plan = fresh, planner.plan(fresh["rocm"], request)
+        if may_lack and not is_new and parts.lacking(role, plan.envs[0], excused):
+            fresh = self.observed(request, task_vars)  # the play may have done it
+            if fresh["user"]["home_readable"]:
+                facts, plan = self.planned(fresh, request, task_vars)
                 public = plan.public()
-
         public |= parts.narrowed(public, *tags)
         public |= {"remembered": as_json(self.recalled.rows)} if self.recalled.rows else {}
-        public |= {"is_preview": True} if self._task.check_mode and not (self._task.diff or is_partial) else {}
-        known = {**observed, "rocm_plan": public, _HAVE_RUN: sorted({*have_run, *filter(None, [role])})}
-        result: dict[str, Any] = {"ansible_facts": known}
+        new = {"rocm_plan": public, _HAVE_RUN: sorted({*have_run, *filter(None, [role])})}
+        result: dict[str, Any] = {"ansible_facts": new if facts is known else {**new, "rocm": facts}}
         if not role:
             return result
         if role != "windows" and (blockers := plan.blockers_for(role)):

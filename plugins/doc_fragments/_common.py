@@ -32,6 +32,12 @@ attributes:
     support: full
 """
 
+    INTERNAL = r"""
+options: {}
+notes:
+  - This module only serves the collection's roles and playbooks. Use those instead.
+"""
+
     USER = r"""
 options:
   user:

@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Returns apt's sources, their keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
   - A source may hold a password, so use C(no_log).
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options: {}
 """

@@ -73,12 +73,10 @@ python:
   type: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import COMMON_OPTIONS, finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.conda import CondaEnv
@@ -104,10 +102,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name not in ("path", *COMMON_OPTIONS)}
-    options["bundle"] = Bundle.from_option(options["bundle"])
-    environment = CondaEnv(path=Path(module.params["path"]).absolute(), **options)
-    finish(module, partial(environment.ensure, check_mode=module.check_mode))
+    manage(module, CondaEnv, bundle=Bundle.from_option(module.params["bundle"]))
 
 
 if __name__ == "__main__":

@@ -35,13 +35,12 @@ EXAMPLES = r"""
 
 RETURN = ""
 
-from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
-from ..module_utils._system.images import ensure_image
+from ..module_utils._system.images import Image
 
 
 def main() -> None:
@@ -55,8 +54,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    pull = partial(ensure_image, module.params["engine"], module.params["name"])
-    finish(module, partial(pull, timeout=module.params["timeout"], check_mode=module.check_mode))
+    manage(module, Image)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,8 @@ short_description: Turn lines of a file into comments (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description: Keeps every other byte, the mode, the owner and any link to the file, and leaves a backup beside it.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 options:

@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - All files are inside the environment. It uses no network in check mode, or when the release is already there.
   - When another release comes, a file that somebody has edited is moved aside and named. Added files stay.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
@@ -77,12 +76,10 @@ EXAMPLES = r"""
 
 RETURN = ""
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import COMMON_OPTIONS, finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.application import Application
@@ -108,9 +105,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name not in ("python", *COMMON_OPTIONS)}
-    application = Application(python=Path(module.params["python"]).absolute(), **options)
-    finish(module, partial(application.ensure, check_mode=module.check_mode))
+    manage(module, Application)
 
 
 if __name__ == "__main__":

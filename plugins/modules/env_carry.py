@@ -13,9 +13,8 @@ description:
   - Copies the packages that were installed by hand, with what they need, and loose files in C(site-packages).
   - A package that was compiled for another Python or PyTorch is installed again, at the same version.
   - A package that cannot come is named. The task does not fail for it.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout

@@ -16,9 +16,8 @@ description:
   - O(state=seen) tells which run was the last one.
   - O(state=undone) takes the last run back. It downloads nothing, and each call goes back one more. Until
     O(state=settled), O(state=redone) leads forward again.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 options:
@@ -59,6 +58,11 @@ lines:
   returned: success
   type: list
   elements: str
+goes_back:
+  description: Whether there is a step or a version to go back to.
+  returned: when O(state=undone)
+  type: bool
+  version_added: 0.3.0
 previous:
   description: With O(state=undone), the version to switch to, if that is what goes back by one run.
   returned: success

@@ -59,13 +59,11 @@ held:
   elements: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._env.kit import ensure_kit
+from ..module_utils._base.module import manage
+from ..module_utils._env.kit import Kit
 from ..module_utils._env.validation import EXPECTED_OPTION
 from ..module_utils._probe.runner import FRAMEWORKS
 
@@ -83,10 +81,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    params = module.params
-    check = {name: params[name] for name in ("device", "framework", "expected")}
-    options = {"guarded": params["guard"], "constraints": params["constraints"], "check": check}
-    finish(module, partial(ensure_kit, Path(params["path"]).absolute(), **options, check_mode=module.check_mode))
+    manage(module, Kit)
 
 
 if __name__ == "__main__":

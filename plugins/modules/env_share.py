@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Creates files and links that all users can read, and notes them in the owner's record, for uninstall.
   - It never replaces what is already there.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 options:
@@ -38,12 +37,11 @@ EXAMPLES = r"""
 
 RETURN = r""" # """
 
-from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._tools.sharing import ensure_shared
+from ..module_utils._base.module import manage
+from ..module_utils._tools.sharing import SharedFiles
 
 
 def main() -> None:
@@ -55,7 +53,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    finish(module, partial(ensure_shared, module.params["files"], module.params["links"], check_mode=module.check_mode))
+    manage(module, SharedFiles)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,8 @@ description:
   - On the Windows side of WSL, O(path) is a folder, and trades places with that version.
   - Files that the user keeps in the environment's folder move to the new version, so their paths stay the same.
   - Versions beyond O(keep) are removed, unless they are in use or hold packages of the user's that the new one lacks.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 options:

@@ -50,13 +50,12 @@ EXAMPLES = r"""
 
 RETURN = ""
 
-from functools import partial
 from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
-from ..module_utils._env.activation import ensure_variables
+from ..module_utils._env.variables import Variables
 
 
 def main() -> None:
@@ -70,10 +69,10 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    variables = {name: None if value is None else str(value) for name, value in module.params["variables"].items()}
-    prefix = Path(module.params["path"]).absolute()
-    options = {name: module.params[name] for name in ("miopen_cache", "exclusive")}
-    finish(module, partial(ensure_variables, prefix, variables, **options, check_mode=module.check_mode))
+    params = module.params
+    variables = {name: None if value is None else str(value) for name, value in params["variables"].items()}
+    work = Variables(Path(params["path"]).absolute(), variables, params["miopen_cache"])
+    finish(module, lambda: (work if params["exclusive"] else work.with_stored()).ensure(check_mode=module.check_mode))
 
 
 if __name__ == "__main__":

@@ -56,12 +56,11 @@ output:
   type: str
 """
 
-from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._tools.kernel import ensure_kernel
+from ..module_utils._base.module import manage
+from ..module_utils._tools.kernel import JupyterKernel
 
 
 def main() -> None:
@@ -76,8 +75,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name != "user"}
-    finish(module, partial(ensure_kernel, **options, check_mode=module.check_mode))
+    manage(module, JupyterKernel)
 
 
 if __name__ == "__main__":

@@ -65,12 +65,10 @@ EXAMPLES = r"""
 
 RETURN = ""
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import COMMON_OPTIONS, finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.packages import PipPackages
@@ -96,10 +94,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name not in ("python", *COMMON_OPTIONS)}
-    options["bundle"] = Bundle.from_option(options["bundle"])
-    packages = PipPackages(python=Path(module.params["python"]).absolute(), **options)
-    finish(module, partial(packages.ensure, check_mode=module.check_mode))
+    manage(module, PipPackages, bundle=Bundle.from_option(module.params["bundle"]))
 
 
 if __name__ == "__main__":

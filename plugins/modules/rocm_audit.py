@@ -12,16 +12,9 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect) once, and makes both the plan and the diagnosis from
     that. A host that cannot be reached does not fail the task.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
-options:
-  preview:
-    description: For setup's check mode. Only compare, by the known facts, and report a change if anything differs.
-    type: bool
-    default: false
-    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -37,7 +30,7 @@ EXAMPLES = r"""
 RETURN = r"""
 run:
   description: The C(outcome), C(audited) or C(unreachable); the C(drift), in words; and the plan's C(findings).
-  returned: without O(preview)
+  returned: always
   type: dict
 diagnosis:
   description: As M(gfxlab.rocm.rocm_diagnose) returns it, and so is C(step).
@@ -45,17 +38,6 @@ diagnosis:
   type: dict
 validate:
   description: Whether validation was asked for, is possible and disturbs no job.
-  returned: without O(preview)
+  returned: always
   type: bool
-lines:
-  description: What would change, in words.
-  returned: with O(preview)
-  type: list
-  elements: str
-  version_added: 0.2.0
-edits_wsl:
-  description: Whether WSL's configuration is among that.
-  returned: with O(preview)
-  type: bool
-  version_added: 0.2.0
 """

@@ -13,9 +13,8 @@ description:
   - Claims the host for this run of Ansible, unless another run has, or a program uses the GPU or the environment.
   - A claim ends with O(state=released), with its lease, with a reboot, or when a later run on the same controller
     finds that its process is gone. It never counts as a change.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options:
   state:

@@ -13,9 +13,8 @@ description:
   - Looks at the host, and adds its system packages, conda installer, conda packages and wheels to the folder in the
     variable C(rocm_bundle_dir). What another host or an earlier run has fetched is not fetched again.
   - The host is only read, and needs no network. The controller must be Ubuntu or Debian on x86_64.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
 attributes:
   check_mode:

@@ -13,9 +13,8 @@ description:
   - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect), reads the file in the variable C(rocm_error_log), and
     combines the two.
   - Sets C(ansible_facts.rocm), and C(ansible_facts.rocm_plan) to the plan for the release that is installed.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options:
   failure:

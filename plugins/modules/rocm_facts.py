@@ -94,24 +94,17 @@ ansible_facts:
           type: dict
 """
 
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.host import Host
 from ..module_utils._catalog.catalog import load
-from ..module_utils._env import upkeep
 from ..module_utils._observe.detect.observe import QUERY_OPTIONS, Query, observe
 
 
 def main() -> None:
     module = AnsibleModule(argument_spec=QUERY_OPTIONS, supports_check_mode=True)
     facts = observe(Host(timeout=module.params["timeout"]), load(), Query.from_options(module.params))
-    versions = facts["versions"]
-    current = [versions["envs"][versions["current"]]] if versions and versions["current"] else []
-    found = upkeep.observe(Path(facts["env"]["path"]))
-    for env in (env for env in (facts["env"], *current) if "kit" in env):
-        env["kit"]["upkeep"] = found
     module.exit_json(changed=False, ansible_facts={"rocm": facts})
 
 

@@ -14,9 +14,8 @@ description:
     folder in the variable C(rocm_report_dir). Use it with C(run_once).
   - Hosts that the run leaves out keep their rows from the audit before.
   - In check mode it writes only the first two, and into the subfolder C(check) if the folder has a real audit.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options:
   rows:

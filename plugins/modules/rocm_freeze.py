@@ -13,9 +13,8 @@ description:
   - Lists every conda and pip package of the environment that the C(rocm_*) variables name, and saves that in
     C(rocm_freeze_file). An older file with other content is backed up. The host is only read.
   - Setup builds the same environment from it, with C(rocm_lock).
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
 options: {}
 """

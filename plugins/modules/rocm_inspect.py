@@ -13,9 +13,8 @@ description:
   - Does what M(gfxlab.rocm.rocm_facts) does, and also reads start-up files, the files of torch, apt's sources, MIOpen's
     caches and C(.wslconfig). It draws no conclusions; M(gfxlab.rocm.rocm_diagnose) does.
   - Nothing in the environment is imported or run.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
   - gfxlab.rocm._common.query
 options:

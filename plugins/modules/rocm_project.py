@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Looks at the host, and turns the plan into the options of M(gfxlab.rocm.uv_project). It changes nothing.
   - Fails, with the reason, where no build can be given to a project.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
 options: {}
 """

@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Asks all of them at once from the host, within ten seconds, and downloads nothing.
   - The servers and the network settings come from the plan. In check mode none is asked.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.network

@@ -11,9 +11,8 @@ version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Adds to the record from which M(gfxlab.rocm.rocm_uninstall) works.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 attributes:

@@ -11,9 +11,8 @@ version_added: 0.2.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. Settings are saved only for a command of C(./run) without an inventory.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
 options:
   state:

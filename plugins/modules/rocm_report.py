@@ -14,9 +14,8 @@ description:
     C(rocm_report_public) is true. It does not contact the host.
   - A report is output, not state. It is written in check mode too, and never counts as a change. If the
     folder has the host's report from a real run, one from check mode goes into the subfolder C(check).
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options:
   validation:

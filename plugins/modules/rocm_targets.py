@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs on the controller. Ansible itself calls a run without hosts or tasks a success.
   - Tags are checked only where the command names a playbook of the collection. Another playbook has tags of its own.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only
 options:
   pattern:

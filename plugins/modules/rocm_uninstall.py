@@ -12,9 +12,8 @@ author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Removes what was installed and restores what was changed, for one user or for the system, and then the record.
   - Packages and files of the user's own stay, and so does whatever they need or the user has edited since.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
 options:
@@ -26,7 +25,7 @@ options:
     description: With O(system), the user whose own record is being undone too, and so does not count.
     type: str
   files:
-    description: With O(system), take back only these files of the record, whoever else has one.
+    description: Take back only these files of the record, whoever else has one.
     type: list
     elements: str
     version_added: 0.3.0
@@ -67,7 +66,8 @@ from functools import partial
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
-from ..module_utils._uninstall.system import undo_files, undo_system
+from ..module_utils._uninstall.system import undo_system
+from ..module_utils._uninstall.undo import undo_part
 from ..module_utils._uninstall.user import undo_user
 
 
@@ -87,8 +87,10 @@ def main() -> None:
     if params["system"] and (params["path"] or params["name"]):
         module.fail_json(msg="path and name choose an environment of a user's. Leave them or system out.")
     undo = partial(undo_user, params["path"], params["name"])
-    if params["system"]:
-        undo = partial(undo_files, params["files"]) if params["files"] else partial(undo_system, params["leaving"])
+    if params["files"]:
+        undo = partial(undo_part, params["files"], system=params["system"])
+    elif params["system"]:
+        undo = partial(undo_system, params["leaving"])
     finish(module, partial(undo, check_mode=module.check_mode))
 
 

@@ -40,14 +40,11 @@ backup_file:
   type: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._formats.shell_block import with_block
-from ..module_utils._tools import user_files
+from ..module_utils._base.module import manage
+from ..module_utils._tools.things import ShellBlock
 
 
 def main() -> None:
@@ -59,8 +56,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    path, edit = Path(module.params["path"]).absolute(), partial(with_block, script=module.params["script"])
-    finish(module, partial(user_files.edit, path, edit, block=True, check_mode=module.check_mode))
+    manage(module, ShellBlock)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,8 @@ description:
   - Used instead of M(ansible.builtin.copy) and M(ansible.builtin.replace) with a backup.
   - Their diffs show the lines beside a change, and an apt source or a profile often has a password there. This one
     shows only the lines that change, without the passwords in URLs.
-notes:
-  - This module only serves the collection's roles and playbooks. Use those instead.
 extends_documentation_fragment:
+  - gfxlab.rocm._common.internal
   - gfxlab.rocm._common
 options:
   path:

@@ -97,17 +97,15 @@ fixups:
   elements: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import COMMON_OPTIONS, finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
-from ..module_utils._env.fixups import FIXUPS
 from ..module_utils._env.wheels import TorchWheels
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._observe.env.fixups import FIXUPS
 
 
 def main() -> None:
@@ -130,11 +128,12 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    params = module.params
-    options = {name: value for name, value in params.items() if name not in ("python", "state", *COMMON_OPTIONS)}
-    options["bundle"] = Bundle.from_option(options["bundle"])
-    wheels = TorchWheels(python=Path(params["python"]).absolute(), present=params["state"] == "present", **options)
-    finish(module, partial(wheels.ensure, check_mode=module.check_mode))
+    manage(
+        module,
+        TorchWheels,
+        present=module.params["state"] == "present",
+        bundle=Bundle.from_option(module.params["bundle"]),
+    )
 
 
 if __name__ == "__main__":

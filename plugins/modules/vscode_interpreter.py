@@ -40,14 +40,11 @@ backup_file:
   type: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._tools import user_files
-from ..module_utils._tools.vscode import with_interpreter
+from ..module_utils._base.module import manage
+from ..module_utils._tools.things import VscodeInterpreter
 
 
 def main() -> None:
@@ -59,11 +56,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    path, edit = (
-        Path(module.params["folder"], ".vscode/settings.json"),
-        partial(with_interpreter, python=module.params["python"]),
-    )
-    finish(module, partial(user_files.edit, path.absolute(), edit, check_mode=module.check_mode))
+    manage(module, VscodeInterpreter)
 
 
 if __name__ == "__main__":

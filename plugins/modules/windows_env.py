@@ -62,12 +62,10 @@ EXAMPLES = r"""
 
 RETURN = ""
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._windows.environment import WindowsEnv
 
@@ -88,8 +86,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name not in ("path", "network")}
-    finish(module, partial(WindowsEnv(Path(module.params["path"]), **options).ensure, check_mode=module.check_mode))
+    manage(module, WindowsEnv)
 
 
 if __name__ == "__main__":

@@ -69,14 +69,12 @@ steps:
   elements: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
-from ..module_utils._windows.zluda import ensure_zluda
+from ..module_utils._windows.zluda import Zluda
 
 
 def main() -> None:
@@ -96,9 +94,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    params = module.params
-    options = (Path(params["python"]), Path(params["sdk"]), params["url"], params["sha256"], params["rocblas_pack"])
-    finish(module, partial(ensure_zluda, *options, check_mode=module.check_mode))
+    manage(module, Zluda)
 
 
 if __name__ == "__main__":

@@ -62,13 +62,11 @@ backup_file:
   type: str
 """
 
-from functools import partial
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
-from ..module_utils._formats.wslconf.file import apply
+from ..module_utils._base.module import manage
+from ..module_utils._formats.wslconf.file import WslConfig
 
 
 def main() -> None:
@@ -81,9 +79,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    params = module.params
-    edit = partial(apply, Path(params["path"]), params["settings"] or {}, params["defaults"] or {})
-    finish(module, partial(edit, backup=params["backup"], check_mode=module.check_mode))
+    manage(module, WslConfig, **{name: module.params[name] or {} for name in ("settings", "defaults")})
 
 
 if __name__ == "__main__":

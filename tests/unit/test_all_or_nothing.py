@@ -15,7 +15,7 @@ from plugins.module_utils._env.edits import installing
 from plugins.module_utils._env.separate import separate
 from plugins.module_utils._env.switch import ensure_current
 from plugins.module_utils._formats import undo
-from plugins.module_utils._observe.env import versions
+from plugins.module_utils._observe.env import kit, versions
 from plugins.module_utils._observe.env.contents import installed, site_packages
 from tests import folders
 from tests.lab import conda_packages, supplies, wheels
@@ -84,8 +84,8 @@ class Env:
         self.runs += 1
         new = versions.store(self.link) / str(self.runs)
         venv.create(new, symlinks=True)
-        for path, text in hooks.files(new, "path", "bin").items():
-            write(path, text)
+        for path, text in hooks.texts(kit.layout(new)["site"], "path", ("bin",)).items():
+            write(new / path, text)
         lines = self.carry(new.name)
         if fails:
             self.history("failed")

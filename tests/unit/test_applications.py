@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from plugins.module_utils._env import application, removal
-from plugins.module_utils._env.kit import ensure_kit
+from plugins.module_utils._env.kit import Kit
 from plugins.module_utils._observe.env.build import Build
 from plugins.module_utils._probe.expectation import Expected
 from plugins.module_utils._probe.runner import validate
@@ -81,7 +81,7 @@ def test_another_release_loses_nothing_of_the_users(prefix, install, tmp_path):
     assert "gfxlab-rocm-saved" in str(result["warnings"])
 
     assert [path.name for path in removal.survey(prefix).others if "apps" in path.parts] == ["mine.bin"]
-    assert application.remove_all(prefix, check_mode=False)
+    assert application.remove(prefix, None, check_mode=False)
     assert [path.name for path in (prefix / "share").rglob("*") if path.is_file()] == ["mine.bin"]
     assert not (prefix / "bin/tool").exists()
 
@@ -104,14 +104,14 @@ def test_an_override_leaves_an_environment_whose_packages_agree(prefix, tmp_path
     argv = [python, "-m", "pip", "install", "--no-index", torch, wheels.wheel(tmp_path, "triton", old)]
     subprocess.run(argv, check=True, capture_output=True)
     wheels.index(wheels.wheel(tmp_path / "index", "triton", new).parent)
-    kit = {"guarded": True, "constraints": [f"triton=={new}"], "check": None, "check_mode": False}
-    ensure_kit(prefix, **kit)
+    kit = Kit(prefix, True, [f"triton=={new}"])
+    kit.ensure(check_mode=False)
 
     options = {"name": "vllm", "overrides": [f"triton=={new}"], "index_url": (tmp_path / "index").as_uri()}
     results = [module("env_app", env={"HOME": str(tmp_path)}, python=python, **options) for _run in range(2)]
     assert [each.get("changed") for each in results] == [True, False], results
     assert (Build(prefix).versions["triton"], Build(prefix).unmet([("torch", "")])) == (new, [])
-    assert not ensure_kit(prefix, **kit)["changed"]
+    assert not kit.differences()
     assert not [path for path in removal.survey(prefix).others if "torch" in str(path.relative_to(prefix))]
 
 
@@ -176,7 +176,7 @@ def test_llama_cpp_passes_only_on_the_gpu(prefix, tmp_path, has_rocm, fault, see
 def test_rocm_check_runs_them_and_ends_with_the_start_command(prefix, tmp_path):
     def rocm_check(check, *options):
         stored = {"device": "cpu", "framework": "none", "expected": {"apps": [app(check)]}}
-        ensure_kit(prefix, guarded=False, constraints=(), check=stored, check_mode=False)
+        Kit(prefix, False, **stored).ensure(check_mode=False)
         done = subprocess.run([prefix / "bin/rocm-check", "--visible-only", *options], capture_output=True, text=True)
         return done.returncode, done.stdout
 

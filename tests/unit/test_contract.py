@@ -44,6 +44,7 @@ VARIABLES = {
     "__rocm_project_plan.step": ForRole(ProjectStep),
     # One task file hands these to another.
     "__rocm_doctor_repair": doctor_steps.RepairStep,
+    "__rocm_driver_earlier": steps.DriverStep,
     "__rocm_repo_source": ForRole(steps.RepoStep),
 }
 

@@ -11,9 +11,9 @@ from plugins.module_utils._base import fileio
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import receipts, rule
 from plugins.module_utils._env import installer, removal
-from plugins.module_utils._env.activation import ensure_variables
-from plugins.module_utils._env.kit import ensure_kit
+from plugins.module_utils._env.kit import Kit
 from plugins.module_utils._env.switch import ensure_current
+from plugins.module_utils._env.variables import Variables
 from plugins.module_utils._formats import record_file
 from plugins.module_utils._formats.shell_block import with_block
 from plugins.module_utils._observe.env.contents import installed, mark_of
@@ -140,8 +140,8 @@ def test_the_users_environment_loses_only_what_setup_added(home):
     pip_package(prefix, "torch", "2.0")
     record("environment", prefix)
     shutil.rmtree(prefix / SITE / "torch-2.0.dist-info")
-    ensure_variables(with_torch(prefix), {"A": "1"}, "/var/tmp", check_mode=False)
-    ensure_kit(prefix, guarded=True, constraints=(), check={"device": "cpu", "framework": "pytorch"}, check_mode=False)
+    Variables(with_torch(prefix), {"A": "1"}, "/var/tmp").ensure(check_mode=False)
+    Kit(prefix, True, device="cpu").ensure(check_mode=False)
     removal.add_lines(prefix, removal.REQUESTED, ["six"])
     write(prefix / SITE / "__pycache__/_gfxlab_rocm_guard.cpython-312.pyc", b"\xcb\x0d\r\n")
     write(prefix / "pip.gfxlab-rocm-incomplete", "")
@@ -168,7 +168,7 @@ def test_an_environment_made_in_place_of_ours_keeps_its_own_torch(home, was_ours
     write(prefix / "conda-meta/history", "# cmd: conda create -p env\n")
     mark_of(prefix).touch()
     if was_set_up:
-        ensure_variables(prefix, {"A": "1"}, check_mode=False)
+        Variables(prefix, {"A": "1"}).ensure(check_mode=False)
     assert uninstall(home)["kept"] == [f"the environment {prefix}, which was not made by setup"] * was_ours
     assert ("torch" in installed(prefix), mark_of(prefix).exists()) == (was_ours and not was_set_up, False)
 

@@ -4,13 +4,12 @@ import pytest
 
 from plugins.filter.default_hosts import default_hosts
 from plugins.module_utils._base.errors import UserError
-from plugins.module_utils._env.activation import ensure_variables
-from plugins.module_utils._env.kit import ensure_kit
-from plugins.module_utils._observe.env import kit
-from plugins.plugin_utils._fleet import aftermath, drift
+from plugins.module_utils._env.kit import Kit
+from plugins.module_utils._env.variables import Variables
 from plugins.plugin_utils._fleet.endings import Ending, table
 from plugins.plugin_utils._fleet.rollout import Member, batches, order, to_roll_back
 from plugins.plugin_utils._fleet.row import row
+from plugins.plugin_utils._fleet.turn import Turn
 from plugins.plugin_utils._plan import planner
 from plugins.plugin_utils._report.host_report import report
 from plugins.plugin_utils._request.request import parse
@@ -68,34 +67,28 @@ def test_a_validation_without_a_result_is_no_pass(results):
     assert (line["status"], line["findings"][0]["id"]) == ("faulty", "validation_lost")
 
 
-def test_the_facts_name_each_file_of_ours_that_setup_would_restore(tmp_path):
+def test_each_file_of_ours_that_is_gone_or_edited_is_a_difference(tmp_path):
     write(tmp_path / "conda-meta/history", "")
+    write(tmp_path / "bin/python", "")
     write(tmp_path / "lib/python3.12/site-packages/torch-2.9.0+rocm7.2.dist-info/METADATA", "")
+    both, before = (
+        (Variables(tmp_path, {"A": "1"}, "/var/tmp"), Kit(tmp_path, True, device="gpu")),
+        set(tmp_path.rglob("*")),
+    )
 
-    def ensure(check_mode):
-        check = {"device": "gpu", "framework": "pytorch"}
-        variables = ensure_variables(tmp_path, {"A": "1"}, "/var/tmp", check_mode=check_mode)
-        guard = ensure_kit(tmp_path, guarded=True, constraints=(), check=check, check_mode=check_mode)
-        return variables["changed"] or guard["changed"]
+    def differs():
+        return any(each.differences() for each in both)
 
-    before = set(tmp_path.rglob("*"))
-    ensure(False)
+    assert all(each.ensure(check_mode=False)["changed"] for each in both)
     ours = [path for path in set(tmp_path.rglob("*")) - before if path.is_file() and path.name != "receipts.json"]
-    assert (len(ours) > 20, kit.observe(tmp_path)["altered"], ensure(True)) == (True, [], False)
+    assert (len(ours) > 20, differs()) == (True, False)
     for path in ours:
-        content, wanted = path.read_bytes(), ([str(path.relative_to(tmp_path))], True)
+        content = path.read_bytes()
         path.unlink()
-        assert (kit.observe(tmp_path)["altered"], ensure(True)) == wanted
+        assert differs(), path
         path.write_bytes(content + b"#")
-        assert (kit.observe(tmp_path)["altered"], ensure(True)) == wanted
+        assert differs(), path
         path.write_bytes(content)
-
-
-def test_a_module_that_cannot_compare_is_drift():
-    trial = drift.Trial("pip_packages", {}, "install")
-    assert trial.drift({"changed": False}) is None
-    assert trial.drift({"changed": True, "diff": {"before": "a 1\n", "after": "a 1\ntimm>=1\n"}}) == "install timm>=1"
-    assert "could not be compared: killed" in trial.drift({"failed": True, "msg": "killed"})
 
 
 def test_a_canary_speaks_only_for_hosts_with_its_settings():
@@ -131,7 +124,7 @@ def test_going_back_is_called_working_only_after_a_validation_that_passed():
         {"msg": "killed"},
         {"status": "failed", "findings": [{"severity": "blocker"}]},
     ]
-    assert [aftermath.result(["remove A"], [], each)["findings"][0]["severity"] for each in results] == [
+    assert [Turn(undone=["remove A"]).went_back(each).findings[0]["severity"] for each in results] == [
         "info",
         "warning",
         "warning",
@@ -144,20 +137,23 @@ def test_a_full_disk_does_not_make_the_steps_count_as_done():
     for disk in facts["disks"].values():
         disk["free_gb"] = 0.1
     now = planner.plan(facts, parse({}))
-    assert (now.verdict, aftermath.steps_done(before, now)) == ("blocked", [])
-    more = {**before, "actions": ["write a file", *before["actions"]]}
-    assert aftermath.steps_done(more, now) == ["write a file"]
+
+    def stays_done(first):
+        return Turn().began(first, had_env=True, dry_run=False).took_back([], now, {}).stays_done
+
+    assert (now.verdict, stays_done(before)) == ("blocked", [])
+    assert stays_done({**before, "actions": ["write a file", *before["actions"]]}) == ["write a file"]
 
 
 def test_the_closing_table_has_every_host_with_its_reason():
     ready, evidence = plan(native()), [{"id": "x", "evidence": "train.py runs."}]
     endings = {
-        "same": Ending(ready, {"outcome": "done"}),
-        "new": Ending(ready, {"outcome": "done"}, is_changed=True),
-        "busy": Ending(ready, {"outcome": "busy", "findings": evidence}),
+        "same": Ending(ready, Turn("done")),
+        "new": Ending(ready, Turn("done", changes=["install a"])),
+        "busy": Ending(ready, Turn("busy", evidence)),
         "files": Ending(plan(native(cards=[], driver=None))),
-        "waiting": Ending(ready, {"outcome": "held", "findings": evidence}),
-        "dropped": Ending(ready, {"outcome": "claimed"}, is_gone=True),
+        "waiting": Ending(ready, Turn("held", evidence)),
+        "dropped": Ending(ready, Turn("claimed"), is_gone=True),
         "off": Ending(is_gone=True),
         "refused": Ending(plan(native(), version="1.0")),
     }

@@ -13,10 +13,13 @@ from ansible.module_utils.common.parameters import remove_values
 from plugins.action import rocm_audit, rocm_report
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env import guard
+from plugins.module_utils._env.kit import Kit
 from plugins.module_utils._formats import last_validation
+from plugins.module_utils._observe.env import kit
 from plugins.module_utils._system import claim as claims
 from plugins.plugin_utils._ansible.action import ModuleFailed
-from plugins.plugin_utils._fleet.rollout import Member, held_back, order
+from plugins.plugin_utils._fleet.rollout import Member, order
+from plugins.plugin_utils._fleet.turn import Turn
 from plugins.plugin_utils._request.request import parse
 from tests import worlds
 from tests.lab.cache import write
@@ -170,18 +173,20 @@ def test_the_audit_passes_on_the_plans_blockers_and_validates_nothing_without_a_
         audit(host, replay="other.json")
 
 
-@pytest.mark.parametrize(("answer", "drifts"), [({"changed": True}, True), ({"changed": False}, False), (None, True)])
-def test_the_audit_counts_wsls_files_as_drift_and_does_not_edit_them(tmp_path, answer, drifts):
-    facts, seen = Patient(tmp_path).set_up().look()
+@pytest.mark.parametrize("kinds", [[], ["wsl"], ["unknown"]])
+def test_the_audit_asks_all_its_questions_in_one_call(tmp_path, kinds):
+    (facts, seen), calls = Patient(tmp_path).set_up().look(), []
 
     def call(module, options, task_vars):
+        calls.append(module)
         if module == "rocm_inspect":
             return {"ansible_facts": {"rocm": facts}, "inspection": seen}
-        assert made._task.check_mode
-        return answer or cannot_be_asked()
+        found = [{"kind": kind, "subject": "", "text": "edit .wslconfig"} for kind in kinds]
+        return {"answers": dict.fromkeys(options["questions"], found)}
 
-    made = action(rocm_audit, {"wsl_config": {"wsl2": {"memory": "8GB"}}}, call=call)
-    assert any(".wslconfig" in each for each in made.act({})["run"]["drift"]) == drifts
+    made = action(rocm_audit, {"wsl_memory": "8GB", "tools_folders": ["~/data"]}, call=call)
+    assert any(".wslconfig" in each for each in made.act({})["run"]["drift"]) == bool(kinds)
+    assert calls == ["rocm_inspect", "rocm_compare"]
 
 
 def test_a_row_names_a_job_and_a_warning_of_a_host_that_is_ok(host):
@@ -233,14 +238,14 @@ def test_chosen_canaries_go_first_and_do_not_wait_for_each_other():
 
 
 def test_one_canary_that_is_not_done_holds_a_host_back():
-    held = held_back({"a": "done", "b": "failed", "c": "blocked"})
+    held = vars(Turn().after_canaries({"a": "done", "b": "failed", "c": "blocked"}))
     assert (held["outcome"], held["findings"][0]["evidence"]) == ("held", "b failed and c was not set up.")
     assert ids(held, "blocker") == ["canary_failed"]
 
 
 @pytest.fixture
 def lock(tmp_path, monkeypatch):
-    monkeypatch.setattr(claims, "_NAME", str(tmp_path / "lock"))
+    monkeypatch.setattr(claims.claims, "path", lambda host: str(tmp_path / "lock"))
     monkeypatch.setattr(claims.jobs, "observe", lambda host, paths: [JOB] * ("/busy" in paths))
     return tmp_path / "lock"
 
@@ -300,7 +305,7 @@ def test_root_and_users_find_the_claim_in_one_place(monkeypatch, tmp_path, mode,
     asked = []
     for is_root in (True, False):
         with monkeypatch.context() as patch:
-            patch.setattr(claims, "_LOCKS", str(locks))
+            patch.setattr(claims.claims, "_LOCKS", str(locks))
             patch.setattr(claims.os, "access", lambda path, mode, is_root=is_root: is_root or is_used)
             patch.setattr(claims.os.path, "lexists", asked.append)
             claims.release(run("none"))
@@ -324,15 +329,15 @@ def environment(prefix, **versions):
 def test_the_guard_holds_all_of_a_rocm_build_and_nothing_else(tmp_path):
     build = {"amd_torch_device_gfx110x": "2+rocm1", "apex": "1+rocm1", "torch": "2+rocm1", "triton": "3+git1.rocm1"}
     build |= {"rocm": "1", "rocm_sdk_core": "1", "triton_rocm": "3", "migraphx": "2"}
-    held = guard.constraints(environment(tmp_path / "a", **build, numpy="2", rocm_bootstrap="1"), ["numpy<2"])
+    held = Kit(environment(tmp_path / "a", **build, numpy="2", rocm_bootstrap="1"), True, ["numpy<2"]).result()["held"]
     assert (held[0], held[-1]) == ("torch==2+rocm1", "numpy<2")
     assert sorted(held[:-1]) == sorted(f"{name.replace('_', '-')}=={version}" for name, version in build.items())
-    assert guard.constraints(environment(tmp_path / "b", torch="2", triton="3", rocm="1"), ["numpy<2"]) == []
+    assert guard.constraints(environment(tmp_path / "b", torch="2", triton="3", rocm="1")) == []
 
 
 def test_the_guards_files_name_torch_and_go_without_lines(tmp_path):
-    prefix = environment(tmp_path, torch="2+rocm1")
-    files = guard.files(prefix, ["torch==2+rocm1", "rocm==1"])
-    assert files[prefix / guard.CONSTRAINTS] == "torch==2+rocm1\nrocm==1\n"
-    assert any("torch 2+rocm1" in text for path, text in files.items() if path.suffix == ".pth")
-    assert not any(guard.files(prefix, []).values())
+    layout = kit.layout(environment(tmp_path, torch="2+rocm1"))
+    files = guard.texts(layout, ["torch==2+rocm1", "rocm==1"])
+    assert files[guard.CONSTRAINTS] == "torch==2+rocm1\nrocm==1\n"
+    assert any("torch 2+rocm1" in text for path, text in files.items() if path.endswith(".pth"))
+    assert not any(guard.texts(layout, []).values())

@@ -77,7 +77,7 @@ def test_without_a_gpu_the_roles_say_so_and_validation_has_a_result():
 
 
 def test_tags_choose_the_roles_and_the_plan_says_what_is_left_out():
-    made = plan(wsl())
+    made = plan(wsl(), wsl_memory="8GB")
 
     def roles(run, skip=(), of=made):
         return [role[5:] for role in {**of, **parts.narrowed(of, run, skip)}["roles"]]

@@ -12,8 +12,8 @@ from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import rule
 from plugins.module_utils._base.owned.proofs import fingerprint
 from plugins.module_utils._env import history, removal, rollback
-from plugins.module_utils._env.activation import ensure_variables
 from plugins.module_utils._env.conda import CondaEnv
+from plugins.module_utils._env.variables import Variables
 from plugins.module_utils._formats import undo
 from plugins.module_utils._observe.env import listing
 from plugins.module_utils._observe.env.contents import installed, site_packages
@@ -57,7 +57,7 @@ class Env:
         if names:
             self.pip(*names)
         if variables is not None:
-            ensure_variables(self.prefix, variables, check_mode=False)
+            Variables(self.prefix, variables).ensure(check_mode=False)
         self.step("finished")
 
     def versions(self):

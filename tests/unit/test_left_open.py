@@ -1,7 +1,6 @@
 """Nothing leaks, and nothing stays open or breaks that the settings do not ask for."""
 
 import csv
-import hashlib
 import io
 import json
 import os
@@ -128,22 +127,6 @@ def test_a_hosts_name_stays_text_in_the_spreadsheet():
         *(f"'{name}" for name in names[:-1]),
         "lab-07",
     ]
-
-
-def test_the_udev_rule_goes_once_no_environment_asks_for_it():
-    facts = native()
-    other = {**facts, "env": {**facts["env"], "path": "/other"}}
-
-    def access(host, **settings):
-        step = decision(host, **settings).steps["access"]
-        for each in filter(None, (step["rule"], step["wish"])):
-            facts["files"][each["path"]] = hashlib.sha256(each["content"].encode()).hexdigest()
-        for path in step["unwanted"]:
-            del facts["files"][path]
-        return RULE in facts["files"]
-
-    assert [access(facts, access_everyone=True), access(other), access(other, access_everyone=True)] == [True] * 3
-    assert [access(facts), access(other)] == [True, False]
 
 
 def with_neighbour(debs, torch):

@@ -56,11 +56,11 @@ def test_the_modules_examples_use_options_that_exist():
         }
         for path in CHECKOUT.glob("plugins/modules/*.py")
     }
-    known = set((CHECKOUT / "tests/golden/public-names.txt").read_text().splitlines())
     for name, each in texts.items():
         calls = [task[key] or {} for task in each["EXAMPLES"] for key in task if key == f"gfxlab.rocm.{name}"]
         options = each["DOCUMENTATION"].get("options", {})
         for call in calls:
             assert {option for option in options if options[option].get("required")} <= set(call), name
             if "_common.query" not in str(each["DOCUMENTATION"]):
-                assert {f"modules {name} option {option}" for option in call} <= known
+                fragments = each["DOCUMENTATION"].get("extends_documentation_fragment", ())
+                assert set(call) <= {*options, *(fragment.rpartition(".")[2] for fragment in fragments)}, name

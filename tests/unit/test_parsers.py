@@ -76,7 +76,7 @@ def test_what_is_not_edited_stays_byte_for_byte(before, after, newline, encoding
         return (newline.join([*before, "[Wsl2]", f" MEMORY = {value}", *after]) + newline * is_ended).encode(encoding)
 
     with saved(file("4GB"), ".wslconfig") as path:
-        wsl_file.apply(path, {"wsl2": {"memory": "12GB"}}, {}, backup=False, check_mode=False)
+        wsl_file.WslConfig(path, {"wsl2": {"memory": "12GB"}}, {}, backup=False).ensure(check_mode=False)
         assert path.read_bytes() == file("12GB")
 
 
@@ -89,7 +89,7 @@ def test_a_wsl_file_is_refused_untouched_or_reads_back_what_was_asked(data, is_c
     name, section, key = ("wsl.conf", "boot", "command") if is_conf else (".wslconfig", "wsl2", "kernel")
     with saved(data, name) as path:
         try:
-            wsl_file.apply(path, {section: {key: "C:\\a #b"}}, {}, backup=False, check_mode=False)
+            wsl_file.WslConfig(path, {section: {key: "C:\\a #b"}}, {}, backup=False).ensure(check_mode=False)
         except UserError:
             assert path.read_bytes() == data
         else:

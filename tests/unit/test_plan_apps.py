@@ -228,7 +228,7 @@ def test_an_environment_keeps_its_applications_until_others_are_named():
     facts["env"] |= {"kind": "conda", "python_version": "3.12", "packages": {"pip": "25"}, "kit": kit}
     facts["versions"] = None
     assert [app["name"] for app in plan(facts)["apps"]] == ["whisper"]
-    assert "install what Whisper lacks, if anything" in plan(facts)["actions"]
+    assert "openai-whisper" in " ".join(plan(facts)["actions"])
     assert plan(facts, apps="none")["apps"] == []
 
 

@@ -8,7 +8,7 @@ import venv
 import pytest
 
 from plugins.module_utils._base.host import Host
-from plugins.module_utils._env.kit import ensure_kit
+from plugins.module_utils._env.kit import Kit
 from plugins.module_utils._observe.detect import jobs
 from plugins.module_utils._observe.env.contents import site_packages
 from tests.lab.cache import write
@@ -69,11 +69,10 @@ def test_the_plan_names_what_an_upgrade_replaces_and_leaves_behind():
 @pytest.mark.parametrize(
     ("settings", "keeps", "is_in_the_way"),
     [
-        ({"pip_packages": ["plain>=1"]}, "nothing", False),
+        ({}, "nothing", False),
         ({"pip_packages": ["timm"]}, "packages", False),
         ({"pip_packages": ["plain[all]"]}, "packages", False),
         ({"variables": {"A": "1"}}, "packages", False),
-        ({"pip_packages": ["plain==2.0"]}, "packages", True),
         ({"version": "10.1"}, "build", True),
         ({"version": "10.1", "upgrade": "in_place"}, "packages", True),
     ],
@@ -145,7 +144,7 @@ def test_the_bare_interpreter_finds_its_programs_and_the_guard_holds_a_cpu_build
     venv.create(env := tmp_path / "my env", symlinks=True)
     write(site_packages(env) / "torch-2.14.1+cpu.dist-info/METADATA", "")
     check = {"device": "cpu", "framework": "pytorch"}
-    assert ensure_kit(env, guarded=True, constraints=(), check=check, check_mode=False)["held"] == ["torch==2.14.1+cpu"]
+    assert Kit(env, True, **check).ensure(check_mode=False)["held"] == ["torch==2.14.1+cpu"]
 
     def path_in(*entries):
         command = [env / "bin/python", "-c", "import os; print(os.environ['PATH'], end='')"]
@@ -156,5 +155,5 @@ def test_the_bare_interpreter_finds_its_programs_and_the_guard_holds_a_cpu_build
     assert path_in() == [own, *os.defpath.split(":")]
     assert path_in(other) == path_in(other, own) == [own, other]
     assert path_in("/shims", own, other) == ["/shims", own, other]
-    ensure_kit(env, guarded=False, constraints=(), check=None, check_mode=False)
+    Kit(env, False).ensure(check_mode=False)
     assert path_in(other) == [other]

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from plugins.plugin_utils._fleet.rollout import Member, held_back, order
+from plugins.plugin_utils._fleet.rollout import Member, order
+from plugins.plugin_utils._fleet.turn import Turn
 from plugins.plugin_utils._plan import parts, planner
 from plugins.plugin_utils._request.request import parse
 from tests import worlds
@@ -172,4 +173,6 @@ def test_each_kind_gets_an_idle_canary():
 def test_a_chosen_canary_gates_all_even_if_it_is_blocked():
     members = {"a": member(native()), "b": member(wsl("AMD Radeon RX 7600"), canary=True)}
     assert order(members) == {"canaries": [], "gates": {"a": ["b"]}}
-    assert [bool(held_back({"b": end})) for end in ("done", "failed", "busy", "reboot", None)] == [False, *[True] * 4]
+    assert [
+        Turn().after_canaries({"b": end}).outcome == "held" for end in ("done", "failed", "busy", "reboot", None)
+    ] == [False, *[True] * 4]

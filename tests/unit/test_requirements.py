@@ -1,8 +1,11 @@
 """Our small reader of requirements, against the library that pip uses."""
 
 import itertools
+import re
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from packaging.requirements import Requirement
 
 from plugins.module_utils._base.errors import UserError
@@ -25,6 +28,31 @@ def test_versions_are_judged_as_pip_does():
     for version, specifier in itertools.product(VERSIONS, SPECIFIERS):
         line = f"Rocm_SDK [a, b] ({specifier})"
         assert requirements.parse(line).accepts(version) == (version in Requirement(line).specifier), (version, line)
+
+
+def written(suffixes):
+    numbers = st.lists(st.sampled_from(["0", "1", "10"]), min_size=2, max_size=3).map(".".join)
+    parts = (st.sampled_from(["", "", "", "1!"]), numbers, *(st.sampled_from(["", "", *each]) for each in suffixes))
+    return st.tuples(*parts).map("".join)
+
+
+PUBLIC = (["a0", "b1", "rc1", "-RC.2"], [".post0", ".post7", "-4"], [".dev0", ".dev3"])
+LOCAL = (*PUBLIC, ["+cpu", "+rocm10.1.0", "+ROCm10-1.00"])
+CLAUSES = st.one_of(
+    st.tuples(st.sampled_from(["<", "<=", ">", ">=", "~="]), written(PUBLIC)),
+    st.tuples(st.sampled_from(["==", "!="]), written(LOCAL) | written(()).map("{}.*".format)),
+)
+
+
+@given(written(LOCAL), CLAUSES, st.booleans())
+@example("0.0.22.post7", (">", "0.0.22.post4"), False)
+@example("0.0.27", (">=", "0.0.27.post2"), False)
+def test_any_version_is_judged_as_pip_does(version, clause, has_same_release):
+    sign, bound = clause
+    if has_same_release:  # that is where the rules are
+        version = re.match(r"[0-9!.]*[0-9]", bound)[0] + re.sub(r"^[0-9!.]*[0-9]", "", version)
+    expected = Requirement(f"a{sign}{bound}").specifier.contains(version, prereleases=True)
+    assert requirements.parse(f"a{sign}{bound}").accepts(version) == expected
 
 
 def test_markers_are_judged_as_pip_does():

@@ -7,6 +7,7 @@ import pytest
 
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._env import fixups
+from plugins.module_utils._observe.env import fixups as due
 from plugins.module_utils._observe.env.contents import distributions, site_packages
 from tests.lab import wheels
 from tests.lab.cache import sh, write
@@ -121,21 +122,22 @@ def test_a_missing_environment_fails_but_can_be_previewed(tmp_path):
 @pytest.mark.parametrize("name", ["remove_hsa_runtime", "link_hsa_runtime"])
 def test_the_wheels_runtime_goes_only_once_the_systems_is_found(tmp_path, monkeypatch, name):
     system = tmp_path / "system.so.1"
-    monkeypatch.setattr(fixups, "SYSTEM_HSA_RUNTIME", system)
+    monkeypatch.setattr(due, "SYSTEM_HSA_RUNTIME", system)
     own = write(tmp_path / "torch/lib/libhsa-runtime64.so", "kfd")
     with pytest.raises(UserError, match="rocm_runtime"):
-        fixups.apply([name], tmp_path, tmp_path, check_mode=False)
+        fixups.apply([name], tmp_path, tmp_path)
     assert own.read_text() == "kfd"
     write(system, "wsl")
-    assert [fixups.apply([name], tmp_path, tmp_path, check_mode=False) for _ in range(2)] == [[name], []]
+    fixups.apply([name], tmp_path, tmp_path)
+    assert due.FIXUPS[name](tmp_path, tmp_path) == []
     assert [path.read_text() for path in own.parent.iterdir()] == (["wsl"] if name.startswith("link") else [])
 
 
 @pytest.mark.parametrize(("symbols", "replaced"), [("GLIBCXX_3.4.29", True), ("GLIBCXX_3.4.30", False)])
 def test_only_an_old_libstdcxx_is_replaced(tmp_path, monkeypatch, symbols, replaced):
-    monkeypatch.setattr(fixups, "SYSTEM_LIBSTDCXX", write(tmp_path / "system", "GLIBCXX_3.4.30"))
+    monkeypatch.setattr(due, "SYSTEM_LIBSTDCXX", write(tmp_path / "system", "GLIBCXX_3.4.30"))
     own = write(tmp_path / "lib/libstdc++.so.6", symbols)
-    fixups.apply(["system_libstdcxx"], tmp_path, tmp_path, check_mode=False)
+    fixups.apply(["system_libstdcxx"], tmp_path, tmp_path)
     assert own.is_symlink() == replaced
     assert symbols in [path.read_text() for path in own.parent.iterdir()]
 

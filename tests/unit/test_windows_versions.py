@@ -64,7 +64,8 @@ def test_what_names_its_folder_is_rewritten_and_stays_ours_while_an_edit_does_no
     entry = {"_path": "etc/qt.conf", "path_type": "hardlink", "sha256": "0"}
     entry["sha256_in_prefix"] = hashlib.sha256(text.encode()).hexdigest()
     write(new / "conda-meta/qt-1-0.json", json.dumps({"files": ["etc/qt.conf"], "paths_data": {"paths": [entry]}}))
-    ensure_texts(new, hooks.files(new, "guard", "file:///C:/my%20env.versions/1/c.txt", "torch"), check_mode=False)
+    hook = hooks.texts("Lib/site-packages", "guard", ("file:///C:/my%20env.versions/1/c.txt", "torch"))
+    ensure_texts(new, {new / name: text for name, text in hook.items()}, check_mode=False)
     for listing in (*new.glob("conda-meta/*"), *new.glob("Lib/*/*/RECORD")):
         os.utime(listing, (1, 1))  # so that only the checksums can prove anything
     edit(new / "Lib/site-packages/torch/core.py")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._formats.wslconf.editor import effective
-from plugins.module_utils._formats.wslconf.file import apply, merge
+from plugins.module_utils._formats.wslconf.file import WslConfig, merge
 from plugins.module_utils._formats.wslconf.grammar import parse, quote
 from tests.worlds import module
 
@@ -128,7 +128,7 @@ def test_the_module_keeps_the_encoding_and_a_backup(tmp_path, mark, encoding):
 def test_a_file_that_wsl_cannot_read_is_left_alone(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=message):
-        apply(tmp_path / name, {"zone": {"zzz": "1"}}, {}, backup=True, check_mode=False)
+        WslConfig(tmp_path / name, {"zone": {"zzz": "1"}}, {}).ensure(check_mode=False)
     assert (tmp_path / name).read_bytes() == content
 
 
@@ -148,7 +148,7 @@ def test_it_writes_where_chmod_chown_and_rename_are_refused(tmp_path, monkeypatc
     (tmp_path / ".wslconfig").symlink_to("real")
     for name in ("fchmod", "fchown", "replace"):
         monkeypatch.setattr(os, name, refuse)
-    apply(tmp_path / ".wslconfig", {"wsl2": {"swap": 0}}, {}, backup=False, check_mode=False)
+    WslConfig(tmp_path / ".wslconfig", {"wsl2": {"swap": 0}}, {}, backup=False).ensure(check_mode=False)
     assert (tmp_path / "real").read_text() == "[wsl2]\nswap=0\n"
     assert sorted(os.listdir(tmp_path)) == [".wslconfig", "real"]
 

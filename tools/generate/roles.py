@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from plugins.plugin_utils._request.settings import NAMES
+from plugins.plugin_utils._request.settings import NAMES, SWITCHES
 
 from .markdown import notice, table
 
@@ -59,20 +59,18 @@ ROLES = {
 
 
 class _Dumper(yaml.SafeDumper):
-    """Indents lists and repeats values, as ansible-lint wants."""
+    """Indents lists, as ansible-lint wants."""
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
 
 
 def files() -> dict[str, str]:
     result = {"docs/reference/settings.md": _page()}
     for role, entries in ROLES.items():
         folder = f"roles/rocm_{role}"
-        specs = {entry: {"short_description": text, "options": _options(role)} for entry, text in entries.items()}
+        options = _options(role)  # its entry points share them, by a YAML anchor
+        specs = {entry: {"short_description": text, "options": options} for entry, text in entries.items()}
         result[f"{folder}/meta/argument_specs.yml"] = _yaml({"argument_specs": specs})
         info = {"author": "The gfxlab.rocm maintainers", "description": entries["main"], "license": "GPL-3.0-or-later"}
         # As the dependency of a role that is used twice, it would otherwise run once.
@@ -83,7 +81,7 @@ def files() -> dict[str, str]:
             "See [the roles](../../docs/reference/roles.md) and [the settings](../../docs/reference/settings.md), "
             f"or run `ansible-doc -t role gfxlab.rocm.rocm_{role}`.\n"
         )
-        if own := [name for name in NAMES if name.startswith(f"rocm_{role}_")]:
+        if own := [name for name in NAMES if name.startswith(f"rocm_{role}_") and name[5:] not in SWITCHES]:
             result[f"{folder}/defaults/main.yml"] = f"---\n# {NOTICE}\n" + "".join(map(_documented_default, own))
     return result
 

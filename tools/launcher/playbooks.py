@@ -39,7 +39,6 @@ def _to_repair(report: Any) -> list[str]:
 
 # For each playbook that may need root: its preview playbook, whether to show that, and the steps that need it.
 _PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], list[str]]]] = {
-    "setup": ("plan", True, lambda report: report["plan"]["root_steps"]),
     "repair": ("doctor", True, _to_repair),
     "rollback": ("plan", False, _as_owner),
     "uninstall": (
@@ -95,27 +94,36 @@ def run(name: str, arguments: Sequence[str]) -> int:
     program, env = str(ansible(name, arguments) / "ansible-playbook"), environment(arguments)
     arguments = ["-e", json.dumps({"__rocm_command": name}), *arguments]  # only then are settings saved and recalled
     command = [program, f"gfxlab.rocm.{name}", *arguments]
-    if (
-        name not in _PREVIEWS
-        or any(map(_SKIPS_PREVIEW.match, arguments))
-        or "ANSIBLE_INVENTORY" in env
-        or sudo.is_free()
-    ):
+    may_need_root = name in ("setup", *_PREVIEWS) and not any(map(_SKIPS_PREVIEW.match, arguments))
+    if not may_need_root or "ANSIBLE_INVENTORY" in env or sudo.is_free():
         return subprocess.run(command, env=env).returncode
-
-    # Show the plan first, and ask for the password only if it has a step that needs root.
-    preview, is_shown, root_steps = _PREVIEWS[name]
-    with tempfile.TemporaryDirectory() as folder:
-        aside = ["-e", json.dumps({"rocm_report_dir": folder, "rocm_report_public": False})]
-        aside += ("--tags", "all")  # the user's tags are for the real run
-        aside += () if is_shown else _HIDE_PLAN
-        if status := subprocess.run([program, f"gfxlab.rocm.{preview}", *arguments, *aside], env=env).returncode:
-            return status
-        reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
+    # The password is asked for only after the plan is shown, and only if that has a step that needs root.
+    status, steps = _setup_without_root(command, env) if name == "setup" else _preview(name, command, env)
+    if status or (name == "setup" and not steps):
+        return status
     command += _HIDE_PLAN
-    if not (steps := [step for report in reports for step in root_steps(report)]):
+    if not steps:
         return subprocess.run(command, env=env).returncode
     say("\n".join(["Root is needed to:", *(f"  {step}" for step in steps)]))
     password = sudo.ask()
     env.setdefault("ANSIBLE_BECOME_EXE", str(sudo.program()))
     return subprocess.run([*command, "--become-password-file", "-"], env=env, input=password.encode()).returncode
+
+
+def _setup_without_root(command: list[str], env: dict[str, str]) -> tuple[int, list[str]]:
+    """Run setup. If its plan needs root, it stops before any change and writes those steps into a file."""
+    with tempfile.TemporaryDirectory() as folder:
+        request = Path(folder, "root.json")
+        status = subprocess.run([*command, "-e", json.dumps({"__rocm_root_request": str(request)})], env=env).returncode
+        return status, json.loads(request.read_text()) if request.exists() else []
+
+
+def _preview(name: str, command: list[str], env: dict[str, str]) -> tuple[int, list[str]]:
+    """Run a playbook that only reads, and return its exit status and the steps for which ``name`` needs root."""
+    preview, is_shown, root_steps = _PREVIEWS[name]
+    with tempfile.TemporaryDirectory() as folder:
+        aside = ["-e", json.dumps({"rocm_report_dir": folder, "rocm_report_public": False})]
+        aside += ("--tags", "all", *(() if is_shown else _HIDE_PLAN))  # the user's tags are for the real run
+        status = subprocess.run([command[0], f"gfxlab.rocm.{preview}", *command[2:], *aside], env=env).returncode
+        reports = [json.loads(path.read_text("utf-8")) for path in Path(folder).glob("*.json")]
+    return status, [step for report in reports for step in root_steps(report)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypedDict
 
 Severity = Literal["blocker", "warning", "info"]
@@ -46,3 +46,14 @@ def describe(findings: list[Finding]) -> str:
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
     *first, last = list(words) or [""]
     return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def some(words: Iterable[str], shown: int = 6) -> str:
+    """List the first few words, and count the rest: "a, b and 3 more"."""
+    words = list(words)
+    return listed([*words[:shown], f"{len(words) - shown} more"] if len(words) > shown else words)
+
+
+def first_of(steps: Sequence[str]) -> str:
+    """Name the first step, and count the rest: "install a (and 3 more)"."""
+    return f"{steps[0]} (and {len(steps) - 1} more)" if steps[1:] else "".join(steps)

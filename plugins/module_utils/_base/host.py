@@ -33,6 +33,13 @@ class Host:
     def exists(self, name: str) -> bool:
         return os.path.exists(self.path(name))
 
+    def may_exist(self, name: str) -> bool:
+        """Tell whether a path is there, or lies in a folder that is closed to this user."""
+        try:
+            return bool(self.path(name).stat())
+        except OSError as error:
+            return isinstance(error, PermissionError)
+
     def resolve(self, name: str) -> str:
         """The name with all links followed."""
         return os.path.normpath("/" + os.path.relpath(os.path.realpath(self.path(name)), os.path.realpath(self.root)))

@@ -8,7 +8,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from . import processes
 from .errors import UserError
@@ -68,10 +68,6 @@ def is_windows(program: str | Path) -> bool:
 def path_for(program: str | Path, path: Path) -> str:
     """The path as that program knows it."""
     return for_windows(path) if is_windows(program) else str(path)
-
-
-def url_for_windows(path: Path) -> str:
-    return PureWindowsPath(for_windows(path)).as_uri()
 
 
 @contextlib.contextmanager

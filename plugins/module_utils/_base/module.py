@@ -11,9 +11,8 @@ from ansible.module_utils.basic import AnsibleModule
 from . import networking, progress
 from .errors import UserError, explain, redact
 from .owned import rule
+from .resource import Resource, from_options
 from .users import run_as
-
-COMMON_OPTIONS = ("user", "network", "progress_file")  # finish takes care of these
 
 
 def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None:
@@ -45,14 +44,10 @@ def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None
     module.exit_json(**result)
 
 
+def manage(module: AnsibleModule, kind: type[Resource], **more: Any) -> None:
+    """Make the host match the module's options, which are the fields of a resource, and exit."""
+    finish(module, lambda: from_options(kind, {**module.params, **more}).ensure(check_mode=module.check_mode))
+
+
 def _redacted(diff: Mapping[str, str]) -> dict[str, str]:
     return {name: redact(text) for name, text in diff.items()}
-
-
-def listing_diff(header: str, before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
-    """A diff of two package lists, as ``--diff`` shows it."""
-
-    def text(packages: Mapping[str, str]) -> str:
-        return "".join(f"{name} {version}\n" for name, version in sorted(packages.items()))
-
-    return {"before_header": header, "after_header": header, "before": text(before), "after": text(after)}

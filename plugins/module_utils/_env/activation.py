@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from .._base.errors import UserError
-from .._base.owned import receipts
+from .._formats.facts import Layout
 from .._observe.env.contents import windows_python
-from .._observe.env.kit import hook_arguments
-from . import hooks
-from .startup_variables import JOBS, LOADER_PATH, SELECTORS, SETTLED
+from .._observe.env.kit import ENTER, HOOK_MARK, LEAVE, SCRIPTS, hook_line
+from .startup_variables import JOBS, LOADER_PATH, SELECTORS
 
 _HEADER = "# Written by gfxlab.rocm. Changes are overwritten.\n"
-_ENTER = "etc/conda/activate.d"
-_LEAVE = "etc/conda/deactivate.d"
-_OWN_SCRIPTS = ("gfxlab-rocm.sh", "gfxlab-rocm-cache.sh", "gfxlab-rocm-guard.sh")
-_HOOK_MARK = "  # gfxlab.rocm\n"
 _SAVED = "_GFXLAB_ROCM_OLD_"
-NO_SCRIPTS = ("", "")
 VARIABLE_NAME = "[A-Za-z_][A-Za-z0-9_]*"
 
 
@@ -90,65 +82,24 @@ fi
     return _HEADER + enter, _HEADER + leave
 
 
-def ensure_variables(
-    prefix: Path,
-    variables: Mapping[str, str | None],
-    miopen_cache: str | None = None,
-    *,
-    exclusive: bool = True,
-    check_mode: bool,
-) -> dict[str, Any]:
-    """A ``miopen_cache`` of None leaves that part as it is, and an empty one removes it."""
-    prefix = resolved(prefix, check_mode=check_mode)
-    if not exclusive and (stored := hook_arguments(prefix, "variables")):
-        variables = {**stored[1], **variables}
-    parts = {"gfxlab-rocm.sh": scripts({**variables, SETTLED: str(prefix)}) if variables else NO_SCRIPTS}
-    arguments = (str(prefix), dict(sorted(variables.items()))) if variables else ()
-    wanted = hooks.files(prefix, "variables", *arguments)
-    if miopen_cache is not None:
-        parts["gfxlab-rocm-cache.sh"] = cache_scripts(miopen_cache) if miopen_cache else NO_SCRIPTS
-        # Its name puts it after the variables, of which one may name another cache.
-        wanted |= hooks.files(prefix, "writable", *[miopen_cache] * bool(miopen_cache))
-    return receipts.ensure_texts(prefix, {**script_files(prefix, parts), **wanted}, check_mode=check_mode)
+def script_texts(layout: Layout, name: str, texts: tuple[str, str] | None) -> dict[str, str]:
+    """Return a script's files for entering and for leaving. None removes them, and Windows has none."""
+    paths = () if layout["windows_python"] else (f"{ENTER}/{name}", f"{LEAVE}/{name}")
+    return dict(zip(paths, texts or ("", ""), strict=False))
 
 
-def resolved(prefix: Path, *, check_mode: bool) -> Path:
-    """The folder behind the link. In check mode it may be yet to come."""
-    prefix = Path(os.path.realpath(prefix))
-    if not (
-        (prefix / "pyvenv.cfg").exists() or (prefix / "conda-meta").is_dir() or windows_python(prefix) or check_mode
-    ):
-        raise UserError(f"{prefix} is neither a conda environment nor a venv. Create it first, or correct the path.")
-    return prefix
-
-
-def script_files(prefix: Path, parts: Mapping[str, tuple[str, str]]) -> dict[Path, str]:
-    """``parts`` are the scripts for entering and for leaving, by file name. Windows runs none: its hooks do it all."""
-    if windows_python(prefix):
-        return {}
-    wanted = {
-        prefix / folder / name: text
-        for name, texts in parts.items()
-        for folder, text in zip((_ENTER, _LEAVE), texts, strict=True)
-    }
-    if (prefix / "pyvenv.cfg").exists():
-        activate = prefix / "bin" / "activate"
-        there = (prefix / _ENTER / name for name in _OWN_SCRIPTS)
-        in_use = [path.name for path in there if wanted.get(path, path.exists())]
-        return {**wanted, activate: _hooked(activate.read_text("utf-8"), prefix, sorted(in_use))}
-    return wanted
+def with_hooks(prefix: Path, wanted: Mapping[Path, str]) -> dict[Path, str]:
+    """Add a venv's bin/activate to these files, with marked lines that call our scripts. It has no folder for hooks."""
+    activate = prefix / "bin/activate"
+    if windows_python(prefix) or not (prefix / "pyvenv.cfg").exists():
+        return dict(wanted)
+    text = without_hooks(activate.read_text("utf-8"))
+    if names := [name for name in SCRIPTS if wanted.get(path := prefix / ENTER / name, path.exists())]:
+        leave = "".join(f"    {hook_line(prefix / LEAVE / name)}" for name in names)
+        text = re.sub(r"^deactivate *\(\) *\{\n", lambda match: match[0] + leave, text, count=1, flags=re.MULTILINE)
+        text = text.removesuffix("\n") + "\n" + "".join(hook_line(prefix / ENTER / name) for name in names)
+    return {**wanted, activate: text}
 
 
 def without_hooks(activate: str) -> str:
-    return "".join(line for line in activate.splitlines(keepends=True) if not line.endswith(_HOOK_MARK))
-
-
-def _hooked(activate: str, prefix: Path, names: Sequence[str]) -> str:
-    """A venv has no folders for hooks, so its script gets marked lines for each direction."""
-    text = without_hooks(activate)
-    if not names:
-        return text
-    leave = "".join(f"    . {shlex.quote(str(prefix / _LEAVE / name))}{_HOOK_MARK}" for name in names)
-    text = re.sub(r"^deactivate *\(\) *\{\n", lambda match: match[0] + leave, text, count=1, flags=re.MULTILINE)
-    enter = "".join(f". {shlex.quote(str(prefix / _ENTER / name))}{_HOOK_MARK}" for name in names)
-    return text.removesuffix("\n") + "\n" + enter
+    return "".join(line for line in activate.splitlines(keepends=True) if not line.endswith(HOOK_MARK))

@@ -5,18 +5,20 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import re
 import shlex
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from .._base import processes
 from .._base.download import download
 from .._base.errors import UserError
+from .._base.findings import listed
 from .._base.owned import receipts, rule
 from .._base.owned.receipts import Receipts
+from .._base.resource import Difference, Resource
 from .._base.workspace import downloads, workspace
 from .._observe.env.contents import prefix_of, read_text, site_packages
 from .._probe.workloads.base import STARTER
@@ -29,7 +31,7 @@ _SECONDS_TO_UNPACK = 3600
 
 
 @dataclass(frozen=True)
-class Application:
+class Application(Resource):
     python: Path
     name: str
     url: str
@@ -40,7 +42,7 @@ class Application:
     libraries: Sequence[str]
     overrides: Sequence[str]
     index_url: str | None
-    timeout: float
+    timeout: float = 0
 
     @property
     def prefix(self) -> Path:
@@ -50,17 +52,28 @@ class Application:
     def files(self) -> Path:
         return (self.prefix / STARTER).with_name(self.name)
 
-    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        if site_packages(self.prefix) is None and not check_mode:
+    def differences(self) -> list[Difference]:
+        found = (
+            [Difference("archive", self.name, f"unpack the files of {self.name}", True)] if self._lacks_files() else []
+        )
+        if overrides.is_due(self.prefix, self.overrides):
+            found.append(Difference("override", self.name, f"install {listed(self.overrides)}, for {self.name}", True))
+        if receipts.ensure_texts(self.prefix, self._texts(), check_mode=True)["changed"]:
+            found.append(Difference("commands", self.name, f"write the start commands of {self.name}"))
+        return found
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        if site_packages(self.prefix) is None:
             raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
-        is_due = bool(self.url) and not self._is_unpacked()
-        if is_due and not check_mode:
+        if self._lacks_files():
             self._unpack()
-        if self.overrides:
-            is_due |= overrides.ensure(self.python, self.overrides, self.index_url, self.timeout, check_mode=check_mode)
-        result = receipts.ensure_texts(self.prefix, self._texts(), check_mode=check_mode)
-        diff = [each for each in result["diff"] if not each["after_header"].endswith(".py")]
-        return {"changed": is_due or result["changed"], "diff": diff}
+        if overrides.is_due(self.prefix, self.overrides):
+            overrides.install(self.python, self.overrides, self.index_url, self.timeout)
+        receipts.ensure_texts(self.prefix, self._texts(), check_mode=False)
+
+    def diff(self) -> list[dict[str, str]]:
+        diffs = receipts.ensure_texts(self.prefix, self._texts(), check_mode=True)["diff"]
+        return [each for each in diffs if not each["after_header"].endswith(".py")]
 
     def _release(self) -> str:
         """Without the server, so that another mirror is no reason to download."""
@@ -84,14 +97,14 @@ class Application:
                 texts[self.prefix / "bin" / command] = f'{header}\nexec {call} "$@"\n'
         return texts
 
-    def _is_unpacked(self) -> bool:
-        """A file that the user has edited stays as it is until another release comes. One that is gone comes back."""
+    def _lacks_files(self) -> bool:
+        """Tell whether the archive must be unpacked. A file that the user has edited stays until the next release."""
         try:
             release = json.loads(self.files.with_suffix(".json").read_bytes())["release"]
         except (OSError, ValueError, LookupError, TypeError):
-            return False
+            return bool(self.url)
         own = Receipts(self.prefix).within(self.files)
-        return release == self._release() and bool(own) and all(map(os.path.lexists, own))
+        return bool(self.url) and not (release == self._release() and own and all(map(os.path.lexists, own)))
 
     def _unpack(self) -> None:
         with workspace() as scratch:
@@ -106,12 +119,14 @@ class Application:
             own.move_in(moves)
 
 
-def remove_all(prefix: Path, *, check_mode: bool) -> bool:
-    """For an environment that stays. Returns whether there were any. Edited and added files stay too."""
+def remove(prefix: Path, name: str | None, *, check_mode: bool) -> bool:
+    """Remove one application's files, or those of all. Return whether there were any. Edited and added files stay."""
     own, folder = Receipts(prefix), (prefix / STARTER).parent
     scripts = (*own.within(prefix / "bin"), *own.within(prefix / "Scripts"))
-    commands = [path for path in scripts if "start.py" in read_text(path)]
-    paths = [path for path in (*commands, *own.within(folder)) if rule.holds(path, own.proof)]
+    call = rf"start\.py['\"]? {re.escape(name) if name else '.*'} "
+    commands = [path for path in scripts if re.search(call, read_text(path))]
+    paths = [path for path in (*commands, *own.within(folder / (name or ""))) if rule.holds(path, own.proof)]
+    paths += [folder / f"{name}.json"] if name else []  # it says that the application is there, so it always goes
     if paths and not check_mode:
         own.write(dict.fromkeys(paths))
         for compiled in folder.glob("**/__pycache__/*.pyc"):

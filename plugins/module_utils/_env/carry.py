@@ -26,6 +26,7 @@ from .._observe.env.contents import (
     site_packages,
     windows_python,
 )
+from .._observe.env.listing import REQUESTED
 from . import claims, guard, moving, removal
 from .conda import CondaEnv
 from .installers.base import Source
@@ -141,7 +142,7 @@ class Carry:
     def _held(self) -> Iterator[str]:
         """Hold what the settings have brought, so that a package of the user's does not undo them."""
         known = installed(self.new)
-        requested = read_text(self.new / removal.REQUESTED).split()
+        requested = read_text(self.new / REQUESTED).split()
         return (f"{name}=={known[name].version}" for name in requested if name in known)
 
     def _can_be_copied(self, old: Build, name: str) -> bool:

@@ -6,18 +6,21 @@ import contextlib
 import errno
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from .._base import interop, processes
 from .._base.errors import UserError
-from .._base.module import listing_diff
+from .._base.findings import some
+from .._base.resource import Difference, Resource, replacements
 from .._base.workspace import downloads, workspace
 from .._formats.bundle import Bundle
 from .._formats.conda_spec import Spec
-from .._observe.env.contents import conda_builds, conda_packages, is_unfinished, read_text
+from .._formats.facts import Listing
+from .._observe.env import listing
+from .._observe.env.contents import conda_packages, is_unfinished
 from . import guard, removal, unfinished
 from .cache import conda_notes
 from .edits import installing
@@ -25,59 +28,70 @@ from .separate import separate
 
 
 @dataclass(frozen=True)
-class CondaEnv:
+class CondaEnv(Resource):
     path: Path
     executable: str
     packages: Sequence[str]
-    absent: Sequence[str]
-    channels: Sequence[str]
-    accept_terms: bool
-    timeout: float
+    absent: Sequence[str] = ()
+    channels: Sequence[str] = ()
+    accept_terms: bool = False
+    timeout: float = 0
     bundle: Bundle | None = None
     extra: bool = False
     checksums: Mapping[str, str] = field(default_factory=dict)
 
-    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        before = conda_packages(self.path)
-        missing, unwanted = self._differences()
-        if check_mode:
-            after = {name: version for name, version in before.items() if name not in unwanted}
-            after.update({spec.name: spec.conditions for spec in missing})
-        else:
-            if missing or unwanted:
-                self.install()
-            conda_notes.require_locked(self.path, self.checksums)
-            after = conda_packages(self.path)
-            if self.extra:
-                removal.add_lines(self.path, removal.REQUESTED, (Spec.parse(text).name for text in self.packages))
-        return {
-            "changed": bool(missing or unwanted),
-            "python": str(self.path / "bin" / "python"),
-            "diff": listing_diff(str(self.path), before, after),
+    def compare(self, seen: Listing) -> list[Difference]:
+        there, specs = listing.versions(seen["conda"]), list(map(Spec.parse, self.packages))
+        unmet = [spec for spec in specs if not (_met(spec, there) or _note(spec, there) in _accepted(seen))]
+        found = replacements(
+            {each.name: (there[each.name].split("=")[0], each.text) for each in unmet if each.name in there}
+        )
+        groups = {
+            ("packages", "install {}"): [spec.text for spec in unmet if spec.name not in there],
+            ("damaged", "restore the missing files of {}"): [
+                spec.name for spec in specs if spec not in unmet and spec.name in seen.get("conda_damaged", "").split()
+            ],
+            ("remove_packages", "remove conda's {}"): [name for name in self.absent if name in there],
         }
+        return found + [
+            Difference(kind, " ".join(names), text.format(some(names)), kind != "packages")
+            for (kind, text), names in groups.items()
+            if names
+        ]
+
+    def differences(self) -> list[Difference]:
+        if is_unfinished(self.path):
+            return self.compare(Listing(pip="", conda="", wanted=""))
+        if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
+            raise UserError(f"{self.path} is not empty and is not a conda environment. Choose another path.")
+        return self.compare(listing.observe(self.path))
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        result = super().ensure(check_mode=check_mode)
+        if not check_mode:
+            conda_notes.require_locked(self.path, self.checksums)
+        return {**result, "python": str(self.path / "bin" / "python")}
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        # One that somebody else has asked conda for stays theirs.
+        theirs = set() if is_unfinished(self.path) else listing.asked_of_conda(self.path) & self.listing().keys()
+        if self.extra and (self.path / "conda-meta").is_dir() and not is_unfinished(self.path):
+            self._note_as_ours(theirs)  # first, for a run that is killed
+        with guard.following(self.path):
+            self.install()
+        if self.extra:
+            self._note_as_ours(theirs)
+
+    def _note_as_ours(self, theirs: set[str]) -> None:
+        removal.add_lines(self.path, listing.REQUESTED, {Spec.parse(text).name for text in self.packages} - theirs)
+
+    def listing(self) -> dict[str, str]:
+        return conda_packages(self.path)
 
     def install(self) -> None:
         """Make the changes, without noting the packages as ours."""
         with workspace() as scratch:
             self._apply(scratch)
-
-    def _differences(self) -> tuple[list[Spec], list[str]]:
-        if is_unfinished(self.path):
-            return list(map(Spec.parse, self.packages)), []
-        if not (self.path / "conda-meta").is_dir() and self.path.exists() and os.listdir(self.path):
-            raise UserError(f"{self.path} is not empty and is not a conda environment. Choose another path.")
-        accepted = read_text(self.path / removal.CONDA_SPECS).splitlines()
-        missing = [
-            spec for spec, is_met, line in self._judged() if not (line in accepted if is_met is None else is_met)
-        ]
-        return missing, [name for name in self.absent if name in conda_packages(self.path)]
-
-    def _judged(self) -> Iterator[tuple[Spec, bool | None, str]]:
-        """Each spec, whether it is met, and the line that says that conda has accepted the installed build for it."""
-        installed, builds = conda_packages(self.path), conda_builds(self.path)
-        for spec in map(Spec.parse, self.packages):
-            line = f"{spec.text}\t{installed.get(spec.name)}\t{builds.get(spec.name)}"
-            yield spec, spec.met_by(installed, builds), line
 
     def _apply(self, scratch: Path) -> None:
         if self.bundle or not self.packages or interop.is_windows(self.executable):
@@ -85,35 +99,45 @@ class CondaEnv:
         if conda_notes.may_suffice(self.packages, self.channels):
             with contextlib.suppress(UserError):
                 self._change(scratch, "--offline")
-        if any(self._differences()):
+        if self.differences():
             self._change(scratch)
         return conda_notes.note(self.path, self.packages, self.channels)
 
     def _change(self, scratch: Path, *options: str) -> None:
-        missing, unwanted = self._differences()  # again, now that no other run can change it
+        found = self.differences()  # again, now that no other run can change it
+        names = {each.kind: each.subject.split() for each in found}
+        unwanted, damaged = names.pop("remove_packages", []), names.pop("damaged", [])
         is_new = is_unfinished(self.path) or not (self.path / "conda-meta").is_dir()
         with unfinished.building(self.path) if is_new else installing(self.path):
             if unwanted:
                 # --force leaves the packages that depend on these; pip is about to give them their torch back.
                 self._conda(scratch, "remove", "--force", *unwanted)
-            if missing:
+            if names or damaged:
                 staged = self.bundle and [self.bundle.stage(scratch / "bundle", downloads(scratch)).as_uri()]
-                channels = [f"--channel={channel}" for channel in staged or self.channels]
+                common = ["--override-channels", *options, *(f"--channel={each}" for each in staged or self.channels)]
                 # A bundle is the only channel, whichever one its packages came from.
                 specs = [
                     each.name + each.conditions if staged else each.text for each in map(Spec.parse, self.packages)
                 ]
-                action = "create" if is_new else "install"
-                self._conda(scratch, action, "--override-channels", *options, *channels, *specs)
+                there = listing.versions(listing.observe(self.path)["conda"])
+                if names:
+                    self._conda(scratch, "create" if is_new else "install", *common, *specs)
+                if damaged:
+                    same = (f"{name}={there[name]}" for name in damaged)
+                    self._conda(scratch, "install", *common, "--force-reinstall", "--no-deps", *same)
                 self._require_free_space()
         if is_new:
             separate(self.path)
-        if missing:  # so that the next run needs neither conda nor the network
-            accepted = [line for _spec, is_met, line in self._judged() if is_met is None]
-            removal.add_lines(self.path, removal.CONDA_SPECS, accepted)
-        missing, unwanted = self._differences()
-        if left := [*(spec.text for spec in missing), *unwanted]:
-            raise UserError(f"{self.executable} reported success, but did not change {', '.join(left)} in {self.path}.")
+        if names or damaged:  # so that the next run needs neither conda nor the network
+            self._note_accepted()
+
+    def _note_accepted(self) -> None:
+        """Note the builds that conda has taken for specs that only it can judge, and the files that a package lacks."""
+        there, losses = listing.versions(listing.observe(self.path)["conda"]), listing.conda_losses(self.path)
+        specs = list(map(Spec.parse, self.packages))
+        lines = [_note(spec, there) for spec in specs if _met(spec, there) is None]
+        lines += [losses[spec.name] for spec in specs if spec.name in losses]  # some list files that they do not have
+        removal.add_lines(self.path, listing.CONDA_SPECS, lines)
 
     def _require_free_space(self) -> None:
         """On a full disk, micromamba can write empty files and report success. A trial also finds a quota."""
@@ -138,3 +162,17 @@ class CondaEnv:
         argv += ["--no-shortcuts"] * (interop.is_windows(self.executable) and action != "remove")
         outcome = interop.run(argv, timeout=self.timeout, env=env, cwd=scratch)
         processes.require_download(outcome, f"{self.executable} {action}")
+
+
+def _met(spec: Spec, there: Mapping[str, str]) -> bool | None:
+    version, _sign, build = there.get(spec.name, "").partition("=")
+    return spec.met_by({spec.name: version}, {spec.name: build}) if spec.name in there else False
+
+
+def _note(spec: Spec, there: Mapping[str, str]) -> str:
+    """Return the line which says that conda has accepted the installed build for a spec."""
+    return "\t".join([spec.text, *there.get(spec.name, "").split("=")])
+
+
+def _accepted(seen: Listing) -> list[str]:
+    return seen.get("conda_accepted", "").splitlines()

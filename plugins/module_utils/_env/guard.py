@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from .._base import interop
+from .._base.owned import receipts
 from .._base.owned.receipts import OWN_FOLDER
 from .._formats import parts
-from .._observe.env import zluda_files
-from .._observe.env.contents import conda_packages, installed, windows_python
+from .._formats.facts import Layout
+from .._observe.env import kit, zluda_files
+from .._observe.env.contents import conda_packages, read_text, versions_in
 from . import activation, hooks
 from .startup_guard import UV_CACHE
 
@@ -20,29 +22,41 @@ _UNTAGGED = re.compile(r"migraphx|(pytorch-)?triton-rocm$")
 _NO_WARNING = '[ -z "${_gfxlab_rocm_python-}" ] || unset -f uv\nunset _gfxlab_rocm_python\n'
 
 
-def constraints(prefix: Path, more: Sequence[str] = ()) -> list[str]:
-    """Nothing is held in an environment without a ROCm build, ZLUDA or a CPU build."""
-    versions = {name: each.version for name, each in installed(prefix).items()}
+def constraints(prefix: Path) -> list[str]:
+    """Return the pins that keep an environment's build as it is now."""
+    has_zluda = (prefix / zluda_files.FOLDER).is_dir()
+    return pins(versions_in(prefix), conda_packages(prefix), (), has_zluda=has_zluda)
+
+
+def pins(versions: Mapping[str, str], of_conda: Collection[str], more: Sequence[str], *, has_zluda: bool) -> list[str]:
+    """Return the pins for these packages, and ``more``. There are none without a ROCm build, ZLUDA or a CPU build."""
     builds = [name for name in sorted(versions) if parts.is_rocm_build(versions[name])]
-    if (prefix / zluda_files.FOLDER).is_dir():
-        builds += [name for name in sorted(versions) if versions[name].endswith("+cu118")]
-    is_cpu = versions.get("torch", "").endswith("+cpu") or "pytorch-cpu" in conda_packages(prefix)
+    builds += [name for name in sorted(versions) if has_zluda and versions[name].endswith("+cu118")]
+    is_cpu = versions.get("torch", "").endswith("+cpu") or "pytorch-cpu" in of_conda
     builds = builds or [name for name in parts.TRIO if is_cpu and name in versions]
     builds.sort(key=lambda name: (name != "torch", parts.is_sdk(name)))  # the guard names the first
     held = dict.fromkeys([*builds, *(name for name in versions if parts.is_sdk(name) or _UNTAGGED.match(name))])
-    return [*(f"{name}=={versions[name]}" for name in held), *more] if builds else []
+    overruled = {parts.normalise(line.partition("==")[0]) for line in more}
+    return [*(f"{name}=={versions[name]}" for name in held if name not in overruled), *more] if builds else []
 
 
-def files(prefix: Path, lines: Sequence[str]) -> dict[Path, str]:
-    """Without lines, the files are removed."""
-    path, script = prefix / CONSTRAINTS, "gfxlab-rocm-guard.sh"
+@contextlib.contextmanager
+def following(prefix: Path) -> Iterator[None]:
+    """Wrap an install. If that adds to the build, a pin guard that is there holds the new packages too."""
+    held, before = read_text(prefix / CONSTRAINTS).splitlines(), constraints(prefix)
+    yield
+    if held and constraints(prefix) != before:
+        prefix, layout, more = prefix.resolve(), kit.layout(prefix), [line for line in held if line not in before]
+        lines = pins(versions_in(prefix), conda_packages(prefix), more, has_zluda=layout["has_zluda"])
+        files = {prefix / name: text for name, text in texts(layout, lines).items()}
+        receipts.ensure_texts(prefix, activation.with_hooks(prefix, files), check_mode=False)
+
+
+def texts(layout: Layout, lines: Sequence[str]) -> dict[str, str]:
+    """Return the guard's files for these pins. Without pins they are empty, which removes them."""
+    site, script, url = layout["site"], "gfxlab-rocm-guard.sh", f"{layout['url']}/{CONSTRAINTS}"
     if not lines:
-        return {
-            **hooks.files(prefix, "guard"),
-            **activation.script_files(prefix, {script: activation.NO_SCRIPTS}),
-            path: "",
-        }
-    url = interop.url_for_windows(path) if windows_python(prefix) else path.as_uri()
+        return {**hooks.texts(site, "guard"), **activation.script_texts(layout, script, None), CONSTRAINTS: ""}
     for_uv = {
         "UV_CONSTRAINT": shlex.quote(url) + '"${UV_CONSTRAINT:+ $UV_CONSTRAINT}"',
         "UV_CACHE_DIR": f'"${{XDG_CACHE_HOME:-$HOME/.cache}}/{UV_CACHE}"',
@@ -50,11 +64,11 @@ def files(prefix: Path, lines: Sequence[str]) -> dict[Path, str]:
     enter, leave = activation.scripts_of_words(for_uv)
     is_for_gpu = any(parts.is_rocm_build(line) or parts.is_sdk(line.partition("=")[0]) for line in lines)
     if is_for_gpu:
-        enter, leave = enter + _warning_before_uv(prefix), leave + _NO_WARNING
+        enter, leave = enter + _warning_before_uv(Path(layout["prefix"])), leave + _NO_WARNING
     return {
-        path: "".join(f"{line}\n" for line in lines),
-        **activation.script_files(prefix, {script: (enter, leave)}),
-        **hooks.files(prefix, "guard", url, lines[0].replace("==", " ")),
+        CONSTRAINTS: "".join(f"{line}\n" for line in lines),
+        **activation.script_texts(layout, script, (enter, leave)),
+        **hooks.texts(site, "guard", (url, lines[0].replace("==", " "))),
     }
 
 

@@ -6,16 +6,20 @@ import hashlib
 import inspect
 import json
 import shlex
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from .._base import errors, findings, host, processes, versions
-from .._base.owned import receipts, rule
+from .._base.owned import rule
 from .._base.owned.receipts import OWN_FOLDER
+from .._base.resource import Difference
 from .._formats import last_validation
-from .._observe.env.contents import windows_python
+from .._formats.facts import EnvFacts, KitFacts, Layout
+from .._observe.detect.python import with_kit
+from .._observe.env import listing
+from .._observe.env.kit import files_in
 from .._observe.env.versions import link_of
 from .._observe.env.versions import store as store_of
 from .._observe.inspect import startup
@@ -34,7 +38,8 @@ from .._probe import (
     together,
     verdict,
 )
-from . import activation, guard, hooks, venv_program
+from . import guard, hooks, venv_program
+from .own_files import OwnFiles
 from .separate import separate
 from .startup_guard import make_uv_ask_again
 
@@ -52,60 +57,82 @@ SOURCES = {
     )
 }
 _MAIN = "import sys\n\nfrom gfxlab_rocm._probe.command import main\n\nsys.exit(main())\n"
-# With the code that writes our other files, so that a plan sees when any of them is outdated.
-_WRITERS = (activation, guard, hooks, sys.modules[__name__])
-_ALL = (sorted(SOURCES.items()), sorted(hooks.SOURCES.items()), list(map(inspect.getsource, _WRITERS)))
-CHECK_VERSION = hashlib.sha256(repr(_ALL).encode()).hexdigest()[:12]
+CHECK_VERSION = hashlib.sha256(repr(sorted(SOURCES.items())).encode()).hexdigest()[:12]
 
 
-def ensure_kit(
-    prefix: Path, *, guarded: bool, constraints: Sequence[str], check: Mapping[str, Any] | None, check_mode: bool
-) -> dict[str, Any]:
-    """``check`` holds the device and the framework that the command tests, and what it expects. None removes it."""
-    prefix = activation.resolved(prefix, check_mode=check_mode)
-    held = guard.constraints(prefix, constraints) if guarded else []
-    is_new = bool(held) and not (prefix / guard.CONSTRAINTS).exists()
-    result = receipts.ensure_texts(
-        prefix, {**guard.files(prefix, held), **_command(prefix, check)}, check_mode=check_mode
-    )
-    if not check_mode:
+@dataclass(frozen=True)
+class Kit(OwnFiles):
+    guard: bool
+    constraints: Sequence[str] = ()
+    device: str | None = None  # the one that rocm-check tests. None removes the command
+    framework: str = "pytorch"
+    expected: Mapping[str, Any] | None = None  # None leaves what setup has planned
+
+    def texts(self, layout: Layout, env: EnvFacts) -> dict[str, str]:
+        site, is_windows = layout["site"], bool(layout["windows_python"])
+        # An earlier release had its files elsewhere.
+        wanted = {name: "" for name in files_in(layout)[1] if name.startswith(_PROGRAM) and name.endswith(".py")}
+        wanted |= {f"{_PROGRAM}/{name}": text for name, text in {**SOURCES, "__main__.py": _MAIN}.items()}
+        wanted |= _launchers(layout, [f"--device={self.device}", f"--framework={self.framework}"])
+        wanted |= {} if is_windows else hooks.texts(site, "venv", (link_of(layout["prefix"]),))
+        wanted |= hooks.texts(site, "path", ("Scripts", "Library/bin", ".") if is_windows else ("bin",))
+        if self.expected is not None or not self.device:
+            wanted[stored.FILE] = json.dumps(self._plan(), indent=1, sort_keys=True) + "\n"
+        return {
+            **guard.texts(layout, self._held(layout, env)),
+            **(wanted if self.device else dict.fromkeys(wanted, "")),
+        }
+
+    def explain(self, old: KitFacts) -> Iterator[Difference]:
+        if self.guard != old["guard"]:
+            what = "the pin guard, which keeps pip and uv pip from replacing this build"
+            yield Difference("pin_guard", "", f"{'add' if self.guard else 'remove'} {what}")
+        if old["check"] != CHECK_VERSION or (self.expected is not None and _bare(old["expected"]) != self._plan()):
+            yield Difference("check", "", f"{'update' if old['check'] else 'add'} the command rocm-check")
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        prefix = self.path.resolve()
+        had_guard = (prefix / guard.CONSTRAINTS).exists()
+        super().apply(found)
         rule.remove_if_empty([prefix / OWN_FOLDER, *(prefix / OWN_FOLDER).glob("**/"), prefix / "share"])
-        if result["changed"]:  # an earlier release left the files linked, in the kept versions too
-            store = store_of(Path(link_of(str(prefix))))
-            for each in {prefix, *(each.resolve() for each in store.glob("[0-9]*"))}:
-                separate(each)
-        if is_new:
+        # An earlier release left the files linked, in the kept versions too.
+        for each in {prefix, *(each.resolve() for each in store_of(Path(link_of(str(prefix)))).glob("[0-9]*"))}:
+            separate(each)
+        if not had_guard and (prefix / guard.CONSTRAINTS).exists():
             make_uv_ask_again(str(prefix))
-    result["diff"] = [each for each in result["diff"] if not each["after_header"].endswith(".py")]  # too long to show
-    return {**result, "held": held}
+
+    def result(self) -> dict[str, Any]:
+        env = with_kit(self.path)
+        return {"held": self._held(env["layout"], env)}
+
+    def _held(self, layout: Layout, env: EnvFacts) -> list[str]:
+        pip, conda = listing.versions(env["listing"]["pip"]), listing.versions(env["listing"]["conda"])
+        return guard.pins(pip, conda, self.constraints, has_zluda=layout["has_zluda"]) if self.guard else []
+
+    def _plan(self) -> Any:
+        return _bare({**(self.expected or {}), "framework": self.framework})
 
 
-def _command(prefix: Path, check: Mapping[str, Any] | None) -> dict[Path, str]:
-    options = [f"--{name}={check[name]}" for name in ("device", "framework")] if check else []
-    wanted = dict.fromkeys((prefix / _PROGRAM).glob("**/*.py"), "")  # an earlier release had its files elsewhere
-    wanted |= {prefix / _PROGRAM / name: text for name, text in {**SOURCES, "__main__.py": _MAIN}.items()}
-    wanted |= _launchers(prefix, options)
-    if not windows_python(prefix):
-        wanted |= hooks.files(prefix, "venv", link_of(str(prefix)))
-    wanted |= hooks.files(prefix, "path", *(("Scripts", "Library/bin", ".") if windows_python(prefix) else ("bin",)))
-    if not check or check.get("expected"):  # without one, what setup has planned stays
-        plan = {**check["expected"], "framework": check["framework"]} if check else {}
-        wanted[prefix / stored.FILE] = json.dumps(plan, indent=1, sort_keys=True) + "\n"
-    return wanted if check else dict.fromkeys(wanted, "")
+def _bare(value: Any) -> Any:
+    """Return a value without its keys that are None, with which Ansible fills up a module's options."""
+    if isinstance(value, Mapping):
+        return {name: _bare(item) for name, item in value.items() if item is not None}
+    return list(map(_bare, value)) if isinstance(value, (list, tuple)) else value
 
 
-def _launchers(prefix: Path, options: Sequence[str]) -> dict[Path, str]:
+def _launchers(layout: Layout, options: Sequence[str]) -> dict[str, str]:
+    prefix = Path(layout["prefix"])
     header = f"# Written by gfxlab.rocm. Changes are overwritten.\n# Version {CHECK_VERSION}"
-    if python := windows_python(prefix):  # cmd.exe reads the file in its own code page, so that holds no path
-        parts = (f'"%~dp0..\\{PureWindowsPath(each)}"' for each in (python.relative_to(prefix), _PROGRAM))
+    if python := layout["windows_python"]:  # cmd.exe reads the file in its own code page, so that holds no path
+        parts = (f'"%~dp0..\\{PureWindowsPath(each)}"' for each in (python, _PROGRAM))
         call = " ".join([" -B -Xutf8 ".join(parts), *options])
-        return {prefix / _WINDOWS_COMMAND: f"{header.replace('#', '@rem')}\n@{call} %*\n"}
+        return {_WINDOWS_COMMAND: f"{header.replace('#', '@rem')}\n@{call} %*\n"}
     own, maker = shlex.quote(str(prefix / "bin/python")), prefix / _PROGRAM / "gfxlab_rocm/_env/venv_program.py"
     check = shlex.join(["-B", str(prefix / _PROGRAM), *options])
     return {
         # A venv on top of this environment names its own Python.
-        prefix / COMMAND: f'#!/bin/sh\n{header}\npython={own}\nexec "${{_GFXLAB_ROCM_PYTHON:-$python}}" {check} "$@"\n',
-        prefix / "bin/rocm-venv": (
+        COMMAND: f'#!/bin/sh\n{header}\npython={own}\nexec "${{_GFXLAB_ROCM_PYTHON:-$python}}" {check} "$@"\n',
+        "bin/rocm-venv": (
             f'#!/bin/sh\n{header}\nexec {own} {shlex.join(["-I", "-B", str(maker), link_of(str(prefix))])} "$@"\n'
         ),
     }

@@ -13,28 +13,31 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._base import fileio
-from .._base.owned import receipts
 from .._base.workspace import workspace
 from .._formats.parts import normalise
-from .._observe.env.contents import installed, prefix_of, read_text
+from .._observe.env.contents import installed, prefix_of, versions_in
 from . import guard
 from .installers.base import Source
 from .installers.choose import wheel_installer
 
 
-def ensure(python: Path, pins: Sequence[str], index_url: str | None, timeout: float, *, check_mode: bool) -> bool:
-    """Returns whether there was work."""
-    prefix, wanted = prefix_of(python), {normalise(pin.partition("==")[0]): pin.partition("==")[2] for pin in pins}
-    known = installed(prefix)
-    missing = [f"{name}=={wanted[name]}" for name in wanted if name not in known or known[name].version != wanted[name]]
-    if missing and not check_mode:
-        with workspace() as scratch:
+def is_due(prefix: Path, pins: Sequence[str]) -> bool:
+    known, wanted = installed(prefix), _versions(pins)
+    is_missing = any(name not in known or known[name].version != wanted[name] for name in wanted)
+    return is_missing or (bool(wanted) and "torch" in known and _repin(known["torch"].folder, wanted, check_mode=True))
+
+
+def install(python: Path, pins: Sequence[str], index_url: str | None, timeout: float) -> None:
+    prefix, wanted = prefix_of(python), _versions(pins)
+    with guard.following(prefix), workspace() as scratch:
+        if missing := [f"{name}=={new}" for name, new in wanted.items() if versions_in(prefix).get(name) != new]:
             wheel_installer(python, scratch, timeout, Source(index_url)).install(missing, dependencies=False)
-    is_edited = bool(wanted) and "torch" in known and _repin(known["torch"].folder, wanted, check_mode=check_mode)
-    held = read_text(prefix / guard.CONSTRAINTS).splitlines(keepends=True)
-    kept = [line for line in held if wanted.get(line.partition("==")[0], "") + "\n" in ("\n", line.partition("==")[2])]
-    result = receipts.ensure_texts(prefix, {prefix / guard.CONSTRAINTS: "".join(kept)}, check_mode=check_mode)
-    return bool(missing or is_edited or result["changed"])
+        if torch := installed(prefix).get("torch"):
+            _repin(torch.folder, wanted, check_mode=False)
+
+
+def _versions(pins: Sequence[str]) -> dict[str, str]:
+    return {normalise(name): version for name, _sign, version in (pin.partition("==") for pin in pins)}
 
 
 def _repin(folder: Path, wanted: dict[str, str], *, check_mode: bool) -> bool:

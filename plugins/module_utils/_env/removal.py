@@ -10,7 +10,7 @@ from pathlib import Path
 from .._base import fileio
 from .._base.host import Host
 from .._base.owned import receipts, rule
-from .._base.owned.receipts import OWN_FOLDER, Receipts
+from .._base.owned.receipts import Receipts
 from .._base.owned.rule import Claim, Survey
 from .._base.workspace import USER_CACHE
 from .._formats import last_validation
@@ -27,12 +27,10 @@ from .._observe.env.contents import (
     read_text,
     site_packages,
 )
-from .._observe.env.listing import BASE, asked_of_conda, name_in
-from .._observe.env.listing import REQUESTED as REQUESTED  # pylint: disable=useless-import-alias
+from .._observe.env.listing import ACCEPTED_LINES, BASE, CONDA_SPECS, REQUESTED, asked_of_conda, name_in
 from . import claims, fixups, history, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
-CONDA_SPECS = f"{OWN_FOLDER}/conda-specs.txt"  # specs that only conda can judge, with the builds that it accepted
 
 
 def is_in_use(prefix: Path) -> bool:
@@ -41,7 +39,7 @@ def is_in_use(prefix: Path) -> bool:
 
 def added_packages(prefix: Path) -> set[str]:
     """What somebody else has installed into an environment that we made, without the dependencies."""
-    asked = asked_of_conda(prefix)
+    asked = asked_of_conda(prefix) & conda_packages(prefix).keys()
     known, from_conda = installed(prefix), conda_files(prefix)
     requested = set(read_text(prefix / REQUESTED).split())
     ours = _closure(known, filter(_FAMILY.match, known)) | requested
@@ -56,12 +54,20 @@ def add_lines(prefix: Path, name: str, lines: Iterable[str]) -> None:
     receipts.ensure_texts(prefix, {prefix / name: text}, check_mode=False)
 
 
+def drop_requested(prefix: Path, names: Collection[str]) -> None:
+    """Stop counting these packages as ours, so that one which the user installs later is theirs."""
+    text = "".join(f"{name}\n" for name in read_text(prefix / REQUESTED).split() if name not in names)
+    receipts.ensure_texts(prefix, {prefix / REQUESTED: text}, check_mode=False)
+
+
 def forget_requested(prefix: Path) -> None:
     """With all else that we have noted about an environment that stays."""
     history.forget(prefix)
     for path, proof in _validations(prefix):
         rule.remove(path, proof)
-    receipts.ensure_texts(prefix, {prefix / REQUESTED: "", prefix / CONDA_SPECS: ""}, check_mode=False)
+    receipts.ensure_texts(
+        prefix, {prefix / name: "" for name in (REQUESTED, CONDA_SPECS, ACCEPTED_LINES)}, check_mode=False
+    )
 
 
 def missing_in(other: Path, prefix: Path) -> set[str]:

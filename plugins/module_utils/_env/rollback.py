@@ -33,7 +33,9 @@ def ensure(path: Path, state: str, run: str, *, with_build: bool, check_mode: bo
     if state == "seen":
         return {**result, "exists": os.path.lexists(path), "run": history.last_run(path)}
     if state == "undone":
-        return result | _roll_back(path, check_mode=check_mode)
+        result |= _roll_back(path, check_mode=check_mode)
+        return {**result, "goes_back": bool(result["changed"] or result["previous"])}
+    result["changed"] = state == "begun" and undo.is_open(prefix)  # it takes up an interrupted run's step
     if check_mode or not prefix.is_dir():
         return result
     if state == "begun":
@@ -116,7 +118,7 @@ def _take_back(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
         edits.bring_back(prefix, step)
         if read_text(prefix / CONDA_HISTORY) == after["history"] != before["history"]:
             fileio.replace(prefix / CONDA_HISTORY, before["history"].encode("utf-8", "surrogateescape"))
-        receipts.ensure_texts(prefix, activation.script_files(prefix, {}), check_mode=False)
+        receipts.ensure_texts(prefix, activation.with_hooks(prefix, {}), check_mode=False)
     return lines
 
 

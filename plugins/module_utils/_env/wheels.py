@@ -8,31 +8,34 @@ from pathlib import Path
 from typing import Any
 
 from .._base.errors import UserError
-from .._base.module import listing_diff
+from .._base.findings import listed
+from .._base.resource import Difference, Resource
 from .._base.workspace import workspace
 from .._formats import parts
 from .._formats.bundle import Bundle
+from .._formats.facts import Health
 from .._formats.pins import Pin
 from .._observe.env import health, packs
 from .._observe.env.build import Build, Root
-from .._observe.env.contents import installed as distributions
-from .._observe.env.contents import prefix_of, site_packages
+from .._observe.env.contents import prefix_of, site_packages, versions_in
+from .._observe.env.fixups import due as fixups_due
 from . import fixups, pack_marks
-from .installers.base import Installer, Source, was_interrupted
+from .installers.base import INTERRUPTED, Installer, Source, forget_half_installed
 from .installers.choose import wheel_installer
 
+BUILD = "build"  # the subject of the difference that a requested wheel is missing
 _COMPANIONS = ("torchvision", "torchaudio")
 
 
 @dataclass(frozen=True)
-class TorchWheels:
+class TorchWheels(Resource):
     python: Path
     requirements: Sequence[str]
-    index_url: str | None
-    nightly_tag: str | None
-    fixups: Sequence[str]
-    present: bool
-    timeout: float
+    index_url: str | None = None
+    nightly_tag: str | None = None
+    fixups: Sequence[str] = ()
+    present: bool = True
+    timeout: float = 0
     general_index_url: str | None = None
     bundle: Bundle | None = None
     compile: bool = True
@@ -42,55 +45,61 @@ class TorchWheels:
     def prefix(self) -> Path:
         return prefix_of(self.python)
 
-    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        pins = [Pin.parse(text, self.nightly_tag or "") for text in self.requirements]
-        if self.present and not self.index_url and any(pin.name == "torch" and not pin.is_url for pin in pins):
-            raise UserError("Give index_url, or torch as the URL of a wheel. A general index has only the CUDA build.")
-        if site_packages(self.prefix) is None and self.present and not check_mode:
-            raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
+    @property
+    def pins(self) -> list[Pin]:
+        return [Pin.parse(text, self.nightly_tag or "") for text in self.requirements]
 
-        before = self._installed()
-        restored: list[str] = []
+    def compare(self, versions: Mapping[str, str], state: Health) -> list[Difference]:
+        pins, texts = self.pins, {}
         if not self.present:
-            after = self._remove(pins, check_mode=check_mode)
-        elif check_mode:
-            after, restored = self._predict(pins)
-        else:
-            restored = self._converge(pins)
-            after = self._installed()
+            names = [pin.name for pin in pins if pin.name in versions]
+            return [Difference("remove_packages", "pip", f"remove pip's {listed(names)}", True)] if names else []
+        if missing := [item for pin in pins for item in pin.shortfall(versions)]:
+            texts[BUILD] = f"install {listed(missing)}"
+        if not missing and (unmet := health.unmet_for(state, pins)):
+            texts["unmet"] = f"install {listed(map(health.describe, unmet))}, which {unmet[0]['root']} needs"
+        if not missing and (lost := health.lost_for(state, pins)):
+            texts["lost"] = f"restore the missing files of {listed(each['name'] for each in lost)}"
+        if surplus := health.surplus_for(state, pins, versions):
+            texts["surplus"] = f"remove {listed(surplus)}, which no planned GPU needs"
+        found = [Difference("wheels", subject, text, True) for subject, text in texts.items()]
+        found += [INTERRUPTED] if pins and state.get("is_interrupted") else []
+        due = (name for name in self.fixups if name in state.get("fixups", ()))
+        return [*found, *(Difference("fixup", name, f"apply the fix {name}", True) for name in due)]
 
-        site = site_packages(self.prefix)
-        fixed = fixups.apply(self.fixups, self.prefix, site, check_mode=check_mode) if site and self.present else []
-        diff = listing_diff(str(self.prefix), before, after)
-        diff["after"] += "".join(f"restore the files of {name}\n" for name in restored)
-        diff["after"] += "".join(f"apply the fix {name}\n" for name in fixed)
-        changed = bool(fixed or restored) or after != before or (check_mode and self.present and self._is_due(pins))
-        return {"changed": changed, "torch_version": after.get("torch"), "fixups": fixed, "diff": diff}
+    def differences(self) -> list[Difference]:
+        if self.present and not self.index_url and any(pin.name == "torch" and not pin.is_url for pin in self.pins):
+            raise UserError("Give index_url, or torch as the URL of a wheel. A general index has only the CUDA build.")
+        return self.compare(self.listing(), health.observe(self.prefix))
 
-    def _installed(self) -> dict[str, str]:
-        return {name: found.version for name, found in distributions(self.prefix).items()}
+    def listing(self) -> dict[str, str]:
+        return versions_in(self.prefix)
 
-    def _predict(self, pins: Sequence[Pin]) -> tuple[dict[str, str], list[str]]:
-        """The versions afterwards, and the packages that get files back. Only pip knows what a new torch brings."""
-        build, roots = Build(self.prefix), _roots(pins)
-        stay = [pin for pin in pins if pin.name in build.known and not pin.is_replaced_in(build.versions)]
-        new = {pin.name: pin.version for pin in pins if pin not in stay}
-        if not new:
-            new = {each["name"]: each["wanted"].removeprefix("==") for each in build.unmet(roots)}
-        gone = health.surplus_for(health.observe(self.prefix), pins, build.versions)
-        after = {name: version for name, version in {**build.versions, **new}.items() if name not in gone}
-        return after, [name for name, _files in build.damaged(roots)]
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        due = [name for name in self.fixups if self.present and name in fixups_due(self.prefix)]
+        return {"fixups": due, **super().ensure(check_mode=check_mode)}
 
-    def _is_due(self, pins: Sequence[Pin]) -> bool:
-        build = Build(self.prefix)
-        is_short = any(pin.shortfall(build.versions) for pin in pins)
-        return is_short or was_interrupted(self.prefix) or bool(build.unmet(_roots(pins)))
+    def result(self) -> dict[str, Any]:
+        return {"torch_version": self.listing().get("torch")}
 
-    def _converge(self, pins: Sequence[Pin]) -> list[str]:
-        """Returns the packages that got files back."""
-        if self._is_due(pins):
+    def apply(self, found: Sequence[Difference]) -> dict[str, Any]:
+        if not self.present:
+            taken = self._uninstall([pin.name for pin in self.pins if pin.name in self.listing()])
+            _restore_empty(Build(self.prefix), taken)
+            return {}
+        if (site := site_packages(self.prefix)) is None:
+            raise UserError(f"There is no environment at {self.python}. Create it first, with the role rocm_conda.")
+        if any(each.subject in (BUILD, "unmet") or each == INTERRUPTED for each in found):
             with workspace() as scratch:
-                self._install(pins, self._supply(pins, scratch))
+                forget_half_installed(self.prefix)
+                self._install(self.pins, self._supply(self.pins, scratch))
+        self._tidy(self.pins)
+        due = [name for name in self.fixups if name in fixups_due(self.prefix)]
+        fixups.apply(due, self.prefix, site)
+        return {"fixups": due}
+
+    def _tidy(self, pins: Sequence[Pin]) -> None:
+        """Remove the packs that no planned GPU needs, and restore the files that are gone."""
         build = Build(self.prefix)
         is_whole = health.owner_among(pins, build.versions)
         taken = self._uninstall(packs.surplus(packs.survey(build), health.extras_of(pins)) if is_whole else [])
@@ -102,7 +111,7 @@ class TorchWheels:
             with workspace() as scratch:
                 self._supply(pins, scratch).reinstall(incomplete)
             pack_marks.mark(build, ours)
-        return list(damaged)
+            pack_marks.forget_absent(Build(self.prefix), incomplete)
 
     def _uninstall(self, names: Sequence[str]) -> dict[str, dict[str, bool]]:
         """Returns the files that pip has taken from the parts that stay, whoever installed those."""
@@ -131,7 +140,7 @@ class TorchWheels:
         return _Supply(installer, {pin.name: pin.text for pin in pins}, {pin.name for pin in pins if pin.is_url})
 
     def _install(self, pins: Sequence[Pin], supply: _Supply) -> None:
-        before = self._installed()
+        before = self.listing()
         # pip would take any installed torch for a bare name. It fetches everything before it removes anything.
         is_nightly = bool(self.nightly_tag)
         is_new_nightly = is_nightly and any(pin.shortfall(before) for pin in pins)
@@ -151,7 +160,7 @@ class TorchWheels:
 
     def _clear_leftovers(self, before: Mapping[str, str], supply: _Supply) -> None:
         """Companions of the torch that was replaced do not work with the new one."""
-        installed = self._installed()
+        installed = self.listing()
         stale = [name for name in _COMPANIONS if name in before and name not in supply.wanted]
         tritons = [name for name in parts.TRITONS if name in installed]
         fresh = [name for name in tritons if installed[name] != before.get(name)]
@@ -160,15 +169,6 @@ class TorchWheels:
             supply.installer.uninstall([*stale, *clashing])
         if clashing:
             supply.reinstall({name: installed[name] for name in fresh})
-
-    def _remove(self, pins: Sequence[Pin], *, check_mode: bool) -> dict[str, str]:
-        """Returns the versions afterwards."""
-        before = self._installed()
-        names = [pin.name for pin in pins if pin.name in before]
-        if check_mode:
-            return {name: version for name, version in before.items() if name not in names}
-        _restore_empty(Build(self.prefix), self._uninstall(names))
-        return self._installed()
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class UserFacts(TypedDict):
     name: str
     exists: bool
     home: str
-    home_readable: bool  # if not, what is said of conda and the environment may be wrong
+    home_readable: bool  # with the record in it. If not, what is said of conda and the environment may be wrong
     is_local: bool  # in /etc/passwd, and not only in a directory such as LDAP
     groups: list[str]  # after a new login
     is_current: bool  # a task without become runs as this user
@@ -112,23 +112,30 @@ class Pack(TypedDict):
     state: str  # outdated; ours; or kept, if it is the user's or one of theirs needs it
 
 
-class Health(TypedDict):
+class _LaterHealth(TypedDict, total=False):
+    fixups: list[str]  # those that would change something, whether they are planned or not
+    is_interrupted: bool  # an install has not finished
+
+
+class Health(_LaterHealth):
     unmet: list[Unmet]
     lost: list[Lost]
     packs: list[Pack]
 
 
-class Upkeep(TypedDict):
-    fixups: list[str]  # those that would change something, whether they are planned or not
-    constraints: list[str]  # what the pin guard holds beside the build
+class Layout(TypedDict):
+    """What the texts of our files in an environment depend on, and the checksums of those that are there."""
+
+    prefix: str  # the real folder
+    site: str  # site-packages in it; empty without a Python
+    windows_python: str  # likewise; empty in Linux
+    url: str  # of the folder, as its pip reads it
+    has_zluda: bool
+    hooked: list[str] | None  # our scripts that a venv's bin/activate calls; None if it is no venv
+    files: str  # one line for each: see _observe/env/kit.py
 
 
-class _LaterKitFacts(TypedDict, total=False):
-    upkeep: Upkeep | None
-    altered: list[str]  # those of its files that are changed or gone
-
-
-class KitFacts(_LaterKitFacts):
+class KitFacts(TypedDict):
     variables: dict[str, str | None]
     miopen_cache: str
     guard: bool
@@ -138,6 +145,9 @@ class KitFacts(_LaterKitFacts):
 
 class _LaterListing(TypedDict, total=False):
     by_hand: str  # those of the wanted ones that no setting has asked for
+    apps: str  # the applications whose files are there
+    conda_damaged: str  # those that conda was asked for, and of which files are gone
+    conda_accepted: str  # the lines of listing.CONDA_SPECS
 
 
 class Listing(_LaterListing):
@@ -151,6 +161,7 @@ class Listing(_LaterListing):
 class _LaterEnvFacts(TypedDict, total=False):
     health: Health  # not where there is no environment, nor in reports of earlier releases
     kit: KitFacts
+    layout: Layout
     listing: Listing
     is_changing: bool  # a run has begun a change that can be rolled back, and has not finished it
     image: str  # of a container's launcher
@@ -195,7 +206,20 @@ class CardFacts(TypedDict):
     gpus: list[dict[str, Any]]  # each with gfx and name
 
 
+class ToolFacts(TypedDict):
+    path: str  # of a Jupyter kernel or a start-up file
+    python: str  # the one that it leads to
+
+
+class Wish(TypedDict):
+    thing: str  # the path of a system file, or "USER in GROUP"
+    envs: list[str]  # the environments that ask for it
+    is_ours: bool
+
+
 class _LaterRecordFacts(TypedDict, total=False):
+    tools: list[ToolFacts]  # the kernels and shell blocks that we have written, and that nobody has changed
+    wishes: list[Wish]
     cards: list[CardFacts]  # this host's at the last setup, for environments that cannot hold that note themselves
     builds: list[BuildFacts]  # the recorded environments in Linux that have ROCm
     made: list[str]  # those of the prefixes that setup has created
@@ -298,6 +322,8 @@ class UnitFacts(TypedDict):
 
 class _LaterFacts(TypedDict, total=False):
     units: list[UnitFacts]  # our services
+    is_claimed: bool  # by a run
+    answers: dict[str, list[dict[str, Any]]]  # the differences that rocm_compare has found, by question
     sharing: SharingFacts | None  # only for a shared environment
     dnf: DnfFacts | None
     selinux: SelinuxFacts | None  # None unless it is enforcing

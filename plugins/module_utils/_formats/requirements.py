@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import operator
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,11 +11,10 @@ from typing import Any
 
 from .._base.versions import numbers
 from .parts import normalise
+from .pep440 import meets
 
 _LINE = re.compile(r"\s*([\w.-]+)\s*(?:\[(.*?)\])?([^;]*)(?:;(.*))?")
 _CLAUSE = re.compile(r"(===?|!=|~=|[<>]=?)\s*[vV]?([\w.+!*-]+)")
-_PRERELEASE = re.compile(r"[0-9.]+(a|b|rc|dev)")
-_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "platform_machine": "x86_64"}
 _WINDOWS = {"sys_platform": "win32", "platform_system": "Windows", "os_name": "nt", "platform_machine": "AMD64"}
@@ -41,10 +39,11 @@ class Requirement:
             return if_unsure
 
     def accepts(self, version: str) -> bool:
-        return all(_meets(version, *clause) for clause in self.clauses)
+        return all(meets(version, *clause) for clause in self.clauses)
 
     def finds_too_old(self, version: str) -> bool:
-        return any(sign in ("==", "~=", ">=", ">") and _release(version) < _release(low) for sign, low in self.clauses)
+        bounds = (low.removesuffix(".*") for sign, low in self.clauses if sign in ("==", "~=", ">=", ">"))
+        return any(meets(version, "<", low.partition("+")[0]) for low in bounds)
 
 
 def parse(line: str) -> Requirement | None:
@@ -58,38 +57,6 @@ def parse(line: str) -> Requirement | None:
 def platform_of(python: str, *, is_windows: bool) -> dict[str, str]:
     own = {"python_version": python, "implementation_name": "cpython", "platform_python_implementation": "CPython"}
     return {**(_WINDOWS if is_windows else _LINUX), **own}
-
-
-def _release(version: str) -> tuple[int, ...]:
-    return (*numbers(version), *[0] * 6)[:6]
-
-
-def _meets(version: str, sign: str, other: str) -> bool:
-    """A pre-release such as 0.29.0a0 comes before its release. Among themselves they are equal."""
-    if sign == "===":
-        return version.lower() == other.lower()
-    if sign == ">=" and _release(version) == _release(other):
-        return bool(_PRERELEASE.match(other) or not _PRERELEASE.match(version))
-    if sign in _ORDER:
-        return bool(_ORDER[sign](_release(version), _release(other)))
-    if sign == "~=":
-        return _meets(version, ">=", other) and _begins(version, numbers(other)[:-1])
-    is_same = _begins(version, numbers(other)) if other.endswith(".*") else _is_same(version, other)
-    return is_same != (sign == "!=")
-
-
-def _begins(version: str, start: tuple[int, ...]) -> bool:
-    return _release(version)[: len(start)] == start
-
-
-def _is_same(version: str, wanted: str) -> bool:
-    """Without a local tag, any build will do. AMD's ".lw" is not always in what a wheel installs."""
-
-    def parts(text: str) -> tuple[object, ...]:
-        public, _plus, local = re.sub("[-_]", ".", text.lower()).replace(".lw.", ".").partition("+")
-        return _release(public), public.lstrip("0123456789."), local if "+" in wanted else ""
-
-    return parts(version) == parts(wanted)
 
 
 @functools.cache
@@ -109,5 +76,5 @@ def _holds(node: Any, values: Mapping[str, str]) -> bool:
         return (left in right) == isinstance(node.ops[0], ast.In)
     sign = _SIGNS[type(node.ops[0])]
     if numbers(left) and numbers(right):
-        return _meets(left, sign, right)
+        return meets(left, sign, right)
     return sign in ("==", "!=") and (normalise(left) == normalise(right)) == (sign == "==")

@@ -9,16 +9,13 @@ import contextlib
 import fcntl
 import json
 import os
-import stat
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, Any
 
 from .._base.findings import warning
 from .._base.host import Host
-from .._observe.detect import jobs
-
-_LOCKS, _NAME = "/run/lock", "gfxlab-rocm.lock"
+from .._observe.detect import claims, jobs
 
 
 def claim(
@@ -63,7 +60,7 @@ def release(run: Mapping[str, Any]) -> dict[str, Any]:
 @contextlib.contextmanager
 def _locked(*, create: bool) -> Iterator[IO[str] | None]:
     """Any user may write the file, and it is never deleted: in a sticky folder only its maker could."""
-    path = os.path.join(_folder(), _NAME)
+    path = claims.path(Host())
     if create:
         umask = os.umask(0)
         with contextlib.suppress(FileExistsError):
@@ -77,17 +74,8 @@ def _locked(*, create: bool) -> Iterator[IO[str] | None]:
         yield stream
 
 
-def _folder() -> str:
-    """Choose by the folder's mode and not by who asks, since one run claims as root and releases as a user."""
-    return _LOCKS if os.path.isdir(_LOCKS) and os.stat(_LOCKS).st_mode & stat.S_IWOTH else "/tmp"
-
-
 def _holder(stream: IO[str] | None) -> dict[str, Any] | None:
-    with contextlib.suppress(ValueError, LookupError, TypeError):
-        stored = json.loads(stream.read(4096) if stream else "")
-        holder = {name: stored[name] for name in ("id", "who", "controller", "pid", "since", "until")}
-        return holder if holder["until"] > time.time() else None
-    return None
+    return claims.holder(stream.read(4096) if stream else "")
 
 
 def _write(stream: IO[str], text: str) -> None:

@@ -3,33 +3,41 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from .._base import processes
+from .._base.resource import Difference, Resource
 from .._base.workspace import workspace
 from .._observe.detect.images import ENGINE_TIMEOUT, is_absent
 
 
-def ensure_image(engine: str, name: str, *, timeout: float, check_mode: bool) -> dict[str, Any]:
-    if check_mode and _is_unused_podman(engine):
-        return _result(name, changed=True)
-    reachable = processes.run([engine, "version"], timeout=ENGINE_TIMEOUT)
-    processes.require(reachable, f"{engine} version", "Start the engine, and check that this user may use it.")
-    changed = is_absent(engine, name)
-    if changed and not check_mode:
+@dataclass(frozen=True)
+class Image(Resource):
+    engine: str
+    name: str
+    timeout: float = 0
+
+    def differences(self) -> list[Difference]:
+        is_missing = _is_unused_podman(self.engine) or is_absent(self._running(), self.name)
+        return [Difference("image", self.name, f"pull {self.name}", True)] if is_missing else []
+
+    def apply(self, found: Sequence[Difference]) -> None:
         with workspace() as scratch:
             env = {**os.environ, "TMPDIR": str(scratch)}
-            pulled = processes.run([engine, "pull", "--quiet", "--", name], timeout=timeout, env=env)
-        processes.require_download(pulled, f"{engine} pull {name}", "Check the name, the network and the free space.")
-    return _result(name, changed=changed)
+            pulled = processes.run([self._running(), "pull", "--quiet", "--", self.name], timeout=self.timeout, env=env)
+        remedy = "Check the name, the network and the free space."
+        processes.require_download(pulled, f"{self.engine} pull {self.name}", remedy)
+
+    def _running(self) -> str:
+        """Return the engine, or fail if it does not answer."""
+        answer = processes.run([self.engine, "version"], timeout=ENGINE_TIMEOUT)
+        processes.require(answer, f"{self.engine} version", "Start the engine, and check that this user may use it.")
+        return self.engine
 
 
 def _is_unused_podman(engine: str) -> bool:
     """Its first rootless command makes folders in the home, which check mode must not. It has no images yet."""
     traces = (Path.home() / name for name in (".config", ".local/share/containers"))
     return engine.endswith("podman") and os.geteuid() != 0 and not any(path.exists() for path in traces)
-
-
-def _result(name: str, *, changed: bool) -> dict[str, Any]:
-    return {"changed": changed, "diff": {"before": "" if changed else f"{name}\n", "after": f"{name}\n"}}

@@ -2,36 +2,62 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import json
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .._base import interop, processes
 from .._base.errors import UserError
 from .._base.host import Host
-from . import kernel_program, user_files
+from .._base.resource import Difference
+from . import kernel_program
+from .user_files import UserFile
 
 NAME = "[a-z0-9._-]+"
 _RUN_CELL = inspect.getsource(kernel_program)  # read on import: after a change of user, our files are out of reach
 _SECONDS = 600
 
 
-def ensure_kernel(python: str, name: str, title: str, cell: str, *, for_all: bool, check_mode: bool) -> dict[str, Any]:
-    """The kernel is tried before it is registered, so that one that is there has worked."""
-    if not re.fullmatch(NAME, name) or not name.strip("."):
-        raise UserError(f"{name!r} is not a valid kernel name. Use lowercase letters, digits, dots and dashes.")
-    if check_mode and interop.is_windows(python) and not os.path.exists(python):  # so it cannot be asked for the folder
-        return {"changed": True, "path": None, "output": None}
-    path = _jupyter_folder(python, for_all=for_all) / "kernels" / name / "kernel.json"
-    argv = [interop.path_for(python, Path(python)), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    text = json.dumps({"argv": argv, "display_name": title or name, "language": "python"}, indent=1) + "\n"
-    output = _try(python, text, cell) if user_files.read(path) != text and not check_mode else None
-    return {**user_files.write(path, text, check_mode=check_mode), "path": str(path), "output": output}
+@dataclass(frozen=True)
+class JupyterKernel(UserFile):
+    python: str
+    name: str
+    title: str | None
+    cell: str
+    for_all: bool
+
+    def file(self) -> Path:
+        if not re.fullmatch(NAME, self.name) or not self.name.strip("."):
+            advice = "Use lowercase letters, digits, dots and dashes."
+            raise UserError(f"{self.name!r} is not a valid kernel name.", advice)
+        return _jupyter_folder(self.python, for_all=self.for_all) / "kernels" / self.name / "kernel.json"
+
+    def changed(self, text: str) -> str:
+        argv = [interop.path_for(self.python, Path(self.python)), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return (
+            json.dumps({"argv": argv, "display_name": self.title or self.name, "language": "python"}, indent=1) + "\n"
+        )
+
+    def words(self) -> str:
+        return f"register the Jupyter kernel {self.name}"
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        if check_mode and interop.is_windows(self.python) and not os.path.exists(self.python):
+            return {"changed": True, "path": None, "output": None}  # that Python cannot be asked for the folder yet
+        return {"output": None, **super().ensure(check_mode=check_mode), "path": str(self.file())}
+
+    def apply(self, found: Sequence[Difference]) -> dict[str, Any]:
+        """Run a cell in the kernel, and only then register it. So one that is there has worked."""
+        return {"output": _try(self.python, self.changed(""), self.cell), **super().apply(found)}
 
 
+@functools.cache
 def _jupyter_folder(python: str, *, for_all: bool) -> Path:
     if not interop.is_windows(python):
         return (Path("/usr/local") if for_all else Path.home() / ".local") / "share/jupyter"

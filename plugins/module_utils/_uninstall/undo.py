@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import grp
 import os
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .._base import workspace
+from .._base import processes, workspace
 from .._base.owned import rule
 from .._env.cache import prune
 from .._formats import record_file
@@ -15,6 +19,8 @@ from .._formats.cache import FOLDER
 from .._formats.record_file import Record
 from .._observe.cache import size
 from .._record import files
+
+_SECONDS = 3600
 
 
 @dataclass
@@ -31,6 +37,32 @@ class Undo:
                 self.undone.append(f"our changes to {name}" if entry["original"] or entry["keys"] else name)
             if is_edited:
                 self.kept.append(f"{name}, which was edited after setup")
+
+    def leave_groups(self) -> None:
+        for user, group in self.record["members"]:
+            if user in (_members(group) or []):
+                self.undone.append(f"{user} in the group {group}")
+                self._command("gpasswd", "--delete", user, group)
+        for group in self.record["groups"]:
+            members = _members(group)
+            if members is not None and all([user, group] in self.record["members"] for user in members):
+                self.undone.append(f"the group {group}")
+                self._command("groupdel", group)
+
+    def reload(self) -> None:
+        """Make udev, systemd and the loader read their files again, if those are among the record's."""
+        names = " ".join(self.record["files"])
+        if "/udev/" in names and shutil.which("udevadm"):
+            processes.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
+            processes.run(["udevadm", "trigger", "--subsystem-match=kfd", "--subsystem-match=drm"], timeout=_SECONDS)
+        if "/systemd/" in names and os.path.isdir("/run/systemd/system"):
+            processes.run(["systemctl", "daemon-reload"], timeout=_SECONDS)
+        if "/ld.so.conf.d/" in names:
+            processes.run(["ldconfig"], timeout=_SECONDS)
+
+    def _command(self, *argv: str) -> None:
+        if not self.check_mode:
+            processes.require(processes.run(argv, timeout=_SECONDS), argv[0])
 
     def finish(self, path: Path, cache: Path) -> dict[str, Any]:
         """The record goes last, so that an interrupted uninstall can be run again."""
@@ -56,6 +88,29 @@ class Undo:
     def _result(self) -> dict[str, Any]:
         diff = {"before": "".join(f"{each}\n" for each in self.undone), "after": ""}
         return {"changed": True, "undone": self.undone, "kept": self.kept, "diff": diff}
+
+
+def undo_part(things: Sequence[str], *, system: bool, check_mode: bool) -> dict[str, Any]:
+    """Take back only these entries of a record. Each is the path of a file, or "USER in GROUP"."""
+    path, part = record_file.location(system=system), record_file.empty()
+    record = record_file.read(path)
+    part["files"] = {name: entry for name, entry in record["files"].items() if name in things}
+    part["members"] = [pair for pair in record["members"] if " in ".join(pair) in things]
+    part["folders"] = [each for each in record["folders"] if any(name.startswith(f"{each}/") for name in part["files"])]
+    if not (part["files"] or part["members"]):
+        return nothing()
+    run = Undo(part, check_mode)
+    run.leave_groups()
+    run.restore_files()
+    if system and not check_mode:
+        run.reload()
+    return run.finish_part(path)
+
+
+def _members(group: str) -> list[str] | None:
+    with contextlib.suppress(KeyError):
+        return grp.getgrnam(group).gr_mem
+    return None
 
 
 def nothing(*kept: str) -> dict[str, Any]:

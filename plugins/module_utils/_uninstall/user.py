@@ -12,8 +12,8 @@ from .._base.host import Host
 from .._base.owned import receipts, rule
 from .._base.workspace import USER_CACHE
 from .._env import application, installer, removal, unfinished
-from .._env.activation import ensure_variables
-from .._env.kit import ensure_kit
+from .._env.kit import Kit
+from .._env.variables import Variables
 from .._formats import record_file
 from .._observe.detect.images import is_absent
 from .._observe.env import versions
@@ -104,12 +104,12 @@ def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
     if not check_mode:
         removal.forget_requested(prefix)
     results = [
-        ensure_variables(prefix, {}, "", check_mode=check_mode),
-        ensure_kit(prefix, guarded=False, constraints=(), check=None, check_mode=check_mode),
+        Variables(prefix, {}, "").ensure(check_mode=check_mode),
+        Kit(prefix, guard=False).ensure(check_mode=check_mode),
     ]
     for compiled in [] if check_mode else (site_packages(prefix) or prefix).glob("__pycache__/_gfxlab_rocm_*"):
         rule.remove(compiled, rule.is_bytecode)
-    return application.remove_all(prefix, check_mode=check_mode) or any(result["changed"] for result in results)
+    return application.remove(prefix, None, check_mode=check_mode) or any(result["changed"] for result in results)
 
 
 def _conda(run: Undo, prefix: Path, gone: list[Path]) -> None:

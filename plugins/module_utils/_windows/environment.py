@@ -5,22 +5,24 @@ from __future__ import annotations
 import contextlib
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from .._base import interop, processes
 from .._base.errors import UserError
 from .._base.latest import download_release
+from .._base.resource import Difference, Resource
 from .._env import unfinished
-from .._env.activation import ensure_variables
 from .._env.installer import keep_receipts
+from .._env.variables import Variables
 from .._observe.env.contents import is_unfinished, windows_python
+
+_CREATE = Difference("create", "", "create the environment")
 
 
 @dataclass(frozen=True)
-class WindowsEnv:
+class WindowsEnv(Resource):
     path: Path
     python: str | None  # to make a venv from
     conda: str | None
@@ -30,16 +32,22 @@ class WindowsEnv:
     variables: Mapping[str, str | None]
     timeout: float
 
-    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        is_new = windows_python(self.path) is None or is_unfinished(self.path)
-        if is_new and not is_unfinished(self.path) and self.path.exists() and os.listdir(self.path):
+    def differences(self) -> list[Difference]:
+        if windows_python(self.path) and not is_unfinished(self.path):
+            return self._variables().differences()
+        if not is_unfinished(self.path) and self.path.exists() and os.listdir(self.path):
             raise UserError(f"{self.path} is not empty and is not a Windows environment. Choose another path.")
-        if is_new and not check_mode:
+        return [_CREATE]
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        if _CREATE in found:
             self._create()
-        variables = {name: None if value is None else str(value) for name, value in sorted(self.variables.items())}
-        result = ensure_variables(self.path, variables, check_mode=check_mode)
-        made = [{"before": "", "after": f"{self.path}\n"}] * is_new
-        return {"changed": is_new or result["changed"], "diff": [*made, *result["diff"]]}
+        self._variables().ensure(check_mode=False)
+
+    def _variables(self) -> Variables:
+        return Variables(
+            self.path, {name: each if each is None else str(each) for name, each in self.variables.items()}
+        )
 
     def _create(self) -> None:
         target = interop.for_windows(self.path)

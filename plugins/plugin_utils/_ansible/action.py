@@ -8,7 +8,7 @@ import socket
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ansible import constants, context
 from ansible.errors import AnsibleActionFail
@@ -19,7 +19,8 @@ from ...module_utils._base.errors import UserError
 from ...module_utils._base.versions import numbers
 from ...module_utils._formats.facts import Facts
 from ...module_utils._formats.inspection import Inspection
-from .._plan.model import as_json
+from .._plan import planner
+from .._plan.model import HostPlan, as_json
 from .._plan.steps import TaskOptions
 from .._report import replay
 from .._request.files import on_controller
@@ -34,6 +35,9 @@ _IMPLIED = "__rocm_implied"  # settings from the roles rocm_doctor and rocm_roll
 _COMMAND = "__rocm_command"  # the launcher sets it
 _SEEN = "_rocm_seen"  # a fact: the run that has gathered the others, and of which host
 _CURRENT_ENV = "__rocm_current_env"  # the one of rocm_envs that setup or repair is working on
+# These get all of a host's settings, so what the settings do not name is not wanted.
+_WHOLE = ("setup", "plan", "report", "windows")
+_WHOLE_ROLES = frozenset(f"gfxlab.rocm.rocm_{name}" for name in ("setup", "audit", "windows"))
 
 
 class RocmAction(ActionBase):
@@ -93,6 +97,9 @@ class RocmAction(ActionBase):
         is_guest = not _is_ours(self._task.get_play().get_path())
         request = parse(variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders)
         request = replace(request, is_in_turn=bool(self._templar.template(task_vars.get(_CURRENT_ENV))))
+        roles = {task_vars.get("ansible_role_name"), *task_vars.get("ansible_parent_role_names", ())}
+        playbook = "" if is_guest else Path(self._task.get_play().get_path()).stem
+        request = request if playbook in _WHOLE or roles & _WHOLE_ROLES else request.only_adding()
         is_skipped = "rocm_validate" in task_vars.get("ansible_skip_tags", ())
         return request.without_validation() if is_skipped else request, saved
 
@@ -110,6 +117,19 @@ class RocmAction(ActionBase):
         variables = {name: self._templar.template(task_vars[name]) if name in NAMES else None for name in names}
         current = self._templar.template(task_vars.get(_CURRENT_ENV))
         return {**variables, "rocm_env_name": current} if current else variables
+
+    def observed(self, request: Request, task_vars: dict[str, Any]) -> Facts:
+        return cast(Facts, self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]["rocm"])
+
+    def planned(self, facts: Facts, request: Request, task_vars: dict[str, Any]) -> tuple[Facts, HostPlan]:
+        """Plan. For its questions, ask the host in one call, add the answers to the facts, and plan again."""
+        plan = planner.plan(facts, request)
+        asked = {key: {"module": name, "options": given} for env in plan.envs for key, name, given in env.questions}
+        if not asked or plan.verdict == "skipped" or not facts["user"]["exists"]:
+            return facts, plan
+        answers = self.call("rocm_compare", {"questions": asked, "user": facts["user"]["name"]}, task_vars)["answers"]
+        facts = {**facts, "answers": {**facts.get("answers", {}), **answers}}
+        return facts, planner.plan(facts, request)
 
     def inspect(
         self, request: Request, task_vars: dict[str, Any], *, search: bool = False

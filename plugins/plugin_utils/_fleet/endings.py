@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils._base.findings import blockers
+from ...module_utils._base.findings import blockers, first_of
+from .turn import Turn
 
 _ORDER = ("failed", "held", "skipped", "changed", "unchanged")
 _AFTERMATH = ("rolled_back", "partly_done")
@@ -18,31 +19,26 @@ _WIDTH = 120
 @dataclass(frozen=True)
 class Ending:
     plan: Mapping[str, Any] = field(default_factory=dict)
-    run: Mapping[str, Any] = field(default_factory=dict)
+    turn: Turn = field(default_factory=Turn)
     diagnosis: Mapping[str, Any] = field(default_factory=dict)
-    is_changed: bool = False
     is_gone: bool = False  # Ansible has dropped it from the run
 
     def state(self) -> tuple[str, str]:
-        outcome, own = self.run.get("outcome"), self.run.get("findings", [])
+        outcome, own = self.turn.outcome, self.turn.findings
         if self.is_gone or outcome == "claimed":
             when = "during its turn, so its state is not known" if outcome else "before anything was changed"
             return "failed", f"It could not be reached or read {when}."
         if outcome == "failed":
-            cause = next((each["summary"] for each in (*self.diagnosis.get("findings", ()), *own)), "A step failed.")
-            return "failed", " ".join([cause, *(each["summary"] for each in own if each["id"] in _AFTERMATH)])
+            afterwards = (each["summary"] for each in own if each["id"] in _AFTERMATH)
+            return "failed", " ".join([self.turn.cause(self.diagnosis), *afterwards])
         if outcome in ("held", "busy"):
             return "held" if outcome == "held" else "skipped", " ".join(each["evidence"] for each in own)
         if self.plan["verdict"] == "blocked":
             return "failed", blockers(self.plan["findings"])[0]["summary"]
         if self.plan["verdict"] == "skipped":
             return "skipped", "It has no AMD GPU."
-        if outcome == "reboot":
-            return "changed" if self.is_changed else "unchanged", "It awaits a reboot, and is not validated yet."
-        first, *others = self.plan["actions"] or [""]
-        return (
-            ("changed", first + f" (and {len(others)} more)" * bool(others)) if self.is_changed else ("unchanged", "")
-        )
+        reason = "It awaits a reboot, and is not validated yet." if outcome == "reboot" else first_of(self.turn.changes)
+        return "changed" if self.turn.changes else "unchanged", reason
 
 
 def table(endings: Mapping[str, Ending], *, check_mode: bool) -> list[str]:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._base.errors import UserError
-from ...module_utils._base.findings import blocker, listed
+from ...module_utils._base.findings import listed
 
 # A canary speaks only for hosts that are given the same for these.
 _SHAPING = """
 variables visible_devices max_split_size_mb experimental_flash_attention pip_packages pip_requirements pip_adapt
-conda_packages lock apps python_version envs driver_dkms driver_version
+conda_packages lock apps python_version envs driver_dkms driver_version exact
 """.split()
 
 
@@ -74,25 +74,3 @@ def to_roll_back(seen: Mapping[str, Sequence[Mapping[str, Any]]], host: str) -> 
     last, own = max(each["run"] for each in there), [each for each in seen[host] if each["exists"]]
     reason = "The last setup has not changed this host, or the host has gone back already." if own else missing
     return {"envs": [each["item"]["name"] for each in own if each["run"] == last], "lines": [reason]}
-
-
-def failed_afterwards(message: str, run: Mapping[str, Any]) -> dict[str, Any]:
-    """The result of the run for a host on which the administrator's own task has failed after its turn."""
-    summary, remedy = "A task of rocm_tasks_after has failed.", "Check that the host is back in service."
-    finding = blocker("own_task_failed", summary, evidence=message[:300], remedy=remedy)
-    return {"outcome": "failed", "findings": [*run.get("findings", ()), finding]}
-
-
-def held_back(outcomes: Mapping[str, str]) -> dict[str, Any]:
-    """The result of the run for a host whose canaries have these outcomes. Empty if it may go ahead."""
-    words = {"busy": "was in use", "failed": "failed", "reboot": "awaits a reboot"}
-    others = [f"{name} {words.get(end, 'was not set up')}" for name, end in outcomes.items() if end != "done"]
-    if not others:
-        return {}
-    finding = blocker(
-        "canary_failed",
-        "This host was not changed, because its canary has not passed validation.",
-        evidence=f"{listed(others)}.",
-        remedy="Fix that and run again, or set rocm_canary=true for another host.",
-    )
-    return {"outcome": "held", "findings": [finding]}

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from ...module_utils._base.findings import Finding, blocker
+from ...module_utils._base.findings import Finding, blocker, first_of
 from ...module_utils._catalog.catalog import load
 from ...module_utils._probe.runner import FRAMEWORKS
 from .._doctor.installed import main_content
@@ -110,9 +110,7 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
         return "faulty", causes[0]
     busy = [each["evidence"] for each in findings if each["id"] == "host_busy"]
     if drift:
-        return "drifted", " ".join(
-            [f"Setup would {drift[0]}{f' (and {len(drift) - 1} more)' * (len(drift) > 1)}.", *busy]
-        )
+        return "drifted", " ".join([f"Setup would {first_of(drift)}.", *busy])
     notes = [*busy, *(each["summary"] for each in findings if each["severity"] != "info")]
     return "faulty" if causes else "ok", next(iter([*causes, *notes]), "")
 

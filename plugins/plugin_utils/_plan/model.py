@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from ...module_utils._base.findings import Finding, blockers, listed, ranked
@@ -16,8 +16,6 @@ from .steps import GuardStep, Steps, TaskOptions, UninstallStep
 
 T = TypeVar("T")
 Place = Literal["system", "home", "env"]
-# Kinds of action that take nothing from a program that is running.
-_ADDING = "packages app variable miopen_cache pin_guard check kernel share vscode shell folder file".split()
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,18 @@ class Action:
     env: str | None = None  # the planner fills it in for an action in an environment
     download_gb: float = field(default=0.0, compare=False)
     disk_gb: float = field(default=0.0, compare=False)
-    certain: bool = field(default=True, compare=False)  # false where only the module can tell if there is work
+    certain: bool = field(default=True, compare=False)  # false where the host has not been asked, as in a replay
     needs_root: bool = field(default=False, compare=False)
+    replaces: bool = field(default=True, compare=False)  # it may take something from a running program
+    role: str = field(default="", compare=False)  # the one that carries it out
+
+
+class Question(NamedTuple):
+    """A comparison that only the host can make. The facts keep its answer under the key."""
+
+    key: str
+    module: str
+    options: Mapping[str, Any]
 
 
 def as_root(kind: str, subject: str, text: str, **more: Any) -> Action:
@@ -66,7 +74,7 @@ class Blocked(Exception):
         self.finding = finding
 
 
-Note = Action | Finding | Stop
+Note = Action | Finding | Stop | Question
 Notes = Iterator[Note]
 Planning = Generator[Note, None, T]
 
@@ -80,12 +88,21 @@ def collect(planning: Planning[T]) -> tuple[T, list[Note]]:
             return end.value, notes
 
 
+def by_role(role: str, planning: Planning[T]) -> Planning[T]:
+    """Pass a planning function's notes on. Its actions are that role's, unless they have one."""
+    result, notes = collect(planning)
+    yield from (replace(note, role=note.role or role) if isinstance(note, Action) else note for note in notes)
+    return result
+
+
 def actions_in(notes: Iterable[Note]) -> list[Action]:
     return [note for note in notes if isinstance(note, Action)]
 
 
 def stops_in(notes: Iterable[Note]) -> list[Stop]:
-    return [note if isinstance(note, Stop) else Stop(note) for note in notes if not isinstance(note, Action)]
+    return [
+        note if isinstance(note, Stop) else Stop(note) for note in notes if not isinstance(note, (Action, Question))
+    ]
 
 
 @dataclass(frozen=True)
@@ -136,6 +153,7 @@ class EnvPlan:
     needs: Sequence[Need] = ()
     actions: Sequence[Action] = ()
     stops: Sequence[Stop] = ()
+    questions: Sequence[Question] = ()
 
     def public(self) -> dict[str, Any]:
         optional = ("windows_python", "image")
@@ -207,7 +225,7 @@ class HostPlan:
             "disk_gb": round(sum(action.disk_gb for action in actions), 1),
             "needs_root": bool(for_root),
             "root_steps": list(dict.fromkeys(for_root)),
-            "uninstalls_system": self.uninstall.system or bool(self.uninstall.files),
+            "uninstalls_system": self.uninstall.system or bool(self.uninstall.files or self.uninstall.wishes),
             "is_upgrade": first.steps.pytorch.is_upgrade,
             "replaces_rocm": is_ready and any(env.steps.runtime.remove for env in self.envs),
             "keeps": first.keeps if is_ready else "nothing",
@@ -222,12 +240,11 @@ class HostPlan:
 
 def only_adds(envs: Iterable[EnvPlan]) -> bool:
     """An idle Jupyter kernel is no obstacle then."""
-    actions = (action for env in envs for action in env.actions)
-    return all(action.kind in _ADDING and not (action.kind == "file" and action.certain) for action in actions)
+    return not any(action.replaces for env in envs for action in env.actions)
 
 
 def stopping(envs: Iterable[EnvPlan]) -> list[str]:
-    return [service.name for env in envs for service in env.steps.apps.services if service.state == "stopped"]
+    return [service.name for env in envs for service in env.steps.apps.stopping]
 
 
 def merged(by_env: Mapping[str, Sequence[Finding]]) -> list[Finding]:

@@ -65,6 +65,12 @@ def may_download(run_tags: Collection[str], skip_tags: Collection[str]) -> bool:
     return any(tag not in _OFFLINE for tag in _chosen(run_tags, skip_tags))
 
 
+def carried_out(plan: HostPlan, run_tags: Collection[str], skip_tags: Collection[str]) -> list[str]:
+    """Return the plan's actions in words, without those of the roles that the tags leave out."""
+    left_out = set(TAGS) - set(_chosen(run_tags, skip_tags))
+    return [plan.text_of(each) for each in plan.actions if f"rocm_{each.role.partition('/')[0]}" not in left_out]
+
+
 def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Collection[str]) -> dict[str, Any]:
     """The keys of the public plan that tags change. rocm_container and an upgrade validate by themselves."""
     chosen = _chosen(run_tags, skip_tags)

@@ -17,10 +17,10 @@ from .._request.request import EnvRequest, Request
 from .._request.settings import ROLES, Settings
 from . import ignored, space, uninstall
 from .context import Context
-from .env import cached, linux, windows
+from .env import cached, linux, roles, windows
 from .gpu import ways
 from .gpu.gpus import CPU_HINT
-from .model import EnvPlan, HostPlan, Note, Notes, Stop, actions_in, collect, only_adds, stopping, stops_in
+from .model import EnvPlan, HostPlan, Note, Notes, Question, Stop, actions_in, collect, only_adds, stopping, stops_in
 from .steps import GuardStep
 from .system import mirrors, neighbours, words
 
@@ -81,15 +81,11 @@ def _plan_env(ctx: Context, catalog_problems: Sequence[Finding]) -> EnvPlan:
     env, notes = collect(_SIDES[ctx.request.side](ctx))
     name = ctx.settings.env_name or os.path.basename((env.env.path if env.env else None) or ctx.facts["env"]["path"])
     problems = [Stop(each, ROLES) for each in (*ctx.request.problems.values(), *catalog_problems)]
-    actions = cached.sized(ctx, env, actions_in(notes))
+    actions = cached.sized(ctx, env, list(dict.fromkeys(actions_in(notes))))
     stops = stops_in([*problems, *notes, *ignored.check(ctx, env)])
-    return replace(
-        env,
-        name=name,
-        steps=replace(env.steps, validate=replace(env.steps.validate, name=name)),
-        actions=[replace(each, env=name) if each.place == "env" else each for each in actions],
-        stops=[each._replace(finding=words.with_own_remedy(ctx.facts, each.finding)) for each in stops],
-    )
+    stops = [each._replace(finding=words.with_own_remedy(ctx.facts, each.finding)) for each in stops]
+    env = replace(env, name=name, stops=stops, questions=[note for note in notes if isinstance(note, Question)])
+    return roles.derived(env, [replace(each, env=name) if each.place == "env" else each for each in actions])
 
 
 def _check_together(envs: Sequence[EnvPlan]) -> Notes:

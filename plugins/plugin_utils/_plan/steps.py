@@ -12,6 +12,7 @@ from typing import Any
 
 from ...module_utils._base.findings import Finding
 from ...module_utils._formats.facts import DeviceFacts
+from ...module_utils._uninstall.wishes import Wishes
 from .windows_step import WindowsStep
 
 Change = Mapping[str, Any]  # for the module rocm_record
@@ -83,6 +84,7 @@ class RepoStep:
 @dataclass(frozen=True, kw_only=True)
 class DriverStep:
     packages: Sequence[str] = ()
+    absent: Sequence[str] = ()
     exact: Mapping[str, Any] | None = None  # that option of system_packages
     source: RepoStep = RepoStep()
     build_for: Sequence[str] = ()  # kernels that lack the module
@@ -103,6 +105,7 @@ class RuntimeStep:
     installs: bool = False
     files: Sequence[File] = ()
     ldconfig: bool = False
+    wishes: Wishes | None = None
     record: Sequence[Change] = ()
 
     @property
@@ -121,8 +124,7 @@ class AccessStep:
     members: Sequence[Member] = ()
     groups: Sequence[str] = ()
     rule: File | None = None
-    wish: File | None = None  # says that this environment asks for the rule
-    unwanted: Sequence[str] = ()  # those two files, once it no longer does
+    wishes: Wishes | None = None
     restricted_devices: Sequence[DeviceFacts] = ()  # those that only their group may open
     record: Sequence[Change] = ()
 
@@ -237,6 +239,16 @@ class PipInstall:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Staying:
+    """All that the settings ask for, for the module env_surplus."""
+
+    requirements: Sequence[str]
+    conda_packages: Sequence[str]
+    apps: Sequence[str]
+    conda: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class PackagesStep:
     path: str = ""
     python: str = ""
@@ -245,10 +257,11 @@ class PackagesStep:
     pip: Sequence[PipInstall] = ()
     constraints: Sequence[str] = ()
     index_url: str | None = None
+    only: Staying | None = None  # set if our other packages are to go
 
     @property
     def wanted(self) -> bool:
-        return bool(self.system_packages or self.conda or self.pip)
+        return bool(self.system_packages or self.conda or self.pip or self.only)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,6 +292,7 @@ class AppsStep:
     system_packages: Sequence[str] = ()
     files: Sequence[AppFiles] = ()
     services: Sequence[Service] = ()
+    stopping: Sequence[Service] = ()  # those of them that go before the environment changes
     record: Sequence[Change] = ()
 
 
@@ -311,7 +325,7 @@ class Kernel:
 
 @dataclass(frozen=True, kw_only=True)
 class Sharing:
-    files: Mapping[str, str] = field(default_factory=dict)  # those that are missing
+    files: Mapping[str, str] = field(default_factory=dict)
     links: Mapping[str, str] = field(default_factory=dict)
     commands: Sequence[str] = ()  # with which a user gets into the environment
 
@@ -324,6 +338,7 @@ class ToolsStep:
     vscode: Sequence[str] = ()
     shell_files: Sequence[str] = ()
     shell_script: str = ""
+    unwanted: Sequence[str] = ()  # the files of a kernel and of shell blocks that are no longer asked for
     folders: Sequence[str] = ()
     record: Sequence[Change] = ()
 
@@ -375,6 +390,7 @@ class UninstallStep:
     system: bool
     services: Sequence[str]  # to stop first
     files: Sequence[str]  # theirs, where the system's record is not undone whole
+    wishes: Wishes | None  # likewise
     error: str | None
 
 

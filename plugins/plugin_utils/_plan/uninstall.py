@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 
 from ...module_utils._formats.facts import Facts
+from ...module_utils._formats.wish_file import LOADER
 from ...module_utils._observe.detect.files import UNITS
 from ...module_utils._observe.detect.windows import to_linux
+from ...module_utils._uninstall.wishes import Wishes
 from .._request.request import Request
 from .env.app_files import at_boot
 from .steps import UninstallStep
+from .system import wishes
 
 _CHOOSERS = ("env_name", "env_path", "windows_env_path")
 
@@ -28,7 +31,11 @@ def plan(facts: Facts, request: Request) -> UninstallStep:
     own = [each for each in facts.get("units", ()) if each["user"] == facts["user"]["name"]]
     by_name = [each for each in own if os.path.basename(each["env"]) == name and facts["env"]["kind"] == "absent"]
     services = [each["name"] for each in own if not named or each["env"] == path or each in by_name]
+    # The owner's own groups and the loader's file stay, so that removing one's own environment needs no root.
+    asked = wishes.noted(facts, path) if path else []
+    asked = [each for each in asked if each != LOADER and not each.startswith(f"{facts['user']['name']} in ")]
     return UninstallStep(
+        wishes=Wishes(path, (), asked) if path and asked else None,
         path=path,
         name=name,
         services=services if facts["services"] is not None else [],

@@ -59,5 +59,5 @@ class WindowsStep:
     keep_versions: int
     has_apps: bool
     has_packages: bool
-    has_kernel: bool
+    has_tools: bool
     record: Sequence[Mapping[str, Any]]

@@ -87,6 +87,10 @@ def anonymous(report: Mapping[str, Any], host_names: Iterable[str] = ()) -> Any:
         user["groups"] = [name for name in user["groups"] if name in _ORDINARY or name in names.scrub(groups)]
     for env in _envs(public["facts"]):
         env.pop("listing", None)  # the user's own packages
+        env.pop("layout", None)  # the checksum of a file that holds a name would confirm a guess at it
+    public["facts"].pop("answers", None)
+    for name in ("tools", "wishes"):
+        public["facts"]["record"].pop(name, None)
     (public["plan"] or {}).pop("remembered", None)
     # The checksum of a file that holds a name would confirm a guess at it.
     public["facts"]["files"] = {path: digest for path, digest in facts["files"].items() if path.startswith("/etc/")}

@@ -17,7 +17,7 @@ from ...module_utils._observe.detect.observe import DEFAULT_ENV_PATH, Query
 from ...module_utils._probe.runner import FRAMEWORKS
 from . import app_values, files
 from .problems import invalid, refused, to_store, unknown
-from .settings import NAMES, Settings, has_role_default
+from .settings import NAMES, SWITCHES, Settings, has_role_default
 from .spelling import COMMON_NAMES, is_unknown, misspelled, reordered, resembled
 from .values import MAPPING
 
@@ -27,7 +27,7 @@ PER_ENV = """
 version torch_build torch_source torch_version python_version framework env_type env_path env_clone env_guard lock
 pip_packages pip_requirements conda_packages visible_devices max_split_size_mb experimental_flash_attention variables
 tools_jupyter tools_vscode_folders tools_folders validate_enabled validate_deep upgrade pip_adapt apps apps_dir
-apps_listen apps_service keep_versions
+apps_listen apps_service keep_versions exact
 """.split()
 _FIRST_ONLY = ("rocm_tools_shell_files", "rocm_tools_vscode_folders")  # each can name only one environment
 _DEFAULT_FOLDERS = {"venv": "~/.venvs", "container": "~"}
@@ -50,6 +50,12 @@ class EnvRequest:
     origin: Mapping[str, Origin]  # by the setting's field; without those that have their default
     problems: Mapping[str, Finding]  # by variable. A setting that cannot be read keeps its default
     side: Side = "linux"
+    only_adds: bool = False  # a role is used alone, so the settings do not tell all that is wanted
+    turned_off: Collection[str] = ()  # the switches that were given as false
+
+    def ends(self, switch: str) -> bool:
+        """Tell whether what a switch has turned on is to go."""
+        return not getattr(self.settings, switch) and (switch in self.turned_off or not self.only_adds)
 
     def is_given(self, name: str) -> bool:
         return self.origin.get(name) in (Origin.SAVED, Origin.GIVEN, Origin.ROLE)
@@ -88,6 +94,9 @@ class Request:
 
     def on_windows(self) -> Request:
         return self.only(replace(self.envs[0], side="windows"))
+
+    def only_adding(self) -> Request:
+        return replace(self, envs=[replace(env, only_adds=True) for env in self.envs])
 
     def without_validation(self) -> Request:
         return replace(self, envs=[env.with_values(Origin.GIVEN, validate_enabled=False) for env in self.envs])
@@ -209,7 +218,7 @@ def _env(
     for name in (name for name in saved if name in problems):
         problems[name] = problems[name].copy()
         problems[name]["remedy"] += f" It is among the saved settings; ./run forget {name} drops it."
-    env = EnvRequest(Settings(**values), origin, problems)
+    env = EnvRequest(Settings(**values), origin, problems, turned_off=[n for n in SWITCHES if values.get(n) is False])
     return env.with_values(Origin.LOCK, **settings_of_lock(env.settings.lock)) if env.settings.lock else env
 
 

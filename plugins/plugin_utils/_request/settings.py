@@ -44,6 +44,8 @@ ROLES = tuple(
     "guard mirror repo driver runtime access wsl conda pytorch packages apps validate tools container "
     "rollback uninstall".split()
 )
+# A role used alone turns these off only if it is given false. So they are not among its defaults, which look the same.
+SWITCHES = ("access_everyone", "runtime_paths", "tools_jupyter", "apps_service")
 _STACK = "project repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch packages validate tools"
 _DOWNLOADING = "repo driver runtime conda pytorch packages apps container collect windows bootstrap"
@@ -106,6 +108,10 @@ class Settings:
     lock: Lock | None = setting(
         None, LOCK, "conda pytorch packages",
         "A file on the controller that freeze has written. The environment gets exactly those versions.")
+    exact: bool = setting(
+        False, BOOLEAN, "setup",
+        "Also remove the packages and applications that setup has installed and that the settings no longer ask for. "
+        "A rollback brings them back. What you have installed by hand stays.")
     env_guard: bool = setting(True, BOOLEAN, "pytorch", "Keep a later pip or uv pip from replacing the ROCm build.")
     framework: str = setting(
         "pytorch", one_of(*FRAMEWORKS), _ENV,

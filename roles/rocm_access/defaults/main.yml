@@ -7,9 +7,6 @@ rocm_access_users: []
 # Give the GPU to this group with a udev rule, in place of render. For users from a directory such as LDAP.
 rocm_access_udev_group:
 
-# Open the GPU to every user with a udev rule.
-rocm_access_everyone: false
-
 # When to add local users to video and render. auto does so where the device files need it, which in WSL they normally
 # do not.
 rocm_access_groups: auto

@@ -15,6 +15,14 @@
       changed_when: false
       when: __rocm_access_step.record | length > 0
 
+    - name: Note what this environment asks for, and take back the rest
+      gfxlab.rocm.system_wishes:
+        env: "{{ __rocm_access_step.wishes.env }}"
+        wanted: "{{ __rocm_access_step.wishes.wanted }}"
+        unwanted: "{{ __rocm_access_step.wishes.unwanted }}"
+      become: true
+      when: __rocm_access_step.wishes is not none
+
     - name: Give users the GPU's groups
       when: __rocm_access_step.members | length > 0
       become: true
@@ -40,5 +48,5 @@
       ansible.builtin.include_tasks: reconnect.yml
       when: __rocm_access_step.members | length > 0 and not (__rocm_access_step.is_controller or __rocm_access_step.dry_run)
 
-    - name: Give access to the GPU with udev, or take it back
+    - name: Give access to the GPU with udev
       ansible.builtin.import_tasks: udev.yml

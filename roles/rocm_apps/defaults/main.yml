@@ -7,6 +7,3 @@ rocm_apps_dir:
 
 # The address on which applications serve. They have no login, so 0.0.0.0 opens them to the whole network.
 rocm_apps_listen: 127.0.0.1
-
-# Run ComfyUI as a systemd service, from each boot on.
-rocm_apps_service: false

@@ -4,7 +4,7 @@ argument_specs:
   main:
     short_description: Install the applications' system packages, archives and start commands; rocm_packages adds
       the rest
-    options:
+    options: &id001
       rocm_apps:
         description: 'Applications to install and check: finetune, whisper, comfyui, llama_cpp, vllm, or your own
           rows of the catalog. See docs/guide/applications.md.'
@@ -41,38 +41,4 @@ argument_specs:
         type: str
   service:
     short_description: Start or stop their services
-    options:
-      rocm_apps:
-        description: 'Applications to install and check: finetune, whisper, comfyui, llama_cpp, vllm, or your own
-          rows of the catalog. See docs/guide/applications.md.'
-        type: list
-        elements: str
-        default: []
-      rocm_apps_dir:
-        description: Holds a folder for each application's models and output, which is never deleted. By default
-          ~/rocm-apps of the user who starts it.
-        type: str
-      rocm_apps_listen:
-        description: The address on which applications serve. They have no login, so 0.0.0.0 opens them to the whole
-          network.
-        type: str
-        default: 127.0.0.1
-      rocm_apps_service:
-        description: Run ComfyUI as a systemd service, from each boot on.
-        type: bool
-        default: false
-      rocm_proxy:
-        description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged
-          nor stored. By default the connecting user's https_proxy.
-        type: str
-      rocm_no_proxy:
-        description: Hosts and domains to reach without it. By default that user's no_proxy.
-        type: list
-        elements: str
-        default: []
-      rocm_ca_file:
-        description: A PEM file on the controller with certificates to trust for those downloads, beside the system's.
-        type: str
-      rocm_mirror_github:
-        description: The same for Miniforge, the WSL bridge, WSL's installer, ComfyUI and llama.cpp.
-        type: str
+    options: *id001

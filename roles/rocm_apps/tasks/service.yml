@@ -8,8 +8,7 @@
   become: true
   when: __rocm_apps_services | length > 0
   vars:
-    __rocm_apps_stopped: "{{ __rocm_apps_step.services | selectattr('state', 'eq', 'stopped') | list }}"
-    __rocm_apps_services: "{{ __rocm_apps_stopped if __rocm_apps_only_stops is defined else __rocm_apps_step.services }}"
+    __rocm_apps_services: "{{ __rocm_apps_step.stopping if __rocm_apps_only_stops is defined else __rocm_apps_step.services }}"
   block:
     - name: Record what is about to change
       gfxlab.rocm.rocm_record:

@@ -4,7 +4,6 @@
     changes: "{{ __rocm_container_step.record }}"
     user: "{{ __rocm_container_step.user }}"
   become: "{{ __rocm_container_step.become }}"
-  changed_when: false
   when: __rocm_container_step.record | length > 0
 
 - name: Pull the image

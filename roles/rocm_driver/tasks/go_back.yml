@@ -1,5 +1,5 @@
 ---
-- name: Keep the failure
+- name: Keep the failure, which one in the next step would overwrite
   ansible.builtin.set_fact:
     __rocm_driver_failure: "{{ ansible_failed_result.msg | default('The driver could not be installed.') }}"
 
@@ -18,7 +18,7 @@
       gfxlab.rocm.system_packages:
         name: "{{ __rocm_driver_earlier.packages }}"
         exact: "{{ __rocm_driver_earlier.exact or omit }}"
-        absent: "{{ __rocm_driver_earlier.packages | ternary([], ['amdgpu-dkms', 'amdgpu-dkms-firmware']) }}"
+        absent: "{{ __rocm_driver_earlier.absent }}"
         network: "{{ __rocm_driver_network }}"
         timeout: "{{ __rocm_driver_step.timeout }}"
       become: true

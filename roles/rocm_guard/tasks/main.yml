@@ -19,10 +19,10 @@
   delay: "{{ __rocm_guard_step.pause }}"
 
 - name: Tell the caller whether it may continue
-  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
-    rocm_run_result:
-      outcome: "{{ __rocm_guard_claim.claimed | ternary('claimed', 'busy') }}"
-      findings: "{{ __rocm_guard_claim.findings }}"
+  gfxlab.rocm.rocm_turn:
+    event: claimed
+    details: "{{ __rocm_guard_claim }}"
+  register: rocm_run_result # noqa: var-naming[no-role-prefix]
 
 - name: Show who is using the host
   ansible.builtin.debug:

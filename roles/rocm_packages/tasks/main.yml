@@ -59,3 +59,15 @@
       loop: "{{ __rocm_packages_step.pip }}"
       loop_control:
         label: "{{ item.dependencies | ternary('asked for', 'locked') }}"
+
+    - name: Remove what the settings no longer ask for
+      gfxlab.rocm.env_surplus:
+        python: "{{ __rocm_packages_step.python }}"
+        requirements: "{{ __rocm_packages_step.only.requirements }}"
+        conda_packages: "{{ __rocm_packages_step.only.conda_packages }}"
+        apps: "{{ __rocm_packages_step.only.apps }}"
+        conda: "{{ __rocm_packages_step.only.conda or omit }}"
+        user: "{{ __rocm_packages_step.user }}"
+        timeout: "{{ __rocm_packages_step.timeout }}"
+      become: "{{ __rocm_packages_step.become }}"
+      when: __rocm_packages_step.only is not none

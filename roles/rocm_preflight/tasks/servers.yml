@@ -9,9 +9,8 @@
     msg: "{{ __rocm_preflight_servers | gfxlab.rocm.describe('findings') | gfxlab.rocm.message }}"
   when: __rocm_preflight_servers.findings | length > 0
 
-- name: Save the reason for stopping
-  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
-    rocm_run_result:
-      outcome: failed
-      findings: "{{ __rocm_preflight_servers.findings }}"
-  when: __rocm_preflight_servers.blocked
+- name: Stop the turn if a server cannot be reached
+  gfxlab.rocm.rocm_turn:
+    event: asked_servers
+    details: "{{ __rocm_preflight_servers }}"
+  register: rocm_run_result # noqa: var-naming[no-role-prefix]

@@ -23,7 +23,6 @@
         changes: "{{ __rocm_pytorch_step.record }}"
         user: "{{ __rocm_pytorch_step.user }}"
       become: "{{ __rocm_pytorch_step.become }}"
-      changed_when: false
       when: __rocm_pytorch_step.record | length > 0
 
     - name: Remove pip's PyTorch

@@ -3,7 +3,7 @@
 argument_specs:
   main:
     short_description: Save the host report in rocm_report_dir
-    options:
+    options: &id001
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
           from where Ansible was started.
@@ -15,13 +15,4 @@ argument_specs:
         default: false
   summary:
     short_description: Show how the set-up ended
-    options:
-      rocm_report_dir:
-        description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
-          from where Ansible was started.
-        type: str
-      rocm_report_public:
-        description: Also write the report without names, addresses, serials and credentials, as public-report-<number>.json,
-          into rocm_report_dir or else the current folder.
-        type: bool
-        default: false
+    options: *id001

@@ -2,17 +2,6 @@
 - name: Make the plan
   gfxlab.rocm.rocm_plan:
     if_missing: true
-  when: rocm_run_result.outcome is not defined
 
-- name: Save the report on the controller
-  gfxlab.rocm.rocm_report:
-    validation: "{{ rocm_validate_result | default({}) }}"
-    validations: "{{ __rocm_validations | default([]) }}"
-    doctor: "{{ rocm_doctor_result | default({}) }}"
-    run: "{{ rocm_run_result | default({}) }}"
-  register: __rocm_report_saved
-
-- name: Show the path of the report to post
-  ansible.builtin.debug:
-    msg: Read {{ __rocm_report_saved.public_path }}, then attach it to an issue.
-  when: __rocm_report_saved.public_path is not none
+- name: Save the report
+  ansible.builtin.import_tasks: save.yml

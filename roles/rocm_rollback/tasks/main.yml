@@ -18,7 +18,7 @@
 
 - name: Choose those that the last run of all has changed
   gfxlab.rocm.rocm_rollout:
-    last_run: true
+    choose: rollback
   register: __rocm_rollback_chosen
 
 - name: Say that this host is left as it is

@@ -49,13 +49,14 @@
     msg: "{{ __rocm_rollback_switched.files }}"
   when: __rocm_rollback_switched.files | default([]) | length > 0
 
-- name: Note that there was nothing to undo
-  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
-    __rocm_not_done: "{{ __rocm_rollback_undone.lines | first }}"
-  when: not __rocm_rollback_is_done | bool
+- name: Note whether there was anything to undo
+  gfxlab.rocm.rocm_turn:
+    event: undid
+    details: "{{ __rocm_rollback_undone }}"
+  register: rocm_run_result # noqa: var-naming[no-role-prefix]
 
 - name: Keep it only if it passes validation
-  when: __rocm_rollback_is_done | bool
+  when: __rocm_rollback_undone.goes_back
   block:
     - name: Validate the environment
       ansible.builtin.include_tasks: validate.yml

@@ -4,9 +4,6 @@
 # Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.
 rocm_runtime_dev_tools: false
 
-# Set ROCM_PATH, PATH and the loader path for all users, where a system ROCm from AMD is installed.
-rocm_runtime_paths: false
-
 # The use cases for amdgpu-install on native Linux.
 rocm_runtime_usecases:
   - rocm

@@ -56,6 +56,14 @@
       become: true
       when: __rocm_runtime_step.receipt is not none and not __rocm_runtime_step.dry_run
 
+    - name: Note what this environment asks for, and take back the rest
+      gfxlab.rocm.system_wishes:
+        env: "{{ __rocm_runtime_step.wishes.env }}"
+        wanted: "{{ __rocm_runtime_step.wishes.wanted }}"
+        unwanted: "{{ __rocm_runtime_step.wishes.unwanted }}"
+      become: true
+      when: __rocm_runtime_step.wishes is not none
+
     - name: Write the path settings
       gfxlab.rocm.system_file:
         path: "{{ item.path }}"

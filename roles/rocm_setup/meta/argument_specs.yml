@@ -13,6 +13,11 @@ argument_specs:
         description: Several environments, each a name with its own settings. See docs/guide/environments.md.
         type: dict
         default: {}
+      rocm_exact:
+        description: Also remove the packages and applications that setup has installed and that the settings no
+          longer ask for. A rollback brings them back. What you have installed by hand stays.
+        type: bool
+        default: false
       rocm_check_servers:
         description: Before the first change, ask the servers that the plan needs, and stop if a download would
           fail.

@@ -59,15 +59,7 @@
   when: ansible_facts.rocm_plan.keeps != 'nothing'
 
 - name: Validate the environment
-  ansible.builtin.include_role:
-    name: gfxlab.rocm.rocm_validate
-    rolespec_validate: false
-  when: "'rocm_validate' in __rocm_setup_roles"
-
-- name: Keep the result for the report
-  ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (rocm_report reads it)
-    __rocm_validations: "{{ __rocm_validations | default([]) + [rocm_validate_result | default({}) | combine({'item': {'name': __rocm_current_env}})] }}"
-  when: __rocm_current_env is defined
+  ansible.builtin.import_tasks: validate.yml
 
 - name: Start or stop the applications' services
   ansible.builtin.include_role:
@@ -83,9 +75,9 @@
   when: "'rocm_tools' in __rocm_setup_roles"
 
 - name: Note that a later failure is not this environment's
-  ansible.builtin.set_fact:
-    __rocm_setup_begun: "{{ __rocm_setup_begun | reject('eq', ansible_facts.rocm_plan.env.path) | list }}"
-  when: __rocm_current_env is defined
+  gfxlab.rocm.rocm_turn:
+    event: passed
+  register: rocm_run_result # noqa: var-naming[no-role-prefix]
 
 - name: Show the summary
   ansible.builtin.include_role:

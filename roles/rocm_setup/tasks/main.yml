@@ -23,27 +23,17 @@
       when: rocm_run_result.outcome == 'claimed' and ansible_facts.rocm_plan.actions | length > 0
 
     - name: Apply the plan
-      ansible.builtin.include_tasks:
-        file: "{{ ansible_facts.rocm_plan.is_preview | default(false) | ternary('preview.yml', 'each_env.yml') }}"
-        apply:
-          notify: Note that the host has changed
+      ansible.builtin.include_tasks: each_env.yml
       when: rocm_run_result.outcome == 'claimed'
   rescue:
-    - name: Save the failure
-      ansible.builtin.set_fact: # noqa: var-naming[no-role-prefix] (the result of the whole run)
-        rocm_run_result: {outcome: failed}
-        __rocm_setup_was_invalid: "{{ ansible_failed_task.action == 'gfxlab.rocm.hip_validate' }}"
-
     - name: Explain the failure
-      ansible.builtin.include_role:
-        name: gfxlab.rocm.rocm_doctor
-        tasks_from: explain
+      ansible.builtin.import_tasks: failed.yml
 
     - name: Go back to the state before
-      when: __rocm_setup_begun | default([]) | length > 0 and not __rocm_guard_plan.step.dry_run
       block:
         - name: Undo and validate
           ansible.builtin.include_tasks: go_back.yml
+          when: rocm_run_result.open_envs | length > 0
       rescue:
         - name: Say that the host has not gone back
           ansible.builtin.debug:

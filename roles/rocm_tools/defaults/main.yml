@@ -1,9 +1,6 @@
 ---
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 
-# Install ipykernel, run a cell through it, and register the kernel under the environment's name.
-rocm_tools_jupyter: false
-
 # Project folders on the host whose .vscode/settings.json is to name the interpreter.
 rocm_tools_vscode_folders: []
 

@@ -23,6 +23,12 @@
           changed_when: false
           when: __rocm_tools_step.record | length > 0
 
+        - name: Take back the kernel and the shell blocks that are no longer asked for
+          gfxlab.rocm.rocm_uninstall:
+            files: "{{ __rocm_tools_step.unwanted }}"
+            user: "{{ __rocm_tools_step.user }}"
+          when: __rocm_tools_step.unwanted | length > 0
+
         - name: Create the folders # noqa: risky-file-permissions (one that exists keeps its mode)
           ansible.builtin.file:
             path: "{{ item }}"

@@ -14,6 +14,14 @@
   become: "{{ __rocm_uninstall_step.become }}"
   register: __rocm_uninstall_user
 
+- name: Take back what only this environment has asked for
+  gfxlab.rocm.system_wishes:
+    env: "{{ __rocm_uninstall_step.wishes.env }}"
+    wanted: "{{ __rocm_uninstall_step.wishes.wanted }}"
+    unwanted: "{{ __rocm_uninstall_step.wishes.unwanted }}"
+  become: true
+  when: __rocm_uninstall_step.wishes is not none
+
 - name: Undo the changes to the system
   gfxlab.rocm.rocm_uninstall:
     system: true

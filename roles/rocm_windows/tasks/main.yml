@@ -49,7 +49,7 @@
     - name: Connect Jupyter
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_tools
-      when: __rocm_windows_step.has_kernel
+      when: __rocm_windows_step.has_tools
 
     - name: Show the summary
       ansible.builtin.include_role:

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..._base.owned import rule
+from ..._base.resource import Difference
 from ..._formats.bundle import Bundle
 from ..._observe.env.contents import INCOMPLETE_MARK, installed, prefix_of
 from ..edits import installing
 
+INTERRUPTED = Difference("interrupted", "pip", "finish an install that was interrupted", True)
 _WHEEL_METADATA = "METADATA WHEEL RECORD* LICEN* entry_points.txt top_level.txt licenses/**/* sboms/*".split()
 
 
@@ -45,7 +47,9 @@ class Installer(ABC):
         """Each is a requirement, or the URL or the path of a wheel."""
 
     @abstractmethod
-    def install_lines(self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool) -> None:
+    def install_lines(
+        self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool, reinstall: bool = False
+    ) -> None:
         """The lines of a requirements file, which may hold options."""
 
     @abstractmethod
@@ -59,13 +63,13 @@ class Installer(ABC):
     def changing(self, names: Collection[str] | None = None) -> Iterator[None]:
         """Around a change to these packages, or to any: edits are saved, and the next run notices an interruption."""
         prefix = prefix_of(self.python)
-        _forget_half_installed(prefix)
+        forget_half_installed(prefix)
         _mark(prefix).touch()
         try:
             with installing(prefix, names):
                 yield
         finally:
-            _forget_half_installed(prefix)
+            forget_half_installed(prefix)
 
 
 def was_interrupted(prefix: Path) -> bool:
@@ -76,7 +80,7 @@ def _mark(prefix: Path) -> Path:
     return prefix / f"pip{INCOMPLETE_MARK}"
 
 
-def _forget_half_installed(prefix: Path) -> None:
+def forget_half_installed(prefix: Path) -> None:
     """A wheel that was being unpacked can look installed. The file INSTALLER is written only once it is complete."""
     if not was_interrupted(prefix):
         return

@@ -28,9 +28,11 @@ class Cached(Pip):
         if not self._through_cache(Wanted(wanted, (), prereleases, reinstall, dependencies, is_exact=not prereleases)):
             self._plain().install(wanted, prereleases=prereleases, reinstall=reinstall, dependencies=dependencies)
 
-    def install_lines(self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool) -> None:
-        if not self._through_cache(Wanted(lines, constraints, dependencies=dependencies)):
-            self._plain().install_lines(lines, constraints, dependencies=dependencies)
+    def install_lines(
+        self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool, reinstall: bool = False
+    ) -> None:
+        if not self._through_cache(Wanted(lines, constraints, reinstall=reinstall, dependencies=dependencies)):
+            self._plain().install_lines(lines, constraints, dependencies=dependencies, reinstall=reinstall)
 
     def _plain(self, source: Source | None = None) -> Pip:
         return Pip(self.python, self.scratch, self.timeout, source or self.source, self.compile)

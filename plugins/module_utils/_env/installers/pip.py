@@ -42,13 +42,15 @@ class Pip(Installer):
         if self.source.locked:
             rule.notices.append("pip has installed these packages, so the lock's checksums were not checked.")
 
-    def install_lines(self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool) -> None:
+    def install_lines(
+        self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool, reinstall: bool = False
+    ) -> None:
         files = {"requirement": lines, "constraint": constraints}
         with interop.scratch_for(self.python, self.scratch) as folder:
             for name, content in files.items():
                 (folder / name).write_text("".join(f"{line}\n" for line in content), "utf-8")
             options = [f"--{name}={interop.path_for(self.python, folder / name)}" for name in files]
-            self.install(options, dependencies=dependencies)
+            self.install(options, dependencies=dependencies, reinstall=reinstall)
 
     def uninstall(self, names: Sequence[str]) -> None:
         with self.changing(names):

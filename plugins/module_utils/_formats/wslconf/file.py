@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..._base import fileio
 from ..._base.errors import UserError
+from ..._base.findings import listed
+from ..._base.resource import Difference, Resource
 from .editor import edit, effective
 from .grammar import parse
 from .keys import TEXT, WSL_CONF, WSLCONFIG, Request, requests
@@ -116,19 +118,31 @@ def merge_file(
         raise UserError(f"{path} {error}") from None
 
 
-def apply(
-    path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, backup: bool, check_mode: bool
-) -> dict[str, Any]:
-    before, after, warnings = merge_file(path, settings, defaults)
-    changed = after != before
-    result = {
-        "changed": changed,
-        "restart_required": changed,
-        "warnings": [f"{path} {warning}" for warning in warnings],
-        "diff": fileio.diff(path, before.text, after.text),
-    }
-    if changed and not check_mode:
-        if backup and path.exists():
-            result["backup_file"] = str(fileio.back_up(path))
-        fileio.replace(path, after.encode())
-    return result
+@dataclass(frozen=True)
+class WslConfig(Resource):
+    path: Path
+    settings: Mapping[str, Any]
+    defaults: Mapping[str, Any]
+    backup: bool = True
+
+    def differences(self) -> list[Difference]:
+        before, after, _warnings = merge_file(self.path, self.settings, self.defaults)
+        old, new = effective(before.text), effective(after.text)
+        wanted = (key for each in (self.settings, self.defaults) for keys in each.values() for key in keys)
+        changing = {name.rpartition(".")[2] for name in {*old, *new} if old.get(name) != new.get(name)}
+        keys = listed(dict.fromkeys(key for key in wanted if key.lower() in changing)) or "its keys"
+        return [] if after == before else [Difference("wsl", str(self.path), f"set {keys} in {self.path}")]
+
+    def diff(self) -> dict[str, str]:
+        before, after, _warnings = merge_file(self.path, self.settings, self.defaults)
+        return fileio.diff(self.path, before.text, after.text)
+
+    def apply(self, found: Sequence[Difference]) -> dict[str, Any]:
+        result = {"backup_file": str(fileio.back_up(self.path))} if self.backup and self.path.exists() else {}
+        fileio.replace(self.path, merge_file(self.path, self.settings, self.defaults)[1].encode())
+        return result
+
+    def ensure(self, *, check_mode: bool) -> dict[str, Any]:
+        warnings = [f"{self.path} {each}" for each in merge_file(self.path, self.settings, self.defaults)[2]]
+        result = super().ensure(check_mode=check_mode)
+        return {**result, "restart_required": result["changed"], "warnings": warnings}

@@ -9,6 +9,7 @@ import stat
 
 from ..._base.host import Host
 from ..._formats.facts import DeviceFacts, GroupFacts, UserFacts
+from ..._formats.record_file import USER_RECORD
 
 
 def user(host: Host, name: str | None) -> UserFacts:
@@ -29,12 +30,13 @@ def user(host: Host, name: str | None) -> UserFacts:
             login_is_stale=False,
         )
     gids = set(os.getgrouplist(account.pw_name, account.pw_gid))
+    home, record = account.pw_dir, f"{account.pw_dir}/{USER_RECORD}"
     is_current = account.pw_uid == os.geteuid() and caller in (None, account.pw_name)
     return UserFacts(
         name=account.pw_name,
         exists=True,
         home=account.pw_dir,
-        home_readable=os.access(host.path(account.pw_dir), os.R_OK | os.X_OK) or not host.exists(account.pw_dir),
+        home_readable=all(os.access(host.path(path), os.R_OK) or not host.may_exist(path) for path in (home, record)),
         is_local=_is_listed(host, "/etc/passwd", account.pw_name),
         groups=sorted(map(_group_name, gids)),
         is_current=is_current,

@@ -16,7 +16,7 @@ from ..._formats.lock import Lock
 from ..._formats.paths import for_owner
 from .. import cache
 from ..env.freeze import freeze
-from . import access, apt, dnf, driver, files, jobs, native, platform, python, rocminfo, selinux, windows, wsl
+from . import access, apt, claims, dnf, driver, files, jobs, native, platform, python, rocminfo, selinux, windows, wsl
 
 DEFAULT_ENV_PATH = "~/.conda/envs/rocm-pytorch"
 _VARIABLES = ("HSA_", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
@@ -84,10 +84,10 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
     kernel = platform.kernel_release(host)
     other_envs = [_other_env(host, path, account) for path in query.other_env_paths]
     prefixes = [prefix, *(each["env"]["path"] for each in other_envs)]
-    record = files.records(host, account["home"])
+    record = files.records(host, account["home"], prefixes)
     profile = os.path.dirname(in_wsl["config_path"] or "") if in_wsl else None
     packages = {*query.system_packages, *(name for row in catalog.apps.values() for name in row.system_packages)}
-    rpms = dnf.observe(host, packages)
+    rpms, env = dnf.observe(host, packages), python.environment(host, prefix)
     return Facts(
         platform=kind,
         wsl_kernel=wsl_kernel,
@@ -108,11 +108,12 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         group=access.group(host, query.group),
         container_engines={name: path for name in ("docker", "podman") if (path := host.which(name))},
         conda=conda,
-        env=python.environment(host, prefix),
-        versions=python.env_versions(host, prefix),
+        env=env,
+        versions=python.env_versions(host, env),
         other_envs=other_envs,
         locks=[LockFacts(asked=path, lock=_lock(host, for_owner(path, account))) for path in query.lock_paths],
         jobs=jobs.observe(host, prefixes),
+        is_claimed=claims.is_held(host),
         record=record,
         system_python=python.system_python(host),
         services=files.services(host),
@@ -126,7 +127,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         dnf=rpms,
         selinux=selinux.observe(host),
         variables={name: value for name, value in host.environ.items() if name.startswith(_VARIABLES)},
-        files=files.digests(host, prefix),
+        files=files.digests(host, prefixes),
         sharing=files.for_sharing(host, prefixes) if query.shared else None,
         query=asdict(query),
     )
@@ -134,8 +135,8 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
 
 def _other_env(host: Host, asked: str, owner: UserFacts) -> OtherEnvFacts:
     path = for_owner(asked, owner)
-    env, versions = python.environment(host, path), python.env_versions(host, path)
-    return OtherEnvFacts(asked=asked, env=env, versions=versions, disk=disk(host, path))
+    env = python.environment(host, path)
+    return OtherEnvFacts(asked=asked, env=env, versions=python.env_versions(host, env), disk=disk(host, path))
 
 
 def _lock(host: Host, path: str) -> Lock | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from pathlib import Path
 
 from ..._base.host import Host
 from ..._formats import undo
@@ -56,7 +57,7 @@ def environment(host: Host, path: str) -> EnvFacts:
         kind = "other" if host.list(path) or os.path.isfile(prefix) else "absent"
     site = site_packages(prefix)
     installed = distributions(site) if site else {}
-    return EnvFacts(
+    env = EnvFacts(
         path=path,
         kind=kind,
         python_version=python_version(prefix),
@@ -69,14 +70,27 @@ def environment(host: Host, path: str) -> EnvFacts:
         is_changing=undo.is_open(prefix),
         image=entering.image_of(host.read(f"{path}/run")) if kind == "other" else "",
     )
+    return {**env, "layout": kit.layout(prefix)} if site else env
 
 
-def env_versions(host: Host, path: str) -> VersionFacts | None:
+def with_kit(prefix: Path) -> EnvFacts:
+    """Return only those facts of an environment that our own files in it are compared with."""
+    env: EnvFacts = {**absent_env(str(prefix)), "python_version": python_version(prefix), "kit": kit.observe(prefix)}
+    return {**env, "layout": kit.layout(prefix), "listing": listing.observe(prefix)}
+
+
+def env_versions(host: Host, env: EnvFacts) -> VersionFacts | None:
+    path = env["path"]
     link = host.path(path)
     if os.path.lexists(link) and versions.current(link) is None:
         return None
-    envs = {name: environment(host, f"{path}{versions.SUFFIX}/{name}") for name in versions.numbers(link)}
-    current = versions.current(link)
+    current, folders = versions.current(link), {n: f"{path}{versions.SUFFIX}/{n}" for n in versions.numbers(link)}
+    envs: dict[str, EnvFacts] = {
+        number: {**env, "path": folder}
+        if number == current and not is_unfinished(host.path(folder))
+        else environment(host, folder)
+        for number, folder in folders.items()
+    }
     return VersionFacts(current=current if current in envs else None, previous=versions.previous(link), envs=envs)
 
 

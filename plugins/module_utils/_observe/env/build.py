@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,9 +10,10 @@ from pathlib import Path
 from ..._formats import parts, requirements
 from ..._formats.facts import Unmet
 from ..._formats.requirements import Requirement
-from .contents import installed, python_version, windows_python
+from .contents import absent_files, installed, python_version, windows_python
 
 SHARED_FILE = "_rocm_sdk_libraries/__init__.py"  # empty; every rocm-sdk-device-* owns it, and takes it along
+_MAY_BE_GONE = re.compile(r"^/|\.dist-info/|^torch/lib/libhsa-runtime64")  # a fix-up removes the last
 Root = tuple[str, str]  # a package, and one of its extras or ""
 
 
@@ -23,8 +23,8 @@ class Build:
     def __init__(self, prefix: Path) -> None:
         self.prefix, self.known = prefix, installed(prefix)
         self.versions = {name: each.version for name, each in self.known.items()}
-        is_windows = windows_python(prefix) is not None
-        self._platform = requirements.platform_of(python_version(prefix) or "", is_windows=is_windows)
+        self._is_windows = windows_python(prefix) is not None
+        self._platform = requirements.platform_of(python_version(prefix) or "", is_windows=self._is_windows)
         self._lines = functools.cache(self._read)
         self._direct = functools.cache(self._select)
 
@@ -62,17 +62,34 @@ class Build:
                     found.setdefault((need.name, extra), unmet)
         return list(found.values())
 
-    def lost(self, name: str) -> dict[str, bool]:
-        """The files that are gone, and whether each was empty. pip deletes a shared file with the first of its owners.
+    def extras(self, name: str) -> list[str]:
+        markers = " ".join(each.marker for each in self._lines(name))
+        return sorted(set(re.findall(r"extra *== *['\"]([\w.-]+)", markers)))
 
-        Of a pack all count. Of the rest, which fix-ups change, only those that make a folder a package.
+    def may_need(self, roots: Iterable[Root]) -> set[str]:
+        """Return their names, and those of all that they ask for on any platform."""
+        queue, seen = list(roots), set()
+        while queue:
+            if (root := queue.pop()) not in seen:
+                seen.add(root)
+                for each in self._lines(root[0]):
+                    if "extra" not in each.marker or each.applies(self._platform, root[1], if_unsure=True):
+                        queue += [(each.name, extra) for extra in ("", *each.extras)]
+        return {name for name, _extra in seen}
+
+    def is_from_pip(self, name: str) -> bool:
+        return _text(self.known[name].folder / "INSTALLER").strip() != "conda"
+
+    def lost(self, name: str) -> dict[str, bool]:
+        """Return a package's files that are gone, and whether each was empty.
+
+        A Windows drive is slow to read, so there only packs of kernels are checked whole.
         """
-        folder, is_pack = self.known[name].folder, parts.kernels_in(name)
-        form = r'[^,"\0\n]+' if is_pack else r"\w+/__init__\.py"
-        rows = re.findall(rf"^({form}),[^,\n]*,([0-9]*)$", _text(folder / "RECORD"), re.MULTILINE)
-        sizes = {path: size for path, size in rows if not re.search(r"^/|\.\./|\.pyc$|\.dist-info/", path)}
-        listing = functools.cache(lambda path: _names(folder.parent / path))  # a Windows drive is slow to ask
-        gone = (path for path in sizes if os.path.basename(path) not in listing(os.path.dirname(path)))
+        folder = self.known[name].folder
+        form = r"\w+/__init__\.py" if self._is_windows and not parts.kernels_in(name) else r'[^,"\0\n]+'
+        record = _text(folder / "RECORD") if self.is_from_pip(name) else ""
+        sizes = dict(re.findall(rf"^({form})(?<!\.pyc),[^,\n]*,([0-9]*)$", record, re.MULTILINE))
+        gone = (path for path in absent_files(folder.parent, sizes) if not _MAY_BE_GONE.search(path))
         return {path: sizes[path] == "0" or path == SHARED_FILE for path in gone}
 
     def damaged(self, roots: Iterable[Root]) -> Iterator[tuple[str, dict[str, bool]]]:
@@ -96,13 +113,6 @@ class Build:
     def _select(self, root: Root) -> list[Requirement]:
         lines = [each for each in self._lines(root[0]) if each.applies(self._platform, root[1])]
         return [each for each in lines if not (root[1] and each.applies(self._platform, ""))]
-
-
-def _names(folder: Path) -> set[str]:
-    try:
-        return set(os.listdir(folder))
-    except OSError:
-        return set()
 
 
 def _text(path: Path) -> str:

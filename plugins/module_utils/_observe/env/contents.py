@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -104,6 +105,16 @@ def distributions(site: Path) -> dict[str, Distribution]:
 def installed(prefix: Path) -> dict[str, Distribution]:
     site = site_packages(prefix)
     return distributions(site) if site else {}
+
+
+def versions_in(prefix: Path) -> dict[str, str]:
+    return {name: each.version for name, each in installed(prefix).items()}
+
+
+def absent_files(root: Path, names: Iterable[str]) -> list[str]:
+    """Return those of the files under ``root`` that are gone. Each folder is read once, which is faster than stat."""
+    listing = functools.cache(lambda folder: set(_names(root / folder)))
+    return [name for name in names if (parts := name.rpartition("/"))[2] not in listing(parts[0])]
 
 
 def conda_builds(prefix: Path) -> dict[str, str]:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..._formats import parts
 from ..._formats.facts import Health, Lost, Pack, Unmet
 from ..._formats.pins import Pin
-from . import packs
+from . import fixups, packs
 from .build import Build
+from .contents import INCOMPLETE_MARK
 
 _SHOWN = 3
+_OUR_BUILDS = re.compile(r"\+(.*rocm|cpu$|cu118$)")  # the last is for ZLUDA
 
 
 HEALTHY = Health(unmet=[], lost=[], packs=[])
@@ -20,12 +24,16 @@ HEALTHY = Health(unmet=[], lost=[], packs=[])
 def observe(prefix: Path) -> Health:
     """Of the extras, only those count for which the environment has a pack."""
     build = Build(prefix)
-    if not parts.is_rocm_build(build.versions.get("torch", "")) and "rocm" not in build.owners:
-        return Health(unmet=[], lost=[], packs=packs.survey(build))
+    is_interrupted = os.path.exists(prefix / f"pip{INCOMPLETE_MARK}")
+    found = Health(
+        unmet=[], lost=[], packs=packs.survey(build), fixups=fixups.due(prefix), is_interrupted=is_interrupted
+    )
+    if not _OUR_BUILDS.search(build.versions.get("torch", "")) and "rocm" not in build.owners:
+        return found
     extras = sorted({f"device-{kernels}" for name in build.known if (kernels := parts.kernels_in(name))})
     roots = [(owner, extra) for extra in ("", "libraries", *extras) for owner in build.owners]
     lost = [Lost(name=name, files=list(files)[:_SHOWN]) for name, files in build.damaged(roots)]
-    return Health(unmet=build.unmet(roots), lost=lost, packs=packs.survey(build))
+    return {**found, "unmet": build.unmet(roots), "lost": lost}
 
 
 def extras_of(pins: Sequence[Pin]) -> set[str]:

@@ -4,18 +4,39 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import glob
+import hashlib
 import json
 import os
 import re
-from pathlib import Path
+import shlex
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from ..._base import interop
 from ..._base.errors import UserError, is_secret
-from ..._base.owned.receipts import OWN_FOLDER, RECEIPTS, Receipts
-from ..._formats.facts import KitFacts
-from .contents import read_text, site_packages
+from ..._base.host import Host
+from ..._base.owned import rule
+from ..._base.owned.receipts import OWN_FOLDER, Receipts
+from ..._formats.facts import KitFacts, Layout
+from . import zluda_files
+from .contents import read_text, site_packages, windows_python
 
 _KIT = re.compile(rf"activate\.d/|/_gfxlab_rocm_|/rocm-(check|venv)|{OWN_FOLDER}/(check/|constraints)")
+_PLACES = (
+    *("etc/conda/*activate.d/gfxlab-*", "lib/python3*/site-packages/_gfxlab_*", "Lib/site-packages/_gfxlab_*"),
+    *(
+        "bin/rocm-*",
+        "Scripts/rocm-*",
+        f"{OWN_FOLDER}/check/**/*.py",
+        f"{OWN_FOLDER}/check/*.json",
+        f"{OWN_FOLDER}/*.txt",
+    ),
+)
+ENTER, LEAVE = "etc/conda/activate.d", "etc/conda/deactivate.d"
+SCRIPTS = ("gfxlab-rocm-cache.sh", "gfxlab-rocm-guard.sh", "gfxlab-rocm.sh")
+HOOK_MARK = "  # gfxlab.rocm\n"
 
 
 def hook_arguments(prefix: Path, hook: str) -> tuple[Any, ...]:
@@ -45,13 +66,46 @@ def observe(prefix: Path) -> KitFacts:
         guard=bool(hook_arguments(prefix, "guard")),
         check=check[1] if check else "0.1.0" * os.path.exists(prefix / "bin/rocm-check"),
         expected=expected,
-        altered=_altered(prefix),
     )
 
 
-def _altered(prefix: Path) -> list[str]:
+def layout(prefix: Path) -> Layout:
+    prefix = Path(os.path.realpath(prefix))
+    site, python = site_packages(prefix), windows_python(prefix)
+    on_windows = python and interop.windows_path(prefix, interop.drives(Host()))
+    activate, is_venv = read_text(prefix / "bin/activate"), not python and os.path.exists(prefix / "pyvenv.cfg")
+    return Layout(
+        prefix=str(prefix),
+        site=str(site.relative_to(prefix)) if site else "",
+        windows_python=str(python.relative_to(prefix)) if python else "",
+        url=(PureWindowsPath(on_windows) if on_windows else prefix).as_uri(),
+        has_zluda=os.path.isdir(prefix / zluda_files.FOLDER),
+        hooked=[name for name in SCRIPTS if hook_line(prefix / ENTER / name) in activate] if is_venv else None,
+        files="\n".join(_files(prefix)),
+    )
+
+
+def hook_line(script: Path) -> str:
+    """Return the line with which a venv's bin/activate calls one of our scripts."""
+    return f". {shlex.quote(str(script))}{HOOK_MARK}"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogateescape")).hexdigest()[:12]
+
+
+def files_in(found: Layout) -> tuple[dict[str, str], set[str]]:
+    """Return the checksum of each file in our places, and the names of those that we have written."""
+    rows = [line.split(" ", 2) for line in found["files"].splitlines()]
+    return {name: checksum for checksum, _owner, name in rows}, {name for _sum, owner, name in rows if owner == "ours"}
+
+
+def _files(prefix: Path) -> Iterator[str]:
     try:
         receipts = Receipts(prefix)
-        return [name for name in receipts.files if _KIT.search(name) and not receipts.proof(prefix / name)]
-    except (UserError, OSError):
-        return [RECEIPTS]
+        names = {name for pattern in _PLACES for name in glob.glob(pattern, root_dir=prefix, recursive=True)}
+        for name in sorted(filter(str.isprintable, {*names, *filter(_KIT.search, receipts.files)})):
+            is_ours = name in receipts.files or rule.holds(prefix / name, receipts.proof)
+            yield f"{digest(read_text(prefix / name))} {'ours' if is_ours else 'other'} {name}"
+    except (UserError, OSError):  # the files then count as missing, and their module names the cause
+        return

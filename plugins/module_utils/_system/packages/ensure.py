@@ -11,7 +11,7 @@ from ..._base import processes
 from ..._base.download import download
 from ..._base.errors import UserError
 from ..._base.findings import listed
-from ..._base.module import listing_diff
+from ..._base.resource import listing_diff
 from ..._base.workspace import SYSTEM_CACHE, downloads, workspace
 from ..._formats import record_file as records
 from ..._formats.bundle import Bundle
@@ -65,7 +65,7 @@ class SystemPackages:
         return {
             "changed": bool(different) or was_interrupted,
             "warnings": warnings,
-            "diff": listing_diff("system packages", old, new),
+            "diff": listing_diff(old, new),
         }
 
     def _download(self, manager: PackageManager, scratch: Path) -> None:

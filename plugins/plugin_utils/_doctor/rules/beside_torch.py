@@ -11,6 +11,7 @@ from ....module_utils._base.versions import numbers, series
 from ....module_utils._catalog.alternatives import ALTERNATIVES, Alternative
 from ....module_utils._formats import parts, requirements
 from ....module_utils._formats.inspection import CUDA_LIBRARY, ROCM_LIBRARY, Package
+from ..._plan.specifiers import accepts
 from .. import repairs, values
 from ..case import Case
 from ..libraries import missing
@@ -80,7 +81,7 @@ def _why_other_torch(package: Package, torch: str) -> str:
     """A pin alone proves nothing for pure Python."""
     version, need = package["version"], requirements.parse(f"torch{package['torch']}")
     is_bound = package["libraries"] or package["name"] in parts.TRIO
-    if need and is_bound and ".dev" not in torch and not need.accepts(torch):
+    if need and is_bound and ".dev" not in torch and not accepts(need.wanted, torch):
         return f"it needs torch{package['torch']}"
     if (tag := re.search(r"\+.*torch([0-9]+\.[0-9]+)", version)) and tag[1] != series(torch):
         return f"it was built for torch {tag[1]}"

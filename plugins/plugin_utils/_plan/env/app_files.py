@@ -12,7 +12,7 @@ from ....module_utils._formats.paths import for_owner
 from ....module_utils._observe.detect.files import UNITS
 from .. import record
 from ..context import HEADER, Context
-from ..model import Environment, Planning, Stop, as_root
+from ..model import Environment, Planning, Stop, as_root, by_role
 from ..steps import AppFiles, AppsStep, File, Service
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -32,9 +32,10 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
     services = []
     wanted = {row.app: row for row in rows.values() if row.service and settings.apps_service}
     for row in wanted.values() if ctx.request.side == "linux" else ():
-        if service := (yield from _started(ctx, env, row)):
+        if service := (yield from by_role("apps/service", _started(ctx, env, row))):
             services.append(service)
-    services += yield from _stopped(ctx, env, [f"rocm-{app}.service" for app in wanted])
+    stopping = yield from by_role("apps/service", _stopped(ctx, env, [f"rocm-{app}.service" for app in wanted]))
+    services += stopping
     if settings.apps_service and (reason := _why_no_service(ctx, rows)):
         summary, remedy = "No service can be set up.", "Leave rocm_apps_service out, and use the start command."
         yield Stop(blocker("app_service_unavailable", summary, evidence=reason, remedy=remedy), ("apps",))
@@ -48,6 +49,7 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
         python=env.python.replace(env.path, env.build_path, 1),
         files=[each for each in own if each.url or each.commands or each.overrides],
         services=services,
+        stopping=stopping,
         record=record.of_files(*(each for service in services for each in service.files)),
     )
 
@@ -144,7 +146,8 @@ def _stopped(ctx: Context, env: Environment, wanted: Sequence[str]) -> Planning[
     services = []
     for name in (each["name"] for each in ctx.facts.get("units", ()) if each["env"] == env.path):
         off = File(path=at_boot(name), content=HEADER)
-        if name not in wanted and not ctx.has_file(off.path, off.content):
+        may_stop = not ctx.request.only_adds or ctx.request.ends("apps_service")
+        if may_stop and name not in wanted and not ctx.has_file(off.path, off.content):
             yield as_root("service", name, f"stop the service {name}, and no longer start it at boot")
             services.append(Service(name=name, state="stopped", files=[off]))
     return services

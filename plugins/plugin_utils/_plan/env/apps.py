@@ -15,10 +15,12 @@ from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.requirements import Requirement, parse
 from ..._request.problems import invalid
 from ..._request.request import Origin
+from .. import compare
 from ..context import Context, own_names
 from ..gpu import app_fit, gpus
 from ..model import Action, Environment, Notes, Planning, Stop, installing
-from ..steps import AppsStep, Build, PackagesStep, PipInstall, Steps
+from ..specifiers import accepts
+from ..steps import AppsStep, Build, PackagesStep, PipInstall
 from ..system import compiler
 from . import app_files, audio
 from .environment import fixed_python, python_for
@@ -57,7 +59,8 @@ class Apps:
 def adopt(ctx: Context, found: EnvFacts | None) -> Planning[Context]:
     """With the applications that the environment already has, unless others are named; and what they imply."""
     request = ctx.request
-    if stored := tuple(filter(ctx.catalog.builds_of, _stored(found))):
+    is_exact = request.settings.exact and not request.only_adds
+    if not is_exact and (stored := tuple(filter(ctx.catalog.builds_of, _stored(found)))):
         request = request.with_values(Origin.INSTALLED, apps=stored)
     known = list(dict.fromkeys(row.app for row in ctx.catalog.apps.values()))
     if unknown := [name for name in request.settings.apps if not ctx.catalog.builds_of(name)]:
@@ -84,11 +87,6 @@ def adopt(ctx: Context, found: EnvFacts | None) -> Planning[Context]:
 def _stored(found: EnvFacts | None) -> list[str]:
     stored = found["kit"]["expected"].get("apps") if found and "kit" in found else None
     return [str(each.get("name")) for each in stored if isinstance(each, dict)] if isinstance(stored, list) else []
-
-
-def are_pending(ctx: Context, steps: Steps) -> bool:
-    """As far as the facts show."""
-    return bool(steps.apps.system_packages) or not set(ctx.settings.apps) <= set(_stored(ctx.facts["env"]))
 
 
 def need_no_rocm(ctx: Context) -> bool:
@@ -136,12 +134,13 @@ def plan(
             chosen[name] = row
     rows = list(chosen.values())
     yield from _check_user_lines(ctx, rows)
-    present = _stored(found)
+    present, step = _stored(found), (yield from app_files.plan(ctx, env, chosen, targets))
     for name, row in chosen.items():
-        if name in present:  # an install that has failed leaves its name there too
-            yield Action("app_files", name, f"install what {row.label} lacks, if anything", certain=False)
-        else:
-            yield Action("app", name, f"install {row.label}", download_gb=row.download_gb, disk_gb=row.disk_gb)
+        whole = Action("app", name, f"install {row.label}", replaces=False)
+        if name not in present:
+            yield replace(whole, download_gb=row.download_gb, disk_gb=row.disk_gb)
+        for each in (each for each in step.files if each.name == name and name in present):
+            yield from compare.ask(ctx, "env_app", {"python": step.python, **vars(each)}, whole)
     site = f"{env.build_path}/lib/python{series(env.python_version)}/site-packages"
     has_ffmpeg = ctx.request.side == "linux" and (ctx.facts["has_ffmpeg"] or bool(found and found.get("has_ffmpeg")))
     needs_ffmpeg = not has_ffmpeg and any("ffmpeg" in row.system_packages for row in rows)
@@ -150,7 +149,7 @@ def plan(
     return Apps(
         rows=rows,
         needs_ffmpeg=from_conda,
-        step=replace((yield from app_files.plan(ctx, env, chosen, targets)), system_packages=packages),
+        step=replace(step, system_packages=packages),
         lines=[line for row in rows for line in app_files.pip_lines(row)],
         variables=dict(each.replace("{site}", site).split("=", 1) for row in rows for each in row.variables),
         checks=[
@@ -253,7 +252,7 @@ def _overlap(one: Requirement, other: Requirement) -> bool:
     """If any version meets both, then one of those that they name does, or one just above it, or the lowest."""
     named = [re.sub(r"\.\*$", "", version) for _sign, version in (*one.clauses, *other.clauses)]
     tried = ["0", *named, *(f"{version}.0.0.1" for version in named)]
-    return any(one.accepts(version) and other.accepts(version) for version in tried)
+    return any(accepts(f"{one.wanted},{other.wanted}", version) for version in tried)
 
 
 def _refusal(summary: str, evidence: str, remedy: str) -> Stop:

@@ -26,7 +26,14 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
     from_conda = may_add_ffmpeg(ctx) and (for_apps or name == "torchcodec")
     if gets_ffmpeg := from_conda and not facts.get("has_ffmpeg"):
         size, on_disk = audio.FFMPEG_DOWNLOAD_GB, audio.FFMPEG_DISK_GB
-        yield Action("packages", "ffmpeg", "install conda's FFmpeg, for sound files", download_gb=size, disk_gb=on_disk)
+        yield Action(
+            "packages",
+            "ffmpeg",
+            "install conda's FFmpeg, for sound files",
+            download_gb=size,
+            disk_gb=on_disk,
+            replaces=False,
+        )
     step = Audio(conda=[audio.FFMPEG] * gets_ffmpeg)
     if ctx.settings.bundle or not reader:
         return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
@@ -38,7 +45,9 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
     there = f"{name}=={facts['packages'][name]}" if name in facts["packages"] else None
     # A version of the user's own choice stays. One of ours for another torch does not.
     if gets_reader := there is None or (there != reader and there in audio.READERS.values()):
-        yield Action("packages", name, f"install {reader}, with which torchaudio reads and writes files")
+        yield Action(
+            "packages", name, f"install {reader}, with which torchaudio reads and writes files", replaces=bool(there)
+        )
     if not works:
         yield info(
             "audio_needs_ffmpeg",

@@ -1,78 +1,103 @@
-"""What becomes of the packages that an environment already has."""
+"""The work on an environment's further packages, and what becomes of those that no setting asks for."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterable, Iterator
+import re
+from dataclasses import replace
 from typing import Literal
 
-from ....module_utils._base.errors import UserError
-from ....module_utils._base.findings import listed
-from ....module_utils._formats import requirements
-from ....module_utils._formats.conda_spec import Spec
-from ....module_utils._formats.facts import EnvFacts
-from ....module_utils._formats.parts import is_part
-from ....module_utils._observe.env.listing import name_in
+from ....module_utils._base.findings import listed, some, warning
+from ....module_utils._observe.env import listing
+from .. import compare
 from ..context import Context
-from ..model import Action, Planning
-from ..steps import Steps
+from ..model import Action, Notes, Planning
+from ..steps import PackagesStep, Staying, Steps
+from . import requirements
 from .versions import Target
 
-_SHOWN = 8
+
+def plan(ctx: Context, steps: Steps, target: Target, own_lines: list[str]) -> Planning[PackagesStep]:
+    """Yield the actions of rocm_packages, and return its step. ``own_lines`` are without those of applications."""
+    step, is_new = steps.packages, not target.env["python_version"]
+    if is_new and ctx.lock:
+        count = len(ctx.lock["conda"]) + len(ctx.lock["pip"])
+        yield Action("packages", "lock", f"install the {count} locked packages", replaces=False)
+    if step.conda and not (is_new and ctx.lock and not ctx.settings.conda_packages):
+        yield from compare.conda(target.env, ctx.settings.conda_packages if is_new else step.conda.packages)
+    if is_new and (names := list(requirements.names(own_lines))):
+        yield Action("packages", " ".join(names), f"install {some(names)}", replaces=False)
+    for group in () if is_new else step.pip:
+        names = list(requirements.names(group.requirements))
+        whole = Action("packages", " ".join(names), f"install {some(names)}", replaces=False)
+        yield from compare.ask(ctx, "pip_packages", {"python": step.python, **vars(group)}, whole)
+    staying = _staying(ctx, steps)
+    yield from _in_upgrade(target, staying)
+    if is_new or ctx.request.only_adds:
+        return step
+    yield from _left_over(ctx, target, step.python, staying)
+    return replace(step, only=staying) if ctx.settings.exact else step
 
 
-def plan(ctx: Context, steps: Steps, target: Target) -> Planning[bool]:
-    """Returns whether a package may be installed. Of a URL, or of extras, only the installer can tell."""
-    pip, conda = _versions(target.env, "pip"), _versions(target.env, "conda")
-    calls = (steps.conda.conda, steps.packages.conda) if conda or target.is_upgrade else ()
-    specs = list(_specs(text for call in calls if call for text in call.packages))
-    lines = [line.partition(" --")[0] for each in steps.packages.pip for line in each.requirements if line[0] != "-"]
-    versions, builds = ({name: text.split("=")[part] for name, text in conda.items()} for part in (0, 1))
-    platform = requirements.platform_of(target.env["python_version"] or "", is_windows=ctx.request.side == "windows")
-    needs = [each for each in map(requirements.parse, lines) if each and each.applies(platform, "")]
-    unmet = {spec.name: spec.text for spec in specs if spec.met_by(versions, builds) is False}
-    replaced = {name: f"{name} {versions[name]} by {text}" for name, text in unmet.items() if name in versions}
-    for need in (need for need in needs if not is_part(need.name)):
-        if need.name not in pip:
-            unmet[need.name] = need.name
-        elif not need.accepts(pip[need.name]):
-            replaced[need.name] = f"{need.name} {pip[need.name]} by {need.name}{need.wanted}"
-    for name in list(replaced)[:_SHOWN]:
-        yield Action("replace_package", name, f"replace {replaced[name]}")
-    if more := list(replaced)[_SHOWN:]:
-        yield Action("replace_package", " ".join(more), f"replace {len(more)} more packages by other versions")
-
-    if target.is_upgrade and (old := target.current.get("listing")):
-        coming = {*pip, *conda, *(spec.name for spec in specs), *map(name_in, lines)}
-        coming |= {name_in(line) for line in (*steps.pytorch.audio.conda, *steps.pytorch.audio.pip)}
-        if own := [name for name in old.get("by_hand", "").split() if name not in coming]:
-            yield Action("carry", " ".join(own), f"bring along {listed(own)}, which you have installed")
-        if lost := [name for name in old["wanted"].split() if name not in (*coming, *own)]:
-            text = f"remove {listed(lost)}, which the settings do not ask for"
-            text += ", unless an extra in brackets does" * any("[" in line for line in lines)
-            yield Action("leave_behind", " ".join(lost), text)
-    is_unknown = len(needs) < len(lines) or any(sign in line for line in lines for sign in "@[/")
-    return bool(unmet or replaced or is_unknown or any(spec.met_by(versions, builds) is None for spec in specs))
+def _staying(ctx: Context, steps: Steps) -> Staying:
+    build, calls = steps.pytorch.build, (steps.conda.conda, steps.packages.conda)
+    lines = [line for each in build.installs for line in each.requirements]
+    lines += [line for each in steps.packages.pip for line in each.requirements]
+    lines += [*filter(None, [steps.pytorch.audio.reader]), *(pin for app in steps.apps.files for pin in app.overrides)]
+    specs = [*(spec for call in calls if call for spec in call.packages), *build.conda_present, "ffmpeg"]
+    conda = steps.conda.conda.executable if steps.conda.conda else None
+    return Staying(requirements=lines, conda_packages=specs, apps=ctx.settings.apps, conda=conda)
 
 
-def to_keep(ctx: Context, steps: Steps, target: Target, *, may_change: bool) -> Literal["nothing", "packages", "build"]:
-    """A first setup is undone by uninstall, and a new version by a switch back. A Windows drive is too slow for it."""
+def _names(staying: Staying) -> set[str]:
+    specs = (re.sub(".*::", "", spec) for spec in staying.conda_packages)
+    return set(map(listing.name_in, (*requirements.names(staying.requirements), *specs)))
+
+
+def _left_over(ctx: Context, target: Target, python: str, staying: Staying) -> Notes:
+    """Name what setup has installed and no setting asks for. The host is asked only if the facts show a candidate."""
+    if not (seen := target.env.get("listing")):
+        return
+    ours = set(seen["wanted"].split()) - set(seen.get("by_hand", seen["wanted"]).split())
+    candidates = {
+        *(set(map(listing.name_in, ours)) - _names(staying)),
+        *(set(seen.get("apps", "").split()) - set(staying.apps)),
+    }
+    options = {"python": python, **vars(staying)}
+    if ctx.settings.exact and candidates:
+        whole = Action("surplus", "", f"remove what is left over of {some(sorted(candidates))}")
+        yield from compare.ask(ctx, "env_surplus", options, whole)
+        return
+    found = (yield from compare.answer(ctx, "env_surplus", options)) if candidates else None
+    if names := {name for each in found or () for name in each.subject.split()}:
+        yield warning(
+            "left_over",
+            "The environment has packages or applications from setup that the settings no longer ask for.",
+            evidence=some(sorted(names, key=lambda name: (name not in candidates, name)), 12),
+            remedy="They stay. Add them to the settings again, or set rocm_exact=true to remove them.",
+        )
+
+
+def _in_upgrade(target: Target, staying: Staying) -> Notes:
+    """Say which packages of the current version come along to the new one, and which do not."""
+    if not (target.is_upgrade and (old := target.current.get("listing"))):
+        return
+    new = target.env.get("listing")
+    coming = {*_names(staying), *(listing.versions(f"{new['pip']} {new['conda']}") if new else ())}
+    if own := [name for name in old.get("by_hand", "").split() if name not in coming]:
+        yield Action("carry", " ".join(own), f"bring along {listed(own)}, which you have installed")
+    if lost := [name for name in old["wanted"].split() if name not in (*coming, *own)]:
+        doubt = ", unless an extra in brackets does" if any("[" in line for line in staying.requirements) else ""
+        yield Action("leave_behind", " ".join(lost), f"remove {listed(lost)}, which the settings do not ask for{doubt}")
+
+
+def to_keep(ctx: Context, steps: Steps, target: Target) -> Literal["nothing", "packages", "build"]:
+    """Return what a change of this environment keeps for a rollback.
+
+    A first setup is undone by uninstall, and a new version by a switch back. A Windows drive is too slow for it.
+    """
     kit = target.env.get("kit")
     is_the_users = ctx.settings.env_type == "existing" and target.env["python_version"]
-    if not ((kit and kit["check"]) or is_the_users) or target.version or ctx.env_is_on_windows_drive:
+    is_ours = (kit and kit["check"]) or " ours " in target.env.get("layout", {"files": ""})["files"]
+    if not (is_ours or is_the_users) or target.version or ctx.env_is_on_windows_drive:
         return "nothing"
-    if steps.pytorch.build.pending:
-        return "packages" if ctx.settings.upgrade == "in_place" else "build"
-    return "packages" if may_change or target.env.get("is_changing") else "nothing"
-
-
-def _versions(env: EnvFacts, kind: str) -> dict[str, str]:
-    listing = env.get("listing")
-    words = (listing["pip"] if kind == "pip" else listing["conda"]).split() if listing else ()
-    return {name: rest for name, _sign, rest in (word.partition("=") for word in words)}
-
-
-def _specs(texts: Iterable[str]) -> Iterator[Spec]:
-    for text in texts:
-        with contextlib.suppress(UserError):  # the module that gets it will say so
-            yield Spec.parse(text)
+    return "build" if steps.pytorch.build.pending and ctx.settings.upgrade != "in_place" else "packages"

@@ -12,7 +12,7 @@ from typing import Any
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import DeviceFacts
 from ..._request.problems import invalid
-from .. import record
+from .. import compare, record
 from ..context import HEADER, Context, Stack
 from ..model import Action, Environment, Notes, Planning, Stop
 from ..steps import ContainerStep, File
@@ -125,15 +125,16 @@ def plan(
         File(path=launcher, content=container.launcher(), mode="0755"),
         File(path=f"{folder}/compose.yaml", content=container.compose()),
     ]
-    # The engine is not asked here, which would be slow. The launcher is written after the pull, and stands for it.
-    if pending := not ctx.has_file(launcher, container.launcher()):
-        sizes: dict[str, Any] = {"download_gb": stack.wheels.download_gb, "disk_gb": stack.wheels.disk_gb}
-        yield Action(
-            "image", container.image, f"pull {container.image} if missing", "home" if rootless else "system", **sizes
-        )
+    sizes: dict[str, Any] = {"download_gb": stack.wheels.download_gb, "disk_gb": stack.wheels.disk_gb}
+    pull = Action("image", container.image, f"pull {container.image}", "home" if rootless else "system", **sizes)
+    options = {"engine": engine, "name": container.image}
+    notes = list(compare.ask(ctx, "container_image", options, pull, is_new=not engine))
+    yield from notes
+    if writes := not all(ctx.has_file(each.path, each.content) for each in files):
         variables = listed(f"{name}={value}" for name, value in stack.variables.items())
         text = f"{'replace' if launcher in ctx.facts['files'] else 'write'} the launcher {launcher} and a compose file"
         yield Action("launcher", launcher, text + f", with {variables}" * bool(variables))
+    pending = writes or any(isinstance(note, Action) for note in notes)
     step = ContainerStep(
         path=folder,
         pending=pending,

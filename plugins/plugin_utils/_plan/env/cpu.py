@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ....module_utils._base.findings import blocker, info, listed
 from ....module_utils._base.versions import numbers, series, starts_with
 from ....module_utils._catalog import cpu
 from ....module_utils._formats.facts import EnvFacts
-from ....module_utils._formats.pins import Pin
+from .. import compare
 from ..context import Context
 from ..model import Environment, Planning, Stop, Torch
 from ..steps import Build, CondaCall, Wheels
-from . import locked, wheel_upkeep
+from . import locked
 from .pytorch import PIP_BUILDS, install_action
 
 _ROLES = ("conda", "pytorch")
@@ -53,13 +55,12 @@ def _from_conda(ctx: Context, conda: CondaCall, current: EnvFacts) -> Planning[t
     )
     names = [cpu.CONDA_TORCH, *(name for name in cpu.CONDA_COMPANIONS if name not in lacking)]
     specs = [f"{cpu.CONDA_TORCH}={pin}" if pin else cpu.CONDA_TORCH, *names[1:]]
-    is_other = not starts_with(facts["packages"].get("torch", ""), chosen or "")
-    missing = [name for name in names if name not in facts["conda_packages"]]
-    if is_other or cpu.CONDA_TORCH in missing:
+    found = compare.conda(facts, specs)
+    if any(each.kind != "damaged" and cpu.CONDA_TORCH in each.subject for each in found):
         yield install_action(listed(specs), current, cpu.CONDA_DOWNLOAD_GB, cpu.CONDA_DISK_GB)
-    elif missing:
-        yield install_action(listed(missing), None, 0.1, 0.5)
-    pending = is_other or bool(missing)
+    else:
+        yield from (replace(each, kind="build", download_gb=0.1, disk_gb=0.5) for each in found)
+    pending = bool(found)
     from_pip = [
         pip for pip, own in PIP_BUILDS.items() if pip in facts["packages"] and own not in facts["conda_packages"]
     ]
@@ -87,11 +88,9 @@ def _from_index(ctx: Context, env: Environment, current: EnvFacts) -> Planning[t
         return Build(), Torch("cpu")
     row = rows[version]
     requirements = [*(f"{pin.partition('+')[0]}+cpu" for pin in row.pins), *filter(None, [row.numpy])]
-    pins, facts = [Pin.parse(text) for text in requirements], ctx.facts["env"]
-    if pending := any(pin.shortfall(facts["packages"]) for pin in pins):
-        yield install_action(f"torch {version}+cpu", current, cpu.WHEEL_DOWNLOAD_GB, cpu.WHEEL_DISK_GB)
-    pending |= yield from wheel_upkeep.plan(facts, pins)
     wheels = Wheels(requirements=requirements, index_url=f"{row.url.rstrip('/').rpartition('/')[0]}/cpu")
+    install = install_action(f"torch {version}+cpu", current, cpu.WHEEL_DOWNLOAD_GB, cpu.WHEEL_DISK_GB)
+    pending = yield from compare.wheels(ctx.facts["env"], wheels, (), install)
     build = Build(pending=pending, wheels=wheels, constraints=["numpy<2"] if row.numpy else [], variables={})
     return build, Torch("cpu", f"{version}+cpu", wheels.index_url, requirements)
 

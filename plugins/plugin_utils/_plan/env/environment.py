@@ -9,7 +9,7 @@ from ....module_utils._base.versions import numbers, series
 from ....module_utils._formats.facts import CondaFacts
 from ....module_utils._observe.env import entering
 from ..._request.settings import Settings
-from .. import record
+from .. import compare, record
 from ..context import Context, Stack
 from ..model import Action, Environment, Notes, Planning, Stop, installing
 from ..steps import CondaCall, CondaInstaller, CondaStep
@@ -65,6 +65,8 @@ def plan(ctx: Context, version: str, target: Target) -> Planning[tuple[CondaStep
         activate = entering.in_bash(link, conda)
     elif env["python_version"] is None or "pip" not in env["packages"]:
         step = yield from _with_venv(ctx, step, version)
+    if target.version and not target.is_upgrade and env["python_version"]:
+        yield Action("link", link, f"point {link} at {env['path']}")
     changes = record.of_conda(step.installer.prefix if step.installer else None)
     if target.version or env["python_version"] is None:
         changes += record.of_environment(env["path"], link if target.version else None)
@@ -140,11 +142,13 @@ def _conda_env(ctx: Context, conda: CondaFacts, version: str) -> Planning[CondaC
     locked = ctx.lock["conda"] if ctx.lock else []
     specs = [f"{entry['name']}={entry['version']}={entry['build']}" for entry in locked]
     others = [entry["channel"] for entry in locked if entry["channel"] != "conda-forge"]
+    packages = specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])]
+    yield from () if pending or env["kind"] != "conda" else compare.conda(env, packages)
     return CondaCall(
         pending=pending,
         locked=bool(specs),
         executable=conda["executable"],
-        packages=specs or [f"python={version}", *([] if "pip" in env["packages"] else ["pip"])],
+        packages=packages,
         channels=list(dict.fromkeys([*channels(ctx.settings), *others])),
         accept_terms=ctx.settings.conda_accept_terms,
     )

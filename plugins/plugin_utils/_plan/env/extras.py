@@ -11,16 +11,16 @@ from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._formats.paths import for_owner
 from ....module_utils._formats.sharing import plain_name
 from ....module_utils._probe.runner import FRAMEWORKS
+from .. import compare
 from ..context import Context
 from ..model import Action, Environment, Planning, Stop, installing
 from ..steps import Kernel, PackagesStep, PipInstall, Steps, ToolsStep
 from . import locked, requirements, sharing
 from .environment import channels
 
-_SHOWN = 6
 
-
-def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[PackagesStep]:
+def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[tuple[PackagesStep, list[str]]]:
+    """Return the step without the applications' packages, and the lines that the settings give pip."""
     settings, conda = ctx.settings, steps.conda.conda
     lines = [*(yield from requirements.review(ctx, env, steps.pytorch)), *["ipykernel"] * settings.tools_jupyter]
     groups = [(locked.pip_lines(ctx.lock) if ctx.lock else [], False), (lines, True)]
@@ -29,18 +29,7 @@ def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[PackagesS
         yield _refusal("rocm_conda_packages needs a conda environment.", "packages")
     if env.type == "container" and (lines or ctx.lock or settings.build_tools):
         yield _refusal("Nothing can be added to a container's image.", "packages")
-    if ctx.lock:
-        count = len(ctx.lock["conda"]) + len(ctx.lock["pip"])
-        yield Action(
-            "packages",
-            "lock",
-            f"install the {count} locked packages if missing, in place of other versions",
-            certain=False,
-        )
-    if names := [*(spec.split()[0] for spec in settings.conda_packages), *requirements.names(lines)]:
-        shown = [*names[:_SHOWN], f"{len(names) - _SHOWN} more"] if len(names) > _SHOWN else names
-        yield Action("packages", " ".join(names), f"install {listed(shown)} if missing", certain=False)
-    return PackagesStep(
+    step = PackagesStep(
         path=steps.pytorch.path,
         python=steps.pytorch.python,
         system_packages=build_tools,
@@ -51,6 +40,7 @@ def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[PackagesS
         constraints=steps.pytorch.build.constraints,
         index_url=settings.mirror_pip,
     )
+    return step, lines
 
 
 def _build_tools(ctx: Context, env: Environment) -> Planning[list[str]]:
@@ -72,11 +62,25 @@ def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
         [for_owner(path, ctx.facts["user"]) for path in given]
         for given in (settings.tools_vscode_folders, settings.tools_shell_files, settings.tools_folders)
     )
+    # Only where somebody types: scp and Ansible read .bashrc too.
+    script = f"case $- in *i*) if [ -x {shlex.quote(env.python)} ]; then {env.activate}; fi ;; esac" if shell else ""
     if kernel := _kernel(ctx, env) if settings.tools_jupyter else None:
-        yield Action("kernel", kernel.name, f"register the Jupyter kernel {kernel.name} if missing", certain=False)
-    yield from (Action("vscode", path, f"keep VS Code's interpreter set in {path}", certain=False) for path in vscode)
-    yield from (Action("shell", path, f"keep the lines that activate it in {path}", certain=False) for path in shell)
-    yield from (Action("folder", path, f"create {path} if missing", "home", certain=False) for path in folders)
+        whole = Action("kernel", kernel.name, f"register the Jupyter kernel {kernel.name}", replaces=False)
+        is_new = (
+            bool(env.windows_python) and not ctx.facts["env"]["python_version"]
+        )  # only that Python knows the folder
+        yield from compare.ask(ctx, "jupyter_kernel", {"python": env.python, **vars(kernel)}, whole, is_new=is_new)
+    for path in vscode:
+        whole = Action("vscode", path, f"set VS Code's interpreter in {path}", replaces=False)
+        yield from compare.ask(ctx, "vscode_interpreter", {"folder": path, "python": env.python}, whole)
+    for path in shell:
+        whole = Action("shell", path, f"write the lines that activate the environment into {path}", replaces=False)
+        yield from compare.ask(ctx, "shell_block", {"path": path, "script": script}, whole)
+    for path in folders:
+        yield from compare.ask(
+            ctx, "file", {"path": path}, Action("folder", path, f"create {path}", "home", replaces=False)
+        )
+    unwanted = yield from _unwanted(ctx, env, shell)
     if env.type == "container" and (vscode or shell):
         yield _refusal("A container has no interpreter on the host for VS Code or a shell.", "tools")
     if unsupported := [path for path in shell if path.endswith((".fish", "cshrc"))]:
@@ -90,12 +94,28 @@ def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
         kernel=kernel,
         vscode=vscode,
         shell_files=shell,
-        # Only where somebody types: scp and Ansible read .bashrc too.
-        shell_script=f"case $- in *i*) if [ -x {shlex.quote(env.python)} ]; then {env.activate}; fi ;; esac"
-        * bool(shell),
+        shell_script=script,
+        unwanted=unwanted,
         folders=folders,
         record=[{"kind": "folder", "path": path} for path in folders],
     )
+
+
+def _unwanted(ctx: Context, env: Environment, shell_files: list[str]) -> Planning[list[str]]:
+    """Return the files of this environment's kernel and shell blocks that the settings no longer ask for."""
+    request, name, found = ctx.request, plain_name(env.path), {}
+    for path in (
+        each["path"]
+        for each in ctx.facts["record"].get("tools", ())
+        if each["python"] in (env.python, env.windows_python)
+    ):
+        if not path.endswith("/kernel.json"):
+            if not (request.only_adds or path in shell_files):
+                found[path] = f"remove the lines that activate the environment from {path}"
+        elif path.endswith(f"/{name}/kernel.json") and request.ends("tools_jupyter"):
+            found[path] = f"remove the Jupyter kernel {name}"
+    yield from (Action("unwanted", path, text, replaces=False) for path, text in found.items())
+    return list(found)
 
 
 def _kernel(ctx: Context, env: Environment) -> Kernel:

@@ -6,12 +6,11 @@ from ....module_utils._base.findings import blocker, listed, warning
 from ....module_utils._base.versions import series
 from ....module_utils._catalog import frameworks
 from ....module_utils._env.startup_variables import LOADER_PATH
-from ....module_utils._formats.pins import Pin
 from ....module_utils._probe.runner import FRAMEWORKS
+from .. import compare
 from ..context import Context, Stack
 from ..model import Action, Environment, Planning, Stop, Torch
 from ..steps import Build, Wheels
-from . import wheel_upkeep
 from .pytorch import gpu_variables, install_action
 
 
@@ -43,26 +42,28 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         yield warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will show whether it works.")
 
     project, _sign, version = rows[-1].pins[0].partition("==")
-    if pending := packages.get(project) != version:
-        yield install_action(
-            f"{project} {version}", ctx.facts["env"], frameworks.DOWNLOAD_GB, frameworks.DISK_GB, project
-        )
-    sdk = _sdk(stack)
-    if not pending and (lacking := Pin.parse(sdk).shortfall(packages)):
-        pending = True
-        yield Action("build", "", f"install {listed(lacking)}")
-    pending |= yield from wheel_upkeep.plan(ctx.facts["env"], [Pin.parse(sdk)])
+    sdk = Wheels(index_url=stack.wheels.url, requirements=[_sdk(stack)])
+    installs = [
+        Wheels(index_url=settings.mirror_pip, requirements=[f"--extra-index-url {row.url}", *row.pins]) for row in rows
+    ]
+    fixups = [*(fixup for row in rows for fixup in row.fixups), *(["bridge_link"] if ctx.in_wsl else [])]
+    install = install_action(
+        f"{project} {version}", ctx.facts["env"], frameworks.DOWNLOAD_GB, frameworks.DISK_GB, project
+    )
+    if is_new := packages.get(project) != version:
+        yield install
+    pending = (yield from compare.wheels(ctx.facts["env"], sdk, fixups, install if is_new else None)) or is_new
+    for each in () if is_new else installs:
+        options = {"python": f"{env.build_path}/bin/python", "requirements": each.requirements}
+        yield from compare.ask(ctx, "pip_packages", options, Action("packages", project, f"install what {title} lacks"))
     site = f"{env.build_path}/lib/python{python}/site-packages"
     folders = (*(folder for row in rows for folder in row.libraries), *frameworks.SDK_LIBRARIES)
     pins = [pin for row in rows for pin in row.pins]
     build = Build(
         pending=pending,
-        sdk=Wheels(index_url=stack.wheels.url, requirements=[sdk]),
-        installs=[
-            Wheels(index_url=settings.mirror_pip, requirements=[f"--extra-index-url {row.url}", *row.pins])
-            for row in rows
-        ],
-        fixups=[*(fixup for row in rows for fixup in row.fixups), *(["bridge_link"] if ctx.in_wsl else [])],
+        sdk=sdk,
+        installs=installs,
+        fixups=fixups,
         constraints=[*(pin for pin in pins if "+" not in pin), *(f"{each}<0" for row in rows for each in row.rivals)],
         variables={
             **(yield from gpu_variables(ctx, stack)),
@@ -70,7 +71,7 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         },
     )
     shown = " with the plugin ".join(dict.fromkeys(pin.partition("==")[2] for pin in reversed(rows[-1].pins)))
-    return build, Torch("rocm", shown, rows[-1].url, [sdk, *pins])
+    return build, Torch("rocm", shown, rows[-1].url, [*sdk.requirements, *pins])
 
 
 def _sdk(stack: Stack) -> str:
@@ -81,14 +82,8 @@ def _without_framework(ctx: Context, stack: Stack | None) -> Planning[Build]:
     """ROCm's libraries alone, if an application needs them."""
     if stack is None:
         return Build(variables={})
-    pin, env = Pin.parse(_sdk(stack)), ctx.facts["env"]
-    if pending := bool(pin.shortfall(env["packages"])):
-        text = f"install the libraries of ROCm {stack.release.name}"
-        yield Action("build", "", text, download_gb=frameworks.SDK_DOWNLOAD_GB, disk_gb=frameworks.SDK_DISK_GB)
-    pending |= yield from wheel_upkeep.plan(env, [pin])
-    return Build(
-        pending=pending,
-        sdk=Wheels(index_url=stack.wheels.url, requirements=[_sdk(stack)]),
-        fixups=["bridge_link"] * ctx.in_wsl,
-        variables=(yield from gpu_variables(ctx, stack)),
-    )
+    sdk, fixups = Wheels(index_url=stack.wheels.url, requirements=[_sdk(stack)]), ["bridge_link"] if ctx.in_wsl else []
+    text = f"install the libraries of ROCm {stack.release.name}"
+    install = Action("build", "", text, download_gb=frameworks.SDK_DOWNLOAD_GB, disk_gb=frameworks.SDK_DISK_GB)
+    pending = yield from compare.wheels(ctx.facts["env"], sdk, fixups, install)
+    return Build(pending=pending, sdk=sdk, fixups=fixups, variables=(yield from gpu_variables(ctx, stack)))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ....module_utils._base.findings import info, warning
-from .. import record
+from .. import compare, record
 from ..context import GPU_ROLES, Context, Stack, set_ones
 from ..gpu import lost, triton
 from ..gpu.stack import choose_stack
-from ..model import Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, collect
+from ..model import Action, Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, by_role, collect
 from ..steps import Build, CondaStep, PytorchStep, RollbackStep, Steps, ValidateStep
-from ..system import access, compiler, driver, mirrors, neighbours, runtime, wsl_files
+from ..system import access, compiler, driver, mirrors, neighbours, runtime, system_paths, wsl_files
 from . import (
     apps,
     audio,
@@ -24,7 +24,6 @@ from . import (
     extras,
     floor,
     frameworks,
-    kit,
     locked,
     pytorch,
     roles,
@@ -62,33 +61,37 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     target = versions.choose(ctx, stack, python)
     ctx = replace(ctx, facts={**ctx.facts, "env": target.env})  # from here on, the version that is being built
     (steps, env), in_env = collect(_environment(ctx, stack, steps, target, python))
-    chosen, for_apps = collect(
-        apps.plan(ctx, env, target.env, stack.wheels if stack else None, stack.targets if stack else ())
-    )
+    wheels, targets = (stack.wheels, stack.targets) if stack else (None, [])
+    chosen, for_apps = collect(by_role("apps", apps.plan(ctx, env, target.env, wheels, targets)))
     runs_as_root = any(action.needs_root for action in actions_in([*in_system, *in_env, *for_apps]))
-    runtime_step, switch = yield from compiler.plan(ctx, stack, env, steps.runtime, runs_as_root=runs_as_root)
+    runtime_step, switch = yield from by_role(
+        "runtime", compiler.plan(ctx, stack, env, steps.runtime, runs_as_root=runs_as_root)
+    )
     yield from in_env
-    build, torch = yield from _build(ctx, stack, env, steps, target)
+    build, torch = yield from by_role("pytorch", _build(ctx, stack, env, steps, target))
     if build.variables is not None:
         build = replace(build, variables={**own, **build.variables, **switch})
     yield from for_apps
     step = _pytorch(ctx, stack, env, steps, chosen.in_build(build), torch)
-    sound = yield from audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg)
+    sound = yield from by_role("pytorch", audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg))
     to_find = {**(step.expected or {}), "audio": True} if sound.works else step.expected
     step = replace(step, audio=sound, expected=chosen.in_expected(to_find))
-    cards = lost.to_note(ctx, env.path, stack)
+    if (cards := lost.to_note(ctx, env.path, stack)) and target.env["kind"] != "absent":
+        role = "container" if env.type == "container" else "pytorch"
+        yield Action("cards", "", "note this host's GPUs in the record", replaces=False, role=role)
     if env.type == "container":
         steps = replace(steps, container=replace(steps.container, record=[*steps.container.record, *cards]))
     else:
         step = replace(step, record=[*step.record, *cards])
     steps = replace(steps, runtime=runtime_step, pytorch=step, apps=chosen.step)
-    in_kit = list(kit.plan(ctx, steps.pytorch, target.current))
-    yield from in_kit
+    yield from by_role("pytorch", compare.own_files(target.env, step, target.current))
     yield from locked.check(ctx, env, torch)
-    steps = replace(steps, packages=(yield from extras.packages(ctx, env, steps)))
-    steps = replace(steps, packages=chosen.in_packages(steps.packages))
-    may_change = (yield from changes.plan(ctx, steps, target)) or bool(in_kit) or sound.pending
-    yield from versions.finish(ctx, target, env.python_version, steps.runtime.remove)
+    packages, lines = yield from by_role("packages", extras.packages(ctx, env, steps))
+    steps = replace(steps, packages=chosen.in_packages(packages))
+    steps = replace(steps, packages=(yield from by_role("packages", changes.plan(ctx, steps, target, lines))))
+    yield from by_role("pytorch", versions.finish(ctx, target, env.python_version, steps.runtime.remove))
+    if (keeps := changes.to_keep(ctx, steps, target)) != "nothing" and target.env.get("is_changing"):
+        yield Action("history", "", "finish the change that an interrupted run began", replaces=False, role="history")
     needs_login = access.owner_needs_login(ctx, steps.access, uses_gpu=no_rocm or stack is not None)
     validate = yield from _validation(ctx, stack, env, steps, is_skipped=is_skipped, needs_login=needs_login)
     rollback = RollbackStep(
@@ -99,7 +102,9 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         channels=step.channels,
         index_url=step.general_index_url,
     )
-    steps = replace(steps, validate=validate, tools=(yield from extras.tools(ctx, env)), rollback=rollback)
+    steps = replace(
+        steps, validate=validate, tools=(yield from by_role("tools", extras.tools(ctx, env))), rollback=rollback
+    )
     to_collect, bundles = yield from bundle.plan(ctx, stack, steps, env.python_version)
     disks = ctx.facts["disks"]
     return EnvPlan(
@@ -114,11 +119,10 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         disks={"system": disks["system"], "home": disks["home"], "env": disks["env"]},
         options=replace(ctx.task_options(), bundles=bundles),
         steps=replace(steps, collect=to_collect),
-        roles=roles.to_run(ctx, steps, has_kit_changes=bool(in_kit)),
         needs=list(roles.needs(ctx, steps)),
         needs_login=needs_login,
         apps=chosen.checks,
-        keeps=changes.to_keep(ctx, steps, target, may_change=may_change),
+        keeps=keeps,
     )
 
 
@@ -131,13 +135,15 @@ def _versions_of(ctx: Context) -> floor.Versions | None:
 
 
 def _system(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> Planning[Steps]:
-    mirror = yield from mirrors.plan(ctx)
-    driver_step = yield from driver.plan(ctx, stack)
-    runtime_step, repo = yield from runtime.plan(ctx, stack)
+    mirror = yield from by_role("mirror", mirrors.plan(ctx))
+    driver_step = yield from by_role("driver", driver.plan(ctx, stack))
+    runtime_step, repo = yield from by_role("runtime", runtime.plan(ctx, stack))
+    wishes = yield from by_role("runtime", system_paths.asked_for(ctx, stack, runtime_step.files))
+    runtime_step = replace(runtime_step, wishes=wishes)
     if runtime_step.pending or driver_step.packages:
         yield from runtime.check_dpkg(ctx)
-    access_step = yield from access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=driver_step.gpu_waits)
-    wsl = yield from wsl_files.plan(ctx)
+    access_step = yield from by_role("access", access.plan(ctx, uses_gpu=uses_gpu, gpu_waits=driver_step.gpu_waits))
+    wsl = yield from by_role("wsl", wsl_files.plan(ctx))
     return Steps(mirror=mirror, driver=driver_step, runtime=runtime_step, repo=repo, access=access_step, wsl=wsl)
 
 
@@ -145,9 +151,11 @@ def _environment(
     ctx: Context, stack: Stack | None, steps: Steps, target: Target, python: str
 ) -> Planning[tuple[Steps, Environment]]:
     if ctx.settings.env_type == "container":
-        container_step, env = yield from container.plan(ctx, stack, steps.access.restricted_devices)
+        container_step, env = yield from by_role(
+            "container", container.plan(ctx, stack, steps.access.restricted_devices)
+        )
         return replace(steps, container=container_step, conda=CondaStep(path=env.path, link=env.path)), env
-    conda, env = yield from environment.plan(ctx, python, target)
+    conda, env = yield from by_role("conda", environment.plan(ctx, python, target))
     return replace(steps, conda=conda), env
 
 
@@ -209,11 +217,9 @@ def _validation(
         summary = "There is no GPU to validate on, so the environment is only built."
         remedy = "Run setup again where the GPU is."
         yield info("validation_impossible", summary, evidence="No /dev/kfd and no /dev/dxg.", remedy=remedy)
-    pending = steps.runtime.pending or step.build.pending or steps.container.pending or apps.are_pending(ctx, steps)
     limits, is_shared = apps.limits(ctx), ctx.settings.env_shared and env.type != "container"
     return ValidateStep(
         enabled=enabled,
-        complete=not (pending or step.audio.pending or needs_login or steps.access.rule),
         path=env.path,
         python=step.python,
         wrapper=steps.container.wrapper,

@@ -9,11 +9,12 @@ from ....module_utils._base.versions import series
 from ....module_utils._catalog.rows import WheelSet
 from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.pins import Pin
+from .. import compare
 from ..context import Context, Stack
 from ..gpu.visibility import OVERRIDE
 from ..model import Action, Environment, Planning, Torch
 from ..steps import Build, Wheels
-from . import locked, wheel_upkeep
+from . import locked
 
 _CONDA_BUILDS = ("pytorch", "pytorch-cpu", "pytorch-gpu", "libtorch", "torchvision", "torchaudio", "triton")
 PIP_BUILDS = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}  # and conda's names
@@ -25,16 +26,17 @@ def for_gpu(ctx: Context, stack: Stack, env: Environment, current: EnvFacts) -> 
     pins = [Pin.parse(text, row.nightly_tag) for text in requirements]
     version = pins[0].version or f"nightly+{row.nightly_tag}"
     from_conda = [name for name in facts["conda_packages"] if name in _CONDA_BUILDS]
-    if pending := bool(from_conda) or any(pin.shortfall(facts["packages"]) for pin in pins):
-        yield install_action(f"torch {version}", current, row.download_gb, row.disk_gb)
-    if from_conda:
-        yield Action("remove_packages", "conda", f"remove conda's {listed(from_conda)}")
-    pending |= yield from wheel_upkeep.plan(facts, pins)
     wheels = Wheels(requirements=requirements, index_url=row.url if row.is_index else None, nightly_tag=row.nightly_tag)
+    install, fixups = (
+        install_action(f"torch {version}", current, row.download_gb, row.disk_gb),
+        _fixups(ctx, stack, env),
+    )
+    if from_conda:
+        yield from (install, Action("remove_packages", "conda", f"remove conda's {listed(from_conda)}"))
     build = Build(
-        pending=pending,
+        pending=(yield from compare.wheels(facts, wheels, fixups, install)) or bool(from_conda),
         wheels=wheels,
-        fixups=_fixups(ctx, stack, env),
+        fixups=fixups,
         conda_absent=from_conda,
         # Where pip has installed over conda, removing conda's package takes files of pip's with it.
         pip_absent=[name for name in PIP_BUILDS if from_conda and "+rocm" in facts["packages"].get(name, "")],

@@ -1,37 +1,51 @@
-"""Which roles setup runs. One that is left out saves a converged host half a second."""
+"""What follows from an environment's actions: the roles that setup runs, and what it keeps for a rollback."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ....module_utils._base.findings import listed
 from ....module_utils._probe.runner import FRAMEWORKS
 from ..context import Context
-from ..model import Need
-from ..steps import CondaStep, Steps
+from ..model import Action, EnvPlan, Need
+from ..steps import Steps
+
+_ORDER = "mirror driver runtime access wsl container conda pytorch apps packages validate apps/service tools".split()
+_IN_ENV = ("conda", "pytorch", "apps", "packages")
+_BESIDE_ENV = ("mirror", "driver", "wsl", "apps/service", "tools")  # validation does not depend on their work
 
 
-def to_run(ctx: Context, steps: Steps, *, has_kit_changes: bool) -> list[str]:
-    """What setup runs, in order. In an upgrade rocm_pytorch calls its neighbours, as it must when used alone."""
-    in_turn, tools = not (steps.container.image or steps.pytorch.is_upgrade), steps.tools
-    is_unshared = tools.sharing.files or tools.sharing.links
-    wanted = {
-        "mirror": steps.mirror.edits,
-        "driver": steps.driver.packages or steps.driver.build_for or steps.driver.needs_reboot,
-        "runtime": steps.runtime.pending or steps.runtime.ldconfig or steps.repo.pending,
-        "access": steps.access.members or steps.access.rule or steps.access.wish or steps.access.unwanted,
-        "wsl": ctx.in_wsl,  # it tells the caller about a restart
-        "container": steps.container.image,
-        "conda": in_turn and _conda_may_act(steps.conda),
-        "pytorch": not steps.container.image and (has_kit_changes or _pytorch_may_act(ctx, steps)),
-        "apps": in_turn and (steps.apps.system_packages or steps.apps.files),
-        "packages": in_turn and steps.packages.wanted,
-        "validate": in_turn,
-        "apps/service": steps.apps.services,
-        "tools": tools.kernel or tools.vscode or tools.shell_files or tools.folders or is_unshared,
+def derived(env: EnvPlan, actions: Sequence[Action]) -> EnvPlan:
+    """Return the plan with its actions, and with all that they decide."""
+    busy = {action.role for action in actions}
+    validate = replace(env.steps.validate, name=env.name, complete=busy <= set(_BESIDE_ENV))
+    return replace(
+        env,
+        actions=actions,
+        roles=env.roles or [f"rocm_{role}" for role in _to_run(env.steps, busy)],
+        keeps=env.keeps if busy & {*_IN_ENV, "history"} else "nothing",
+        steps=replace(env.steps, validate=validate),
+    )
+
+
+def _to_run(steps: Steps, busy: set[str]) -> list[str]:
+    """Return the roles that have actions, and the environment's later ones: one step can make work for the next."""
+    has_step = {
+        "conda": "conda" in busy,
+        "pytorch": steps.pytorch.build.variables is not None,
+        "apps": steps.apps.system_packages or steps.apps.files,
+        "packages": steps.packages.wanted,
     }
-    return [f"rocm_{role}" for role, is_wanted in wanted.items() if is_wanted]
+    roles, is_stirred = busy - set(_IN_ENV), "runtime" in busy
+    for role in () if steps.container.image else _IN_ENV:
+        is_stirred |= role in busy
+        roles |= {role} if is_stirred and has_step[role] else set()
+    if steps.pytorch.is_upgrade:  # rocm_pytorch calls its neighbours then, as it must when it is used alone
+        roles = roles - set(_IN_ENV) | {"pytorch"}
+    elif "container" not in roles:
+        roles.add("validate")
+    return [role for role in _ORDER if role in roles]
 
 
 def needs(ctx: Context, steps: Steps) -> Iterator[Need]:
@@ -55,21 +69,3 @@ def needs(ctx: Context, steps: Steps) -> Iterator[Need]:
         yield Need("pytorch", ("validate",), f"The settings ask for a new version of {steps.conda.link}. {other}")
     if builds and framework.package not in ("", *env["packages"]):
         yield Need("pytorch", on_top, f"{env['path']} has no {framework.title}.")
-
-
-def _pytorch_may_act(ctx: Context, steps: Steps) -> bool:
-    """The roles before it can make a fix due. Only conda_env can judge a build from conda."""
-    step, kit = steps.pytorch, ctx.facts["env"].get("kit")
-    upkeep, build = kit.get("upkeep") if kit else None, step.build
-    if upkeep is None or build.wheels is None or not step.guard:
-        return True
-    fixups = set(build.fixups) & set(upkeep["fixups"])
-    has_work = build.pending or step.audio.pending or step.is_upgrade or step.record or fixups
-    comes_after_work = steps.runtime.pending or _conda_may_act(steps.conda)
-    return bool(has_work or comes_after_work) or list(build.constraints) != upkeep["constraints"]
-
-
-def _conda_may_act(step: CondaStep) -> bool:
-    """The facts know Python's series, and nothing finer."""
-    is_exact = step.conda and not re.fullmatch(r"python=3\.[0-9]+", " ".join(step.conda.packages))
-    return bool(step.installer or step.venv or step.system_packages or step.record or is_exact)

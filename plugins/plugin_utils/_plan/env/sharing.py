@@ -7,8 +7,10 @@ import shlex
 
 from ....module_utils._base.findings import info, listed
 from ....module_utils._formats import sharing
+from ....module_utils._tools.sharing import SharedFiles
+from .. import compare
 from ..context import Context
-from ..model import Action, Environment, Planning
+from ..model import Environment, Planning
 from ..steps import Sharing
 
 
@@ -23,9 +25,9 @@ def plan(ctx: Context, env: Environment) -> Planning[Sharing]:
     link, wanted = sharing.conda_link(env.path), {modulefile: lua}
     if is_root and env.type == "conda":
         wanted |= {condarc: yaml, link: env.path}
-    missing = {path: text for path, text in wanted.items() if path not in found["files"]}
-    for path in missing:
-        yield Action("share", path, f"write {path}, for {'module load' if path == modulefile else 'conda env list'}")
+    links = {link: env.path} if link in wanted else {}
+    files = {path: text for path, text in wanted.items() if path != link}
+    yield from (missing := compare.actions(SharedFiles(files, links).compare(found["files"])))
     digests = {path: hashlib.sha256(text.encode()).hexdigest() for path, text in wanted.items()}
     if foreign := [path for path in wanted if found["files"].get(path, digests[path]) != digests[path]]:
         summary = "A file that is to lead users to this environment is somebody else's, and is left alone."
@@ -41,7 +43,7 @@ def plan(ctx: Context, env: Environment) -> Planning[Sharing]:
     load = f"module load {name}" if searched else f"module use {shlex.quote(folder)} && module load {name}"
     commands = {modulefile: load, link: f"conda activate {name}"}
     return Sharing(
-        files={path: text for path, text in missing.items() if path != link},
-        links={link: env.path} if link in missing else {},
+        files=files if missing else {},
+        links=links if missing else {},
         commands=[command for path, command in commands.items() if path in wanted and path not in foreign],
     )

@@ -14,6 +14,7 @@ from ..._request.request import Origin
 from ..context import Context, Stack
 from ..gpu.stack import choose_stack
 from ..model import Blocked, Planning, collect
+from ..specifiers import accepts
 from .environment import python_for
 
 
@@ -97,7 +98,7 @@ def _stack(ctx: Context) -> Stack | None:
 
 def _meets(wheels: WheelSet, wishes: Iterable[Requirement]) -> bool:
     version = wheels.pins[0].partition("==")[2]
-    return not version or all(wish.accepts(version) for wish in wishes)
+    return not version or all(accepts(wish.wanted, version) for wish in wishes)
 
 
 def _torch(wheels: WheelSet) -> str:

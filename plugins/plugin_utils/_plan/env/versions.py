@@ -11,7 +11,7 @@ from ....module_utils._formats.facts import EnvFacts, absent_env
 from ....module_utils._formats.pins import Pin
 from ....module_utils._observe.env.versions import SUFFIX, too_old
 from ..context import Context, Stack
-from ..model import Action, Notes
+from ..model import Action, Notes, Planning
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def _has_other_build(ctx: Context, stack: Stack | None, env: EnvFacts) -> bool:
     return bool(wanted.shortfall(env["packages"])) if is_rocm else is_cpu
 
 
-def finish(ctx: Context, target: Target, python: str, removed_packages: Sequence[str]) -> Notes:
+def finish(ctx: Context, target: Target, python: str, removed_packages: Sequence[str]) -> Planning[None]:
     known, link = ctx.facts["versions"], target.current["path"]
     if not (known and target.is_upgrade):
         return
@@ -92,4 +92,4 @@ def removals(older: Sequence[EnvFacts], keep: int) -> Notes:
     for path in too_old(list(torch), keep):
         text = f"remove the older version {path}" + f" with torch {torch[path]}" * bool(torch[path])
         text += ", unless it is in use or has your packages; rocm_keep_versions keeps more"
-        yield Action("prune", path, text, certain=False)
+        yield Action("prune", path, text)

@@ -14,10 +14,10 @@ from ....module_utils._observe.detect.windows import DEFAULT_ENVS, to_linux
 from ..._request.problems import invalid
 from ..._request.request import Origin
 from ..._request.settings import Settings
-from .. import record
+from .. import compare, record
 from ..context import Context, set_ones
 from ..gpu import gpus
-from ..model import Action, Blocked, Environment, EnvPlan, Place, Planning, Torch
+from ..model import Action, Blocked, Environment, EnvPlan, Place, Planning, Torch, by_role
 from ..space import WINDOWS_DRIVE
 from ..steps import Build, Change, CondaCall, CondaStep, PytorchStep, Steps, ValidateStep, Wheels
 from ..windows_step import WindowsBuild, WindowsPython, WindowsStep
@@ -27,10 +27,8 @@ from . import (
     expected,
     extras,
     floor,
-    kit,
     locked,
     user_variables,
-    wheel_upkeep,
     windows_checks,
     windows_python,
     windows_versions,
@@ -91,16 +89,30 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
     target = windows_versions.choose(ctx, side, path, pins, windows_python.allowed(ctx, offer.pythons))
     ctx = replace(ctx, facts={**ctx.facts, "env": target.env})  # from here on, the version that is being built
     maker, env = yield from windows_python.plan(ctx, side, target, offer.pythons)
-    if pending := any(pin.shortfall(target.env["packages"]) for pin in pins):
-        yield from windows_checks.before_download(ctx, side, path, is_zluda=is_zluda)
-        yield install_action(f"torch {pins[0].version}", target.current, offer.download_gb, offer.disk_gb)
-    pending |= yield from wheel_upkeep.plan(target.env, pins)
-    is_swapped = bool(found and found["zluda"] == "swapped") and not pending
-    if is_zluda:
-        yield Action("zluda", "", "keep ZLUDA in place of torch's CUDA libraries, with backups", certain=not is_swapped)
+    wheels = Wheels(requirements=offer.build.requirements, index_url=offer.build.index_url) if pins else None
+    pending = False
+    if wheels:
+        if any(pin.shortfall(target.env["packages"]) for pin in pins):
+            yield from windows_checks.before_download(ctx, side, path, is_zluda=is_zluda)
+        install = install_action(f"torch {pins[0].version}", target.current, offer.download_gb, offer.disk_gb)
+        pending = yield from compare.wheels(target.env, wheels, (), install)
+    python = env.build_path + env.python.removeprefix(env.path)
+    if files := offer.build.zluda:
+        options = {
+            "python": python,
+            "sdk": files.sdk,
+            "url": files.url,
+            "sha256": files.sha256,
+            "rocblas_pack": files.pack,
+        }
+        text = "put ZLUDA in place of torch's CUDA libraries" + (
+            ", and the rocBLAS pack into the SDK" if files.pack else ""
+        )
+        yield from compare.ask(
+            ctx, "windows_zluda", options, Action("zluda", "", f"{text}, with backups"), is_new=pending
+        )
     chosen = yield from apps.plan(ctx, env, target.env, offer.row, targets)
     own = {**(yield from user_variables.wanted(ctx, None)), **(yield from _devices(ctx))}
-    wheels = Wheels(requirements=offer.build.requirements, index_url=offer.build.index_url) if pins else None
     torch, to_find = Torch("none"), {}
     if wheels:
         torch = Torch("zluda" if is_zluda else "rocm", pins[0].version, wheels.index_url, wheels.requirements)
@@ -108,22 +120,21 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
     held = [pin.text for pin in pins if pin.below]
     build = PytorchStep(
         path=env.build_path,
-        python=env.build_path + env.python.removeprefix(env.path),
+        python=python,
         is_upgrade=target.is_upgrade,
         build=chosen.in_build(Build(pending=pending, wheels=wheels, constraints=held, variables=own)),
         guard=ctx.settings.env_guard and bool(pins),
         framework=ctx.settings.framework,
         expected=chosen.in_expected(to_find),
     )
-    steps = yield from _as_on_linux(ctx, side, env, maker, build, target)
+    yield from compare.own_files(target.env, build, target.current)
+    steps, lines = yield from _as_on_linux(ctx, side, env, maker, build)
     steps = replace(steps, apps=chosen.step, packages=chosen.in_packages(steps.packages))
-    yield from changes.plan(ctx, steps, target)
+    steps = replace(steps, packages=(yield from changes.plan(ctx, steps, target, lines)))
     yield from locked.check(ctx, env, replace(torch, build="rocm"))
     yield from windows_versions.finish(ctx, side, target)
-    is_due = pending or (is_zluda and not is_swapped) or offer.build.sdk_installer or apps.are_pending(ctx, steps)
     validation = ValidateStep(
         enabled=ctx.settings.validate_enabled,
-        complete=not is_due,
         path=path,
         python=build.python,
         framework=build.framework,
@@ -149,7 +160,7 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
         keep_versions=ctx.settings.keep_versions,
         has_apps=bool(steps.apps.files),
         has_packages=steps.packages.wanted,
-        has_kernel=steps.tools.kernel is not None,
+        has_tools=bool(steps.tools.kernel or steps.tools.unwanted),
         record=_record(ctx, maker, target),
     )
     return replace(
@@ -181,16 +192,15 @@ def _offer(ctx: Context, side: WindowsFacts) -> Planning[tuple[Offer, list[GpuFa
 
 
 def _as_on_linux(
-    ctx: Context, side: WindowsFacts, env: Environment, maker: WindowsPython, build: PytorchStep, target: Target
-) -> Planning[Steps]:
-    """The kit, the further packages and the Jupyter kernel."""
-    yield from kit.plan(ctx, build, target.current)
+    ctx: Context, side: WindowsFacts, env: Environment, maker: WindowsPython, build: PytorchStep
+) -> Planning[tuple[Steps, list[str]]]:
+    """Plan the further packages and the Jupyter kernel. Return the steps, and the settings' own lines for pip."""
     settings, conda = ctx.settings, None
     if env.type == "conda" and (executable := maker.conda or next(iter(side["condas"]), None)):
         channels = [settings.mirror_conda or "conda-forge"]
         conda = CondaCall(executable=executable, channels=channels, accept_terms=False, packages=())
     steps = Steps(conda=CondaStep(path=build.path, conda=conda), pytorch=build)
-    packages = yield from extras.packages(ctx, env, steps)
+    packages, lines = yield from extras.packages(ctx, env, steps)
     if conda and ctx.lock and ctx.lock["conda"]:
         specs = [f"{each['name']}={each['version']}={each['build']}" for each in ctx.lock["conda"]]
         others = [each["channel"] for each in ctx.lock["conda"] if each["channel"] != "conda-forge"]
@@ -198,7 +208,7 @@ def _as_on_linux(
         packages = replace(
             packages, conda=replace(conda, channels=channels, packages=[*specs, *settings.conda_packages])
         )
-    return replace(steps, packages=packages, tools=(yield from extras.tools(ctx, env)))
+    return replace(steps, packages=packages, tools=(yield from by_role("tools", extras.tools(ctx, env)))), lines
 
 
 def _record(ctx: Context, maker: WindowsPython, target: Target) -> list[Change]:

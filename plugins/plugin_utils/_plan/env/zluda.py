@@ -104,13 +104,6 @@ def _pack(
     path, sha256 = ctx.settings.windows_rocblas_pack, ctx.settings.windows_rocblas_sha256
     lacking = [target for target in targets if target not in (_IN_EVERY_SDK if has is None else has)]
     if path and sha256:
-        yield Action(
-            "rocblas",
-            sdk.name,
-            f"keep the rocBLAS pack in HIP SDK {sdk.name}, with a backup",
-            "home",
-            certain=bool(lacking),
-        )
         return {"path": to_linux(path, windows["drives"], windows["profile"]), "sha256": sha256, "targets": targets}
     if path or lacking:
         yield blocker(

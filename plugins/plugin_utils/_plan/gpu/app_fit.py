@@ -8,8 +8,8 @@ from dataclasses import replace
 from ....module_utils._base.findings import listed
 from ....module_utils._base.versions import numbers, series
 from ....module_utils._catalog.rows import App, WheelSet
-from ....module_utils._formats.requirements import parse
 from ..context import Context, ReleaseUnfit
+from ..specifiers import accepts
 from . import triton
 
 PLACES = {
@@ -45,8 +45,7 @@ def for_host(ctx: Context, name: str, targets: Sequence[str]) -> list[App]:
 
 def allows(bounds: str, version: str) -> bool:
     """A nightly has no number."""
-    wanted = parse(f"it{bounds}")
-    return not (wanted and version) or wanted.accepts(version.partition("+")[0])
+    return not version or accepts(bounds, version.partition("+")[0])
 
 
 def suits(row: App, wheels: WheelSet | None) -> bool:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
+from collections.abc import Collection
 
 from ....module_utils._base.findings import blocker, info, listed, warning
 from ....module_utils._formats.facts import DeviceFacts, UserFacts
+from ....module_utils._formats.wish_file import UDEV_RULE
+from ....module_utils._uninstall.wishes import REMOVAL, Wishes
 from .. import record
 from ..context import HEADER, Context
 from ..model import Notes, Planning, Stop, as_root
 from ..steps import AccessStep, File, Member
+from . import wishes
 
 _USUAL = ("video", "render")
-_RULE_PATH = "/etc/udev/rules.d/70-amdgpu.rules"
-_WISHES = "/var/lib/gfxlab-rocm/rocm-udev-for-"
 _MATCHES = ('KERNEL=="kfd"', 'SUBSYSTEM=="drm", KERNEL=="renderD*"')
 # What udev will make once a driver that is yet to be loaded is there.
 _EXPECTED = DeviceFacts(path="/dev/kfd", group="render", gid=-1, mode="0660")
@@ -37,8 +37,10 @@ def check_user(ctx: Context) -> Notes:
 
 def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessStep]:
     devices = (_gpu_devices(ctx) or ([_EXPECTED] if gpu_waits else [])) if uses_gpu else []
-    wish, unwanted = yield from _wishes(ctx, has_devices=bool(devices))
-    if _RULE_PATH in unwanted:
+    wants_rule = bool(ctx.settings.access_everyone or ctx.settings.access_udev_group)
+    unwanted = [] if wants_rule or not wishes.is_given_up(ctx, UDEV_RULE, "access_everyone") else [UDEV_RULE]
+    ending = Wishes(ctx.facts["env"]["path"], (), unwanted).compare(ctx.facts["record"].get("wishes", ()))
+    if any(each.kind == REMOVAL for each in ending):
         devices = [{**device, "group": "render", "mode": "0660"} for device in devices]
     rule, devices = yield from _udev_rule(ctx, devices)
     users = {user["name"]: user for user in (ctx.facts["user"], *ctx.facts["other_users"]) if user["exists"]}
@@ -48,14 +50,16 @@ def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessSte
             members.append(Member(user=name, groups=groups))
             yield as_root("groups", name, f"add {name} to {listed(groups)}")
     joining = [{"kind": "member", "user": each.user, "group": group} for each in members for group in each.groups]
+    new = [*(f"{each['user']} in {each['group']}" for each in joining), *([UDEV_RULE] if rule else [])]
+    has_rule = wants_rule and devices and ctx.facts["platform"] == "native"
+    wanted = dict.fromkeys([*new, *([UDEV_RULE] if has_rule else []), *_memberships(ctx, devices)])
     return AccessStep(
         members=members,
         groups=list(dict.fromkeys(each["group"] for each in joining)),
         rule=rule,
-        wish=wish,
-        unwanted=unwanted,
+        wishes=(yield from wishes.plan(ctx, list(wanted), [*unwanted, *_given_up(ctx, users)], new)),
         restricted_devices=[device for device in devices if not _grants(device["mode"][-1])],
-        record=[*joining, *record.of_files(rule, wish)],
+        record=[*joining, *record.of_files(rule)],
     )
 
 
@@ -66,26 +70,20 @@ def owner_needs_login(ctx: Context, step: AccessStep, *, uses_gpu: bool) -> bool
     return (closed and user["login_is_stale"]) or any(member.user == user["name"] for member in step.members)
 
 
-def _wishes(ctx: Context, *, has_devices: bool) -> Planning[tuple[File | None, list[str]]]:
-    """Return the note that this environment asks for the rule, if it is due; and the files that nobody wants any more.
+def _memberships(ctx: Context, devices: list[DeviceFacts]) -> list[str]:
+    """Return the GPU's groups that the listed users are in already. Another environment's setup may have added them."""
+    may_be_ours = devices and ctx.facts["record"]["system"] and ctx.settings.access_groups != "never"
+    users = (user for user in ctx.facts["other_users"] if may_be_ours and user["is_local"])
+    groups = dict.fromkeys([*_USUAL, *(device["group"] for device in devices if _is_joinable(ctx, device))])
+    return [f"{user['name']} in {group}" for user in users for group in groups if group in user["groups"]]
 
-    Without such notes, a student's own setup would take away the rule that the administrator has asked for.
-    """
-    env, files = ctx.facts["env"]["path"], ctx.facts["files"]
-    own = File(path=f"{_WISHES}{hashlib.sha256(os.fsencode(env)).hexdigest()[:12]}", content=f"{HEADER}{env}\n")
-    if ctx.settings.access_everyone or ctx.settings.access_udev_group:
-        if own.path in files or not (has_devices and ctx.facts["platform"] == "native"):
-            return None, []
-        if _RULE_PATH in files:  # otherwise that is one step with the rule
-            yield as_root("udev_wish", own.path, "note that this environment asks for the udev rule")
-        return own, []
-    if own.path not in files:
-        return None, []
-    if any(path.startswith(_WISHES) and path != own.path for path in files):
-        yield as_root("udev_wish", own.path, "stop asking for the udev rule, which goes once no environment does")
-        return None, [own.path]
-    yield as_root("file", _RULE_PATH, "remove the udev rule that opens the GPU")
-    return None, [_RULE_PATH, own.path]
+
+def _given_up(ctx: Context, users: Collection[str]) -> list[str]:
+    """Return the memberships that this environment has asked for, and that the settings no longer name."""
+    noted = [thing for thing in wishes.noted(ctx.facts) if not thing.startswith("/")]
+    if ctx.settings.access_groups == "never":
+        return noted
+    return [] if ctx.request.only_adds else [thing for thing in noted if thing.partition(" in ")[0] not in users]
 
 
 def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File | None, list[DeviceFacts]]]:
@@ -111,10 +109,10 @@ def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File 
     unapplied = any(
         new["mode"] != old["mode"] or new["gid"] != old["gid"] for new, old in zip(after, devices, strict=True)
     )
-    if ctx.has_file(_RULE_PATH, text) and not (unapplied and _gpu_devices(ctx)):
+    if ctx.has_file(UDEV_RULE, text) and not (unapplied and _gpu_devices(ctx)):
         return None, after
-    yield as_root("file", _RULE_PATH, f"open the GPU to {whom} with a udev rule")
-    return File(path=_RULE_PATH, content=text), after
+    yield as_root("file", UDEV_RULE, f"open the GPU to {whom} with a udev rule")
+    return File(path=UDEV_RULE, content=text), after
 
 
 def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> Planning[list[str]]:

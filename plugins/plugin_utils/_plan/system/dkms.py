@@ -62,7 +62,7 @@ def _install(ctx: Context, driver: Driver, headers: Sequence[str]) -> Planning[D
 def _earlier(ctx: Context, current: str) -> DriverStep | None:
     """Return the way back. There is none to a driver whose source the catalog does not know."""
     if PACKAGE not in ctx.installed:
-        return DriverStep()
+        return DriverStep(absent=[PACKAGE, _FIRMWARE])
     row = ctx.catalog.drivers.get(current)
     return collect(_install(ctx, row, ()))[0] if row and repository.driver_suite(ctx) in row.suites else None
 

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ....module_utils._catalog.rows import WheelSet
+from ....module_utils._formats.wish_file import LOADER, PROFILE
+from ....module_utils._uninstall.wishes import Wishes
 from ..context import HEADER, Context, Stack
 from ..model import Planning, as_root
 from ..steps import File
+from . import wishes
 
-_LOADER = {"/etc/ld.so.conf.d/rocm.conf": f"{HEADER}/opt/rocm/lib\n/opt/rocm/lib64\n"}
+_LOADER = {LOADER: f"{HEADER}/opt/rocm/lib\n/opt/rocm/lib64\n"}
 _PROFILE = {
-    "/etc/profile.d/rocm.sh": (
+    PROFILE: (
         f'{HEADER}export ROCM_PATH=/opt/rocm\ncase ":$PATH:" in\n'
         '    *:/opt/rocm/bin:*) ;;\n    *) export PATH="$PATH:/opt/rocm/bin" ;;\nesac\n'
     )
@@ -22,11 +27,8 @@ def plan(ctx: Context, stack: Stack) -> Planning[tuple[list[File], bool]]:
     The wheels in AMD's legacy folders load the system's libraries by name. Among AMD's packages, only that for OpenCL
     tells the loader where they are, so setup does not depend on it.
     """
-    if stack.route in ("wheels", "container", "distro"):  # nothing is in /opt/rocm
-        return [], False
-    wanted = {**_LOADER, **_PROFILE} if ctx.settings.runtime_paths else {}
-    if is_needed := needs_loader(stack.wheels, in_wsl=ctx.in_wsl):
-        wanted |= _LOADER
+    wanted = _wanted(ctx, stack)
+    is_needed = bool(wanted) and needs_loader(stack.wheels, in_wsl=ctx.in_wsl)
     files = [File(path=path, content=text) for path, text in wanted.items() if not ctx.has_file(path, text)]
     for file in files:
         yield as_root("file", file.path, f"{'replace' if file.path in ctx.facts['files'] else 'write'} {file.path}")
@@ -34,6 +36,23 @@ def plan(ctx: Context, stack: Stack) -> Planning[tuple[list[File], bool]]:
     if is_stale and not files:
         yield as_root("file", "/etc/ld.so.cache", "run ldconfig, so that ROCm's libraries are found")
     return files, is_stale or bool(files)
+
+
+def asked_for(ctx: Context, stack: Stack | None, new: Sequence[File]) -> Planning[Wishes | None]:
+    """Note the files that this environment asks for, and give up the others."""
+    wanted = _wanted(ctx, stack) if stack else {}
+    unwanted = [
+        path for path in (LOADER, PROFILE) if path not in wanted and wishes.is_given_up(ctx, path, "runtime_paths")
+    ]
+    return (yield from wishes.plan(ctx, list(wanted), unwanted, [file.path for file in new]))
+
+
+def _wanted(ctx: Context, stack: Stack) -> dict[str, str]:
+    if stack.route in ("wheels", "container", "distro"):  # nothing is in /opt/rocm
+        return {}
+    if ctx.settings.runtime_paths:
+        return {**_LOADER, **_PROFILE}
+    return _LOADER if needs_loader(stack.wheels, in_wsl=ctx.in_wsl) else {}
 
 
 def needs_loader(wheels: WheelSet, *, in_wsl: bool) -> bool:

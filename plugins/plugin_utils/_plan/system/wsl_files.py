@@ -11,6 +11,7 @@ from ....module_utils._formats.facts import WslFacts
 from ....module_utils._formats.paths import for_owner
 from ....module_utils._formats.wslconf.keys import WSL_CONF, WSLCONFIG, Kind, requests
 from ..._request.problems import invalid
+from .. import compare
 from ..context import Context
 from ..model import Action, Planning, Stop, as_root
 from ..steps import WslFile, WslStep
@@ -40,7 +41,8 @@ def plan(ctx: Context) -> Planning[WslStep]:
     path = for_owner(settings.wsl_config_path, ctx.facts["user"]) if settings.wsl_config_path else wsl["config_path"]
     if wanted or defaults:
         files.append(_file(path, wanted, defaults, system=False))
-        yield Action("file", str(path), f"keep {_keys(wanted, defaults)} set in {path}", "home", certain=False)
+        whole = Action("wsl", str(path), f"set {_keys(wanted, defaults)} in {path}", "home", replaces=False)
+        yield from compare.ask(ctx, "wsl_config", _options(files[-1]), whole, is_new=path is None)
         if path is None:
             finding = blocker(
                 "wsl_profile_unknown",
@@ -51,7 +53,8 @@ def plan(ctx: Context) -> Planning[WslStep]:
             yield Stop(finding, ("wsl",))
     if distro:
         files.append(_file("/etc/wsl.conf", distro, {}, system=True))
-        yield as_root("file", "/etc/wsl.conf", f"keep {_keys(distro)} set in /etc/wsl.conf", certain=False)
+        whole = as_root("wsl", "/etc/wsl.conf", f"set {_keys(distro)} in /etc/wsl.conf", replaces=False)
+        yield from compare.ask(ctx, "wsl_config", _options(files[-1]), whole)
     if wsl["config_newer_than_boot"]:
         summary = ".wslconfig has changed since WSL started."
         remedy = "Run wsl --shutdown in Windows when you are ready. It stops every distro, Docker Desktop's too."
@@ -62,6 +65,10 @@ def plan(ctx: Context) -> Planning[WslStep]:
 def _file(path: str | None, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, system: bool) -> WslFile:
     change = {"kind": "file", "path": path, "settings": settings, "defaults": defaults}
     return WslFile(path=path, settings=settings, defaults=defaults, system=system, record=[change])
+
+
+def _options(file: WslFile) -> dict[str, Any]:
+    return {"path": file.path, "settings": file.settings, "defaults": file.defaults}
 
 
 def _checked(name: str, sections: Mapping[str, Any], table: Mapping[str, Kind]) -> Planning[Mapping[str, Any]]:

@@ -1,0 +1,13 @@
+---
+- name: Save the report on the controller
+  gfxlab.rocm.rocm_report:
+    validation: "{{ rocm_validate_result | default({}) }}"
+    validations: "{{ __rocm_validations | default([]) }}"
+    doctor: "{{ rocm_doctor_result | default({}) }}"
+    run: "{{ rocm_run_result | default({}) }}"
+  register: __rocm_report_saved
+
+- name: Show the path of the report to post
+  ansible.builtin.debug:
+    msg: Read {{ __rocm_report_saved.public_path }}, then attach it to an issue.
+  when: __rocm_report_saved.public_path is not none

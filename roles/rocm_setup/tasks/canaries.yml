@@ -1,0 +1,21 @@
+---
+- name: See whether the host is free to be a canary
+  gfxlab.rocm.rocm_claim:
+    env_path: "{{ ansible_facts.rocm_plan.env.path }}"
+    other_env_paths: "{{ ansible_facts.rocm_plan.further_envs | map(attribute='env.path') | list }}"
+    stopping: "{{ ansible_facts.rocm_plan.stops_services }}"
+    beside_idle: "{{ ansible_facts.rocm_plan.only_adds }}"
+  check_mode: true
+  become: "{{ ansible_facts.rocm_plan.needs_root }}"
+  register: __rocm_setup_free
+  when: ansible_play_hosts | length > 1
+
+- name: Choose the canaries # noqa: run-once[task]
+  gfxlab.rocm.rocm_rollout:
+    choose: order
+  run_once: true
+  register: __rocm_setup_order
+
+- name: Set up the canary
+  ansible.builtin.include_tasks: main.yml
+  when: inventory_hostname in __rocm_setup_order.canaries
