@@ -15,8 +15,7 @@ breaking_changes:
     and replace any that you have posted in a report.
   - With a China preset, your Hugging Face token is no longer sent. For gated models, set ``HF_ENDPOINT`` to null in ``rocm_variables``.
   - The roles refuse ``delegate_to``. Give the other host a play of its own.
-  - Run setup once on each host, with ``rocm_access_everyone`` or ``rocm_access_udev_group`` still set if you use one. That separates the
-    environment's files from other environments', and notes who asks for the udev rule. A rule that no setting asks for by then must be deleted by hand.
+  - Run setup once on each host. That separates the environment's files from other environments'.
   - Run ``./run project`` again on a project with a private index. It takes out ``index-strategy = "unsafe-first-match"``.
 security_fixes:
   - Only its owner can use the relay through which setup installs wheels.

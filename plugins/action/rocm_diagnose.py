@@ -46,7 +46,7 @@ class ActionModule(RocmAction):
 
 
 def _where_it_failed(request: Request, plan: Mapping[str, Any], failure: Mapping[str, Any]) -> Request:
-    """In the environment whose validation failed, or else in the one that was being built."""
+    """Limit the request to the environment whose validation failed, or else to the one that was being built."""
     validated = (part["item"] for part in evidence.failed_parts(failure) if "checks" in part and "item" in part)
     where = next(validated, {"name": plan["env_name"], "path": plan["env"]["build_path"]})
     env = next((env for env in request.envs if env.settings.env_name == where["name"]), request.envs[0])

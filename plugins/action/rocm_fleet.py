@@ -37,7 +37,7 @@ class ActionModule(RocmAction):
 
 
 def _without_row(task_vars: dict[str, Any]) -> list[str]:
-    """A host that an error has taken out of the play must not keep yesterday's ok."""
+    """Return the hosts that failed before they got a row, so that they do not keep an earlier audit's good result."""
     failed = set(task_vars["ansible_play_hosts_all"]) - set(task_vars["ansible_play_hosts"])
     return [host for host in failed if "row" not in task_vars["hostvars"][host].get(_SAVED, {})]
 

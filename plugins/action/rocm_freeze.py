@@ -61,11 +61,11 @@ def _summary(path: Path, lock: Lock, env: str) -> list[str]:
     entries = pylock.packages(lock)
     if path.suffix == ".toml":
         lines = [f"{path} locks {len(entries)} pip packages of {env}."]
-        lines += [f"That format cannot hold its {len(lock['conda'])} conda packages."] * bool(lock["conda"])
+        lines += [f"That format cannot hold its {len(lock['conda'])} conda packages."] if lock["conda"] else []
     else:
         lines = [f"{path} locks {len(lock['conda'])} conda and {len(lock['pip'])} pip packages of {env}."]
     if unknown := [entry["name"] for entry in entries if "sha256" not in entry and not entry["url"]]:
         lines += [f"No checksum, since setup did not install them through its cache: {', '.join(unknown)}."]
-    return lines + [f"Left out, since they came from a folder or a file: {', '.join(lock['local'])}."] * bool(
-        lock["local"]
+    return lines + (
+        [f"Left out, since they came from a folder or a file: {', '.join(lock['local'])}."] if lock["local"] else []
     )

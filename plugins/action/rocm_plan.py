@@ -83,6 +83,6 @@ class ActionModule(RocmAction):
 
 
 def _coming_later(role: str, task_vars: dict[str, Any]) -> list[str]:
-    """The system packages may also come afterwards, if the play lists their role."""
+    """Return ["runtime"] if the play lists that role after this one: the system packages may be installed later."""
     listed = [name.removeprefix("gfxlab.rocm.rocm_") for name in task_vars.get("ansible_play_role_names", ())]
     return ["runtime"] if role in listed and "runtime" in listed[listed.index(role) :] else []

@@ -72,7 +72,7 @@ class ActionModule(RocmAction):
 
 
 def _one_file(entry: Path, settings: Mapping[str, Any]) -> str:
-    """The module script copies a single file, and would show arguments in the host's list of processes."""
+    """Join the scripts and the settings into one text: Ansible copies one file, and others could see arguments."""
     script = re.sub(
         r'(?m)^\. "\$PSScriptRoot/(.+)"$',
         lambda line: (entry.parent / line[1]).read_text("ascii"),

@@ -32,7 +32,7 @@ def live(lab, program):
     assert "not made current" in run("setup", validate_timeout=1, status=2)
     assert "passed: 166 of 166" in run("setup")
     assert "1 ok" in run("report", report_strict=True, wsl_memory="8GB")
-    assert "would edit" in run("report", report_strict=True, wsl_memory="9GB", status=2)
+    assert "would set memory" in run("report", report_strict=True, wsl_memory="9GB", status=2)
     assert "{{ 6 * 7 }} HIP out" in run("doctor", error_log="error.txt", report_public=True)
     assert "{{ 6 * 7 }} HIP out" in run("doctor", replay=str(reports / "public-report-1.json"))
     lab.run(*lab.ssh("echo export HSA_OVERRIDE_GFX_VERSION=11.0.0 >> ~/.profile"))

@@ -1,4 +1,4 @@
-"""The rule for deleting, its proofs and its claims, on plain folders. These are fast enough for a mutation tool."""
+"""The rule for deleting, and its proofs, on plain folders. These are fast enough for a mutation tool."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ import pytest
 
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._base.owned import proofs, receipts, rule
-from plugins.module_utils._env import claims, installer, removal, unfinished
+from plugins.module_utils._env import installer, proven, removal, unfinished
 from plugins.module_utils._env.edits import installing
 from plugins.module_utils._observe.env.contents import is_made_by_another, is_unfinished, mark_of
 from tests import folders
@@ -98,7 +98,7 @@ def test_removing_scratch_follows_no_link(env):
     assert listing(env) == ["data/file", "link"]
 
 
-def test_no_claim_leads_out_of_the_folder(env, tmp_path):
+def test_no_proof_leads_out_of_the_folder(env, tmp_path):
     outside = write(tmp_path / "data/file", "mine")
     found = rule.survey(env, [(path, Path.exists) for path in (link(env / "lib", outside.parent) / "file", outside)])
     assert (found.ours, found.others) == ([], [env / "lib"])
@@ -208,7 +208,7 @@ def test_a_venv_is_compared_with_its_templates(env, tmp_path, name):
 
 @pytest.mark.parametrize("name", [None, "Scripts/pythonw.exe", "Scripts/Activate.ps1"])
 def test_so_is_a_venv_on_windows(env, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(claims.interop, "drives", lambda _: {"C": str(tmp_path)})
+    monkeypatch.setattr(proven.interop, "drives", lambda _: {"C": str(tmp_path)})
     write(env / "pyvenv.cfg", "home = C:\\Python\nversion = 3.12.3\n")
     sources = {"python.exe": "Lib/venv/scripts/nt/venvlauncher.exe", "pythonw.exe": "pythonw.exe"}
     for script, source in {**sources, "Activate.ps1": "Lib/venv/scripts/common/Activate.ps1"}.items():
@@ -512,7 +512,7 @@ def test_a_venvs_activate_script_is_edited_in_place_and_never_becomes_ours(env):
 @pytest.mark.parametrize("text", ["{", "[]", "{}", '{"paths": [{"_path": "bin/b"}]}'])
 def test_a_half_unpacked_package_proves_nothing(env, text):
     write(env / "pkgs/b-1-0/info/paths.json", text)
-    assert list(claims.of_package_cache(env / "pkgs")) == []
+    assert list(proven.of_package_cache(env / "pkgs")) == []
 
 
 def test_a_package_without_a_list_stays(env):

@@ -1,5 +1,6 @@
 """Groups and udev on native Linux."""
 
+from tests.patients import Patient
 from tests.worlds import decision, finding, ids, native, plan
 
 
@@ -28,3 +29,13 @@ def test_a_directorys_group_is_named_by_number_and_nobody_local_is_put_into_it()
 def test_unknown_users_and_groups_block():
     assert ids(plan(with_users(typo={"exists": False}))) == ["user_unknown"]
     assert ids(plan(native(), access_udev_group="typo")) == ["group_unknown"]
+
+
+def test_users_who_have_their_groups_need_no_root_where_setup_never_had_it(tmp_path):
+    host = Patient(tmp_path, native=True)
+    host.edit = lambda facts, seen: facts.update(build_files=["gcc", "libc6-dev", "python3-dev"])
+    facts = host.set_up().look()[0]
+    facts["other_users"] = [{**facts["user"], "name": "ada"}]
+    assert plan(facts, access_users=["ada"])["actions"] == []
+    facts["record"]["system"] = True
+    assert "note that this environment asks for ada in render" in plan(facts, access_users=["ada"])["root_steps"]

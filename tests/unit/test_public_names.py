@@ -1,18 +1,17 @@
-"""A name that was ever released keeps working. tests/golden/public-names.txt only grows: --update-golden adds to it."""
+"""A name that the manual has shown keeps working. --update-golden adds new ones to the snapshot."""
 
 import ast
 import re
-import typing
 
 import yaml
 
-from plugins.module_utils._formats.facts import Facts
 from plugins.plugin_utils._doctor.rules.table import RULES
 from tests.patients import Patient
-from tools.launcher.usage import COMMANDS
+from tools.launcher.usage import PLAYBOOKS
 from tools.launcher.workspace import CHECKOUT
 
 SNAPSHOT = CHECKOUT / "tests/golden/public-names.txt"
+MANUAL = "".join(path.read_text() for folder in ("guide", "reference") for path in CHECKOUT.glob(f"docs/{folder}/*.md"))
 
 
 def options(prefix, described):
@@ -23,12 +22,15 @@ def options(prefix, described):
 
 
 def plugins():
+    """Those that the manual names and ansible-doc does not mark as internal, with what it says of them."""
     for path in (path for kind in ("modules", "filter", "callback") for path in CHECKOUT.glob(f"plugins/{kind}/*.py")):
         texts = {
             node.targets[0].id: yaml.safe_load(node.value.value) or {}
             for node in ast.parse(path.read_text()).body
             if isinstance(node, ast.Assign) and node.targets[0].id in ("DOCUMENTATION", "RETURN")
         }
+        if "(internal)" in texts["DOCUMENTATION"]["short_description"] or not re.search(rf"[`.]{path.stem}\b", MANUAL):
+            continue
         yield (name := f"{path.parent.name} {path.stem}")
         yield from options(f"{name} option", texts["DOCUMENTATION"].get("options", {}))
         yield from options(f"{name} returns", texts.get("RETURN", {}))
@@ -42,15 +44,8 @@ def roles():
             yield f"role {path.parent.parent.name} {entry}"
             yield from options("setting", spec["options"])
     tasks = "".join(path.read_text() for path in CHECKOUT.glob("roles/*/tasks/*.yml"))
-    yield from (f"result {name}" for name in re.findall(r"(?:register: |set_fact:.*\n +)(rocm_\w+)", tasks))
-
-
-def fields(prefix, kind):
-    for name, hint in typing.get_type_hints(kind).items() if typing.is_typeddict(kind) else ():
-        yield f"{prefix}.{name}"
-        yield from fields(f"{prefix}.{name}", hint)
-    for inner in typing.get_args(kind):
-        yield from fields(prefix, inner)
+    results = re.findall(r"(?:register: |set_fact:.*\n +)(rocm_\w+)", tasks)
+    yield from (f"result {name}" for name in results if name in MANUAL)
 
 
 def findings():
@@ -60,13 +55,13 @@ def findings():
 
 
 def test_no_public_name_goes_and_none_comes_unnoticed(request, tmp_path):
-    report = Patient(tmp_path).set_up().doctor()
+    report, formats = Patient(tmp_path).set_up().doctor(), (CHECKOUT / "docs/reference/formats.md").read_text()
     parts = {"report": report, "plan": report["plan"], "diagnosis": report["diagnosis"]}
     parts |= {f"plan.{name}": report["plan"][name] for name in ("env", "torch")}
-    names = {*plugins(), *roles(), *findings(), *fields("facts", Facts)}
-    names |= {f"{part}.{key}" for part, data in parts.items() for key in data}
+    names = {*plugins(), *roles(), *findings()}
+    names |= {f"{part}.{key}" for part, data in parts.items() for key in data if f"`{key}`" in formats}
     names |= {f"playbook {path.stem}" for path in CHECKOUT.glob("playbooks/*.yml")}
-    names |= {f"command {name}" for name in COMMANDS}
+    names |= {f"command {name}" for name in PLAYBOOKS}
     if request.config.getoption("--update-golden"):
         SNAPSHOT.write_text("".join(f"{name}\n" for name in sorted({*names, *SNAPSHOT.read_text().splitlines()})))
     released = set(SNAPSHOT.read_text().splitlines())

@@ -169,7 +169,8 @@ def test_lost_kernels_are_installed_again(env):
     (kernels := env.site / "torch/lib/aotriton.images/gfx1100").unlink()
     assert env.ensure()["changed"]
     assert kernels.exists()
-    assert "amd-torch-device-gfx110x" not in env.ensure(trio("gfx1201"), check=True)["diff"]["after"]  # still ours
+    removal = env.ensure(trio("gfx1201"), check=True)["diff"]["after"].partition("\nremove ")[2]
+    assert "amd-torch-device-gfx110x" in removal  # still ours
 
 
 def test_another_target_takes_our_packs_and_leaves_the_users(env):
@@ -191,7 +192,7 @@ def test_a_pack_that_the_user_has_installed_again_is_theirs(env):
 
 def test_another_release_takes_the_old_packs_and_keeps_the_files_that_they_shared(env):
     env.pip("install", "amd-torch-device-gfx1201==2.14.0+rocm10.1.0")
-    assert "gfx1201" not in env.ensure(trio(build=OLD), check=True)["diff"]["after"]
+    assert "gfx1201" in env.ensure(trio(build=OLD), check=True)["diff"]["after"].partition("\nremove ")[2]
     assert [env.ensure(trio(build=OLD))["changed"] for _ in range(2)] == [True, False]
     assert (env.packs, env.finds_libraries()) == (packs_of("gfx1100", "gfx11"), True)
     assert (env.site / "torch/lib/aotriton.images/gfx1100").read_text() == "2.12.0+rocm7.14.0"

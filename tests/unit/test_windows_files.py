@@ -41,8 +41,8 @@ def test_zluda_goes_and_the_users_file_in_its_folder_is_kept(tmp_path, notices, 
     )
     before = texts(prefix)
     release = archive(tmp_path / "zluda.zip", {name: f"ZLUDA's {name}" for name in ("nvcuda.dll", "nvml.dll", *SWAPS)})
-    zluda._ensure_release(prefix, release.as_uri(), "", check_mode=False)
-    assert zluda._swap(prefix, check_mode=False)
+    zluda._install_release(prefix, release.as_uri(), "")
+    zluda._swap(prefix)
     if own:
         write(prefix / FOLDER / own, "mine")
     zluda.remove(prefix)

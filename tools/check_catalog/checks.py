@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._base.findings import some
 from plugins.module_utils._catalog.catalog import Catalog
 from plugins.module_utils._catalog.rows import App, Download, Framework, Key, Release, WheelSet
 from plugins.module_utils._catalog.wheels import CORE_SDK_TARGETS
@@ -64,7 +65,7 @@ def _release(catalog: Catalog, release: Release) -> Checks:
 
 
 def _packages(sources: Iterable[repository.Source], key: Key | None, packages: Iterable[str]) -> None:
-    """``key`` is that of apt's sources. dnf's have none for their lists."""
+    """Check that the sources offer all the packages. ``key`` signs apt's lists; it is None for dnf."""
     lists = (servers.apt_packages(url, suite, key) if key else servers.rpm_packages(url) for url, suite in sources)
     offered = set().union(*lists)
     _require([name for name in packages if name not in offered])
@@ -90,14 +91,14 @@ def _wheels(wheels: WheelSet) -> None:
 
 
 def _framework(row: Framework) -> None:
-    """A pin without a local tag comes from the general index."""
+    """Check that the framework's index has its pins. Skip those without a local tag: the general index has them."""
     pins = [pin.partition("==") for pin in row.pins if "+" in pin]
     listed = {name: [file.version for file in servers.wheel_files(row.url, name)] for name, _, _ in pins}
     _require([f"{name} {version}" for name, _, version in pins if version not in listed[name]])
 
 
 def _app(row: App) -> None:
-    """Its archive, and what only its own index has."""
+    """Check the application's archive, its direct URLs, and the packages that only its own index has."""
     if row.url:
         _download(row)
     for line in (line for line in app_files.pip_lines(row) if " @ " in line):
@@ -116,5 +117,4 @@ def _is_listed(wheels: WheelSet, project: str, version: str, python: str, *, on_
 
 def _require(missing: list[str]) -> None:
     if missing:
-        more = f" and {len(missing) - 4} more" if len(missing) > 4 else ""
-        raise UserError(f"The server lacks {', '.join(missing[:4])}{more}.")
+        raise UserError(f"The server lacks {some(missing, 4)}.")

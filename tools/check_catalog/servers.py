@@ -75,7 +75,7 @@ def signing_key(key: Key) -> bytes:
 
 @cache
 def apt_packages(url: str, suite: str, key: Key) -> frozenset[str]:
-    """The names in a suite, provided that the key has signed it."""
+    """Return the package names in an apt suite. Raise UserError unless the key has signed the suite."""
     folder = f"{url}/dists/{suite}"
     with tempfile.TemporaryDirectory() as scratch:
         keyring = Path(scratch, "key.gpg")
@@ -95,7 +95,7 @@ def apt_packages(url: str, suite: str, key: Key) -> frozenset[str]:
 
 @cache
 def rpm_packages(url: str) -> frozenset[str]:
-    """The names in a repository. Each package has its own signature, which is not checked here."""
+    """Return the package names in an rpm repository. The packages' own signatures are not checked."""
     listing = re.search(r'href="([^"]*primary\.xml\.gz)"', _get(f"{url}/repodata/repomd.xml").decode())
     if not listing:
         raise UserError(f"{url} has no list of packages in gzip's format.")
@@ -104,7 +104,7 @@ def rpm_packages(url: str) -> frozenset[str]:
 
 @cache
 def wheel_files(index: str, project: str, on_windows: bool = False) -> tuple[WheelFile, ...]:
-    """Those that suit Linux, or Windows, on x86_64."""
+    """Return the project's wheels in the index that suit x86_64 Linux, or Windows with ``on_windows``."""
     platform = "win_amd64" if on_windows else r"[\w.]*linux[\w.]*x86_64"
     page = unquote(_get(f"{index.rstrip('/')}/{project}/").decode("utf-8", "replace"))
     names = re.findall(rf"\w+-([\w.+!]+)-([\w.]+)-(\w+)-(?:any|{platform})\.whl", page)

@@ -19,6 +19,6 @@ def notice(source: str) -> str:
 
 
 def with_part(page: str, source: str, text: str) -> dict[str, str]:
-    """A page that is written by hand, with a new text between its two marks."""
+    """Return a hand-written page, keyed by its path, with ``text`` in place of its generated part."""
     before, after = re.split(f"<!-- Generated from .*{_END}", (CHECKOUT / page).read_text("utf-8"), flags=re.DOTALL)
     return {page: f"{before}<!-- {notice(source)} -->\n{text}\n{_END}{after}"}

@@ -92,7 +92,7 @@ def _default(name: str) -> Any:
 
 
 def _options(role: str) -> dict[str, Any]:
-    """Preflight and doctor take anything: a mistyped value is theirs to report, as a finding."""
+    """Return the options of a role's argument spec. Preflight and doctor accept any value, to report bad ones."""
     options = {}
     for name, field in NAMES.items():
         kind, option = field.metadata["kind"], {"description": field.metadata["description"]}

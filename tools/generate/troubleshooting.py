@@ -36,7 +36,7 @@ def _entry(rule: Rule) -> str:
 
 
 def _messages(signs: Iterable[str]) -> str:
-    """Without the ids by which validation's findings are known."""
+    """Format the error messages as a Markdown list in one line. Leave out the ids of validation's findings."""
     shown = (sign for sign in signs if not re.fullmatch(r"\[\w+\]", sign))
     return ", ".join(f"`{sign.strip('^$').replace('*', '…')}`" for sign in shown)
 

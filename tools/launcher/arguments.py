@@ -19,7 +19,7 @@ _YAML_PAIR = re.compile(
 
 
 def variables(arguments: Sequence[str]) -> dict[str, Any]:
-    """What cannot be read is left out. Ansible will say what is wrong with it."""
+    """Return the variables given with -e. Skip what cannot be read: Ansible will say what is wrong with it."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("-e", "--extra-vars", action="append", nargs="?", const="", default=[])
     found: dict[str, Any] = {}

@@ -69,7 +69,7 @@ def _status(arguments: Sequence[str]) -> int:
 
 
 def _guess(typed: str) -> str:
-    """By meaning as well as by spelling, or "install" would suggest uninstall."""
+    """Return a "Did you mean" hint for a command. Synonyms count too, or "install" would suggest uninstall."""
     words = {word: name for name, command in usage.COMMANDS.items() for word in (name, *command.synonyms.split())}
     close = difflib.get_close_matches(typed.lower().lstrip("-"), words, n=1)
     return "".join(f" Did you mean {words[word]}?" for word in close)

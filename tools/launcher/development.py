@@ -14,7 +14,7 @@ from .workspace import CHECKOUT, LauncherError, ensure_venv, say
 
 
 def test(arguments: Sequence[str]) -> int:
-    """Unit tests run as anybody. The lab needs root for its namespaces."""
+    """Run pytest. Unless the first argument is in tests/unit, run as root: the lab needs it for its namespaces."""
     if not (arguments and arguments[0].startswith("tests/unit")) and os.geteuid() != 0:
         return _again_as_root("test", arguments)
     return _run(_tools(), ["python", "-m", "pytest", "--numprocesses=2", "--maxschedchunk=1", *arguments])
@@ -62,7 +62,7 @@ def generate(arguments: Sequence[str]) -> int:
 
 
 def check_catalog(arguments: Sequence[str]) -> int:
-    """It stays in the caller's folder, where a file that the arguments name is."""
+    """Run the catalog check. Stay in the caller's folder, so that relative paths in the arguments work."""
     python = playbooks.ansible("plan", ()) / "python"
     env = {**playbooks.environment(), "PYTHONPATH": str(CHECKOUT)}
     return subprocess.run([python, "-m", "tools.check_catalog", *arguments], env=env).returncode

@@ -46,7 +46,7 @@ def pip_install(python: Path, requirements: Sequence[str], settings: Mapping[str
 
 
 def pip_wheel(scratch: Path, mirror: str | None = None) -> Path:
-    """pip runs straight from its wheel. Where Python has none, apt fetches the distribution's, without root."""
+    """Return the path of a wheel to run pip from. If Python has none, fetch one with apt, without root."""
     bundled = Path(os.__file__).parent / "ensurepip" / "_bundled"
     # RHEL has a folder for each of its Pythons.
     for folder in (
@@ -84,7 +84,7 @@ def _mirrored_sources(scratch: Path, mirror: str) -> Path:
 
 @contextlib.contextmanager
 def _network(settings: Mapping[str, Any]) -> Iterator[None]:
-    """The variables end with it: Ansible is to see the user's own."""
+    """Set the proxy and CA variables inside the with block. Then restore the user's own, for Ansible."""
     name, before = str(settings.get("rocm_ca_file") or ""), dict(os.environ)
     try:
         certificates = Path(name).expanduser().read_text("utf-8-sig", "replace") if name else ""

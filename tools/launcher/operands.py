@@ -1,4 +1,4 @@
-"""What a command line says without -e, as arguments for ansible-playbook."""
+"""Turn the plain words of a command line, those without -e, into arguments for ansible-playbook."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def translated(name: str, arguments: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _with_names(arguments: Sequence[str]) -> list[str]:
-    """The settings to forget may stand anywhere, with commas between them or with their values."""
+    """Move the names of the settings to forget into one -e variable. They may have commas or =value."""
     words = ["all" if argument == "--all" else argument for argument in arguments]
     values = {number + 1 for number, word in enumerate(words) if word in ("-e", "--extra-vars", "-i", "--inventory")}
     own = {number: word for number, word in enumerate(words) if number not in values and not word.startswith("-")}
@@ -64,7 +64,7 @@ def _with_names(arguments: Sequence[str]) -> list[str]:
 
 
 def _has_input() -> bool:
-    """A file, or another program's output. The idle pipe of ssh or a scheduler must not hold doctor up."""
+    """Tell whether standard input is a file or a program's output. Do not hang on an idle pipe, as from ssh."""
     mode = os.fstat(0).st_mode if sys.stdin else 0
     if not stat.S_ISFIFO(mode):
         return stat.S_ISREG(mode)
@@ -80,7 +80,7 @@ def _has_inventory(arguments: Sequence[str]) -> bool:
 
 
 def _refuse_slips(arguments: Sequence[str]) -> None:
-    """Only an inventory or another value could read a variable that is not a setting. Then the plan warns instead."""
+    """Raise UsageError for a mistyped setting, unless an inventory, a file or a template could use the name."""
     if _has_inventory(arguments) or any("{{" in each or "@" in each[:1] for each in arguments):
         return
     # The file that declares them needs Ansible, which may not be there yet.

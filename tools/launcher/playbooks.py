@@ -54,7 +54,7 @@ def names() -> list[str]:
 
 
 def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
-    """Ansible's settings as variables: it ignores an ansible.cfg in a world-writable folder, as under /mnt/c."""
+    """Return the environment variables that configure Ansible. It would ignore an ansible.cfg under /mnt/c."""
     defaults = {
         "ANSIBLE_INVENTORY_UNPARSED_WARNING": "false",
         "ANSIBLE_LOCALHOST_WARNING": "false",
@@ -69,7 +69,7 @@ def environment(arguments: Sequence[str] = ()) -> dict[str, str]:
 
 
 def _usable_locale() -> dict[str, str]:
-    """Ansible stops at a locale that is not installed or not UTF-8, and WSL takes one from Windows unchecked."""
+    """Return LC_ALL=C.UTF-8 if the locale is missing or not UTF-8, as can happen in WSL. Ansible would stop."""
     before = locale.setlocale(locale.LC_ALL)
     try:
         locale.setlocale(locale.LC_ALL, "")
@@ -81,7 +81,7 @@ def _usable_locale() -> dict[str, str]:
 
 
 def ansible(name: str, arguments: Sequence[str]) -> Path:
-    """The bin folder of the Ansible that runs a playbook."""
+    """Return the bin folder of the Ansible that runs this playbook. Install it first if needed."""
     is_local = not any(argument.startswith(("-i", "--inventory")) for argument in arguments)
     saved = [f"-e@{file.path}" for file in saved_file.every() if is_local]  # for their mirrors and certificates
     arguments = [*saved, *arguments]

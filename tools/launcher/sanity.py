@@ -46,7 +46,7 @@ def _write_get_pip(tools: Path, pip: Path) -> None:
 
 
 def _copy_pip_settings() -> None:
-    """ansible-test drops the variables that name an index or a proxy, so pip gets them as a file."""
+    """Write pip's settings to files for ansible-test, which drops the variables that name an index or a proxy."""
     own = Path(os.environ.get("PIP_CONFIG_FILE") or Path.home() / ".config/pip/pip.conf")
     _write(".pip/pip.conf", own.read_text() if own.is_file() else "")
     settings = {"quiet": "2", "proxy": os.environ.get("https_proxy", "")}

@@ -68,9 +68,9 @@ def _versions(prefix: Path) -> str:
     known_ones = {name: each.version for name, each in installed(prefix).items()}
     rocm = parts.rocm_of(known_ones)
     kind = "conda" if (prefix / "conda-meta").is_dir() else "venv"
-    base = f"Python {python_version(prefix)} ({kind}{', on Windows' * bool(windows_python(prefix))})"
+    base = f"Python {python_version(prefix)} ({kind}{', on Windows' if windows_python(prefix) else ''})"
     builds = [f"{name} {known_ones[name]}" for name in _SHOWN if name in known_ones]
-    return ", ".join([*[f"ROCm {rocm}"] * bool(rocm), *builds, base])
+    return ", ".join([*([f"ROCm {rocm}"] if rocm else []), *builds, base])
 
 
 def _gpus(expected: dict[str, Any], result: last_validation.Last | None) -> str:
@@ -83,16 +83,16 @@ def _gpus(expected: dict[str, Any], result: last_validation.Last | None) -> str:
 
 
 def _validation(prefix: Path, result: last_validation.Last | None) -> str:
-    """A pass says nothing about packages that have come since."""
+    """Describe the last validation, and say if the environment has changed since then."""
     if not result:
         return "none is recorded. Run rocm-check, in the activated environment"
     text = f"{result['status'].replace('_', ' ')} on {_when(result['time'])}"
-    text += f" for {', '.join(result['failed'])}" * bool(result["failed"]) + "".join(
+    text += (f" for {', '.join(result['failed'])}" if result["failed"] else "") + "".join(
         f" [{id}]" for id in result["causes"]
     )
     marks = [*(each.folder for each in installed(prefix).values()), prefix / "share/gfxlab-rocm/receipts.json"]
     is_stale = any(int(each.stat().st_mtime) > result["time"] for each in marks if each.exists())
-    return text + "; the environment has changed since" * is_stale
+    return text + ("; the environment has changed since" if is_stale else "")
 
 
 def _rollback(path: Path, prefix: Path) -> Iterator[str]:
@@ -130,7 +130,7 @@ def _settings(path: Path) -> list[str]:
 
 
 def _masked(line: str) -> str:
-    """Setup saves no secret, but a user may have written one into the file."""
+    """Hide any secret in a line of saved settings. Setup saves none, but a user may have written one there."""
     names = re.findall(r"(\w+)['\"]?:", line)
     return f"{line.partition(':')[0]}: ****" if any(is_secret(name, "") for name in names) else redact(line)
 

@@ -13,12 +13,12 @@ _ATTEMPTS = 3
 
 
 def program() -> str | None:
-    """Ubuntu 26.04's sudo is sudo-rs, whose prompt Ansible knows only from 2.21.6. sudo.ws is the classic one."""
+    """Return sudo's path. Prefer the classic sudo.ws: Ansible before 2.21.6 does not know sudo-rs's prompt."""
     return shutil.which("sudo.ws") or shutil.which("sudo")
 
 
 def is_free() -> bool:
-    """-k ignores a cached login, which Ansible cannot use: its workers have no terminal."""
+    """Tell whether root needs no password. Ignore a cached login (-k): Ansible's workers cannot use it."""
     sudo = program()
     return os.geteuid() == 0 or (sudo is not None and _succeeds([sudo, "-k", "-n", "true"], ""))
 

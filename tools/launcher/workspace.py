@@ -19,7 +19,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gfxl
 
 
 class LauncherError(Exception):
-    """Its text names the cause and the next step."""
+    """An error to show to the user. Its text names the cause and the next step."""
 
 
 class UsageError(LauncherError):
@@ -46,10 +46,7 @@ def leave_conda(arguments: Sequence[str]) -> None:
 
 
 def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, Any] | None = None) -> Path:
-    """The bin folder of a venv that has the requirements. It is built once for each Python and list.
-
-    The proxy, CA and mirrors among the ``settings`` apply to its downloads.
-    """
+    """Return the bin folder of a venv with the requirements. Build it once, using the network ``settings``."""
     folder = CACHE / f"{name}-{digest(sys.version, sys.base_prefix, requirements)}"
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(f"{folder}.lock", "w") as lock:
@@ -66,7 +63,7 @@ def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, A
 
 
 def collection_path() -> Path:
-    """A folder in which Ansible finds this checkout as gfxlab.rocm."""
+    """Return a folder in which Ansible finds this checkout as gfxlab.rocm. Create it if needed."""
     root = CACHE / "checkouts" / digest(CHECKOUT)
     link = root / "ansible_collections" / "gfxlab" / "rocm"
     link.parent.mkdir(parents=True, exist_ok=True)

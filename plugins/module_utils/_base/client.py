@@ -1,4 +1,4 @@
-"""HTTP requests from several threads. Ansible's open_url keeps its settings in one global, and so cannot serve."""
+"""HTTP requests from several threads. Ansible's open_url cannot do that: it keeps its settings in one global."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Unreachable(UserError):
 
 
 class Stopped(UserError):
-    """Another download has failed, and its error is the one to tell."""
+    """This download was stopped because another one failed. Show the other one's error."""
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Client:
     ca: str | None = None  # trusted beside the system's
     certificate: str | None = None
     trusted_hosts: Sequence[str] = ()
-    is_patient: bool = True
+    retries: bool = True
     stop: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
@@ -67,7 +67,7 @@ class Client:
             request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(login.encode()).decode()}")
         is_trusted = {parts.hostname, parts.netloc.rpartition("@")[2]} & set(self.trusted_hosts)
         with self._slots:
-            seconds = min(self._left(url), _READ_TIMEOUT if self.is_patient else _SHORT_TIMEOUT)
+            seconds = min(self._left(url), _READ_TIMEOUT if self.retries else _SHORT_TIMEOUT)
             with (self._trusting if is_trusted else self._checking).open(request, timeout=seconds) as response:
                 yield response
 
@@ -81,7 +81,7 @@ class Client:
             raise IncompleteError(f"the download is incomplete, {left} bytes are missing")
 
     def retried(self, url: str, attempt: Callable[[], T], done: Callable[[], int] = lambda: 0) -> T:
-        """It goes on for as long as ``done`` grows."""
+        """Call ``attempt``, and again after a temporary error. The count of tries restarts whenever ``done`` grows."""
         pauses, most = iter(PAUSES), done()
         while True:
             try:
@@ -93,7 +93,7 @@ class Client:
                 if done() > most:
                     pauses, most = iter(PAUSES), done()
                 pause = next(pauses, None)
-                if pause is None or not self.is_patient or not _is_temporary(url, error):
+                if pause is None or not self.retries or not _is_temporary(url, error):
                     raise _failure(url, error) from None
                 self.stop.wait(pause)
 
@@ -121,7 +121,7 @@ class Client:
 
 
 class _Redirects(urllib.request.HTTPRedirectHandler):
-    """Python 3.10 does not follow 308, and none keeps a login that stays on its server."""
+    """Follow the redirect 308, which Python 3.10 does not, and keep the login if the server stays the same."""
 
     def http_error_308(self, req: Any, fp: Any, code: int, msg: str, headers: Any) -> Any:
         return self.http_error_307(req, fp, 307, msg, headers)
@@ -135,7 +135,7 @@ class _Redirects(urllib.request.HTTPRedirectHandler):
 
 
 def public(url: str) -> str:
-    """Without the login and the fragment."""
+    """Return the URL without its login and its fragment."""
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
 

@@ -1,4 +1,4 @@
-"""Fetch a file: in pieces side by side, resumed, retried and checked."""
+"""Download a file in parallel pieces. Resume it, try again after errors, and check its checksum."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ AGAIN = "Run the command again. If the error stays, check the server and the pro
 
 
 def download(url: str, path: Path, sha256: str = "", *, resume: bool = False) -> Path:
-    """What an earlier run has left is used if there is a checksum, or ``resume`` says that the file is fixed."""
+    """Download a file. Reuse an earlier run's data only with a checksum, or if ``resume`` says it never changes."""
     if sha256 and path.is_file() and sha256_of(path) == sha256.lower():
         return path
     if not (sha256 or resume):
@@ -37,7 +37,7 @@ def download(url: str, path: Path, sha256: str = "", *, resume: bool = False) ->
 
 
 def receive(url: str, path: Path, sha256: str, client: Client, meter: Meter, remedy: str = AGAIN) -> str:
-    """Returns the file's checksum."""
+    """Download a file with this client, continuing any partial download. Check and return its checksum."""
     path.parent.mkdir(parents=True, exist_ok=True)
     part = Partial(path)
     is_resumed = bool(part.done)
@@ -68,7 +68,7 @@ class _Transfer:
     has_failed: bool = False
 
     def attempt(self) -> None:
-        """The first answer shows the size, and whether the server sends pieces. If not, it is the whole file."""
+        """Try once to download what is missing. The first answer gives the size, and is a piece or the whole file."""
         part, self.has_failed = self.part, False
         if part.size and not any(part.gaps()):
             return
@@ -100,7 +100,7 @@ class _Transfer:
 
     @contextlib.contextmanager
     def _open(self, start: int, end: int) -> Iterator[Any]:
-        """After a failure, the pieces that have not begun are left to the next attempt."""
+        """Request a range of bytes and yield the response. After a failure, the other pieces wait for the next try."""
         try:
             with self.client.open(self.url, {"Range": f"bytes={start}-{end - 1}"}) as response:
                 yield response
@@ -119,7 +119,7 @@ class _Transfer:
 
 
 def _size(response: Any) -> int:
-    """Of the whole file."""
+    """Return the size of the whole file from a response's headers, or 0 if they do not give it."""
     size = (response.headers.get("Content-Range") or response.headers.get("Content-Length") or "").rpartition("/")[2]
     return int(size) if size.isdecimal() else 0
 

@@ -35,7 +35,7 @@ def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
 
 
 def copy(source: Path, target: Path, draft: Path) -> None:
-    """Copy a file whole or not at all, with its mode and time. Onto itself, that ends its hard links."""
+    """Copy a file whole or not at all, with its mode and time. Copying a file onto itself breaks its hard links."""
     for path in (draft, target):
         path.parent.mkdir(parents=True, exist_ok=True)
     remove_scratch(draft)
@@ -46,7 +46,7 @@ def copy(source: Path, target: Path, draft: Path) -> None:
 
 
 def diff(path: Path, before: str, after: str) -> dict[str, str]:
-    """Only the lines that change. Those beside them are the user's, and may hold passwords."""
+    """Return a diff with only the changed lines. The lines around them are the user's, and may hold passwords."""
     old, new = (text.encode("utf-8", "replace").decode().splitlines(keepends=True) for text in (before, after))
     changes = [each for each in difflib.SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
     return {

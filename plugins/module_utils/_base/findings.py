@@ -30,7 +30,7 @@ def info(id: str, summary: str, *, evidence: str, remedy: str) -> Finding:
 
 
 def ranked(findings: list[Finding]) -> list[Finding]:
-    """Blockers first; the order within a severity is kept."""
+    """Sort findings by severity, blockers first. Keep the order within one severity."""
     return sorted(findings, key=lambda finding: _RANK[finding["severity"]])
 
 
@@ -39,7 +39,7 @@ def blockers(findings: list[Finding]) -> list[Finding]:
 
 
 def describe(findings: list[Finding]) -> str:
-    """Findings as running text, for the message of a failed task."""
+    """Return the findings as text, one on each line, for the message of a failed task."""
     return "\n".join(f"{each['summary']} ({each['evidence']}) {each['remedy']} [{each['id']}]" for each in findings)
 
 
@@ -51,7 +51,7 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 def some(words: Iterable[str], shown: int = 6) -> str:
     """List the first few words, and count the rest: "a, b and 3 more"."""
     words = list(words)
-    return listed([*words[:shown], f"{len(words) - shown} more"] if len(words) > shown else words)
+    return listed([*words[:shown], f"{len(words) - shown} more"] if words[shown:] else words)
 
 
 def first_of(steps: Sequence[str]) -> str:

@@ -41,7 +41,7 @@ class Host:
             return isinstance(error, PermissionError)
 
     def resolve(self, name: str) -> str:
-        """The name with all links followed."""
+        """Return the path with all symbolic links followed."""
         return os.path.normpath("/" + os.path.relpath(os.path.realpath(self.path(name)), os.path.realpath(self.root)))
 
     def stat(self, name: str) -> os.stat_result | None:
@@ -74,7 +74,7 @@ class Host:
         return sorted(f"{folder.rstrip('/')}/{name[len(start) :]}" for name in glob.glob(glob.escape(start) + pattern))
 
     def link_name(self, name: str) -> str | None:
-        """The last part of what a symbolic link points to."""
+        """Return the last part of a symbolic link's target, or None if the path is not a link."""
         try:
             return os.path.basename(os.readlink(self.path(name)))
         except OSError:
@@ -87,7 +87,7 @@ class Host:
         return next(filter(self.is_program, (f"{folder}/{program}" for folder in (*first, *self.search_path()))), None)
 
     def search_path(self) -> Sequence[str]:
-        """PATH without the Windows folders that WSL appends, which are slow and hold Windows programs."""
+        """Return the folders of PATH, without those that WSL adds for Windows: they are slow and hold its programs."""
         return [part for part in self.environ.get("PATH", "").split(":") if not re.match("/mnt/[a-z]/|[^/]|$", part)]
 
     def mounts(self) -> Sequence[Mount]:

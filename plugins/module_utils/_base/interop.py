@@ -21,7 +21,7 @@ _NETWORK = (*_PROXIES, *_PATH_VARIABLES, "HF_ENDPOINT", "HF_HUB_DISABLE_IMPLICIT
 
 
 def drives(host: Host) -> dict[str, str]:
-    """Where each Windows drive is mounted. wsl.conf can move them, and a virtiofs mount does not name its drive."""
+    """Return where each Windows drive is mounted. wsl.conf can move them, and a virtiofs mount names no drive."""
     found = {"C": "/mnt/c"} if host.exists("/mnt/c") else {}
     named: dict[str, str] = {}
     for mount in host.mounts():
@@ -53,7 +53,7 @@ def for_windows(path: Path) -> str:
 
 
 def crossing(variables: Mapping[str, str]) -> dict[str, str]:
-    """The environment for a Windows program. Only what WSLENV names gets across, and /p has a path translated."""
+    """Return the variables for a Windows program. It gets only those that WSLENV names; /p translates a path."""
     env = {**os.environ, **variables, "PYTHONUTF8": "1"}
     env |= {name: env[name.lower()] for name in _PROXIES if name.lower() in env}  # Windows has one name for both
     names = [name for name in dict.fromkeys((*variables, *_NETWORK, "PYTHONUTF8")) if name in env]
@@ -66,13 +66,13 @@ def is_windows(program: str | Path) -> bool:
 
 
 def path_for(program: str | Path, path: Path) -> str:
-    """The path as that program knows it."""
+    """Return the path in the form that the program needs: a Windows path for a Windows program."""
     return for_windows(path) if is_windows(program) else str(path)
 
 
 @contextlib.contextmanager
 def scratch_for(program: str | Path, usual: Path | None = None) -> Iterator[Path]:
-    """A temporary folder that the program can see: beside one of Windows, and else in ``usual``."""
+    """Yield a temporary folder that the program can see: beside it if it is a Windows program, else in ``usual``."""
     parent = Path(program).parent if is_windows(program) else usual
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=parent) as folder:
         yield Path(folder)
@@ -81,7 +81,7 @@ def scratch_for(program: str | Path, usual: Path | None = None) -> Iterator[Path
 def run(
     argv: Sequence[str], *, timeout: float, env: Mapping[str, str] | None = None, cwd: Path | None = None
 ) -> processes.Outcome:
-    """Run a program of either side. One of Windows gets the network's variables, and those that ``env`` changes."""
+    """Run a Linux or Windows program. A Windows one gets only the network variables and what ``env`` changes."""
     if is_windows(argv[0]):
         changed = {name: value for name, value in (env or {}).items() if os.environ.get(name) != value}
         env = crossing({name: value for name, value in changed.items() if name != "TMPDIR"})
@@ -90,7 +90,7 @@ def run(
 
 
 def elevated(program: str, *arguments: str) -> list[str]:
-    """The command that runs a program as an administrator, once the user has agreed on the Windows desktop."""
+    """Return the command that runs a program as an administrator, after the user agrees on the Windows desktop."""
     host = Host()
     shell = next((path for point in drives(host).values() if host.exists(path := f"{point}/{POWERSHELL}")), None)
     if shell is None:
@@ -99,7 +99,7 @@ def elevated(program: str, *arguments: str) -> list[str]:
 
 
 def elevation_script(program: str, *arguments: str) -> str:
-    """Texts travel as Base64, since PowerShell takes several kinds of quotation mark. No path holds a double one."""
+    """Return encoded PowerShell that runs a program as an administrator. Texts are in Base64, so quotes are safe."""
 
     def text(value: str) -> str:
         encoded = base64.b64encode(value.encode()).decode()

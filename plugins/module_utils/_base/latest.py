@@ -18,7 +18,7 @@ def is_moving(url: str) -> bool:
 
 
 def download_release(url: str, path: Path, sha256: str) -> Path:
-    """Once such a mirror has moved on, this takes the newer file, with the checksum that is published beside it."""
+    """Download a release's file. If the mirror has only a newer one, take that, with the checksum beside it."""
     folder, _slash, name = url.rpartition("/")
     if not is_moving(url) or name in (listing := _text(f"{folder}/")):
         return download(url, path, sha256)

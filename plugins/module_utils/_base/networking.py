@@ -30,7 +30,7 @@ _SYSTEM_CAS = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bund
 
 
 def proxies_in(variables: Mapping[str, str]) -> dict[str, str]:
-    """The user's HTTP proxies. That for HTTPS also serves for HTTP, which apt uses, unless there is another."""
+    """Return the HTTP proxies in these variables. If plain HTTP, which apt uses, has none, it gets that of HTTPS."""
     own = {name: variables.get(name) or variables.get(name.upper(), "") for name in PROXY_VARIABLES[:-1]}
     urls = {name: value if "://" in value else f"http://{value}" for name, value in own.items() if value}
     urls = {name: url for name, url in urls.items() if url.startswith("http")}
@@ -41,7 +41,7 @@ def proxies_in(variables: Mapping[str, str]) -> dict[str, str]:
 
 @contextlib.contextmanager
 def applied(network: Mapping[str, Any] | None) -> Iterator[None]:
-    """Sets the variables of this process, and so of its children."""
+    """Set the proxy and CA variables of this process and its children. The CA's files last until the block ends."""
     network = network or {}
     wanted = {**(network.get("inherited") or {}), **proxies_in(os.environ)}
     if proxy := network.get("proxy"):

@@ -26,7 +26,7 @@ class Partial:
 
     @property
     def size(self) -> int:
-        """0 where it is not known."""
+        """Return the size of the whole file, or 0 if it is not known."""
         return self._numbers[0]
 
     @property
@@ -38,19 +38,19 @@ class Partial:
         return sum(self._numbers[_HEAD:])
 
     def gaps(self) -> Iterator[tuple[int, int]]:
-        """The start and the end of what each piece lacks."""
+        """Yield the start and the end of the missing bytes of each piece."""
         for number, count in enumerate(self._numbers[_HEAD:]):
             if (start := number * PIECE + count) < (end := min((number + 1) * PIECE, self.size)):
                 yield start, end
 
     def begin(self, size: int, edition: int) -> None:
         self.discard()
-        self._numbers = [size, edition, *[0] * -(-size // PIECE)]
+        self._numbers = [size, edition, *([0] if -(-size // PIECE) else [])]
         self.data.touch()
         self.map.write_bytes(b"".join(map(_NUMBER.pack, self._numbers)))
 
     def write(self, offset: int, chunks: Iterable[bytes]) -> int:
-        """Returns where they have ended."""
+        """Write the chunks from ``offset`` on, and record the progress. Return the offset after the last byte."""
         with open(self.data, "r+b") as data, open(self.map, "r+b") as counts:
             data.seek(offset)
             for chunk in chunks:

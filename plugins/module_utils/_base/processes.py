@@ -46,7 +46,7 @@ class Outcome:
         return f"exited with status {self.returncode}"
 
     def tail(self, lines: int = 15) -> str:
-        """The end of the output, without passwords."""
+        """Return the last lines of the output, with passwords hidden."""
         text = f"{self.stdout}\n{self.stderr}"
         return redact("\n".join([line[:500] for line in text.splitlines() if line.strip()][-lines:]))
 
@@ -81,14 +81,14 @@ def run(
 
 
 def require(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
-    """Pass a successful outcome on, or raise with what the command printed."""
+    """Return the outcome if the command succeeded. Otherwise raise an error with what it printed."""
     if not outcome.ok:
         raise UserError(f"{what} {outcome.ending}.", remedy, output=outcome.tail())
     return outcome
 
 
 def require_download(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
-    """The same for a command that downloads, under rocm_download_timeout."""
+    """Return the outcome of a download, or raise as ``require`` does. After a timeout, name rocm_download_timeout."""
     if outcome.timed_out:
         remedy = "Check the network, or raise rocm_download_timeout. Then run the command again."
         raise UserError(f"{what} {outcome.ending}.", remedy, id="download_stalled", output=outcome.tail())

@@ -19,7 +19,7 @@ _streams: list[IO[bytes]] = []
 
 @contextlib.contextmanager
 def reporting(path: str | None) -> Iterator[None]:
-    """The file is opened before the module gives up root. The work does not depend on it."""
+    """Send progress lines to a new file during the block; go on if it cannot be made. Call it before leaving root."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             if path:
@@ -46,7 +46,7 @@ def clock(seconds: float) -> str:
 
 @contextlib.contextmanager
 def watching(sizes: Callable[[], Mapping[Path, int]], then: str) -> Iterator[None]:
-    """Report on files that another program downloads: each into the folder partial first, as apt does."""
+    """Report the progress of files that another program downloads, first into the folder "partial" as apt does."""
     files, meter, ended = sizes() if _streams else {}, Meter(), threading.Event()
     seen = dict.fromkeys(files, 0)
 
@@ -70,7 +70,7 @@ def watching(sizes: Callable[[], Mapping[Path, int]], then: str) -> Iterator[Non
 
 
 class Meter:
-    """The downloads of one task, which may run side by side."""
+    """The progress of one task's downloads, which may run in parallel."""
 
     def __init__(self) -> None:
         self._files: dict[str, tuple[int, int]] = {}
@@ -89,7 +89,7 @@ class Meter:
                 say(self._line())
 
     def _line(self) -> str:
-        """It names the file of which most is left. The name comes last, where a narrow terminal cuts it."""
+        """Return the progress line. It ends with the file that has most left, so a narrow terminal cuts only that."""
         done, total = map(sum, zip(*self._files.values(), strict=True))
         name = max(self._files, key=lambda each: self._files[each][1] - self._files[each][0])
         (began, before), (now, after) = self._samples[0], self._samples[-1]

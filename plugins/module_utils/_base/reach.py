@@ -1,4 +1,4 @@
-"""Why a server could not be reached, and what goes round it."""
+"""Explain why a server could not be reached, and what the user can do about it."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _MIRRORED = r"Write networkingMode=mirrored under [wsl2] in %UserProfile%\.wslco
 
 
 def finding(answer: Mapping[str, str], needed_for: str, way_round: str, host: Host | None) -> Finding:
-    """``host`` is the Linux that asked, or None if Windows did."""
+    """Return the blocker for a server that cannot be reached. ``host`` is the Linux that asked; None for Windows."""
     cause, proxy = answer["cause"], answer["proxy"]
     summary = f"{answer['host']} cannot be reached: {_REASONS[cause]}."
     through = f"through the proxy {proxy}" if proxy else "without a proxy"
@@ -66,12 +66,12 @@ def finding(answer: Mapping[str, str], needed_for: str, way_round: str, host: Ho
 
 
 def _wsl_networking_mode(host: Host) -> str:
-    """Empty outside WSL."""
+    """Return WSL's networking mode, such as "nat". Return "" outside WSL."""
     program = host.which("wslinfo")
     return host.run([str(host.path(program)), "--networking-mode"]).stdout.strip() if program else ""
 
 
 def _gateway(host: Host) -> str:
-    """Under NAT, that is Windows."""
+    """Return the address of the default gateway. In WSL's NAT mode, that is the address of Windows."""
     route = re.search(r"^\S+\s+0{8}\s+([0-9A-F]{8})\s", host.read("/proc/net/route"), re.MULTILINE)
     return socket.inet_ntoa(int(route[1], 16).to_bytes(4, sys.byteorder)) if route else "<Windows' address>"

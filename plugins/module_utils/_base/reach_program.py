@@ -44,7 +44,7 @@ class _Trace(urllib.request.BaseHandler):
 
 
 def ask_all(questions: Sequence[Mapping[str, Any]], seconds: float = SECONDS) -> list[dict[str, str]]:
-    """Nothing can interrupt the look-up of a name, so a thread that is late is left behind."""
+    """Ask all servers at once and return their answers. Leave late threads behind: a DNS look-up cannot be stopped."""
     late = {"proxy": "", "cause": "timeout", "detail": f"no answer in {seconds:.0f} seconds"}
     answers = [{**late, "host": urlsplit(each["url"]).hostname or ""} for each in questions]
     pairs = zip(questions, answers, strict=True)

@@ -36,7 +36,7 @@ def run_as(name: str | None, work: Callable[[], T], groups: Collection[int] = ()
 
 
 def _in_child(account: pwd.struct_passwd, work: Callable[[], T], groups: Collection[int]) -> T:
-    """The parent stays root, so that Ansible can remove its temporary files."""
+    """Call ``work`` as the user in a child process. The parent stays root, so Ansible can delete its own files."""
     reader, writer = os.pipe()
     pid = os.fork()
     if pid == 0:

@@ -15,7 +15,7 @@ SYSTEM_CACHE = Path("/var/cache/gfxlab-rocm")
 
 @contextlib.contextmanager
 def workspace(cache: Path | None = None) -> Iterator[Path]:
-    """An empty folder, held by one run at a time: a download outlives Ctrl-C, and the next run waits for it."""
+    """Yield an empty temporary folder, under a lock: a download goes on after Ctrl-C, and the next run must wait."""
     cache = cache or Path.home() / USER_CACHE
     cache.mkdir(parents=True, exist_ok=True)
     with open(cache / "lock", "w") as lock:
@@ -31,12 +31,12 @@ def workspace(cache: Path | None = None) -> Iterator[Path]:
 
 
 def downloads(scratch: Path) -> Path:
-    """Beside a workspace. It outlasts a failure, so that the next run can resume."""
+    """Return the folder for downloads, beside a workspace. It stays after a failure, so the next run can resume."""
     return scratch.with_name("downloads")
 
 
 def clear(cache: Path) -> None:
-    """The launcher keeps its own files in the user's cache."""
+    """Delete a cache's temporary files, downloads and lock. Leave the rest: the launcher keeps its files there."""
     for name in ("tmp", "downloads"):
         rule.remove_scratch(cache / name)
     rule.remove(cache / "lock", rule.is_blank)

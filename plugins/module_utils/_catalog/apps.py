@@ -80,7 +80,7 @@ _COMFYUI = App(
 
 
 def _llama_cpp(build: str, title: str, file: str, sha256: str, **fields: Any) -> App:
-    suffix = ".exe" * (build == "windows")
+    suffix = ".exe" if build == "windows" else ""
     return App(
         name=f"llama_cpp_{build}",
         build_of="llama_cpp",

@@ -63,7 +63,7 @@ NAMES = {
 
 
 def card_name(device: int | None, revision: int | None) -> str:
-    """With an unknown revision, the series if all cards with that device id are of one. Else nothing."""
+    """Return a card's name. For an unknown revision, return the series that all cards with this id share, or ""."""
     if device and revision is not None and (device, revision) in NAMES:
         return NAMES[device, revision]
     names = [name for key, name in NAMES.items() if key[0] == device]

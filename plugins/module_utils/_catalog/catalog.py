@@ -83,7 +83,7 @@ class Catalog:
     alternatives: dict[str, Alternative]
 
     def builds_of(self, name: str) -> list[App]:
-        """The name of one build means that build alone."""
+        """Return all builds of the application with this name, or else the one build with this name."""
         rows = self.apps.values()
         return [row for row in rows if row.app == name] or [row for row in rows if row.name == name]
 
@@ -91,7 +91,7 @@ class Catalog:
         return next((gpu for gpu in self.gpus.values() if device_id in gpu.device_ids), None)
 
     def gpu_by_name(self, name: str) -> Gpu | None:
-        """Whole words only: an RX 6800S is not the chip that an RX 6800 is."""
+        """Return the GPU for a product name, or None. Match whole words: an RX 6800S and an RX 6800 differ in chip."""
         for gpu in self.gpus.values():
             if any(re.search(rf"\b{re.escape(product)}\b", name, re.IGNORECASE) for product in gpu.products):
                 return gpu
@@ -99,7 +99,7 @@ class Catalog:
 
 
 def load(extra: Mapping[str, Any] | None = None) -> Catalog:
-    """``extra`` is ``{table: {row name: {field: value}}}``. Fields that it leaves out of a known row are kept."""
+    """Return the catalog with ``extra``, ``{table: {row: {field: value}}}``, merged in. Fields not given are kept."""
     tables = dict(extra or {})
     catalog = Catalog(
         gpus=_table(Gpu, GPUS, "gpus", tables),

@@ -13,7 +13,7 @@ SDK_DOWNLOAD_GB, SDK_DISK_GB = 1.5, 4.5  # of ROCm alone
 
 
 def _tensorflow(rocm: str, targets: str, confidence: str) -> Framework:
-    """AMD's page for 10.1 names some Radeons too, but contradicts itself, and nobody reports that they work."""
+    """Return a TensorFlow row. Radeons are left out: AMD's 10.1 page contradicts itself, and no user confirms them."""
     return Framework(
         name=f"tensorflow-{rocm}",
         framework="tensorflow",
@@ -52,7 +52,7 @@ def _onnxruntime(rocm: str, migraphx: str, targets: str) -> tuple[Framework, Fra
 
 
 def _jax(rocm: str, version: str, confidence: str) -> Framework:
-    """All four must have one version. A jaxlib before 0.11.1 does not know the name rocm10."""
+    """Return a JAX row. Its four packages need the same version. A jaxlib before 0.11.1 does not know "rocm10"."""
     plugin = (f"jax-rocm10-{part}=={version}+rocm{rocm}" for part in ("plugin", "pjrt"))
     return Framework(
         name=f"jax-{rocm}",

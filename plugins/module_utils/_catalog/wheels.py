@@ -65,7 +65,7 @@ def _supported_by(rocm: str) -> tuple[str, ...]:
 
 
 def _preview(family: str, targets: str) -> WheelSet:
-    """The previews have one index for each family of GPUs."""
+    """Return the wheel set of a ROCm preview for one family of GPUs. Each family has its own index."""
     trio = _amd("7.13.0", f"https://repo.amd.com/rocm/whl/{family}/", "2.11.0 0.26.0 2.11.0", ("3.12",), "secondary")
     return replace(trio, name=f"amd-7.13.0-{family}", targets=gfx_names(targets), device_packs=False)
 
@@ -89,7 +89,7 @@ def _image(rocm: str, tag: str, targets: tuple[str, ...], *, is_legacy: bool = F
 
 
 def _folder(rocm: str, pythons: tuple[str, ...], pins: str) -> WheelSet:
-    """AMD publishes no list of these builds' kernels. The targets are the GPUs that it supported at the time."""
+    """Return a wheel set from AMD's legacy folders. AMD lists no kernels, so use the GPUs that the release supports."""
     light = ".lw." in pins
     return WheelSet(
         name=f"amd_legacy-{rocm}-torch{pins.split('==')[1].split('+')[0]}",

@@ -19,7 +19,7 @@ VARIABLE_NAME = "[A-Za-z_][A-Za-z0-9_]*"
 
 
 def scripts(variables: Mapping[str, str | None]) -> tuple[str, str]:
-    """POSIX shell for entering and for leaving. A value of None unsets the variable."""
+    """Return the POSIX shell scripts that set the variables on activation and restore them after. None unsets one."""
     words = {name: None if value is None else shlex.quote(value) for name, value in variables.items()}
     if words.get(LOADER_PATH):
         words[LOADER_PATH] = f'{words[LOADER_PATH]}"${{{LOADER_PATH}:+:${LOADER_PATH}}}"'
@@ -29,7 +29,7 @@ def scripts(variables: Mapping[str, str | None]) -> tuple[str, str]:
 
 
 def _selecting(words: Mapping[str, str | None]) -> tuple[str, str]:
-    """The rule of startup_variables.overruled.
+    """Return the scripts that set and restore the variables that select GPUs, as startup_variables.overruled does.
 
     A job inherits the variables of the shell that has submitted it, and conda leaves before it enters again. So
     leaving undoes only a choice that was made in the same job, and that is still in force.
@@ -50,7 +50,7 @@ def _selecting(words: Mapping[str, str | None]) -> tuple[str, str]:
 
 
 def scripts_of_words(words: Mapping[str, str | None]) -> tuple[str, str]:
-    """The same, for values that are already written in the shell's syntax."""
+    """Return the scripts that set and restore variables whose values are already written in the shell's syntax."""
     pairs = [_changing(name, word) for name, word in sorted(words.items())]
     return _HEADER + "".join(enter for enter, _leave in pairs), _HEADER + "".join(leave for _enter, leave in pairs)
 
@@ -66,7 +66,7 @@ def _changing(name: str, word: str | None) -> tuple[str, str]:
 
 
 def cache_scripts(folder: str) -> tuple[str, str]:
-    """Give each user a MIOpen cache in a folder that all may write to. One that another user has made is not used."""
+    """Return scripts that give each user a MIOpen cache in a shared folder. A cache that another made is not used."""
     enter = f"""\
 _gfxlab_rocm_cache={shlex.quote(folder.rstrip("/"))}/miopen-$(id -u)
 mkdir -m 700 "$_gfxlab_rocm_cache" 2> /dev/null || true

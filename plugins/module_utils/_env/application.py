@@ -76,7 +76,7 @@ class Application(Resource):
         return [each for each in diffs if not each["after_header"].endswith(".py")]
 
     def _release(self) -> str:
-        """Without the server, so that another mirror is no reason to download."""
+        """Return the archive's name and checksum. Leave out the server, so a change of mirror causes no download."""
         return f"{self.url.rpartition('/')[2]} {self.sha256}".strip()
 
     def _texts(self) -> dict[Path, str]:
@@ -136,7 +136,7 @@ def remove(prefix: Path, name: str | None, *, check_mode: bool) -> bool:
 
 
 def _extract(archive: Path, folder: Path) -> Path:
-    """Returns the folder that holds everything. Both tools keep an archive from writing outside it."""
+    """Unpack an archive and return the folder that holds it all. zipfile and tar write nothing outside ``folder``."""
     remedy = "Run the command again. If the error stays, check the server, the mirror and the proxy."
     if archive.suffix == ".zip":
         try:

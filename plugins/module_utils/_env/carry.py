@@ -27,7 +27,7 @@ from .._observe.env.contents import (
     windows_python,
 )
 from .._observe.env.listing import REQUESTED
-from . import claims, guard, moving, removal
+from . import guard, moving, proven, removal
 from .conda import CondaEnv
 from .installers.base import Source
 from .installers.choose import wheel_installer
@@ -44,7 +44,7 @@ class Carry:
     timeout: float
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        """Bring the packages and loose files along. What cannot come stays, and is named with the reason."""
+        """Bring the user's packages and other files to the new version. Report what cannot come, and why."""
         if not (site_packages(self.old) and site_packages(self.new)):
             return {"changed": False, "lines": []}
         names, files = self._lacking(), self._loose_files()
@@ -61,10 +61,10 @@ class Carry:
             rule.remove_if_empty([self.new / undo.FOLDER])
         come = [name for name in names if name not in reasons]
         tops = sorted({self._top(path) for path in files})
-        lines = [f"Your packages come along: {listed(come)}."] * bool(come)
-        lines += [f"Your files in site-packages come along: {listed(tops)}."] * bool(tops)
+        lines = [f"Your packages come along: {listed(come)}."] if come else []
+        lines += [f"Your files in site-packages come along: {listed(tops)}."] if tops else []
         lines += [f"Your package {name} cannot come along. {reason}" for name, reason in reasons.items()]
-        lines += [f"The version in {self.old} keeps what cannot come."] * bool(reasons)
+        lines += [f"The version in {self.old} keeps what cannot come."] if reasons else []
         return {"changed": bool(come or files), "lines": lines}
 
     def _lacking(self) -> list[str]:
@@ -102,7 +102,7 @@ class Carry:
         if not (self.conda and (self.new / "conda-meta").is_dir()):
             raise UserError("It is a package of conda's, and the other version has no conda to install it.")
         url = next((each.get("url", "") for each in conda_records(self.old) if each.get("name") == name), "")
-        channels = [*self.channels, *[url.rsplit("/", 2)[0]] * (bool(url) and "/conda-forge/" not in url)]
+        channels = [*self.channels, *([url.rsplit("/", 2)[0]] if bool(url) and "/conda-forge/" not in url else [])]
 
         def install(spec: str) -> None:
             CondaEnv(self.new, str(self.conda), [spec], [], channels, False, self.timeout, extra=True).install()
@@ -113,7 +113,7 @@ class Carry:
             install(name)
 
     def _from_pip(self, name: str) -> None:
-        """Copy it with what it needs, where that can work. The installer gets the rest."""
+        """Copy a pip package and its dependencies to the new version where that works. Install the rest."""
         old, had = Build(self.old), set(installed(self.new))
         if not self._can_be_copied(old, name) and (origin := _origin(old.known[name].folder)):
             raise UserError(f"It was built from {origin} for another Python or PyTorch. Build it again.")
@@ -140,7 +140,7 @@ class Carry:
             raise
 
     def _held(self) -> Iterator[str]:
-        """Hold what the settings have brought, so that a package of the user's does not undo them."""
+        """Return pins for the packages that the settings asked for, so that a user's package cannot change them."""
         known = installed(self.new)
         requested = read_text(self.new / REQUESTED).split()
         return (f"{name}=={known[name].version}" for name in requested if name in known)
@@ -165,7 +165,7 @@ class Carry:
         rule.remove_scratch(metadata)
         for path in filter(Path.is_file, folder.rglob("*")):
             fileio.copy(path, metadata / path.relative_to(folder), draft)
-        for path, _proof in claims.of_pip([Distribution("", folder)]):
+        for path, _proof in proven.of_pip([Distribution("", folder)]):
             place = Path(os.path.normpath(site / os.path.relpath(path, folder.parent)))
             if folder in path.parents or path.suffix == ".pyc" or not path.is_file() or self.new not in place.parents:
                 continue

@@ -89,7 +89,7 @@ class CondaEnv(Resource):
         return conda_packages(self.path)
 
     def install(self) -> None:
-        """Make the changes, without noting the packages as ours."""
+        """Install and remove the packages, without recording them as ours."""
         with workspace() as scratch:
             self._apply(scratch)
 
@@ -140,7 +140,7 @@ class CondaEnv(Resource):
         removal.add_lines(self.path, listing.CONDA_SPECS, lines)
 
     def _require_free_space(self) -> None:
-        """On a full disk, micromamba can write empty files and report success. A trial also finds a quota."""
+        """Raise if a test write finds the disk or quota full. micromamba can then write empty files and succeed."""
         try:
             with tempfile.TemporaryFile(dir=self.path.parent) as trial:
                 trial.write(bytes(2**20))
@@ -159,7 +159,7 @@ class CondaEnv(Resource):
             env["CONDA_PLUGINS_AUTO_ACCEPT_TOS"] = "yes"
         # Not --quiet: with it, micromamba does not say why it failed.
         argv = [self.executable, action, "--yes", "--prefix", interop.path_for(self.executable, self.path), *arguments]
-        argv += ["--no-shortcuts"] * (interop.is_windows(self.executable) and action != "remove")
+        argv += ["--no-shortcuts"] if interop.is_windows(self.executable) and action != "remove" else []
         outcome = interop.run(argv, timeout=self.timeout, env=env, cwd=scratch)
         processes.require_download(outcome, f"{self.executable} {action}")
 

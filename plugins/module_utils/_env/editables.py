@@ -27,7 +27,7 @@ def without_met(prefix: Path, lines: Sequence[str]) -> list[str]:
 
 
 def new_checkouts(prefix: Path, lines: Sequence[str]) -> Path | None:
-    """Never a folder that exists: the user may have edited what is in it."""
+    """Return a new folder for cloning remote -e lines, or None if there are none. An old one may hold user edits."""
     if not (remote := _remote(lines)):
         return None
     names = (prefix / "src" / f"{_name(remote)}{f'-{n}' if n else ''}" for n in itertools.count())

@@ -1,4 +1,4 @@
-"""pip, uv and conda write a package's files without looking at what is there. The user's are saved first."""
+"""Save the user's files in an environment before pip, uv or conda overwrites them, which they do without looking."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from .._base.owned import rule
 from .._base.owned.proofs import is_start_of
 from .._formats import undo
 from .._observe.env.contents import installed
-from . import claims
-from .package_files import own_claims, real
+from . import proven
+from .package_files import own_proven, real
 from .separate import separate
 
 _FOR_PACKAGES = ("bin", "etc", "include", "lib", "share", "Lib", "Library", "Scripts")
@@ -24,7 +24,7 @@ _LARGE = 2**24  # such a file gets a second name, and no copy
 
 @contextlib.contextmanager
 def installing(prefix: Path, names: Collection[str] | None = None) -> Iterator[None]:
-    """Wrap an installer that changes these Python packages, or any package."""
+    """Save the user's files that an install in this block overwrites. ``names`` are its packages; None means any."""
     prefix = Path(os.path.realpath(prefix))
     _settle(prefix)  # after a run that was killed
     for path in _of_user(prefix, names):
@@ -43,7 +43,7 @@ def installing(prefix: Path, names: Collection[str] | None = None) -> Iterator[N
 
 
 def bring_back(prefix: Path, step: Path) -> None:
-    """Put the user's files in their places again, where a rollback has freed those."""
+    """Copy the user's overwritten files back to their places, where a rollback has left those empty."""
     for copy in _files(step / _OVERWRITTEN):
         if not os.path.lexists(path := prefix / copy.relative_to(step / _OVERWRITTEN)):
             fileio.copy(copy, path, prefix / undo.DRAFT)
@@ -53,15 +53,15 @@ def _of_user(prefix: Path, names: Collection[str] | None) -> list[Path]:
     """Return the edited files of those packages, and the files of no package that lie where packages go."""
     known = installed(prefix)
     proofs: dict[str, list[rule.Proof]] = defaultdict(list)
-    for path, proof in (*claims.of_conda(prefix), *claims.of_pip(known.values())):
+    for path, proof in (*proven.of_conda(prefix), *proven.of_pip(known.values())):
         proofs[real(path)].append(proof)
-    chosen = (real(path) for path, _proof in claims.of_pip(known[name] for name in names or () if name in known))
+    chosen = (real(path) for path, _proof in proven.of_pip(known[name] for name in names or () if name in known))
     edited = (
         path
         for path in map(Path, proofs if names is None else chosen)
         if path.suffix != ".pyc" and not rule.holds(path, *proofs[str(path)])
     )
-    listed = {*proofs, *(real(path) for path, _proof in own_claims(prefix))}
+    listed = {*proofs, *(real(path) for path, _proof in own_proven(prefix))}
     added = (path for name in _FOR_PACKAGES for path in _files(prefix / name) if str(path) not in listed)
     return [
         path
@@ -75,7 +75,7 @@ def _is_made_by_python(path: Path) -> bool:
 
 
 def _settle(prefix: Path) -> None:
-    """Drop the copies whose files are still there. The others are saved, and named."""
+    """Delete our copies of the user's files that are unchanged. Save the other copies, and tell the user where."""
     held = prefix / undo.HELD
     for copy in _files(held):
         path = prefix / copy.relative_to(held)

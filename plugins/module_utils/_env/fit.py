@@ -115,7 +115,7 @@ class Fit:
 
     @cached_property
     def _triton(self) -> str | None:
-        """The name of the build's Triton. pytorch.org's, which has had two names, is not called triton."""
+        """Return the name of the Triton package of the build, or None. pytorch.org has used two other names for it."""
         if pinned := next((name for name in parts.TRITONS if name in self._versions), None):
             return pinned
         tag = self._versions.get("torch", "").partition("+")[2]
@@ -126,7 +126,7 @@ class Fit:
         return next((name for name in parts.TRITONS[1:] if name in self.installed), "triton-rocm")
 
     def _is_own_sdk(self, wanted: Requirement) -> bool:
-        """ROCm's packages have the release as their version, and the packs that of their owner."""
+        """Tell whether a ROCm package's requirement accepts the build's release, or for a pack its owner's version."""
         releases = [version.partition("+rocm")[2] for version in self._versions.values()]
         return parts.is_sdk(wanted.name) and any(
             map(wanted.accepts, filter(None, [*releases, *self._versions.values()]))
@@ -165,4 +165,4 @@ class Fit:
 
 def _written(wanted: Requirement, extras: Iterable[str], url: str) -> str:
     listed = ",".join(extras)
-    return wanted.name + f"[{listed}]" * bool(listed) + (f" @ {url} " if url else wanted.wanted)
+    return wanted.name + (f"[{listed}]" if listed else "") + (f" @ {url} " if url else wanted.wanted)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from .._base.errors import UserError
 from .._base.owned import rule
-from .._base.owned.rule import Claim
+from .._base.owned.rule import Proven
 from .._observe.env.contents import distributions, site_packages
 from .._observe.env.fixups import FIXUPS, LIBSTDCXX, OLD_LIBSTDCXX, SYSTEM_LIBSTDCXX
-from .claims import of_pip
+from .proven import of_pip
 
 _LINKS = ("_rocm_sdk_core/lib/librocdxg.so", "torch/lib/libhsa-runtime64.so", "onnxruntime/capi/libonnxruntime.so.1")
 
@@ -28,13 +28,13 @@ def apply(names: Iterable[str], prefix: Path, site: Path) -> None:
             change.path.symlink_to(change.link_to)
 
 
-def claims_on_wheels(site: Path) -> list[Claim]:
+def proven_in_wheels(site: Path) -> list[Proven]:
     return [(site / name, Path.is_symlink) for name in _LINKS]
 
 
-def claims(prefix: Path) -> Iterator[Claim]:
+def proven(prefix: Path) -> Iterator[Proven]:
     if site := site_packages(prefix):
-        yield from claims_on_wheels(site)
+        yield from proven_in_wheels(site)
     yield prefix / LIBSTDCXX, _is_our_libstdcxx
     yield prefix / OLD_LIBSTDCXX, Path.is_symlink
 

@@ -73,9 +73,9 @@ def texts(layout: Layout, lines: Sequence[str]) -> dict[str, str]:
 
 
 def _warning_before_uv(prefix: Path) -> str:
-    """A function in front of uv, unless the user has an alias or a function of that name.
+    """Return shell code that wraps uv in a function that warns, unless the user has an alias or function named uv.
 
-    An alias would be expanded in the definition, even in a branch that is not taken; hence eval.
+    It uses eval, because an alias would be expanded in the definition, even in a branch that is not taken.
     """
     warn = '"$_gfxlab_rocm_python" -I -c "import _gfxlab_rocm_guard as guard; guard.warn_of_project()" "$@" || true'
     function = f'uv() {{ case ${{1-}} in sync | run | add) {warn} ;; esac; command uv "$@"; }}'

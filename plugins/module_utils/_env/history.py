@@ -26,7 +26,7 @@ _KEPT_STEPS = 5
 
 
 def begin(prefix: Path, run: str, *, with_build: bool) -> str | None:
-    """Open a step, or continue one that did not finish. Without ``with_build``, torch and ROCm are left out."""
+    """Start a history step or continue an open one; return its name. ``with_build`` also keeps torch and ROCm."""
     with workspace():  # an install may have outlived its run
         rule.remove_scratch(prefix / undo.REDO)
         note_runs(prefix, failed=None)
@@ -69,7 +69,7 @@ def finish(prefix: Path, *, is_late: bool = False) -> str | None:
 
 
 def keep(prefix: Path, step: Path, run: str, *, with_build: bool) -> None:
-    """Link the files into a step's folder, and note what is installed."""
+    """Hard-link the installed files into a step's folder, and record what is installed."""
     now, own = packages(prefix), own_files(prefix)
     files = {key: each.files(prefix) for key, each in now.items() if with_build or not parts.is_part(each.name)}
     for name in {*own, *(name for names in files.values() for name in names)}:
@@ -80,7 +80,7 @@ def keep(prefix: Path, step: Path, run: str, *, with_build: bool) -> None:
 
 
 def close(prefix: Path, step: Path, is_its_work: Callable[[Package], bool]) -> bool:
-    """Note what has come and gone since ``keep``, and let go of the other files. Returns whether anything has."""
+    """Record what was added and removed since ``keep``, and delete the unneeded links. Return whether it changed."""
     before, now = undo.read(step / undo.BEGUN), packages(prefix)
     gone = _gone(before, now)
     same = before["packages"].keys() - gone.keys()
@@ -99,7 +99,7 @@ def close(prefix: Path, step: Path, is_its_work: Callable[[Package], bool]) -> b
 
 
 def runs(prefix: Path) -> dict[str, str]:
-    """Return the run that has ``made`` this version current, and a later one that has ``failed`` and left no step."""
+    """Return the run that ``made`` this version current, and a later run that ``failed`` and left no step."""
     found = undo.read(prefix / undo.RUNS) if (prefix / undo.RUNS).exists() else {}
     return {name: str(found[name]) for name in ("made", "failed") if found.get(name)}
 
@@ -128,8 +128,8 @@ def forget(prefix: Path) -> None:
     prune(prefix, ())
 
 
-def own_claims(prefix: Path) -> Iterator[rule.Claim]:
-    """Claim what is kept there. A held copy of a user's file may be the last one."""
+def own_proven(prefix: Path) -> Iterator[rule.Proven]:
+    """Yield each path in the history folder with its proof. The last copy of a user's file does not count as ours."""
     held = prefix / undo.HELD
     for folder, inner, files in os.walk(prefix / undo.FOLDER):
         for path in (Path(folder, name) for name in (*inner, *files, "-")):

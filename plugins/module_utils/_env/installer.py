@@ -36,16 +36,16 @@ def ensure_conda(
 
 
 def keep_receipts(prefix: Path) -> None:
-    """Called as the installer ends, for its files that no package lists."""
+    """Record as ours the files that conda's installer made and no package lists. Call it as the installer ends."""
     unlisted = rule.survey(prefix, unfinished.of_attempt(prefix)).others
     files = (each for path in unlisted for each in (path, *([] if path.is_symlink() else path.glob("**/*"))))
     Receipts(prefix).adopt(path for path in files if path.is_symlink() or path.is_file())
 
 
 def survey(prefix: Path) -> rule.Survey:
-    """Packages that pip has added are not ours, and so are not claimed."""
+    """Sort the files of a conda installation into ours and others. Packages that pip has added are not ours."""
     receipts = Receipts(prefix)
-    found = [*unfinished.of_attempt(prefix), *receipts.claims(), (prefix / "envs/.conda_envs_dir_test", rule.is_blank)]
+    found = [*unfinished.of_attempt(prefix), *receipts.proven(), (prefix / "envs/.conda_envs_dir_test", rule.is_blank)]
     if not receipts.path.exists():
         found += [(prefix / name, Path.is_file) for name in _OF_INSTALLER]
         found += [(prefix / ".condarc", _is_miniforges)]

@@ -29,7 +29,7 @@ def applies_to(path: Path) -> bool:
 
 
 def exchange(path: Path, new: Path, *, is_rollback: bool) -> Path | None:
-    """Returns where the version that was current is now. There is none after a run that was killed in here."""
+    """Make ``new`` the current version. Return where the old one is; None if a killed run left no current one."""
     _rewrite(new)
     old = new.with_name(str(int(versions.numbers(path)[-1]) + 1)) if os.path.lexists(path) else None
     if old:
@@ -61,7 +61,7 @@ def _rename(folder: Path, target: Path, path: Path) -> None:
 
 
 def _rewrite(version: Path) -> None:
-    """Every spelling of its path, for Linux, for Windows or as a URL, ends in the same way."""
+    """Replace the version's numbered path with the environment's path in its files, in Linux, Windows and URL form."""
     ending = re.compile(rf"{re.escape(versions.SUFFIX)}(\\\\|\\|/){version.name}(?![0-9])".encode())
     own, lists = Receipts(version), [*version.glob("conda-meta/*.json")]
     lists += filter(Path.is_file, (each.folder / "RECORD" for each in installed(version).values()))
@@ -84,7 +84,7 @@ def _with_path(version: Path) -> Iterator[Path]:
 
 
 def relist(lists: list[Path], before: bytes, after: bytes) -> None:
-    """So that the file still counts as its package's. A list keeps its time, by which later edits are told."""
+    """Update a changed file's checksum in its package's lists. Keep their times, which are used to find later edits."""
     for path in lists:
         old = new = path.read_bytes()
         for was, now in zip(_checksums(before), _checksums(after), strict=True):
@@ -97,6 +97,6 @@ def relist(lists: list[Path], before: bytes, after: bytes) -> None:
 
 
 def _checksums(data: bytes) -> tuple[bytes, bytes]:
-    """As pip and conda write them."""
+    """Return the data's checksum in two forms: as pip writes it, with the size, and as conda writes it."""
     digest = hashlib.sha256(data)
     return base64.urlsafe_b64encode(digest.digest()).rstrip(b"=") + b",%d" % len(data), digest.hexdigest().encode()

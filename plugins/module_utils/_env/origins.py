@@ -19,7 +19,7 @@ from .pack_marks import add_file
 
 
 def note(prefix: Path, link: Link, file: cache.File, asked_url: str | None) -> None:
-    """A wheel that was asked for by its URL keeps that as its origin, and not the copy in the cache."""
+    """Record which file a package was installed from. A wheel asked for by URL keeps that URL, not the cache's."""
     if (found := installed(prefix).get(link.release[0])) is None:
         return
     origin = Origin(file=link.file, sha256=file["sha256"], size=file["size"], file_url=file["url"].partition("?")[0])
@@ -30,7 +30,7 @@ def note(prefix: Path, link: Link, file: cache.File, asked_url: str | None) -> N
 
 
 def hide_tokens(prefix: Path) -> None:
-    """Mask a token in the URL that pip or uv has noted. All users of a shared environment can read that."""
+    """Hide tokens in the URLs that pip or uv has recorded, since all users of a shared environment can read them."""
     for folder in (each.folder for each in installed(prefix).values()):
         text = read_text(folder / "direct_url.json")
         if re.search(r'"url": *"http[^"]*\?', text) and redact(text) != text:
@@ -38,7 +38,7 @@ def hide_tokens(prefix: Path) -> None:
 
 
 def check_locked(links: Iterable[Link], locked: Mapping[str, str]) -> None:
-    """Another glibc can take another wheel of the same version."""
+    """Add a notice if the lock has these versions under other file names. Another glibc can need another wheel."""
     releases = {Link.to(name).release for name in locked}
     if others := [link.file for link in links if link.release in releases and link.file not in locked]:
         rule.notices.append(f"The lock has other files of these versions, so it could not check {', '.join(others)}.")

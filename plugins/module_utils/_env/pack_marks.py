@@ -41,8 +41,7 @@ def forget_absent(build: Build, names: Iterable[str]) -> None:
 
 
 def add_file(folder: Path, name: str, content: bytes) -> None:
-    """It is listed among the package's files, so that it goes with them. Nothing is written in place: that could
-    reach the wheel cache through a link."""
+    """Add a file to a package's metadata and RECORD. Never write in place: a hard link may lead to the cache."""
     digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
     start = f"{folder.name}/{name},".encode()
     rows = [row for row in (folder / "RECORD").read_bytes().splitlines() if row and not row.startswith(start)]

@@ -12,7 +12,7 @@ from typing import Any
 
 from .._base.owned import receipts, rule
 from .._observe.env.contents import Distribution, conda_builds, conda_packages, installed
-from . import claims, fixups
+from . import fixups, proven
 
 _real_folder = functools.cache(os.path.realpath)
 
@@ -27,17 +27,17 @@ class Package:
         if self.record.suffix == ".json":
             paths = [prefix / name for name in json.loads(self.record.read_bytes()).get("files", ())]
         else:
-            found = claims.of_pip([Distribution(self.version, self.record.parent)])
+            found = proven.of_pip([Distribution(self.version, self.record.parent)])
             paths = [*(path for path, _proof in found), *self.record.parent.rglob("*")]
         return _present(prefix, [*paths, self.record])
 
     def noted(self) -> dict[str, Any]:
-        """Return what tells this install of the package from a later one."""
+        """Return the version, and the inode and time of the list of files. They tell this install from a later one."""
         status = self.record.stat()
         return {"version": self.version, "inode": status.st_ino, "written": status.st_mtime_ns}
 
     def is_as(self, noted: Mapping[str, Any], sign: str) -> bool:
-        """Compare with a note by ``sign``. A new file may get an old one's inode, unless a link still holds that."""
+        """Tell whether this is the noted install, by version and by ``sign``. A freed inode may be used again."""
         sign = sign if sign in noted else "inode"
         return bool(self.version == noted["version"] and self.noted()[sign] == noted[sign])
 
@@ -56,24 +56,24 @@ def packages(prefix: Path) -> dict[str, Package]:
 
 
 def proofs_of(prefix: Path) -> dict[str, list[rule.Proof]]:
-    """Return the files that conda, pip or we have put there, by real path, with what shows each to be unchanged."""
+    """Map the real path of each file from conda, pip or us to the proofs that show it is unchanged."""
     proofs: dict[str, list[rule.Proof]] = {}
-    for path, proof in (*claims.of_conda(prefix), *claims.of_pip(installed(prefix).values()), *own_claims(prefix)):
+    for path, proof in (*proven.of_conda(prefix), *proven.of_pip(installed(prefix).values()), *own_proven(prefix)):
         proofs.setdefault(real(path), []).append(proof)
     return proofs
 
 
-def own_claims(prefix: Path) -> list[rule.Claim]:
-    return [*receipts.Receipts(prefix).claims(), *fixups.claims(prefix)]
+def own_proven(prefix: Path) -> list[rule.Proven]:
+    return [*receipts.Receipts(prefix).proven(), *fixups.proven(prefix)]
 
 
 def own_files(prefix: Path) -> list[str]:
     """Return our scripts, hooks and fix-ups. They are few, and are always kept together."""
-    return _present(prefix, (path for path, proof in own_claims(prefix) if rule.holds(path, proof)))
+    return _present(prefix, (path for path, proof in own_proven(prefix) if rule.holds(path, proof)))
 
 
 def real(path: Path) -> str:
-    """Resolve a file's folder. conda lists some files by way of its link lib/python3.1."""
+    """Return the path with the links in its folder resolved. conda lists some files through its link lib/python3.1."""
     folder, name = os.path.split(path)
     return f"{_real_folder(folder)}/{name}"
 

@@ -85,7 +85,7 @@ class PipPackages(Resource):
 
     @contextlib.contextmanager
     def _noting(self, before: Collection[str]) -> Iterator[None]:
-        """Note the packages that come as ours. After a run that was killed, so are those that the lines need."""
+        """Record the packages that the block installs as ours, and also the needed ones that a killed run left."""
         mark = self.prefix / undo.ADDING
         earlier = undo.read(mark)["packages"] if mark.exists() else list(before)
         undo.write(mark, {"packages": earlier})
@@ -176,6 +176,6 @@ def _checksum(line: str) -> str:
 
 
 def _requirement(line: str) -> requirements.Requirement | None:
-    """Return what a line asks for. A wheel's URL or path names its package too."""
+    """Return the requirement in a line. For a wheel's URL or path, take the package's name from the file name."""
     found = None if is_option(line) else package_in(line)
     return found[0] if found and found[0].name else None

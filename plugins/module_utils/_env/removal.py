@@ -11,7 +11,7 @@ from .._base import fileio
 from .._base.host import Host
 from .._base.owned import receipts, rule
 from .._base.owned.receipts import Receipts
-from .._base.owned.rule import Claim, Survey
+from .._base.owned.rule import Proven, Survey
 from .._base.workspace import USER_CACHE
 from .._formats import last_validation
 from .._observe.detect import jobs
@@ -28,7 +28,7 @@ from .._observe.env.contents import (
     site_packages,
 )
 from .._observe.env.listing import ACCEPTED_LINES, BASE, CONDA_SPECS, REQUESTED, asked_of_conda, name_in
-from . import claims, fixups, history, unfinished
+from . import fixups, history, proven, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
 
@@ -38,7 +38,7 @@ def is_in_use(prefix: Path) -> bool:
 
 
 def added_packages(prefix: Path) -> set[str]:
-    """What somebody else has installed into an environment that we made, without the dependencies."""
+    """Return the packages that somebody else installed into an environment of ours, without their dependencies."""
     asked = asked_of_conda(prefix) & conda_packages(prefix).keys()
     known, from_conda = installed(prefix), conda_files(prefix)
     requested = set(read_text(prefix / REQUESTED).split())
@@ -49,7 +49,7 @@ def added_packages(prefix: Path) -> set[str]:
 
 
 def add_lines(prefix: Path, name: str, lines: Iterable[str]) -> None:
-    """To REQUESTED or CONDA_SPECS."""
+    """Add lines to the file REQUESTED or CONDA_SPECS, and keep it sorted and free of duplicates."""
     text = "".join(f"{line}\n" for line in sorted({*read_text(prefix / name).splitlines(), *lines}))
     receipts.ensure_texts(prefix, {prefix / name: text}, check_mode=False)
 
@@ -61,7 +61,7 @@ def drop_requested(prefix: Path, names: Collection[str]) -> None:
 
 
 def forget_requested(prefix: Path) -> None:
-    """With all else that we have noted about an environment that stays."""
+    """Delete our notes on an environment that stays: requested packages, history and validation results."""
     history.forget(prefix)
     for path, proof in _validations(prefix):
         rule.remove(path, proof)
@@ -88,7 +88,7 @@ def why_it_stays(prefix: Path, successor: Path | None = None) -> str | None:
 
 def survey(prefix: Path) -> Survey:
     found, own = (
-        rule.survey(prefix, unfinished.of_attempt(prefix) if is_unfinished(prefix) else _claims(prefix)),
+        rule.survey(prefix, unfinished.of_attempt(prefix) if is_unfinished(prefix) else _proven(prefix)),
         Receipts(prefix),
     )
     if any(map(own.has, found.others)):  # the receipts are what shows, next time too, that this file was edited
@@ -97,7 +97,7 @@ def survey(prefix: Path) -> Survey:
 
 
 def remove_environment(prefix: Path, *, check_mode: bool, keep_folder: bool = False) -> list[Path]:
-    """Returns what is not ours. That stays where it is."""
+    """Delete our files in the environment. Return the paths that are not ours, which stay where they are."""
     found = survey(prefix)
     found.folders = [folder for folder in found.folders if folder != prefix or not keep_folder]
     if not check_mode:
@@ -108,7 +108,7 @@ def remove_environment(prefix: Path, *, check_mode: bool, keep_folder: bool = Fa
 
 
 def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
-    """The build that has come since ``before``, with the dependencies that nothing else needs."""
+    """Return the PyTorch and ROCm packages installed since ``before``, and new dependencies that only they need."""
     known = installed(prefix)
     own_builds = _own_builds(known, conda_files(prefix))
     if "torch" not in known or not re.search(r"\+(rocm|cpu)", known["torch"].version) or "torch" in own_builds:
@@ -121,11 +121,11 @@ def our_wheels(prefix: Path, before: Mapping[str, str]) -> list[str]:
 
 
 def remove_wheels(prefix: Path, names: Collection[str], *, check_mode: bool) -> list[Path]:
-    """Returns their files that somebody has edited. Those stay, and so does a file that another package has too."""
+    """Delete the packages' files, except edited ones and those that another package has too. Return the edited ones."""
     site, known = site_packages(prefix), installed(prefix)
-    staying = {path for path, _proof in claims.of_pip(each for name, each in known.items() if name not in names)}
-    listed = [claim for claim in claims.of_pip(known[name] for name in names) if claim[0] not in staying]
-    listed += fixups.claims_on_wheels(site) if site else []
+    staying = {path for path, _proof in proven.of_pip(each for name, each in known.items() if name not in names)}
+    listed = [pair for pair in proven.of_pip(known[name] for name in names) if pair[0] not in staying]
+    listed += fixups.proven_in_wheels(site) if site else []
     found = rule.survey(prefix, listed)
     paths = {path for path, _proof in listed}
     sources = {(path.parent / "__pycache__", path.stem) for path in paths if path.suffix == ".py"}
@@ -137,31 +137,31 @@ def remove_wheels(prefix: Path, names: Collection[str], *, check_mode: bool) -> 
 
 
 def forget(prefix: Path) -> None:
-    """conda lists every environment that it has made."""
+    """Remove the environment from conda's list in ~/.conda/environments.txt."""
     listing = Path.home() / ".conda/environments.txt"
     lines = read_text(listing).splitlines(keepends=True)
     if (kept := [line for line in lines if line.strip() != str(prefix)]) != lines:
         fileio.replace(listing, "".join(kept).encode("utf-8", "surrogateescape"))
 
 
-def _claims(prefix: Path) -> Iterator[Claim]:
-    yield from claims.of_conda(prefix)
-    yield from claims.of_pip(installed(prefix).values())
-    yield from claims.of_venv(prefix)
-    yield from Receipts(prefix).claims()
-    yield from fixups.claims(prefix)
-    yield from history.own_claims(prefix)
+def _proven(prefix: Path) -> Iterator[Proven]:
+    yield from proven.of_conda(prefix)
+    yield from proven.of_pip(installed(prefix).values())
+    yield from proven.of_venv(prefix)
+    yield from Receipts(prefix).proven()
+    yield from fixups.proven(prefix)
+    yield from history.own_proven(prefix)
     yield from _validations(prefix)
     yield prefix / f"pip{INCOMPLETE_MARK}", rule.is_blank
 
 
-def _validations(prefix: Path) -> list[Claim]:
+def _validations(prefix: Path) -> list[Proven]:
     folder = prefix / last_validation.OF_USERS
     return [(path, Path.is_file) for path in (prefix / last_validation.FILE, folder / "-", *folder.glob("[0-9]*.json"))]
 
 
 def _builds(prefix: Path) -> dict[str, str]:
-    """Return each package's version. A build of the user's own also has its origin."""
+    """Return each package's version. For a package that the user built, append where it came from."""
     known = installed(prefix)
     builds = {**conda_packages(prefix), **{name: each.version for name, each in known.items()}}
     for name in _own_builds(known, conda_files(prefix)):
@@ -170,7 +170,7 @@ def _builds(prefix: Path) -> dict[str, str]:
 
 
 def _own_builds(known: Mapping[str, Distribution], from_conda: set[Path]) -> set[str]:
-    """Packages from a file, a folder or a repository of the user's, whatever their names. No server has them."""
+    """Return the packages installed from the user's own file, folder or repository. No index can supply them again."""
 
     def is_own(origin: Path) -> bool:
         try:

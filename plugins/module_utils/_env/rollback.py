@@ -1,4 +1,4 @@
-"""Take back a step that history.py has kept, and go forward again if the result fails validation."""
+"""Undo a change (a step) that history.py has saved, and redo it if the result fails validation."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ STATES = ("begun", "finished", "failed", "seen", "undone", "settled", "redone")
 
 
 def ensure(path: Path, state: str, run: str, *, with_build: bool, check_mode: bool) -> dict[str, Any]:
-    """Do the work of the module env_history."""
+    """Begin, finish, undo or redo a change to an environment, as ``state`` says. Return env_history's result."""
     prefix = Path(os.path.realpath(path))
     result: dict[str, Any] = {"changed": False, "step": None, "lines": [], "previous": None}
     if state == "seen":
@@ -55,7 +55,7 @@ def ensure(path: Path, state: str, run: str, *, with_build: bool, check_mode: bo
 
 
 def _after_failure(path: Path, run: str) -> list[str]:
-    """Undo this run's step. The run is noted, so that a rollback does not take the one before for the last."""
+    """Undo a failed run's change and describe it. Record the failure, so a rollback does not undo the run before."""
     prefix, lines = Path(os.path.realpath(path)), []
     history.finish(prefix)
     if (steps := undo.steps(prefix)) and undo.read(steps[-1] / undo.BEGUN).get("run") == run:
@@ -67,7 +67,7 @@ def _after_failure(path: Path, run: str) -> list[str]:
 
 
 def _roll_back(path: Path, *, check_mode: bool) -> dict[str, Any]:
-    """Go back by one run. It can be repeated after an interruption."""
+    """Undo the last run, or name the previous version to switch to. It is safe to repeat after an interruption."""
     prefix, last = Path(os.path.realpath(path)), history.last_run(path)
     if history.runs(prefix).get("failed") == last:
         if not check_mode:
@@ -91,7 +91,7 @@ def _roll_back(path: Path, *, check_mode: bool) -> dict[str, Any]:
 
 
 def _undo(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
-    """Take the last step back, as a step of its own. The old one moves in there."""
+    """Undo the last step, and return lines that describe this. Save all that is needed to redo it."""
     if undo.is_open(prefix):
         return [f"undo what the unfinished run of {_when(step)} has changed, if anything"]
     lines, redo = _take_back(prefix, step, check_mode=True), prefix / undo.REDO
@@ -123,7 +123,7 @@ def _take_back(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
 
 
 def _exchange(prefix: Path, step: Path, now: dict[str, Package], leaving: Collection[str], old: list[str]) -> None:
-    """Put the old files in the place of the new. An edited one is moved aside, and one of another package stays."""
+    """Replace the new files with the saved old ones. Move an edited file aside, and keep those of other packages."""
     proofs = proofs_of(prefix)
     new = {*(name for key in leaving for name in now[key].files(prefix)), *own_files(prefix)}
     shared = {name for key, each in now.items() if key not in leaving for name in each.files(prefix)}
@@ -147,7 +147,7 @@ def _exchange(prefix: Path, step: Path, now: dict[str, Package], leaving: Collec
 
 
 def _to_previous(path: Path, old: Path) -> list[str]:
-    """Say what a switch to the previous version does. What the user has added comes along."""
+    """Return lines that describe a switch to the previous version. Omit packages that the user added: they are kept."""
     new = Path(os.path.realpath(path))
     seen = [listing.observe(prefix) for prefix in (new, old)]
     wanted = {name for each in seen for name in each["wanted"].split()} - set(seen[0]["by_hand"].split())
@@ -161,7 +161,7 @@ def _to_previous(path: Path, old: Path) -> list[str]:
 
 
 def _words(leaving: dict[str, str], returning: dict[str, str]) -> list[str]:
-    """Name the changes. conda's Python packages are pip's too, and are named once."""
+    """Return lines that say which packages are replaced, removed or brought back. Each package is named once."""
     new, old = ({key.split()[1]: version for key, version in each.items()} for each in (leaving, returning))
     lines = [
         f"replace {name} {new[name]} by {name} {old[name]}" for name in new if old.get(name, new[name]) != new[name]

@@ -37,7 +37,7 @@ class _Need(NamedTuple):
 
 
 def choose(prefix: Path, step: Path, after: Mapping[str, Any], now: Mapping[str, Package]) -> Choice:
-    """Refuse where the user's packages and the earlier ones cannot both have what they need."""
+    """Decide which packages go, come back or stay. Fail if the user's and the earlier ones have conflicting needs."""
     gone, came = after["gone"], after["came"]
     theirs = [key for key in {**gone, **came} if key in now and not _is_known(now[key], gone.get(key), came.get(key))]
     platform = requirements.platform_of(python_version(prefix) or "", is_windows=False)
@@ -69,7 +69,7 @@ def choose(prefix: Path, step: Path, after: Mapping[str, Any], now: Mapping[str,
 
 
 def _is_known(package: Package, *notes: Mapping[str, Any] | None) -> bool:
-    """Tell whether this install is the step's, or the one before it. Repair may have installed the build again."""
+    """Tell whether the package is as the step left or found it. Repair may reinstall a build part; that counts too."""
     known = [note for note in notes if note and note["version"] == package.version]
     return any(parts.is_part(package.name) or package.is_as(note, "written") for note in known)
 

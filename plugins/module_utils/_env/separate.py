@@ -20,7 +20,7 @@ _NOT_ITS_OWN = (undo.FOLDER, rule.SAVED, "conda-meta", "pkgs", "envs")  # the la
 
 
 def separate(prefix: Path) -> None:
-    """Replace linked text files by copies. A link in the open step stays: it shows that the file is unchanged."""
+    """Replace hard-linked text files with copies. Keep a link to the open step: it shows the file is unchanged."""
     prefix = Path(os.path.realpath(prefix))
     if (prefix / "Scripts/python.exe").exists():  # a venv on Windows, where only pip installs; its drive is slow
         return
@@ -43,7 +43,7 @@ def is_same_file(one: str | Path, other: Path) -> bool:
 
 
 def _candidates(prefix: Path) -> Iterator[str]:
-    """Leave out bytecode, which nobody edits, and the lists by which a step knows its packages."""
+    """Yield the files that a person may edit. Skip bytecode, and the lists by which a step knows its packages."""
     for folder, inner, names in os.walk(prefix):
         skipped = _NOT_ITS_OWN if folder == str(prefix) else ("__pycache__",)
         inner[:] = [name for name in inner if name not in skipped]

@@ -18,7 +18,7 @@ _INTERRUPTED = 130
 
 
 def prepare(app: str, command: str, data: str = "") -> tuple[list[str], dict[str, str]]:
-    """The program with its options, and its variables. The data folder is made here, so each user has their own."""
+    """Create the application's data folders for this user. Return the command line and variables to start it with."""
     here = os.path.dirname(os.path.abspath(__file__))
     with open(os.path.join(here, f"{app}.json"), encoding="utf-8") as stream:
         known = json.load(stream)

@@ -48,7 +48,7 @@ class _Watcher:
 
 
 def apply(constraints: str, held: str) -> None:
-    """``constraints`` is the URL of the file: both tools split a path at its spaces."""
+    """Hook into pip and uv, or stop an unsafe uv. ``constraints`` is a URL, since both split a path at spaces."""
     is_on = os.environ.get(SWITCH) != "off"
     if "from python.get_interpreter_info import" not in " ".join(getattr(sys, "orig_argv", ())):
         if is_on:
@@ -62,7 +62,7 @@ def apply(constraints: str, held: str) -> None:
 
 
 def make_uv_ask_again(prefix: str) -> None:
-    """What uv has cached about an interpreter holds while these files keep their times."""
+    """Touch the interpreter's files, so that uv drops what it has cached about this Python."""
     import contextlib
 
     for path in (os.path.realpath(os.path.join(prefix, name)) for name in ("pyvenv.cfg", "bin/python", "python.exe")):
@@ -97,7 +97,7 @@ def _refusal(constraints: str, held: str) -> str | None:
 
 
 def warn_of_project() -> None:
-    """The activated shell calls this before uv sync, run or add, since uv makes a .venv without asking this Python."""
+    """Warn if a uv project's torch is not for ROCm. The shell calls this: uv makes a .venv without asking Python."""
     folder = _unprepared_project(sys.argv[2:], sys.argv[1:])
     text = "".join(_text(os.path.join(folder, name)) for name in ("pyproject.toml", "uv.lock")) if folder else ""
     is_wanted = os.environ.get(SWITCH) != "off" and not _has(r"/whl/(cpu|rocm)", text)
@@ -113,13 +113,13 @@ def _advice(folder: str) -> str:
 
 
 def _unprepared_project(options: list[str], words: list[str]) -> str:
-    """The folder of the project that uv is about to install, unless that asks for a ROCm build."""
+    """Return the folder of the project that uv is about to install, or "" if there is none or it asks for ROCm."""
     folder = "" if _syncs_nothing(options) else _project(words)
     return "" if not folder or _has(r"torch[^\n#]*\+rocm[0-9]", _text(f"{folder}/pyproject.toml")) else folder
 
 
 def _uv_words() -> list[str]:
-    """The arguments of the uv that asks. Windows does not tell."""
+    """Return the arguments of the uv that started this Python. The list is empty on Windows, which has no /proc."""
     try:
         with open(f"/proc/{os.getppid()}/cmdline", "rb") as stream:
             return os.fsdecode(stream.read()).replace("--project=", "--project\0").split("\0")[1:]
@@ -128,14 +128,14 @@ def _uv_words() -> list[str]:
 
 
 def _syncs_nothing(words: list[str]) -> bool:
-    """Options after the program's name are the program's."""
+    """Tell whether uv was told to install nothing. Options after the program's name are not uv's, and do not count."""
     own = words[: next((number for number, word in enumerate(words) if not word.startswith("-")), None)]
     is_off = os.environ.get("UV_NO_SYNC", "").lower() in ("1", "true", "yes", "on")
     return is_off or bool({"--no-sync", "--no-project", "--dry-run"} & set(own))
 
 
 def _project(words: list[str]) -> str:
-    """The folder of the project or of its workspace. Empty without one."""
+    """Return the folder of the uv project or of its workspace, or "" if there is none."""
     given = words[words.index("--project") + 1] if "--project" in words[:-1] else os.environ.get("UV_PROJECT", ".")
     folder, found = os.path.abspath(given), ""
     while True:

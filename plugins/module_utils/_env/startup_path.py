@@ -10,7 +10,7 @@ import sys
 
 
 def apply(*folders: str) -> None:
-    """``folders`` lie in the environment. What the user has put before them stays, unless it has another Python."""
+    """Tie Python to its version's real folder. Put ``folders`` first on PATH, unless they precede any other Python."""
     for link in (sys.prefix, sys.base_prefix, __file__.rsplit(os.sep, 4)[0]):  # the last is that under a venv
         _leave(link)
     ours = [os.path.normpath(os.path.join(sys.prefix, folder)) for folder in folders]
@@ -24,7 +24,7 @@ def apply(*folders: str) -> None:
 
 
 def _leave(link: str) -> None:
-    """Replace a link to a version by that version's folder. An upgrade may move the link while this program runs."""
+    """Replace a link with its version's folder in Python's own paths. An upgrade may move the link during a run."""
     folder = os.path.realpath(link)
     if folder == link or not os.path.dirname(folder).endswith(".versions"):
         return

@@ -10,7 +10,7 @@ import os
 
 
 def link_bridge() -> None:
-    """The wheel ships librocdxg.so.1. The runtime opens librocdxg.so, and would take the system's, of any age."""
+    """Link librocdxg.so to the wheel's librocdxg.so.1. Otherwise the runtime loads the system's, which may be old."""
     link = os.path.join(os.path.dirname(__file__), "_rocm_sdk_core", "lib", "librocdxg.so")
     if os.path.exists(f"{link}.1") and not os.path.lexists(link):
         with contextlib.suppress(OSError):  # another process was first, or the folder is read-only

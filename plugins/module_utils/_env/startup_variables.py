@@ -17,9 +17,10 @@ JOBS = ("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "SGE_TASK_ID")  # a scheduler 
 
 
 def overruled(variables: dict[str, str | None], given: dict[str, str]) -> list[str]:
-    """Those of our selectors that give way to the caller's choice of GPUs. activation.py has this rule for shells.
+    """Return those of our GPU-selecting variables that must not be set, because the caller has chosen GPUs.
 
     Outside a job, HIP_VISIBLE_DEVICES counts among the GPUs that we show, and a selector can be unset on purpose.
+    activation.py has the same rule for shells.
     """
     if any(map(given.get, JOBS)):
         return list(SELECTORS) if any(name in given for name in SELECTORS) else []
@@ -29,7 +30,7 @@ def overruled(variables: dict[str, str | None], given: dict[str, str]) -> list[s
 
 
 class _ForRay:
-    """Sets HIP's variable as Ray is imported, which refuses the runtime's alone. It shows the same GPUs as before."""
+    """An import hook that sets HIP_VISIBLE_DEVICES to the same GPUs, since Ray refuses ROCR_VISIBLE_DEVICES alone."""
 
     @staticmethod
     def find_spec(name: str, *_where: object) -> None:
@@ -40,7 +41,7 @@ class _ForRay:
 
 
 def apply(prefix: str, variables: dict[str, str | None]) -> None:
-    """The caller's choice of devices and the like wins. HSA_* does not: a stale override comes from .bashrc."""
+    """Set the environment's variables. The caller's values win, except for HSA_*, which .bashrc may have left stale."""
     sys.meta_path.insert(0, _ForRay)
     if os.environ.get(SETTLED) == prefix:
         return

@@ -13,7 +13,7 @@ _TOLD = "_GFXLAB_ROCM_TOLD"  # so that a program's workers do not repeat it
 
 
 def apply(link: str) -> None:
-    """``link`` is the path of this environment that stays across upgrades."""
+    """Warn once if an upgrade has left this venv behind. ``link`` is the base's path that stays across upgrades."""
     own, venv = os.path.realpath(__file__).rsplit(os.sep, 4)[0], os.path.realpath(sys.prefix)
     if venv == own or os.environ.get(_TOLD) == venv or not os.path.isfile(f"{venv}/pyvenv.cfg"):
         return

@@ -12,7 +12,7 @@ _READ_ONLY = "_GFXLAB_ROCM_CHECK_MODE"  # our modules set it
 
 
 def apply(folder: str) -> None:
-    """All may write to ``folder``. A job brings its variables along from another node or user, but not the cache."""
+    """Point MIOpen to this user's own cache in ``folder``. A job may inherit the path of another node or user."""
     stem = os.path.join(folder, "miopen-")
     own = f"{stem}{os.geteuid()}"
     for name in ("MIOPEN_USER_DB_PATH", "MIOPEN_CUSTOM_CACHE_DIR"):

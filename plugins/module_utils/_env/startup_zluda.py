@@ -35,7 +35,7 @@ class _Importer:
         return spec
 
     def _load(self) -> None:
-        """Windows hands out a library of a name that is already loaded, so torch gets these for NVIDIA's."""
+        """Load ZLUDA's and HIP's DLLs. Windows reuses a loaded DLL by name, so torch gets these, not NVIDIA's."""
         import ctypes
 
         os.environ["PATH"] = os.pathsep.join((self.programs, os.environ.get("PATH", "")))

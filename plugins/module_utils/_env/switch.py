@@ -67,12 +67,12 @@ def _ensure_linked(link: Path, version: str, keep: int, *, replace: bool, check_
 
 
 def _ensure_moved(path: Path, version: str, keep: int, *, check_mode: bool) -> dict[str, Any]:
-    """On Windows. A version gives up its number as it becomes the current one."""
+    """Make a version the current one by moving its folder to ``path``, as Windows needs. It loses its number."""
     store, is_rollback = versions.store(path), version == "previous"
     number = versions.previous(path) if is_rollback else version
     is_due = number in versions.numbers(path) or (check_mode and not is_rollback)
     result: dict[str, Any] = {"changed": is_due, "version": number, "left": None, "kept": [], "files": []}
-    result["diff"] = {"before": "", "after": f"{store / str(number)} becomes {path}\n" * is_due}
+    result["diff"] = {"before": "", "after": f"{store / str(number)} becomes {path}\n" if is_due else ""}
     if check_mode or not is_due:
         return result
     if site_packages(new := store / str(number)) is None:
@@ -92,7 +92,7 @@ def _tidy(new: Path, older: list[Path]) -> dict[str, list[str]]:
 
 
 def _move_user_files(link: Path, old: Path, new: Path) -> list[str]:
-    """The user knows them by a path through the link. Returns what to tell the user."""
+    """Move the user's files to the new version, so their paths through the link still work. Return messages."""
     moved, staying, in_use = [], [], list(editables.folders(old))
     for path in removal.survey(old).others:
         name = path.relative_to(old)
@@ -102,8 +102,8 @@ def _move_user_files(link: Path, old: Path, new: Path) -> list[str]:
             moved.append(new / name)
         elif not _has_come_along(path, old, new):
             staying.append(path)
-    lines = [f"Your files keep their paths in {link}: {rule.named(moved, new)}"] * bool(moved)
-    return lines + [f"These files of yours are now only in {old}: {rule.named(staying, old)}"] * bool(staying)
+    lines = [f"Your files keep their paths in {link}: {rule.named(moved, new)}"] if moved else []
+    return lines + ([f"These files of yours are now only in {old}: {rule.named(staying, old)}"] if staying else [])
 
 
 def _has_come_along(path: Path, old: Path, new: Path) -> bool:

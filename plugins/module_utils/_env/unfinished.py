@@ -12,9 +12,9 @@ from pathlib import Path
 
 from .._base.owned import rule
 from .._base.owned.proofs import is_start_of
-from .._base.owned.rule import Claim
+from .._base.owned.rule import Proven
 from .._observe.env.contents import mark_of
-from . import claims
+from . import proven
 
 
 def holder_of(prefix: Path) -> Path:
@@ -23,7 +23,7 @@ def holder_of(prefix: Path) -> Path:
 
 @contextlib.contextmanager
 def building(prefix: Path) -> Iterator[None]:
-    """conda wants the folder to itself. So what it holds waits beside it, and then comes back."""
+    """Mark the folder as unfinished, and move its contents aside while the block runs: conda needs it to itself."""
     prefix.parent.mkdir(parents=True, exist_ok=True)
     mark_of(prefix).touch()
     was_there = prefix.is_dir()
@@ -41,15 +41,15 @@ def building(prefix: Path) -> Iterator[None]:
         _put_back(prefix)
 
 
-def of_attempt(folder: Path) -> Iterator[Claim]:
-    """What an attempt got as far as listing."""
-    yield from claims.of_conda(folder)
-    yield from claims.of_package_cache(folder / "pkgs")
-    yield from claims.of_venv(folder)
+def of_attempt(folder: Path) -> Iterator[Proven]:
+    """Yield each path, with its proof, that an unfinished attempt had already listed in the folder."""
+    yield from proven.of_conda(folder)
+    yield from proven.of_package_cache(folder / "pkgs")
+    yield from proven.of_venv(folder)
 
 
 def _put_back(prefix: Path) -> None:
-    """Nothing goes back into a folder such as lib: half a package from an older attempt would break the new one."""
+    """Move back what was set aside, but not into existing folders such as lib: half a package could break things."""
     holder = holder_of(prefix)
     for aside in sorted(filter(Path.is_dir, holder.glob("*"))):
         shared = (

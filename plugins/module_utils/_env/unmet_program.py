@@ -22,14 +22,14 @@ _VCS = re.compile(r"^(git|hg|svn|bzr)\+")
 
 
 def _origins(distribution: metadata.Distribution) -> set[str]:
-    """The ways to write the URL that it was installed from."""
+    """Return the ways to write the URL that a package was installed from."""
     origin = json.loads(distribution.read_text("direct_url.json") or "{}")
     revisions = [origin.get("vcs_info", {}).get(name) for name in ("requested_revision", "commit_id")]
     return {origin["url"], *(f"{origin['url']}@{each}" for each in revisions if each)} if origin else set()
 
 
 def _is_among(url: str, origins: set[str]) -> bool:
-    """Tell whether a URL is one of the origins, which have no login, and stars in place of a token."""
+    """Tell whether a URL is one of the origins. These have no login, and have stars in place of a token."""
     plain = unquote(re.sub(r"(?<=://)[^/]*@", "", _VCS.sub("", url.partition("#")[0])))
     return any(re.fullmatch(re.escape(unquote(each)).replace(r"\*" * 4, "[^&/]*"), plain) for each in origins)
 

@@ -117,14 +117,14 @@ def _as_anybody(prefix: Path, probe: Callable[[Mapping[str, str | None]], dict[s
 
 
 def _success(result: Mapping[str, Any]) -> str:
-    of_checks = [f"{count(result['checks'], ' passed')}."] * bool(result["checks"])
+    of_checks = [f"{count(result['checks'], ' passed')}."] if result["checks"] else []
     return " ".join([*of_checks, *(f"{text}." for text in applications.describe(result["apps"]))])
 
 
 def _activated(
     host: Host, prefix: str, at_login: dict[str, str], stored_ones: dict[str, Any], asked: Mapping[str, Any]
 ) -> dict[str, str]:
-    """What activation makes of a login's variables. An environment's scripts run in the order of their names."""
+    """Return the variables that a login shell has after activation. The scripts run in the order of their names."""
     own = {**stored_ones, **asked}
     for name in overruled(stored_ones, at_login):
         if name in stored_ones and own[name] == stored_ones[name]:  # any other is the caller's own choice

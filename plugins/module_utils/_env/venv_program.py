@@ -59,7 +59,7 @@ class Builder(venv.EnvBuilder):
 
 
 def _scripts(folder: Path) -> list[Path]:
-    """Commands such as pip and torchrun. Started as they are, they would not see the user's packages."""
+    """Return the Python scripts in a folder, such as pip. They need a wrapper to see the user's packages."""
 
     def is_script(path: Path) -> bool:
         with path.open("rb") as stream:
@@ -81,7 +81,7 @@ def _refusal(folder: Path, base: Path) -> str | None:
 
 
 def _left_behind(folder: Path) -> list[str]:
-    """What the user had asked pip for under another Python."""
+    """Return the packages that the user installed under another Python version, and that this one lacks."""
 
     def names(sites: list[Path]) -> set[str]:
         found = metadata.distributions(path=list(map(str, sites)))

@@ -114,7 +114,7 @@ class TorchWheels(Resource):
             pack_marks.forget_absent(Build(self.prefix), incomplete)
 
     def _uninstall(self, names: Sequence[str]) -> dict[str, dict[str, bool]]:
-        """Returns the files that pip has taken from the parts that stay, whoever installed those."""
+        """Uninstall packages. Return the files that the remaining parts of the build lost by this, by package."""
         if not names:
             return {}
         build = Build(self.prefix)
@@ -124,7 +124,7 @@ class TorchWheels(Resource):
         return {name: files for name in before if (files := build.lost(name)) != before[name]}
 
     def _installer(self, scratch: Path, target: str | None = None) -> Installer:
-        """With wheels given by URL, a general index may supply their dependencies: it cannot replace a URL."""
+        """Return an installer. Without index_url it uses the general index, which cannot replace a wheel's URL."""
         source = Source(
             self.index_url or self.general_index_url,
             bundle=self.bundle,
@@ -159,7 +159,7 @@ class TorchWheels(Resource):
             )
 
     def _clear_leftovers(self, before: Mapping[str, str], supply: _Supply) -> None:
-        """Companions of the torch that was replaced do not work with the new one."""
+        """Uninstall the old torch's torchvision, torchaudio and Triton, which do not work with the new torch."""
         installed = self.listing()
         stale = [name for name in _COMPANIONS if name in before and name not in supply.wanted]
         tritons = [name for name in parts.TRITONS if name in installed]
@@ -189,7 +189,7 @@ def _roots(pins: Sequence[Pin]) -> list[Root]:
 
 
 def _restore_empty(build: Build, damaged: Mapping[str, Mapping[str, bool]]) -> None:
-    """That needs no download."""
+    """Create the lost files that were empty, which needs no download."""
     for name, files in damaged.items():
         for path in (build.known[name].folder.parent / path for path, was_empty in files.items() if was_empty):
             path.parent.mkdir(parents=True, exist_ok=True)

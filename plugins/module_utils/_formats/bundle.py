@@ -65,7 +65,7 @@ class Bundle:
         return folder
 
     def listing(self, downloads: Path) -> dict[str, tuple[str, str]]:
-        """The URL and the checksum of each of the set's files, for a caller that fetches and checks them."""
+        """Return the URL and the checksum of each file in the set, for a caller that fetches and checks them."""
         return {name: (self._url(stored), sha256) for name, (stored, sha256) in self._files(downloads).items()}
 
     def _files(self, downloads: Path) -> dict[str, tuple[str, str]]:

@@ -45,8 +45,8 @@ class Notes(TypedDict):
     environments: list[str]
 
 
-class Known(TypedDict):
-    """A request, in bytes."""
+class RequestSizes(TypedDict):
+    """The sizes of a request's files, in bytes."""
 
     missing: int
     unpacked: int  # 0 unless all of it is
@@ -55,7 +55,7 @@ class Known(TypedDict):
 class CacheFacts(TypedDict):
     downloads: int
     unpacked: int
-    requests: dict[str, Known]
+    requests: dict[str, RequestSizes]
     checksums: str  # the starts of those of its files, with spaces between
 
 
@@ -63,7 +63,7 @@ NO_CACHE = CacheFacts(downloads=0, unpacked=0, requests={}, checksums="")
 
 
 def read(folder: Path) -> Notes:
-    """Notes that cannot be used are an empty cache."""
+    """Return the cache's notes, or empty ones if they are missing, damaged or in another format."""
     empty = Notes(schema=SCHEMA, files={}, unpacked={}, requests={}, conda={}, environments=[])
     try:
         notes: Notes = json.loads((folder / NOTES).read_bytes())
@@ -73,12 +73,12 @@ def read(folder: Path) -> Notes:
 
 
 def request_key(lines: Sequence[str], *where: str | None) -> str:
-    """The plan and the modules both know a request by this. ``where`` is the index and Python, or conda's channels."""
+    """Return a request's key, shared by plan and modules. ``where`` is the index and Python, or conda's channels."""
     return hashlib.sha256(json.dumps([sorted(lines), [each or "" for each in where]]).encode()).hexdigest()[:SHORT]
 
 
 def is_intact(path: Path, file: File) -> bool:
-    """Without reading it: the wheels of one build are 4 GB."""
+    """Tell whether a file still has its noted size and time. It is not read: the wheels of one build are 4 GB."""
     try:
         status = path.lstat()
     except OSError:

@@ -36,10 +36,10 @@ class Spec:
         if not match:
             raise UserError(f"Cannot read the package {text!r}. Write it like pip, python=3.12 or numpy>=1.26,<2.")
         channel, name, conditions = match[1] or "", match[2].lower(), match[3]
-        return cls(f"{channel}{'::' * bool(channel)}{name}{conditions}", name, channel, conditions)
+        return cls((f"{channel}::" if channel else "") + name + conditions, name, channel, conditions)
 
     def met_by(self, installed: Mapping[str, str], builds: Mapping[str, str] | None = None) -> bool | None:
-        """None where only conda can tell. Only plain numbers are compared here."""
+        """Tell whether the installed packages meet this spec. Return None if only conda can tell."""
         if self.name not in installed:
             return False
         version = installed[self.name]

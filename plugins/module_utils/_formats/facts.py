@@ -151,7 +151,7 @@ class _LaterListing(TypedDict, total=False):
 
 
 class Listing(_LaterListing):
-    """Each is one text with spaces between the entries, since Ansible is slow to pass hundreds of values around."""
+    """An environment's packages. Each field is one text with spaces, since Ansible is slow to pass long lists."""
 
     pip: str  # name=version
     conda: str  # name=version=build
@@ -177,7 +177,7 @@ class EnvFacts(_LaterEnvFacts):
 
 
 class VersionFacts(TypedDict):
-    """Of an environment that is a link to one of its versions, or that does not exist yet."""
+    """The versions of an environment that is a link to one of them, or that does not exist yet."""
 
     current: str | None
     previous: str | None
@@ -371,6 +371,6 @@ def absent_env(path: str) -> EnvFacts:
 
 
 def completed(facts: Any) -> Facts:
-    """Facts that an earlier release has stored lack the keys that came later."""
+    """Return the facts with defaults for the keys that an earlier release did not store."""
     later: dict[str, Any] = {"other_envs": [], "locks": [], "windows": None, "build_files": [], "services": None}
     return cast(Facts, {**later, "cache": NO_CACHE, "loader_has_rocm": True, "has_ffmpeg": False, **facts})

@@ -59,7 +59,7 @@ class Package(TypedDict):
 
 
 class Memory(TypedDict):
-    """In GiB."""
+    """The memory that a GPU can use, in GiB."""
 
     own: float  # for an APU, the BIOS's share
     shared: float  # what the GPU may take of the system's

@@ -40,7 +40,7 @@ class Last(TypedDict):
 
 
 def read(prefix: Path) -> Last | None:
-    """Sum up the results. Any user's failure counts, until that user or the owner has seen the same pass."""
+    """Return a summary of all results, or None. A user's failure counts until it passes for that user or the owner."""
     owners, devices = _load(prefix / FILE)
     failures = list(_standing(owners, {}))
     for path in (prefix / OF_USERS).glob("*.json") if os.access(prefix / OF_USERS, os.R_OK) else ():
@@ -58,9 +58,9 @@ def read(prefix: Path) -> Last | None:
 
 
 def note(prefix: Path, result: Mapping[str, Any], *, is_whole: bool = True, has_all_apps: bool = True) -> None:
-    """Add a validation's results, in an environment that setup has equipped.
+    """Save a validation's results in an environment that setup has prepared.
 
-    Unless it ``is_whole``, it has seen only some GPUs or a few checks. A pass then shows too little to be noted.
+    Unless ``is_whole``, it covered only some GPUs or checks, so only failures and applications' results are saved.
     """
     is_owner = os.access(prefix / FILE if (prefix / FILE).exists() else (prefix / FILE).parent, os.W_OK)
     path = prefix / FILE if is_owner or os.name == "nt" else prefix / OF_USERS / f"{os.geteuid()}.json"
@@ -97,13 +97,13 @@ def _results(result: Mapping[str, Any], *, is_whole: bool) -> Iterator[tuple[str
         if its and not (is_right and own):
             yield what, of(its, [] if is_right else own, "passed" if is_right else "failed")
     for app in (app for app in result.get("apps", ()) if app["status"] != "not_run"):
-        yield _APP + app["name"], of((), ["app_check_failed"] * (app["status"] == "failed"), app["status"])
+        yield _APP + app["name"], of((), ["app_check_failed"] if app["status"] == "failed" else [], app["status"])
     is_plain = result["status"] in ("passed", "failed")  # an application's failure is not that of the whole
     yield WHOLE, of(checks, own, ("failed" if own else "passed") if is_plain else result["status"])
 
 
 def _with(failure: Result, earlier: Result | None) -> Result:
-    """Add the checks that have failed before, which this validation may not have run."""
+    """Return the failure with the checks that failed earlier added, since this validation may not have run them."""
     before = earlier["checks"] if earlier and earlier["causes"] else []
     return {**failure, "checks": sorted({*failure["checks"], *before})}
 
@@ -113,7 +113,7 @@ def _apps(result: Mapping[str, Any]) -> list[str]:
 
 
 def _standing(results: Mapping[str, Result], others: Mapping[str, Result]) -> Iterator[tuple[str, Result]]:
-    """Yield the failures that no later pass covers. For a GPU, that is a pass of all, with the checks that failed."""
+    """Yield the failures that no later pass clears. For a GPU, the whole must pass, with the checks that failed."""
     for what, failure in results.items():
         key = what if what.startswith(_APP) else WHOLE
         passes = (each[key] for each in (results, others) if key in each and not each[key]["causes"])
@@ -123,7 +123,7 @@ def _standing(results: Mapping[str, Result], others: Mapping[str, Result]) -> It
 
 
 def _load(path: Path) -> tuple[dict[str, Result], list[str]]:
-    """Return nothing for a file that is damaged, or of a later release. Version 1 had one result, for the whole."""
+    """Read the results and GPU names from a file of format 1 or 2. Both are empty if it is damaged or newer."""
     with contextlib.suppress(
         ValueError, LookupError, TypeError, AttributeError, ArithmeticError, OSError, RuntimeError
     ):

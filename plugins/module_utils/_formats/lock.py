@@ -39,5 +39,5 @@ class Lock(TypedDict):
 
 
 def checksums(entries: list[CondaEntry] | list[PipEntry]) -> dict[str, str]:
-    """By the names of the files."""
+    """Return the SHA-256 of each entry that has one, by file name."""
     return {entry["file"]: entry["sha256"] for entry in entries if "file" in entry and "sha256" in entry}

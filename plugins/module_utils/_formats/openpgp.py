@@ -15,7 +15,7 @@ _COMPANIONS = {2, 13, 14, 12, 17}
 
 
 def dearmour(data: bytes) -> bytes:
-    """The binary form of a key file that may be ASCII-armoured."""
+    """Return a key file in binary form, whether it is ASCII-armoured or binary already."""
     blocks = _ARMOUR.findall(data)
     if not blocks:
         return data
@@ -26,7 +26,7 @@ def dearmour(data: bytes) -> bytes:
 
 
 def armour(key: bytes) -> bytes:
-    """The ASCII form, which is the only one that rpm imports. Older ones insist on its CRC-24."""
+    """Return a key in ASCII form, the only one that rpm imports. Add the CRC-24, which older versions require."""
     crc = 0xB704CE
     for byte in key:
         crc ^= byte << 16
@@ -37,7 +37,7 @@ def armour(key: bytes) -> bytes:
 
 
 def fingerprints(data: bytes) -> list[str]:
-    """The fingerprint of every primary key in a binary key file. Raises ValueError for anything else."""
+    """Return the fingerprint of every primary key in a binary key file. Raise ValueError for any other data."""
     found = []
     for tag, body in _packets(data):
         if tag == _PRIMARY_KEY and body[:1] == b"\x04" and len(body) <= 0xFFFF:
@@ -58,7 +58,7 @@ def _packets(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def _header(head: bytes) -> tuple[int, int, int]:
-    """A packet's tag, and the lengths of its header and body."""
+    """Return a packet's tag, and the lengths of its header and body."""
     if head[0] & 0xC0 == 0x80 and head[0] & 3 != 3:
         width = 1 << (head[0] & 3)
         return (head[0] >> 2) & 0xF, 1 + width, int.from_bytes(head[1 : 1 + width], "big")
@@ -73,7 +73,7 @@ def _header(head: bytes) -> tuple[int, int, int]:
 
 
 def keys_in(data: bytes) -> list[str]:
-    """Of a binary file, or of one that is just as ``armour`` wrote it. apt cannot read other armour as a .gpg."""
+    """Return the fingerprints in a binary key file, or in one from ``armour``. apt reads no other armour as a .gpg."""
     try:
         is_ours = data.startswith(_OUR_HEAD) and armour(dearmour(data)) == data
         return fingerprints(dearmour(data) if is_ours else data)

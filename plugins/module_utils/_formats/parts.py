@@ -15,36 +15,36 @@ def normalise(name: str) -> str:
 
 
 def is_rocm_build(version: str) -> bool:
-    """torch has 2.14.0+rocm10.1.0, and its Triton 3.8.0+git669b31ac.rocm10.1.0."""
+    """Tell whether a version is a ROCm build, like torch's 2.14.0+rocm10.1.0 or Triton's 3.8.0+git669b.rocm10.1.0."""
     return "rocm" in version.partition("+")[2]
 
 
 def is_sdk(name: str) -> bool:
-    """ROCm itself, or kernels."""
+    """Tell whether a package is ROCm itself, or a pack of GPU kernels."""
     return bool(re.match(r"rocm($|-sdk-|-profiler$)|amd-torch", name))
 
 
 def is_part(name: str) -> bool:
-    """Only the very version that was built with the others works."""
+    """Tell whether a package is part of the build. A part works only in the version that was built with the others."""
     return is_sdk(name) or name in (*TRIO, *TRITONS)
 
 
 def pack_of(owner: str, extra: str) -> str:
-    """The pack that an extra such as device-gfx1100 is named for."""
+    """Return the name of the kernel pack that belongs to an extra such as device-gfx1100."""
     return f"rocm-sdk-{extra}" if owner == "rocm" else f"amd-{owner}-{extra}"
 
 
 def kernels_in(name: str) -> str | None:
-    """The target or the family whose kernels a pack holds; None for any other package."""
+    """Return the GPU target or family whose kernels a pack holds, or None if the package is not a pack."""
     return match[2] if (match := _PACK.fullmatch(name)) else None
 
 
 def is_family_pack(name: str) -> bool:
-    """It holds fused attention for several targets, and is named like gfx110x, gfx12-0 or gfx11."""
+    """Tell whether a pack is for a GPU family, such as gfx110x, gfx12-0 or gfx11. Those hold fused attention."""
     return not re.fullmatch("gfx[0-9]{1,2}[0-9a-f]{2}", kernels_in(name) or "gfx000")
 
 
 def rocm_of(packages: Mapping[str, str]) -> str:
-    """Return the release of ROCm that an environment's packages are built for; nothing if they do not tell."""
+    """Return the ROCm release that an environment's packages are built for, or "" if they do not show it."""
     tag = re.search(r"\+rocm([0-9]+(\.[0-9]+)+)", packages.get("torch", ""))
     return tag[1] if tag else packages.get("rocm-sdk-core", "")

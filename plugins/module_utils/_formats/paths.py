@@ -11,9 +11,9 @@ OWNERS_VARIABLE = re.compile(r"\$(?:(HOME|USER|LOGNAME)\b|\{(HOME|USER|LOGNAME)\
 
 
 def for_owner(path: str, owner: UserFacts) -> str:
-    """``~``, $HOME and $USER are those of the environment's owner, who need not be the user that this runs as.
+    """Return an absolute path, with ``~``, $HOME and $USER expanded for the environment's owner.
 
-    A relative path starts in that home.
+    The owner need not be the user that this runs as. A relative path starts in the owner's home.
     """
     path = OWNERS_VARIABLE.sub(lambda match: owner["home"] if "HOME" in match[0] else owner["name"], path)
     return os.path.normpath(os.path.join(owner["home"], re.sub("^~(/+|$)", "", path)))

@@ -40,11 +40,11 @@ class Pin:
 
     @property
     def file_name(self) -> str:
-        """Of a wheel that is given by URL."""
+        """Return the file name of a wheel that is given by URL."""
         return unquote(self.text.partition("#")[0].rpartition("/")[2])
 
     def shortfall(self, installed: Mapping[str, str]) -> list[str]:
-        """What is missing. pip only warns about an extra that does not exist, so device packs are looked for too."""
+        """Return what is missing for this pin: the package, or its device packs. pip only warns of an unknown extra."""
         found = installed.get(self.name)
         if found is None or not self._accepts(found):
             return [f"{self.name} {self.version}".strip()]
@@ -64,12 +64,12 @@ class Pin:
 
 
 def same_version(one: str, other: str) -> bool:
-    """AMD's ".lw" stands in the name of a wheel, but not always in what it installs."""
+    """Tell whether two versions are equal. Ignore AMD's ".lw", which a wheel's name has but its metadata may lack."""
     return one.lower().replace(".lw.", ".") == other.lower().replace(".lw.", ".")
 
 
 def logical_lines(text: str) -> list[str]:
-    """As pip reads them: without comments, and with continued lines joined."""
+    """Return the lines as pip reads them: without comments, and with continued lines joined."""
     lines = (re.sub(r"(^|\s)#.*", "", line) for line in re.split(r"\r\n|\r|\n", text))
     joined = "\n".join(lines).replace("\\\n", "").removesuffix("\\")
     return [" ".join(line.split()) for line in joined.split("\n") if line.strip()]

@@ -17,7 +17,7 @@ _REPOSITORY = re.compile(r"(git|hg|svn|bzr)\+([^#]+)@(\w+)(?:#subdirectory=(.*))
 
 
 def named_for(path: Path, host: str) -> Path:
-    """The standard allows only pylock.toml and pylock.<name>.toml, without a dot in the name."""
+    """Return the path with the host in its name. The standard allows only pylock.<name>.toml, with no dot in <name>."""
     if not (found := re.fullmatch(r"pylock(?:\.([^.]+))?\.toml", path.name)):
         raise UserError(f"Installers do not take the name {path.name}. Call it pylock.toml, or pylock.<name>.toml.")
     name = "-".join(filter(None, (found[1], re.sub(r"[./]", "_", host))))
@@ -58,7 +58,7 @@ def _table(values: Mapping[str, Any]) -> str:
 
 
 def _value(value: Any) -> str:
-    """JSON's texts and numbers are TOML's too."""
+    """Return a value written as TOML. Texts and numbers are written the same way as in JSON."""
     if isinstance(value, Mapping):
         return "{ " + ", ".join(f"{key} = {_value(item)}" for key, item in value.items()) + " }"
     return f"[{', '.join(map(_value, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)

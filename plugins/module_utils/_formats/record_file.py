@@ -54,7 +54,7 @@ def read(path: Path) -> Record:
 
 
 def _as_used(path: str) -> str:
-    """Release 0.1.0 recorded a path with $USER or ~ in it as it was given, and its modules expanded it."""
+    """Expand $USER and ~ in a recorded path, unless it exists as written. Release 0.1.0 recorded paths unexpanded."""
     return path if os.path.lexists(path) else os.path.expanduser(os.path.expandvars(path))
 
 
@@ -67,7 +67,7 @@ def take_out(record: Record, part: Record) -> None:
 
 
 def missing_folders(path: Path) -> list[str]:
-    """Those that will be made on the way to a path."""
+    """Return the parent folders of a path that do not exist yet."""
     return [str(folder) for folder in path.parents if not os.path.lexists(folder)]
 
 
@@ -79,7 +79,7 @@ def add(items: list[Any], *more: Any) -> None:
 
 @contextlib.contextmanager
 def editing(path: Path) -> Iterator[Record]:
-    """Only its owner may read it, since it keeps the old text of files such as apt's sources."""
+    """Lock and yield the record, then save any change. Only its owner may read it: it holds old apt sources."""
     made = missing_folders(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = os.open(path.parent, os.O_RDONLY)

@@ -27,7 +27,7 @@ _REPOSITORIES = {
 
 
 def source_in(line: str) -> str | None:
-    """The index or the page of links that an option names."""
+    """Return the index or page of links that an option line names, or None."""
     return match[1] if (match := _SOURCE.match(line)) else None
 
 
@@ -36,7 +36,7 @@ def is_option(line: str) -> bool:
 
 
 def package_in(line: str) -> tuple[Requirement, str] | None:
-    """The requirement, and its URL or "". A URL's name and version are read from it. None if pip cannot read it."""
+    """Return a line's requirement and its URL or "". Read name and version from a URL. Return None for a bad line."""
     text = _EDITABLE.sub("", line).partition(" --")[0].strip()
     if _BY_NAME.fullmatch(text):
         return (found, "") if (found := parse(text)) else None

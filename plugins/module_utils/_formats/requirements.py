@@ -32,7 +32,7 @@ class Requirement:
         return ",".join(sign + version for sign, version in self.clauses)
 
     def applies(self, platform: Mapping[str, str], extra: str, *, if_unsure: bool = False) -> bool:
-        """``if_unsure`` is for a marker that cannot be judged from here. Nothing is wrongly called missing."""
+        """Tell whether the marker holds for this platform and extra. Return ``if_unsure`` if it cannot be judged."""
         try:
             return not self.marker or _holds(_tree(self.marker), {**platform, "extra": extra})
         except (SyntaxError, ValueError, KeyError):
@@ -65,7 +65,7 @@ def _tree(marker: str) -> ast.expr:
 
 
 def _holds(node: Any, values: Mapping[str, str]) -> bool:
-    """Markers are nearly Python. They are only parsed, never run."""
+    """Tell whether a parsed marker is true for these values. Markers are parsed as Python, but never run."""
     if isinstance(node, ast.BoolOp):
         return (all if isinstance(node.op, ast.And) else any)(_holds(part, values) for part in node.values)
     if not isinstance(node, ast.Compare):

@@ -35,7 +35,7 @@ def folder() -> Path:
 
 
 def path_for(env: str) -> Path:
-    """Environments in other folders than the default one may have the same name."""
+    """Return the path of an environment's settings. Outside the default folder add a hash, since names may repeat."""
     parent, name = os.path.split(env)
     parent = os.path.realpath(parent)
     is_usual = parent == os.path.realpath(Path.home() / ".conda/envs")
@@ -64,7 +64,7 @@ def read(path: Path) -> SavedFile:
 
 
 def every() -> list[SavedFile]:
-    """Not the copies that a user keeps beside them. One that cannot be read matters only to its own environment."""
+    """Return the saved settings of all environments. Skip unreadable files, and copies that the user keeps there."""
     found = []
     for path in sorted(folder().glob("*.yml")):
         try:

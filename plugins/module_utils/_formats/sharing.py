@@ -13,7 +13,7 @@ CONDA_FOLDER = "/usr/local/share/gfxlab-rocm/envs"
 
 
 def plain_name(env: str) -> str:
-    """Jupyter and the command module take few characters in a name."""
+    """Return the environment's name in the few characters that Jupyter and the command module accept."""
     title = os.path.basename(env)
     name = re.sub("[^a-z0-9._-]+", "-", title.lower()).strip("-.")
     return name if name == title else f"{name or 'rocm'}-{hashlib.sha256(title.encode()).hexdigest()[:6]}"
@@ -24,14 +24,14 @@ def own_module_folder(env: str) -> str:
 
 
 def modulefile(env: str, folder: str) -> tuple[str, str]:
-    """Its path and its text. Python sets the variables itself, so this stays true after upgrades and rollbacks."""
+    """Return the path and text of the Lmod file. It sets only PATH, so it stays right after upgrades and rollbacks."""
     description = 'whatis("Python and PyTorch for AMD GPUs. To add packages: rocm-venv FOLDER")'
     programs = json.dumps(f"{env}/bin", ensure_ascii=False)
     return f"{folder}/{plain_name(env)}.lua", f'-- {_header(env)}\n{description}\nprepend_path("PATH", {programs})\n'
 
 
 def condarc(env: str) -> tuple[str, str]:
-    """Every conda, mamba and micromamba on the host reads this folder."""
+    """Return the path and text of the file that lets every conda, mamba and micromamba find shared environments."""
     return f"/etc/conda/condarc.d/gfxlab-{plain_name(env)}.yml", f"# {_header(env)}\nenvs_dirs: [{CONDA_FOLDER}]\n"
 
 
@@ -45,5 +45,5 @@ def paths(env: str) -> list[str]:
 
 
 def _header(env: str) -> str:
-    """Uninstall knows an environment's files by its interpreter."""
+    """Return the first comment of our files. It names the interpreter, by which uninstall finds the files."""
     return f"Written by gfxlab.rocm, for {json.dumps(f'{env}/bin/python')}. If you edit it, it is left alone."

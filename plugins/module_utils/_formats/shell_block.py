@@ -15,7 +15,7 @@ def block_in(text: str) -> str:
 
 
 def with_block(text: str, script: str) -> str:
-    """An empty script removes the block."""
+    """Return the text with our block added or replaced. An empty script removes the block."""
     block = f"{_BEGIN}\n{script}\n{_END}\n" if script else ""
     if _BLOCK.search(text):
         return _BLOCK.sub(lambda _: block, text)

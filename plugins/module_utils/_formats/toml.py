@@ -76,7 +76,7 @@ class Document:
             self.set(path, [value])
 
     def remove(self, path: Path) -> None:
-        """Comments stay."""
+        """Remove the value or table at the path, and keep the comments around it."""
         is_item = isinstance(path[-1], int)
         while entry := next((each for each in reversed(self._entries.values()) if _begins(each.path, path)), None):
             while entry.parent and entry.parent.value_start is not None and _begins(entry.parent.path, path):
@@ -104,7 +104,7 @@ class Document:
         return at + 1 if self.text.startswith(",", at) else None
 
     def _add_inside(self, outer: _Entry, item: str) -> None:
-        """On a line of its own, where the others have one."""
+        """Add an item to an array or inline table. Give it its own line if the last item has one."""
         if not outer.children:
             is_array = self.text[outer.end - 1] == "]"
             return self._splice(outer.end - 1, outer.end - 1, f"\n    {item},\n" if is_array else item)

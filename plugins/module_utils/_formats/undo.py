@@ -22,14 +22,14 @@ UNNAMED_RUN = "0"  # that of a step from before runs had names. It sorts before 
 
 
 def steps(prefix: Path) -> list[Path]:
-    """The changes that can be undone, the oldest first. Each is named for the time at which it began."""
+    """Return the folders of the changes that can be undone, oldest first. Each is named for its start time."""
     names = os.listdir(prefix / FOLDER) if os.access(prefix / FOLDER, os.R_OK | os.X_OK) else []
     folders = (prefix / FOLDER / name for name in sorted(filter(str.isdecimal, names), key=int))
     return [folder for folder in folders if os.path.exists(folder / BEGUN)]
 
 
 def is_open(prefix: Path) -> bool:
-    """Whether a run has begun a change and not finished it."""
+    """Tell whether a run has begun a change and not finished it."""
     return any(not (step / DONE).exists() for step in steps(prefix)[-1:])
 
 

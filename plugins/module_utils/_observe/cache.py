@@ -16,7 +16,7 @@ from .._formats.parts import normalise
 
 @dataclass(frozen=True)
 class Size:
-    """In bytes."""
+    """The size of a wheel cache, in bytes."""
 
     downloads: int
     unpacked: int  # environments link to these files, so they take their space only once
@@ -48,15 +48,15 @@ def observe(home: Path) -> cache.CacheFacts:
     whole = {name: file for name, file in notes["files"].items() if cache.is_intact(folder / name, file)}
     unpacked = {normalise(f"{each['name']}-{each['version']}-"): each["size"] for each in notes["unpacked"].values()}
 
-    def known(files: Mapping[str, int]) -> cache.Known:
+    def known(files: Mapping[str, int]) -> cache.RequestSizes:
         lacking = (max(size - Partial(folder / name).done, 1) for name, size in files.items() if name not in whole)
         stems = (normalise(os.path.basename(name).replace(".lw.", ".")) for name in files)
         sizes = [next((size for start, size in unpacked.items() if stem.startswith(start)), 0) for stem in stems]
-        return cache.Known(missing=sum(lacking), unpacked=sum(sizes) * all(sizes))
+        return cache.RequestSizes(missing=sum(lacking), unpacked=sum(sizes) * all(sizes))
 
     requests = {key: known(each["files"]) for key, each in notes["requests"].items() if each["files"]}
     for key in (key for key, folders in notes["conda"].items() if all(map(os.path.isdir, folders))):
-        requests[key] = cache.Known(missing=0, unpacked=0)
+        requests[key] = cache.RequestSizes(missing=0, unpacked=0)
     checksums = " ".join(sorted(file["sha256"][: cache.SHORT] for file in whole.values()))
     found = size(home)
     return cache.CacheFacts(downloads=found.downloads, unpacked=found.unpacked, requests=requests, checksums=checksums)

@@ -32,7 +32,7 @@ def plain(host: Host, url: str, *ca_files: str) -> Question:
 
 
 def apt(host: Host, url: str | None) -> Question | None:
-    """Without a URL, the first of the distribution's own sources."""
+    """Return how apt would reach a URL. Without a URL, use the first of the distribution's own sources."""
     main = "\n".join(host.read(path) for path in source_files(host) if path.endswith(_MAIN_SOURCES))
     first = re.search(r"^(?:deb|URIs:)\s[^#\n]*?(?<![\w+])(https?://\S+)", main, re.MULTILINE)
     dump = host.run([str(host.path("/usr/bin/apt-config")), "dump"]).stdout
@@ -47,7 +47,7 @@ def apt(host: Host, url: str | None) -> Question | None:
 
 
 def dnf(host: Host, url: str | None) -> Question | None:
-    """Without a URL, the server of the distribution's base repository, or of its list of mirrors."""
+    """Return how dnf would reach a URL. Without one, use the server of the base repository or of its mirror list."""
     own = dict(sections(host, "/etc/dnf/dnf.conf").get("main", {}))
     if url is None:
         enabled = ((name, each) for name, each in repositories(host) if each.get("enabled", "1").lower() not in _NO)
@@ -65,7 +65,7 @@ def dnf(host: Host, url: str | None) -> Question | None:
 
 
 def pip(host: Host, url: str | None, python: str | None, package: str = "") -> Question | None:
-    """Ask the index, or without a URL the general one, for the page of a ``package`` that it must have."""
+    """Return how pip would reach an index (by default the general one), at the page of a ``package`` it must have."""
     parser = configparser.RawConfigParser(strict=False)
     for name in filter(None, (*_PIP_FILES, host.environ.get("PIP_CONFIG_FILE"))):
         with contextlib.suppress(configparser.Error):

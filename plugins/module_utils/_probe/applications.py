@@ -34,7 +34,7 @@ def judge(
     subject: Subject,
     requirements: Sequence[str] = (),
 ) -> tuple[dict[str, Any], list[Finding]]:
-    """It has passed only if every step has reported. How its Python ends after that is for the probe to find."""
+    """Return an application's result and findings. It passes if every step gave a value, however its Python exited."""
     steps = {event["name"]: event for event in events if event["event"] == "step"}
     checks, cause, error = [], "", ""
     for name in workload(app).Workload.STEPS:
@@ -57,13 +57,13 @@ def judge(
 
 
 def _remedy(app: Mapping[str, str], error: str, subject: Subject, requirements: Sequence[str]) -> str:
-    """Name setup only where it has something to install. ``requirements`` are the user's lines that limit versions."""
+    """Return the advice for a failed check. ``requirements`` are the user's package lines that limit versions."""
     manual = "See docs/guide/applications.md#if-a-check-fails."
     if error.startswith("Miscomputed"):
         return f"Do not trust this build on this GPU. Try another rocm_version. {manual}"
     named = [line for line in requirements if re.search(rf"(?i)\b{re.split('[<>=!~]', line)[0]}\b", error)]
     if lines := (named or requirements) if _OF_PACKAGES.search(error) else ():
-        shown = listed([*lines[:_LINES_SHOWN], *["others"] * (len(lines) > _LINES_SHOWN)])
+        shown = listed([*lines[:_LINES_SHOWN], *(["others"] if len(lines) > _LINES_SHOWN else [])])
         return (
             f"Your packages ask for {shown}, which may not suit {app['title']}. Allow more versions there, or give "
             f"them an environment of their own: run {subject.setup} with -e rocm_env_name=NAME -e rocm_apps=none."
@@ -74,7 +74,7 @@ def _remedy(app: Mapping[str, str], error: str, subject: Subject, requirements: 
 
 
 def describe(results: Sequence[Mapping[str, Any]]) -> Iterator[str]:
-    """A text for each application. The cause of a failure is in its finding."""
+    """Yield a line of text for each application's result. The cause of a failure is in its finding, not here."""
     for app in results:
         shown = "; ".join(each["detail"] for each in app["checks"])
         words = {"passed": f"works: {shown}", "failed": "FAILED its check", "not_run": "was not checked"}
@@ -82,7 +82,7 @@ def describe(results: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
 
 def tally(result: Mapping[str, Any]) -> str:
-    """How many checks and applications have passed."""
+    """Return a text that says how many checks and applications have passed."""
     apps, works = result["apps"], sum(app["status"] == "passed" for app in result["apps"])
     of_checks = [count(result["checks"])] if result["checks"] or not apps else []
-    return " and ".join([*of_checks, *[f"{works} of {len(apps)} applications"] * bool(apps)])
+    return " and ".join([*of_checks, *([f"{works} of {len(apps)} applications"] if apps else [])])

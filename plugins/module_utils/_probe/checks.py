@@ -28,13 +28,13 @@ class Order(NamedTuple):
 
 
 class Single(NamedTuple):
-    """An input that stays in fp32, as under autocast. With any other, BatchNorm would not reach MIOpen."""
+    """A random input that stays in fp32, as under autocast. With another dtype, BatchNorm would not use MIOpen."""
 
     length: int
 
 
 class Check(NamedTuple):
-    """A plain input is the shape of normal random numbers. Without an operation, program.py has a method for it."""
+    """One check. A plain input is the shape of a random tensor. Without an operation, program.py has its method."""
 
     name: str
     family: str
@@ -122,7 +122,7 @@ _QUICK = ("copy", "matmul", "softmax")  # they compile nothing, and need little 
 
 
 def together(devices: Sequence[str], depth: Depth) -> Iterator[tuple[Check, str, str | None]]:
-    """Yield the fp32 checks that are not for each device: with a device, and that to copy to. A CPU plays two."""
+    """Yield each check that is not run per device, with its device and copy target. A CPU acts as two devices."""
     if devices and depth != "quick":
         yield AUDIO, devices[0], None
     for source in () if depth == "quick" else devices:
@@ -133,7 +133,7 @@ def together(devices: Sequence[str], depth: Depth) -> Iterator[tuple[Check, str,
 
 
 def for_dtype(dtype: str, kind: str, depth: Depth) -> Iterator[tuple[str, Check]]:
-    """The names of the results, in their order. The probe runs these, and the judge misses any that has not come."""
+    """Yield the result's name and the check for all checks of a dtype, in order. The probe and the judge share this."""
     if depth == "quick":
         yield from ((check.name, check) for check in CHECKS if check.name in _QUICK)
         return

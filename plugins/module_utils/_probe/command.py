@@ -59,7 +59,7 @@ def main() -> int:
 
 
 def _one_line(result: Mapping[str, Any]) -> str:
-    """It can serve as the reason for draining a node."""
+    """Return the result as one line, which can serve as the reason for taking a cluster node out of service."""
     if causes := blockers(result["findings"]):
         return f"FAILED: {causes[0]['summary']} [{causes[0]['id']}] Run rocm-check for the details."
     devices = ", ".join(each["device"] for each in result["devices"])
@@ -67,7 +67,7 @@ def _one_line(result: Mapping[str, Any]) -> str:
 
 
 def _check(options: argparse.Namespace) -> dict[str, Any]:
-    """With the caller's variables. Where it is no login, such as a command over SSH, the login's choice is added."""
+    """Run the validation and return its result. Add the login's GPU variables that the caller lacks, as over SSH."""
     host, prefix = Host(), os.path.realpath(__file__).rpartition(f"{os.sep}share{os.sep}")[0]  # also under a venv
     plan = stored.read(Path(prefix), options.framework)
     share = "--visible-only" if options.visible_only else next((name for name in _JOBS if name in os.environ), "")

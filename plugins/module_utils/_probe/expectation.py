@@ -20,7 +20,7 @@ _SELECTORS = (_RUNTIME, _HIP, _CUDA, "GPU_DEVICE_ORDINAL")
 
 
 def affects_gpu(name: str) -> bool:
-    """Whether a variable decides which GPUs are seen, or as what."""
+    """Tell whether a variable decides which GPUs are seen, or which gfx target they appear to have."""
     return name in _SELECTORS or name.startswith(OVERRIDE)
 
 
@@ -39,7 +39,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Expected:
-    """The fields up to ``variables`` are those of hip_validate's option ``expected``. An empty one asks for nothing."""
+    """What validation should find. Fields up to ``variables`` are hip_validate's ``expected``. Empty means any."""
 
     build: str = ""
     version: str = ""
@@ -55,7 +55,7 @@ class Expected:
     other_origin: str = "in the terminal or program that started this check"
 
     def unplanned_variables(self) -> str:
-        """The variables that select GPUs and were not planned, in words."""
+        """Return a text that names each unplanned variable that affects the GPUs, and where it is set."""
         return " ".join(
             f"{name}={value!r} is set {self.origins.get(name, self.other_origin)}."
             for name, value in self.in_force.items()
@@ -76,14 +76,14 @@ def build_findings(expected: Expected, build: Row, subject: Subject) -> Iterator
 
 
 def _is_same_build(found: str, planned: str) -> bool:
-    """torch.__version__ may lack the wheel's ROCm tag or a part of it, and a nightly is planned without a number."""
+    """Tell whether the found version fits the plan. Its ROCm tag may be short or absent; a nightly has no number."""
     tags = [numbers(each.partition("+rocm")[2]) for each in (found, planned)]
     length = min(map(len, tags))
     return tags[0][:length] == tags[1][:length] and numbers(planned) in ((), numbers(found))
 
 
 def gpu_findings(expected: Expected, devices: Sequence[Row], subject: Subject) -> Iterator[Finding]:
-    """A GPU beyond the planned ones is no fault: it is checked like the others."""
+    """Yield a blocker if a planned GPU is not seen. An extra GPU is no fault: it is checked like the others."""
     overrides = [_target(value) for name, value in expected.variables.items() if name.startswith(OVERRIDE)]
     wanted, left, missing = _wanted(expected), list(devices), []
     for gpu in wanted:
@@ -112,7 +112,7 @@ def gpu_findings(expected: Expected, devices: Sequence[Row], subject: Subject) -
 
 
 def _wanted(expected: Expected) -> list[Row]:
-    """The planned GPUs, less those that are hidden on purpose. Where only a number is known, any target will do."""
+    """Return the planned GPUs that are not hidden on purpose. If only their count is known, return placeholders."""
     anyone = {"gfx": None, "name": f"a GPU of {' or '.join(expected.targets) or 'any kind'}", "index": None}
     lists = _selectors(expected.variables)
     is_countable = all(gpu.get("index") is not None for gpu in expected.gpus) and _shown(lists) is not None
@@ -122,13 +122,13 @@ def _wanted(expected: Expected) -> list[Row]:
 
 
 def _selectors(variables: Mapping[str, str | None]) -> list[list[str]]:
-    """In the order in which they narrow the list. HIP's own variable displaces CUDA's."""
+    """Return the lists in the *_VISIBLE_DEVICES variables, in the order they apply. HIP's is used instead of CUDA's."""
     values = (variables.get(_RUNTIME), variables.get(_CUDA if variables.get(_HIP) is None else _HIP))
     return [list(dict.fromkeys(re.findall(r"[^,\s]+", value))) for value in values if value is not None]
 
 
 def _shown(lists: Sequence[Sequence[str]]) -> list[int] | None:
-    """The runtime's indexes that are left. None without a selector, or with one that is not made of numbers."""
+    """Return the runtime's indexes of the GPUs that stay visible, or None if there is no list or it is not numbers."""
     if not lists or not all(word.isdecimal() for words in lists for word in words):
         return None
     first, *others = ([int(word) for word in words] for words in lists)

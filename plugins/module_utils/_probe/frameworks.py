@@ -28,10 +28,10 @@ class _NumpyProbe(Probe):
             self.step(name, partial(self._score, name, device["device"]), device=device["device"], dtype="fp32")
 
     def check_together(self, devices: list[str]) -> None:
-        """Only for PyTorch."""
+        """Do nothing, since only PyTorch has checks across devices."""
 
     def _score(self, name: str, device: str) -> float:
-        """The worst row's RMS error over the reference's RMS."""
+        """Run one operation, and return the worst row's RMS error divided by the RMS of NumPy's result."""
         import numpy
 
         generator = numpy.random.default_rng(0)
@@ -92,7 +92,7 @@ class JaxProbe(_NumpyProbe):
         return _build(jax, is_rocm=any(name.startswith("jax-rocm") for name in names))
 
     def _devices(self) -> list[Any]:
-        """By name, since JAX turns to the CPU if its plugin does not load."""
+        """Return JAX's devices. Ask for the backend by name, or JAX uses the CPU if its plugin does not load."""
         import jax
 
         return list(jax.devices("rocm" if self.kind == "gpu" else "cpu"))
@@ -133,7 +133,7 @@ class OnnxProbe(_NumpyProbe):
         return [_device(f"{self.kind}:{index}", each.ep_name) for index, each in enumerate(self._devices())]
 
     def compute(self, name: str, device: str, inputs: Sequence[Array]) -> Array:
-        """By device and without a fallback: a provider that is only named may leave the work to the CPU."""
+        """Run the operation on that device, with no fallback. A provider chosen by name may leave it to the CPU."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -144,7 +144,7 @@ class OnnxProbe(_NumpyProbe):
 
 
 def _onnx_model(operator: str, shapes: Sequence[Sequence[int]]) -> bytes:
-    """y = operator(a, b) as a ModelProto. Writing it out spares the environment the package onnx."""
+    """Return the bytes of an ONNX model for y = operator(a, b), built here so that the package onnx is not needed."""
 
     def number(value: int) -> bytes:
         return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)

@@ -21,7 +21,7 @@ _OF_THE_SHELL = ("_", "PWD", "OLDPWD", "SHLVL")
 
 
 def variables(host: Host) -> tuple[dict[str, str], list[Finding]]:
-    """PAM's files are read, and then the user's shell is asked, since start-up files are programs."""
+    """Return the variables of a new login, and any warning. Read PAM's files, then run the user's shell."""
     if os.name == "nt":  # rocm-check there has its terminal's variables already
         return {}, []
     home, shell = _account(host)
@@ -55,7 +55,7 @@ def origins(host: Host, prefix: str, in_force: Mapping[str, str], at_login: Mapp
 
 
 def merged(*layers: Mapping[str, object]) -> dict[str, str]:
-    """The later layer wins, and None unsets."""
+    """Merge several sets of variables into one. A later value wins, and None removes the variable."""
     values = {name: value for layer in layers for name, value in layer.items()}
     return {name: str(value) for name, value in values.items() if value is not None}
 
@@ -72,13 +72,13 @@ def _account(host: Host) -> tuple[str, str]:
 
 
 def _etc_environment(host: Host) -> dict[str, str]:
-    """As pam_env reads it: nothing is expanded."""
+    """Return the variables in /etc/environment. Like pam_env, expand nothing."""
     pairs = re.findall(r"^[ \t]*(?:export )?([A-Za-z_]\w*)=([^#\n\0]*)", host.read("/etc/environment"), re.MULTILINE)
     return {name: re.sub(r"""^["']|["']\s*$""", "", value) for name, value in pairs}
 
 
 def _ask(shell: str, start: Mapping[str, str]) -> tuple[dict[str, str] | None, str]:
-    """A login shell that starts an interactive one, as on a desktop. Together they read what either kind does."""
+    """Start a login shell and in it an interactive one, as a desktop does. Return its variables, or None and why."""
     if os.path.basename(shell) not in _SHELLS:
         return None, f"{shell} is not a supported shell."
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-") as folder:
@@ -95,7 +95,7 @@ def _ask(shell: str, start: Mapping[str, str]) -> tuple[dict[str, str] | None, s
 
 
 def _deactivated(found: Mapping[str, str]) -> dict[str, str]:
-    """A start-up file may have activated another environment of ours, or the version before this one."""
+    """Return the variables with our activation undone. A start-up file may activate another of our environments."""
     saved = {name[len(_SAVED) :]: value for name, value in found.items() if name.startswith(_SAVED)}
     before = {name: value[1:] if value.startswith("=") else None for name, value in saved.items()}
     return merged(found, before, dict.fromkeys(_SAVED + name for name in saved))

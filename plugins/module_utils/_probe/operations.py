@@ -12,7 +12,7 @@ Operation = Callable[..., Any]
 
 
 def call(path: str, *more: Any, **options: Any) -> Operation:
-    """One function of torch.nn.functional, or else of torch."""
+    """Return an operation that calls the named function of torch.nn.functional, or else of torch."""
 
     def operation(torch: Any, *inputs: Tensor) -> Any:
         found = torch.nn.functional if hasattr(torch.nn.functional, path) else torch
@@ -24,7 +24,7 @@ def call(path: str, *more: Any, **options: Any) -> Operation:
 
 
 def several(*operations: str | Operation) -> Operation:
-    """Each on the same inputs."""
+    """Return an operation that runs each of these on the same inputs and lists their results."""
     calls = [call(each) if isinstance(each, str) else each for each in operations]
     return lambda torch, *inputs: [each(torch, *inputs) for each in calls]
 
@@ -38,7 +38,7 @@ def one_row(torch: Any, row: Tensor, matrix: Tensor) -> list[Tensor]:
 
 
 def experts(torch: Any, tokens: Tensor, weights: Tensor) -> Tensor:
-    """Two experts with 16 tokens each. Older versions of torch, and fp64, take them in turn."""
+    """Multiply 16 tokens by each of two experts' weights. In fp64 or with an older torch, do one expert at a time."""
     if tokens.dtype == torch.float64 or not hasattr(torch.nn.functional, "grouped_mm"):
         return torch.cat([torch.mm(tokens[:16], weights[0].t()), torch.mm(tokens[16:], weights[1].t())])
     ends = torch.ones_like(tokens[0, :2]).int().cumsum(0).int() * 16
@@ -105,7 +105,7 @@ def scatter_add(torch: Any, values: Tensor, rows: Tensor) -> list[Tensor]:
 
 
 def ranking(torch: Any, values: Tensor) -> list[Tensor]:
-    """Equal values may come in any order, so the places are judged by the values that they lead to."""
+    """Run sort, topk and argmax. Return the values at the indexes, since equal values may come in any order."""
     ordered, best = torch.sort(values, dim=1), torch.topk(values, 50)
     places = (ordered.indices, best.indices, torch.argmax(values, dim=1, keepdim=True))
     return [ordered.values, best.values, *(values.gather(1, each) for each in places)]
@@ -120,7 +120,7 @@ def ctc_loss(torch: Any, scores: Tensor, labels: Tensor) -> Tensor:
 
 
 def recurrent(name: str, dropout: float = 0.0) -> Operation:
-    """Two layers, as nn.LSTM and nn.GRU call them."""
+    """Return an operation that runs two LSTM or GRU layers, in the way that nn.LSTM and nn.GRU do."""
 
     def operation(torch: Any, steps: Tensor, state: Tensor, *weights: Tensor) -> Tensor:
         start, small = (state, state) if name == "lstm" else state, [each / 4 for each in weights]
@@ -144,7 +144,7 @@ def solver(torch: Any, noise: Tensor, right: Tensor) -> list[Tensor]:
 
 
 def adamw(**kind: bool) -> Operation:
-    """How far two steps with clipped gradients move the weights."""
+    """Return an operation that takes AdamW steps with scaled gradients and gives the change of the weights."""
 
     def operation(torch: Any, start: Tensor, *gradients: Tensor) -> Tensor:
         weights = start.clone().requires_grad_()

@@ -32,7 +32,7 @@ _OF_ROCM = ("HSA_", "ROCR_", "HIP_", "CUDA_", "GPU_")
 
 
 def tile_score(result: Tensor, reference: Tensor) -> float:
-    """The worst tile's RMS error, over the larger of that tile's and the whole reference's RMS."""
+    """Return the worst tile's RMS error, divided by the larger of that tile's and the whole reference's RMS."""
 
     def tiles(tensor: Tensor) -> Tensor:
         width = tensor.shape[-1] if tensor.dim() > 1 and tensor.shape[-1] % TILE == 0 else TILE
@@ -47,7 +47,7 @@ def tile_score(result: Tensor, reference: Tensor) -> float:
 
 
 def changed(result: Tensor, reference: Tensor) -> float:
-    """The number of elements that differ."""
+    """Return the number of elements that differ."""
     return float((result != reference).sum() if result.shape == reference.shape else max(reference.numel(), 1))
 
 
@@ -64,13 +64,13 @@ def _signs(torch: Any, generator: Any, *shape: int) -> Tensor:
 
 
 def _times(torch: Any, matrix: Tensor, vectors: Tensor) -> Tensor:
-    """In strips, which stay in the CPU's cache."""
+    """Multiply a matrix by vectors in fp64. Work in strips of rows, which stay in the CPU's cache."""
     return torch.cat([strip.double() @ vectors for strip in matrix.split(64)])
 
 
 @lru_cache(maxsize=1)
 def _large_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor]:
-    """Made once for all dtypes and devices, since that takes longer than the check."""
+    """Return two random matrices and test vectors. They are cached, since making them takes longer than the check."""
     generator = torch.Generator().manual_seed(0)
     left, right = torch.randn(2, size, size, generator=generator)
     return left, right, _signs(torch, generator, size, 8).double()
@@ -78,7 +78,7 @@ def _large_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor]:
 
 @lru_cache(maxsize=1)
 def _exact_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """A, B, X and A (B X). No partial sum of A B leaves +-256, so even bf16 holds it, in any order."""
+    """Return whole-number A, B, X and A (B X). Partial sums of A B stay within +-256, so even bf16 is exact."""
     generator = torch.Generator().manual_seed(0)
     columns = torch.randint(0, size, (size, 256), generator=generator)
     left = torch.zeros(size, size, dtype=torch.int8).scatter_(1, columns, _signs(torch, generator, size, 256))
@@ -111,11 +111,11 @@ class Checks:
         return score
 
     def settle(self) -> None:
-        """A launch that has failed is reported by the next one, and not by waiting. That must be in the same check."""
+        """Run a tiny kernel, so that a failed launch raises in this check. Only the next launch reports a failure."""
         (self.put(self.torch.ones(1)) + 1).cpu()
 
     def normal(self, *shape: int) -> Tensor:
-        """Rounded to the dtype first, so that the reference starts from the very same numbers."""
+        """Return normal random numbers, rounded to the dtype so that the reference starts from the same numbers."""
         return self.torch.randn(*shape, generator=self.generator).to(self.dtype)
 
     def make(self, kind: Any) -> Tensor:
@@ -133,7 +133,7 @@ class Checks:
         return (self.torch.view_as_real(tensor) if tensor.is_complex() else tensor).double()
 
     def both(self, check: Check) -> tuple[list[Tensor], list[Tensor]]:
-        """The same inputs on the device, and in fp64."""
+        """Return the check's inputs twice: on the device, and on the CPU in fp64."""
         inputs = [self.make(kind) for kind in check.inputs]
         exact = [each.double() if each.is_floating_point() else each for each in inputs]
         return [each.to(self.device, copy=True) for each in inputs], exact
@@ -161,7 +161,7 @@ class Checks:
         return changed(self.put(sent).cpu(), sent)
 
     def matmul_large(self) -> float:
-        """(A B) X with the product from the device, against A (B X): the worst row's RMS error over the whole RMS."""
+        """Compute A B on the device. Return the worst row's relative RMS error of (A B) X against A (B X)."""
         torch, (left, right, vectors) = self.torch, _large_inputs(self.torch, self.size)
         left, right = left.to(self.dtype), right.to(self.dtype)
         found = _times(torch, torch.matmul(self.put(left), self.put(right)).cpu(), vectors)
@@ -169,7 +169,7 @@ class Checks:
         return float((found - expected).pow(2).mean(dim=1).sqrt().max() / expected.pow(2).mean().sqrt())
 
     def matmul_exact(self) -> float:
-        """The number of rows with an element that is not the right whole number."""
+        """Multiply two matrices of whole numbers, and return how many rows have a wrong element."""
         torch, (left, right, vectors, expected) = self.torch, _exact_inputs(self.torch, self.size)
         sums, is_near = [], []
         for strip in torch.matmul(self.put(left), self.put(right)).cpu().split(64):
@@ -179,7 +179,7 @@ class Checks:
         return float(((torch.cat(sums) != expected).any(dim=1) | ~torch.cat(is_near)).sum())
 
     def random(self) -> float:
-        """The worst of several statistics of random draws, in standard errors."""
+        """Draw random numbers, and return how far the worst of several statistics is off, in standard errors."""
         torch, ones = self.torch, self.put(self.torch.ones(_DRAWS))
         first, second = (self.fetch(torch.randn_like(ones)) for _round in range(2))
         uniform = self.fetch(torch.rand_like(ones.float()))  # rounding would shift the mean
@@ -191,7 +191,7 @@ class Checks:
         return worst(abs(float(each.mean())) * _DRAWS**0.5 for each in samples)
 
     def multinomial(self) -> float:
-        """The same for how often each of four tokens is drawn: once a row as in text generation, and many times."""
+        """Draw from four tokens, once a row and many times. Return the worst count's error, in standard errors."""
         torch, chances = self.torch, self.torch.tensor([0.1, 0.2, 0.3, 0.4])
         once = torch.multinomial(self.put(chances.repeat(_DRAWS, 1)), 1)
         many = torch.multinomial(self.put(chances), _DRAWS, replacement=True)
@@ -200,7 +200,7 @@ class Checks:
         return float(errors.abs().max())
 
     def torchvision_nms(self) -> float:
-        """The number of boxes kept or dropped wrongly. A torchvision built for another torch fails here."""
+        """Return how many boxes nms keeps or drops wrongly. A torchvision built for another torch fails here."""
         import torchvision
 
         # Fifty pairs far apart; the boxes of a pair overlap, and the second has the better score.
@@ -217,7 +217,7 @@ class Checks:
         return tile_score(result, torchvision.ops.roi_align(image.double(), regions.double(), TILE))
 
     def training(self) -> float:
-        """The last epoch's loss over the first's, in learning which quarter of an image is bright."""
+        """Train a small network to find an image's bright quarter. Return the last epoch's loss over the first's."""
         torch, nn, kind = self.torch, self.torch.nn, self.device.partition(":")[0]
         labels, images = torch.arange(512) % 4, torch.randn(512, 1, 16, 16)
         for image, label in zip(images, labels.tolist()):  # noqa: B905
@@ -241,7 +241,7 @@ class Checks:
         return losses[-1] / losses[0]
 
     def attention_kernel(self) -> str:
-        """Tell "fused" from "math" by the operations that autograd has recorded for one call."""
+        """Return the kernel that attention uses, "fused" or "math", from what autograd records for one call."""
         query = self.put(self.normal(1, 2, 128, 64)).requires_grad_()
         nodes = [self.functional.scaled_dot_product_attention(query, query, query, is_causal=True).grad_fn]
         self.settle()
@@ -250,7 +250,7 @@ class Checks:
         return "fused" if any("Attention" in node.name() for node in nodes) else "math"
 
     def gflops(self, device: str) -> float:
-        """The best of three products, after one that warms up."""
+        """Return the speed in GFLOPS of the fastest of three matrix products, after one that warms up."""
         size = min(self.size, 1024 if device == "cpu" else 2048)
         matrix, seconds = self.normal(size, size).to(device), []
         for _round in range(4):
@@ -269,7 +269,7 @@ class Probe:
             stream.write(json.dumps({"event": event, **fields}) + "\n")
 
     def step(self, name: str, work: Callable[[], Any], **labels: Any) -> Any:
-        """Announce a step, so that a crash can be placed, and record its value or its exception."""
+        """Run a step and record its value or its exception. Record its start first, to show where a crash happened."""
         self.emit("begin", name=name, **labels)
         try:
             value = work()
@@ -322,7 +322,7 @@ class Probe:
 
 
 def _sound_files(torch: Any, folder: str) -> float:
-    """Count the samples that torchaudio's save and load have changed by more than 16 bits explain."""
+    """Save and load a tone with torchaudio. Count the samples that changed by more than rounding to 16 bits."""
     import torchaudio
 
     path, tone = os.path.join(folder, "tone.wav"), torch.sin(torch.arange(8000) / 5)[None] / 2

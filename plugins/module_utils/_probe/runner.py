@@ -71,10 +71,10 @@ def validate(
     expected: Expected | None = None,
     show: Callable[[str], object] = lambda step: None,
 ) -> dict[str, Any]:
-    """A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder.
+    """Run the probe, then the applications in ``expected`` if it passed, all within ``timeout``. Return the result.
 
-    The applications in ``expected`` are checked once the framework has passed, within the same ``timeout``.
-    ``show`` is told the step that is running, a few times a second if it has changed.
+    A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder.
+    ``show`` is called with the running step when that changes, at most a few times a second.
     """
     env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
     title, probe, started = FRAMEWORKS[framework].title, FRAMEWORKS[framework].probe, time.monotonic()
@@ -101,7 +101,7 @@ def validate(
 
 
 def _no_probe(apps: Sequence[object]) -> dict[str, Any]:
-    """Without a framework, only applications can pass."""
+    """Return the probe's result when there is no framework. It passes only if there are applications to check."""
     findings = [] if apps else [incomplete([])]
     empty: dict[str, Any] = {"torch": None, "devices": [], "checks": [], "speed": [], "output": ""}
     return {**empty, "status": "passed" if apps else "failed", "findings": findings}

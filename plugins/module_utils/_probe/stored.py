@@ -24,7 +24,7 @@ _KINDS = {
 
 
 def read(prefix: Path, framework: str) -> dict[str, Any]:
-    """Empty for an environment that setup has not made. A file that is damaged must not lead to a pass."""
+    """Return what was planned for this environment and framework, or {}. Raise if the file is damaged."""
     try:
         plan = json.loads((prefix / FILE).read_bytes())
         fields = {name: plan[name] for name in _KINDS if plan.get(name) is not None}
@@ -42,7 +42,7 @@ def read(prefix: Path, framework: str) -> dict[str, Any]:
 
 
 def is_meant(prefix: Path, framework: str, device: str) -> bool:
-    """Tell whether a validation is of what the environment was made for. A GPU's failure outlasts a pass on the CPU."""
+    """Tell whether framework and device are the planned ones, so that a pass on the CPU cannot hide a GPU failure."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         plan = json.loads((prefix / FILE).read_bytes())
         on_gpu = bool(plan.get("gpus") or plan.get("targets"))

@@ -14,13 +14,13 @@ _LENGTH = 2**20
 
 
 def peer_copy(torch: Any, source: str, target: str) -> float:
-    """The number of elements that arrive changed. A bad path between two cards gives zeros, and no error."""
+    """Copy numbers between two devices, and count those that changed. A bad link gives zeros and no error."""
     sent = torch.randn(_LENGTH, generator=torch.Generator().manual_seed(0))
     return float((sent.to(source, copy=True).to(target, copy=True).cpu() != sent).sum())
 
 
 def all_reduce(torch: Any, devices: Sequence[str], seconds: float = SECONDS) -> float:
-    """The number of wrong elements in a sum over one process for each device. RCCL can hang instead of failing."""
+    """Sum a tensor over one process per device, and count the wrong elements. RCCL can hang, hence the time limit."""
     with tempfile.TemporaryDirectory(dir=".") as folder:
         arguments = (list(devices), os.path.abspath(folder))
         group = torch.multiprocessing.spawn(_member, arguments, len(devices), join=False, daemon=True)

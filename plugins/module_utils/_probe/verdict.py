@@ -101,7 +101,7 @@ def judge(
 
 
 def count(checks: Sequence[Event], words: str = "") -> str:
-    """A skipped check is in neither number. Reports of earlier releases have none."""
+    """Return a text such as "3 of 4 checks, 1 skipped". Reports of earlier releases have no field ``skipped``."""
     skipped = sum(check.get("skipped", False) for check in checks)
     text = f"{sum(check['passed'] for check in checks)} of {len(checks) - skipped} checks{words}"
     return f"{text}, {skipped} skipped" if skipped else text
@@ -195,7 +195,7 @@ def _setup_findings(
 
 
 def _attention_findings(devices: Sequence[Event]) -> Iterator[Finding]:
-    """Warn where a setting turns the fused kernel on. Older cards have none."""
+    """Yield a finding for each GPU without fused attention. It is a warning only if a setting can turn that on."""
     for device in (each for each in devices if each["attention"] == "math" and each["device"] != "cpu"):
         has_one = (device["gfx"] or "").startswith(("gfx11", "gfx12"))
         remedy = "Set rocm_experimental_flash_attention=true, or try a later rocm_version."
@@ -208,7 +208,7 @@ def _attention_findings(devices: Sequence[Event]) -> Iterator[Finding]:
 
 
 def attention(device: Event) -> str:
-    """Say which kernel attention ran on. Earlier releases and the quick check have not looked."""
+    """Return words that say which kernel attention ran on, or "" if unknown, as in a quick check or an old report."""
     words = {"fused": "; attention on a fused kernel", "math": "; attention on the slow math kernel"}
     return words.get(device.get("attention") or "", "")
 

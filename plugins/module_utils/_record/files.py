@@ -1,4 +1,4 @@
-"""Files in the record: what they held, and putting that back where nobody else has written since."""
+"""Record what files held before we changed them, and put that back if nobody else has written since."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ SIZE_LIMIT = 4 * 2**20
 
 
 def note(record: Record, change: Mapping[str, Any]) -> None:
-    """A change has a path, and the content, a replacement, WSL settings, a fingerprint or the mark by_package."""
+    """Record a file before a change. ``change`` has path, and content, regexp, settings, fingerprint or by_package."""
     path = Path(change["path"])
     coming = _coming(path, change)
     require_small(path)
@@ -47,7 +47,7 @@ def note(record: Record, change: Mapping[str, Any]) -> None:
 
 
 def ensure_text(path: Path, change: Mapping[str, Any], *, check_mode: bool) -> dict[str, Any]:
-    """Make a change of the kind that ``note`` takes, with a content or a replacement."""
+    """Write a file's new content, or replace text in it, after a backup. ``change`` is as for ``note``."""
     require_small(path)
     old, new = _read(path), _coming(path, change) or b""
     is_hidden = "content" in change and old is not None and not path.stat().st_mode & 0o004
@@ -63,7 +63,7 @@ def ensure_text(path: Path, change: Mapping[str, Any], *, check_mode: bool) -> d
 
 
 def require_small(path: Path) -> None:
-    """The record keeps a copy of each file that we edit."""
+    """Raise an error if the file is too large, since the record keeps a copy of each file that we edit."""
     if path.is_file() and path.stat().st_size > SIZE_LIMIT:
         raise UserError(
             f"{path} is larger than {SIZE_LIMIT >> 20} MiB, so it was not changed. Check that it is the right file."
@@ -71,7 +71,7 @@ def require_small(path: Path) -> None:
 
 
 def save_edited(record: Record, paths: Iterable[Path]) -> None:
-    """Before apt deletes them with their package."""
+    """Back up the files whose content is not ours and tell the user, before they are deleted with their package."""
     for path in paths:
         entry = record["files"].get(str(path))
         if not (entry and _is_ours(entry, path.read_bytes())):
@@ -81,7 +81,7 @@ def save_edited(record: Record, paths: Iterable[Path]) -> None:
 
 
 def restore(path: Path, entry: Entry, *, check_mode: bool) -> tuple[bool, bool]:
-    """Whether the file changes, and whether somebody else's edit stands in the way."""
+    """Undo our changes to a file. Return whether it changes, and whether somebody else's edit prevents the undo."""
     now, original = _read(path), _original(entry)
     is_ours = bool(entry.get("by_package")) if now is None else _is_ours(entry, now)
     wanted = original if is_ours else now
@@ -138,7 +138,7 @@ def _note_keys(entry: Entry, now: bytes, coming: bytes) -> None:
 
 
 def _with_old_keys(data: bytes, keys: Mapping[str, Any]) -> bytes:
-    """Users edit these files too, so each key that still has our value goes back by itself."""
+    """Return the WSL file with old values back in the keys that still have ours. The user's edits stay."""
     values = effective(wsl.Document.decode(data).text)
     ours = (key for name, key in keys.items() if values.get(name) in key["written"] and values.get(name) != key["old"])
     return wsl.put_back(data, ours)
@@ -153,7 +153,7 @@ def _original(entry: Entry) -> bytes | None:
 
 
 def _backups(path: Path) -> list[str]:
-    """Named as our modules and Ansible's name them."""
+    """Return the names of the file's backups, as our modules and Ansible's name them."""
     pattern = re.escape(path.name) + r"\.([0-9]{8}-[0-9-]+\.bak|[0-9]+\.[0-9-]+@[0-9:]+~)"
     return sorted(each.name for each in _siblings(path) if re.fullmatch(pattern, each.name))
 

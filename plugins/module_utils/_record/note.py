@@ -36,7 +36,7 @@ def note(changes: Sequence[Change], *, system: bool, check_mode: bool) -> dict[s
 
 
 def _environment(record: Record, change: Change) -> None:
-    """One that is about to be made is ours. Of any other, only what we add is."""
+    """Record an environment and its packages. A new one is ours; in any other, only what we add is ours."""
     prefix = Path(change["path"])
     known = {name: each.version for name, each in installed(prefix).items()}
     name, is_new = os.path.realpath(prefix), not (prefix.is_dir() and os.listdir(prefix))
@@ -87,7 +87,7 @@ def _gpus(record: Record, change: Change) -> None:
 
 
 def _folders(record: Record, *paths: Path) -> None:
-    """With those that any install makes in the home."""
+    """Record the missing folders above these paths, and those that any install makes in the home."""
     for path in (*paths, Path.home() / USER_CACHE, Path.home() / ".conda/environments.txt"):
         add(record["folders"], *missing_folders(path))
 

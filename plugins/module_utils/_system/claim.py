@@ -30,7 +30,7 @@ def claim(
     ended: str | None,
     check_mode: bool,
 ) -> dict[str, Any]:
-    """``ended`` is the id of a run that is known to be over, or "any"."""
+    """Lock the host for this run, unless a run or a job is in the way. ``ended`` is a finished run's id, or "any"."""
     with _locked(create=not check_mode) as stream:
         holder = _holder(stream)
         if holder and holder["id"] != run["id"] and ended not in (holder["id"], "any"):
@@ -59,7 +59,7 @@ def release(run: Mapping[str, Any]) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def _locked(*, create: bool) -> Iterator[IO[str] | None]:
-    """Any user may write the file, and it is never deleted: in a sticky folder only its maker could."""
+    """Open, lock and yield the claim file, or None if absent. Any user may write it; only its maker could delete it."""
     path = claims.path(Host())
     if create:
         umask = os.umask(0)

@@ -38,6 +38,6 @@ class Image(Resource):
 
 
 def _is_unused_podman(engine: str) -> bool:
-    """Its first rootless command makes folders in the home, which check mode must not. It has no images yet."""
+    """Tell whether this is a rootless Podman that has never run. Running it would make folders in the home."""
     traces = (Path.home() / name for name in (".config", ".local/share/containers"))
     return engine.endswith("podman") and os.geteuid() != 0 and not any(path.exists() for path in traces)

@@ -14,7 +14,7 @@ from .._formats.openpgp import keys_in
 
 
 def fetch_key(url: str, fingerprint: str) -> bytes:
-    """The key at a URL in binary form, provided that it is the expected one and no other comes with it."""
+    """Download a key and return it in binary form. Raise an error unless it is the expected key and the only one."""
     with tempfile.TemporaryDirectory() as folder:
         received = download(url, Path(folder, "key")).read_bytes()
     try:

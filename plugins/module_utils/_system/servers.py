@@ -1,4 +1,4 @@
-"""Ask the servers that a plan needs, each as the program that will download from it would."""
+"""Check that the servers a plan needs can be reached, each in the way of the program that will download from it."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def check(servers: Sequence[Server]) -> dict[str, Any]:
 
 
 def _is_certain(server: Server, cause: str) -> bool:
-    """Tell whether the download itself would fail. It waits longer, has logins, and on Windows more certificates."""
+    """Tell whether the real download would fail too. It waits longer, has logins, and on Windows more certificates."""
     may_pass = cause in ("timeout", "forbidden") or (cause == "certificate" and server["windows"])
     return server["certain"] and not may_pass
 
@@ -69,7 +69,7 @@ def _ask(host: Host, server: Server, deadline: float) -> dict[str, str] | None:
 
 
 def _ask_from_windows(python: str, url: str, deadline: float) -> dict[str, str] | None:
-    """Windows has its own DNS, certificates and proxy, and its 127.0.0.1 is not WSL's."""
+    """Try the URL with a Windows Python, and return the answer. Windows has its own DNS, proxy and certificates."""
     question = f"{{'url': {url!r}, 'ca_files': list(filter(None, [os.environ.get('PIP_CERT')]))}}"
     call = f"import json, os\nprint(json.dumps(ask_all([{question}], {deadline - time.monotonic() - 1})[0]))"
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,7 +13,7 @@ _MARK = b"# disabled by gfxlab.rocm: "
 
 
 def disable(path: Path, numbers: Collection[int], containing: str, *, shell: bool, check_mode: bool) -> dict[str, Any]:
-    """In a shell script the line becomes the empty command, since an ``if`` may not be left without a body."""
+    """Turn these lines into comments, after a backup. In a shell script, add ``:`` so that no ``if`` is left empty."""
     before = path.read_bytes()
     lines = before.split(b"\n")
     chosen = {number: line for number, line in enumerate(lines, 1) if number in numbers}

@@ -80,13 +80,13 @@ class Project:
         return urls
 
     def _fit(self) -> Fit:
-        """The project may run on several Pythons, so a marker about the version counts as met."""
+        """Return the Fit that checks requirements against the build. A marker for any Python version counts as met."""
         platform = {name: value for name, value in platform_of("", is_windows=False).items() if value}
         rows = load(self.catalog_extra).alternatives.values()
         return Fit(self.requirements, platform, rows, self.constraints, index_url=self.index_url)
 
     def _check_place(self, path: Path) -> None:
-        """uv reads the settings from a uv.toml, or from the root of the workspace, if there is one."""
+        """Raise an error unless uv takes its settings from this pyproject.toml, not a uv.toml or a workspace."""
         if not self.folder.is_dir():
             raise UserError(f"{self.folder} is not a folder.", "Name the folder that holds pyproject.toml.")
         if not path.is_file():
@@ -155,7 +155,7 @@ def _is_member(folder: Path, root: Path) -> bool:
 
 
 def _changes(path: Path, old: str, new: str) -> list[str]:
-    """Without the lines beside them, which may hold passwords."""
+    """Return the changed lines as a diff. Leave out the lines around them, which may hold passwords."""
     lines = difflib.unified_diff(old.splitlines(), new.splitlines(), str(path), str(path), n=0, lineterm="")
     shown = [redact(line) for line in lines if not line.startswith(("@@", "+++ /"))]
     return [*shown, ""] if shown else []

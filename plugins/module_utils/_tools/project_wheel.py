@@ -27,7 +27,7 @@ _HOOKS = {
 
 
 def build(variables: Mapping[str, str | None], *, link_bridge: bool) -> tuple[str, bytes]:
-    """The file's name and content. A .pth file is read in the locale's encoding, so it is ASCII."""
+    """Return the wheel's file name and content. Its .pth file is ASCII, as Python reads it in the locale's encoding."""
     chosen = dict(sorted(variables.items()))
     calls = f"import _{_STEM}; _{_STEM}.link_bridge()\n" * link_bridge
     calls += f"import os, sys, _{_STEM}_variables as hook; hook.apply(os.path.realpath(sys.prefix), {chosen!a})\n"
@@ -35,7 +35,7 @@ def build(variables: Mapping[str, str | None], *, link_bridge: bool) -> tuple[st
 
 
 def is_ours(path: Path) -> bool:
-    """Its name has the hash of its files."""
+    """Tell whether this is a wheel that we built and nobody changed. Its name holds the hash of its files."""
     try:
         with zipfile.ZipFile(path) as archive:
             files = {name: archive.read(name) for name in archive.namelist() if ".dist-info/" not in name}
@@ -45,7 +45,7 @@ def is_ours(path: Path) -> bool:
 
 
 def _packed(files: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """The same files give the same bytes, and others another version, so that uv notices."""
+    """Return the name and bytes of a wheel of these files. Its version is their hash, so that uv notices a change."""
     version = f"1+h{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:12]}"
     about = {
         "METADATA": f"Metadata-Version: 2.1\nName: {NAME}\nVersion: {version}\nLicense: GPL-3.0-or-later\n",

@@ -36,7 +36,7 @@ class Merge:
     notes: list[str] = field(default_factory=list)
 
     def run(self, pythons: Sequence[str], wheel: str) -> list[str]:
-        """Returns those of the build's Pythons that the project allows."""
+        """Merge the build into the document. Return the build's Python versions that the project allows."""
         for path in (_UV[:1], _UV, ("dependency-groups",)):
             self._table(path)  # refuses what is not one
         home, is_again = self._home(), NAME in self._table(_SOURCES)
@@ -57,7 +57,7 @@ class Merge:
         return allowed
 
     def _home(self) -> Path:
-        """The list that gets the pins. uv sync installs the group dev too."""
+        """Return the path of the list that gets the pins: the dependencies, or else the group dev."""
         if self._table(("project",)) and "dependencies" not in self._list(("project", "dynamic")):
             return ("project", "dependencies")
         if self._table(("project",)) or self.document.get(*_UV, "workspace") is not None:
@@ -67,7 +67,7 @@ class Merge:
         )
 
     def _python(self, pythons: Sequence[str]) -> list[str]:
-        """uv takes the newest Python that the project allows, and locks for the oldest."""
+        """Limit requires-python to the build's versions and return them. uv takes the newest and locks the oldest."""
         given = str(self.document.get("project", "requires-python") or "")
         wanted = parse(f"python{given}") or Requirement("python")
 
@@ -92,7 +92,7 @@ class Merge:
         return allowed
 
     def _pin(self, home: Path, pins: Sequence[str]) -> None:
-        """In the place of the project's own line, so that its comment stays with it."""
+        """Put the pins in the list. Each replaces the project's own line, so that the line's comment stays."""
         for pin in pins:
             lines = self._list(home)
             own = [n for n, line in enumerate(lines) if isinstance(line, str) and _name(line) == _name(pin)]
@@ -104,12 +104,12 @@ class Merge:
             theirs, ours = (parse(text.partition("@")[0]) or Requirement("") for text in (lines[own[0]], pin))
             kept = [extra for extra in theirs.extras if not extra.startswith("device")]
             extras = ",".join([*ours.extras, *kept])
-            self.document.set((*home, own[0]), ours.name + f"[{extras}]" * bool(extras) + ours.wanted)
+            self.document.set((*home, own[0]), ours.name + (f"[{extras}]" if extras else "") + ours.wanted)
             replaced = (lines[n] for n in own if self.fit.conflict(lines[n]))
             self.notes += [f"The project asked for {redact(line)}, and gets {pin}." for line in replaced]
 
     def _review(self) -> None:
-        """uv locks all groups and extras together, so a line in any of them can stop it."""
+        """Fix, note or refuse each dependency that conflicts with the build. uv locks all groups and extras at once."""
         refused = []
         for path in list(self._lists()):
             for number, line in reversed(list(enumerate(self._list(path)))):
@@ -120,7 +120,11 @@ class Merge:
                 elif conflict.kind == "caveat":
                     self.notes.append(f"{redact(line)}: {conflict.problem} {conflict.advice}")
                 else:
-                    way = " With rocm_pip_adapt=true, the line is changed for you." * (conflict.instead is not None)
+                    way = (
+                        " With rocm_pip_adapt=true, the line is changed for you."
+                        if conflict.instead is not None
+                        else ""
+                    )
                     refused.append(f"{line}: {conflict.problem} {conflict.advice}{way}")
         if refused:
             raise UserError("\n".join(["Some of its dependencies do not work with this GPU.", *reversed(refused)]))
@@ -182,7 +186,7 @@ class Merge:
         )
 
     def _index(self, *, is_again: bool) -> str:
-        """After the project's own, which keep their precedence. Returns its name."""
+        """Add or update our index, and return its name. A new one goes last, so the project's own come first."""
         url, rows = str(self.fit.index_url), self._list(_INDEXES)
         if not all(isinstance(row, dict) for row in rows):
             raise UserError("tool.uv.index is not a list of tables.", "Correct it, and run again.")

@@ -15,7 +15,7 @@ def with_interpreter(text: str, python: str) -> str:
     tokens = [match for match in _TOKEN.finditer(text) if not match["blank"]]
     value, newline = json.dumps(python, ensure_ascii=False), "\r\n" if "\r\n" in text else "\n"
     if not tokens:
-        return with_interpreter(f"{text}{newline * bool(text)}{{{newline}}}{newline}", python)
+        return with_interpreter(f"{text}{newline if text else ''}{{{newline}}}{newline}", python)
     words = [token[0] for token in tokens]
     settings = _parsed(words)
     if settings.get(KEY) == python:

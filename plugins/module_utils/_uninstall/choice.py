@@ -20,7 +20,7 @@ _LAUNCHER = "run"  # of a container, beside its compose.yaml
 
 
 def one_environment(record: Record, path: str | None, name: str | None) -> Record:
-    """The one at ``path``; failing that, the only one with that ``name``."""
+    """Return the part of the record for the environment at ``path``, or else for the only one with that ``name``."""
     chosen = _find(record, path, name)
     part = empty()
     part["environments"] = {
@@ -64,7 +64,7 @@ def _containers(record: Record) -> list[str]:
 
 
 def _is_same(one: str, other: str) -> bool:
-    """Also through a linked home folder, or a link of the user's to an environment."""
+    """Tell whether two paths lead to the same environment, also through links such as a linked home folder."""
     return any(os.path.realpath(f"{one}{end}") == os.path.realpath(f"{other}{end}") for end in ("", SUFFIX))
 
 
@@ -73,7 +73,7 @@ def _is_on_one_path(folder: str, path: str) -> bool:
 
 
 def _points_at(path: Path, entry: Record, environment: str) -> bool:
-    """A container's files, a Jupyter kernel, a modulefile, VS Code's settings or a shell's block."""
+    """Tell whether a recorded file, such as a Jupyter kernel or a container's file, belongs to the environment."""
     python, text = f"{environment}/bin/python", read_text(path)
     if entry.get("block"):
         return f" {shlex.quote(python)} " in block_in(text)

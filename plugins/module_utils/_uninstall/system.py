@@ -22,7 +22,7 @@ _SECONDS = 3600
 
 
 def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
-    """``leaving`` is the user whose own record has just been undone, or would have been."""
+    """Undo our system changes, unless a user still has a record. ``leaving``, who is uninstalling, does not count."""
     path = record_file.location(system=True)
     if not path.exists():
         return undo.nothing()

@@ -65,9 +65,9 @@ class Undo:
             processes.require(processes.run(argv, timeout=_SECONDS), argv[0])
 
     def finish(self, path: Path, cache: Path) -> dict[str, Any]:
-        """The record goes last, so that an interrupted uninstall can be run again."""
+        """Delete the caches, then the record and our empty folders. Until then, a stopped uninstall can run again."""
         if cache != workspace.SYSTEM_CACHE and (wheels := Path.home() / FOLDER).is_dir():
-            self.undone += ["the wheel cache"] * bool(size(Path.home()))
+            self.undone += ["the wheel cache"] if size(Path.home()) else []
             if left := prune.clear(check_mode=self.check_mode):
                 self.kept.append(f"files in {wheels} that may be yours: {rule.named(left, wheels)}")
         if not self.check_mode:
@@ -77,7 +77,7 @@ class Undo:
         return self._result()
 
     def finish_part(self, path: Path) -> dict[str, Any]:
-        """Where only a part of the record was undone. A folder that stays is still ours to remove later."""
+        """Delete our empty folders and take the undone part out of the record. Folders that stay remain in it."""
         if not self.check_mode:
             rule.remove_if_empty(map(Path, self.record["folders"]))
             self.record["folders"] = [folder for folder in self.record["folders"] if not os.path.lexists(folder)]

@@ -34,7 +34,7 @@ _SECONDS = 600
 
 
 def undo_user(path: str | None = None, name: str | None = None, *, check_mode: bool) -> dict[str, Any]:
-    """With a ``path`` or a ``name``, that environment alone."""
+    """Undo all that setup did for this user. With a ``path`` or a ``name``, undo only that environment."""
     location, is_one = record_file.location(system=False), bool(path or name)
     record = record_file.read(location)
     run = Undo(choice.one_environment(record, path, name) if is_one else record, check_mode)
@@ -67,13 +67,13 @@ def undo_user(path: str | None = None, name: str | None = None, *, check_mode: b
 
 
 def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
-    """Whether it is gone. One that holds the user's packages loses only our wheels."""
+    """Remove an environment, and return whether it is gone. One with the user's packages loses only what we added."""
     reason = removal.why_it_stays(prefix) if entry["made"] else None
     if entry["made"] and not reason:
         was_there = prefix.is_dir()
         left = removal.remove_environment(prefix, keep_folder=entry.get("had_folder", False), check_mode=run.check_mode)
-        run.undone += [f"the environment {prefix}"] * was_there
-        run.kept += [f"your files in {prefix}: {rule.named(left, prefix)}"] * bool(left)
+        run.undone += [f"the environment {prefix}"] if was_there else []
+        run.kept += [f"your files in {prefix}: {rule.named(left, prefix)}"] if left else []
         return True
     # In an environment that the user has made in place of ours, even a ROCm build may be theirs.
     is_replaced = entry["made"] and is_made_by_another(prefix) and not (prefix / receipts.OWN_FOLDER).exists()
@@ -113,15 +113,15 @@ def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
 
 
 def _conda(run: Undo, prefix: Path, gone: list[Path]) -> None:
-    """Once the user has taken it up, all of it is theirs: a part of a conda is of no use."""
+    """Remove the conda that we installed. If the user has started to use it, keep all of it, as a part is useless."""
     found = installer.survey(prefix)
     theirs = [path for path in found.others if path not in gone]
     if is_unfinished(prefix) or not prefix.is_dir():
-        run.kept += [f"files in {prefix} that may be yours: {rule.named(theirs, prefix)}"] * bool(theirs)
+        run.kept += [f"files in {prefix} that may be yours: {rule.named(theirs, prefix)}"] if theirs else []
     elif reason := _why_conda_stays(run, prefix, gone, theirs):
         run.kept.append(f"{prefix}, because {reason}")
         found = rule.Survey()
-    run.undone += [str(prefix)] * bool(found.ours)
+    run.undone += [str(prefix)] if found.ours else []
     if not run.check_mode:
         if found.ours:
             removal.forget(prefix)

@@ -19,20 +19,20 @@ _SECONDS = 1800
 
 @contextlib.contextmanager
 def scratch_beside(python: Path) -> Iterator[Path]:
-    """A folder that both sides can see."""
+    """Yield a temporary folder in the Python's environment, where both WSL and Windows can see it."""
     with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=prefix_of(python)) as folder:
         yield Path(folder)
 
 
 def variables(python: Path, wanted: Mapping[str, str | None]) -> dict[str, str | None]:
-    """Sets them for the Windows user, and returns HIP_PATH and Path as they were."""
+    """Set the Windows user's variables, and return HIP_PATH and Path as they were before."""
     command = [str(python), "-I", "-B", "-c", _SOURCE, "variables", json.dumps(wanted).encode().hex()]
     outcome = interop.run(command, timeout=_SECONDS)
     return dict(json.loads(processes.require(outcome, "Setting Windows' variables", "Run the command again.").stdout))
 
 
 def change_files(python: Path, action: str, *paths: Path | None) -> None:
-    """Windows asks for an administrator's consent only if the folder needs it."""
+    """Swap or restore files from Windows. Ask for an administrator's consent only if the folder needs it."""
     with scratch_beside(python) as folder:
         (folder / "admin.py").write_text(_SOURCE, "utf-8")
         arguments = ["-I", interop.for_windows(folder / "admin.py"), action]

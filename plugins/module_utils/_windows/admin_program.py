@@ -22,7 +22,7 @@ NOT_PERMITTED = 5
 
 
 def variables(wanted: dict[str, str | None]) -> dict[str, str | None]:
-    """Sets them for the user; None removes one. Returns HIP_PATH and Path as they were, unexpanded."""
+    """Set the user's HIP_PATH and Path; None removes one. Return both as they were before, unexpanded."""
     winreg: Any = __import__("winreg")
     before: dict[str, str | None] = {}
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
@@ -43,7 +43,7 @@ def variables(wanted: dict[str, str | None]) -> dict[str, str | None]:
 
 
 def swap(source: str, target: str, keep_as: str) -> None:
-    """The first backup is the vendor's, and is never replaced."""
+    """Replace the target with a copy of the source. The first backup is the vendor's version, and is never replaced."""
     if os.path.exists(target) and not os.path.exists(target + BACKUP):
         os.rename(target, target + BACKUP)
     _make_room(target, keep_as)

@@ -81,7 +81,7 @@ def restore_pack(python: Path, targets: Iterable[Path], written: Mapping[str, An
 
 
 def _keep_as(target: Path, written: Mapping[str, Any]) -> Path | None:
-    """A new name for what has taken the place of our file or folder. The first that we replace becomes the backup."""
+    """Return a name to save the target under if somebody changed our copy, and tell the user. Otherwise return None."""
     if not (target.exists() and Path(f"{target}{BACKUP}").exists()) or _fingerprint(target) in written.get(
         str(target), ()
     ):
@@ -99,7 +99,7 @@ def _fingerprint(path: Path) -> str:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
-    """Both refuse to write outside the folder."""
+    """Unpack an archive into the folder, with zipfile or bsdtar. Both refuse to write outside the folder."""
     if zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as opened:
             opened.extractall(folder)
@@ -111,7 +111,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 
 def ensure_variables(python: Path, sdk: Path, *, check_mode: bool) -> bool:
-    """For the user alone. Only our entry is added to Path, and only that goes again."""
+    """Set the Windows user's HIP_PATH, and add the SDK's bin folder to Path. Return whether anything changes."""
     root, before = interop.for_windows(sdk), admin.variables(python, {})
     entries, programs = list(filter(None, (before["Path"] or "").split(";"))), f"{root}\\bin"
     wanted: dict[str, str | None] = {"HIP_PATH": f"{root}\\"} if before["HIP_PATH"] != f"{root}\\" else {}

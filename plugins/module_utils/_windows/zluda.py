@@ -16,7 +16,7 @@ from .._base.owned.proofs import is_start_of
 from .._base.owned.receipts import Receipts
 from .._base.resource import Difference, Resource
 from .._base.workspace import downloads, workspace
-from .._env import claims, hooks
+from .._env import hooks, proven
 from .._observe.env.contents import installed, prefix_of, read_text, versions_in
 from .._observe.env.zluda_files import FOLDER, SWAPS, TORCH_LIBRARIES, backup_of, is_swapped
 from . import hip_sdk
@@ -91,16 +91,16 @@ def _install_release(prefix: Path, url: str, sha256: str) -> None:
 
 
 def _swap(prefix: Path) -> None:
-    """A library that is not ZLUDA's is that of the torch that is there now, and so replaces an older backup."""
+    """Replace torch's libraries with ZLUDA's, and return whether any changes. Each replaces an older backup."""
     for name in [name for name in SWAPS if not is_swapped(prefix, name)]:
         target = prefix / TORCH_LIBRARIES / SWAPS[name]
         if target.exists():
             backup, own = backup_of(prefix, name), Receipts(prefix)
-            listed = (proof for path, proof in claims.of_pip(installed(prefix).values()) if path == target)
+            listed = (proof for path, proof in proven.of_pip(installed(prefix).values()) if path == target)
             is_torchs = rule.holds(target, *listed)
             rule.make_room(backup, prefix, own.proof, is_start_of(target))
             rule.move(target, backup)
-            own.adopt([backup] * is_torchs)
+            own.adopt([backup] if is_torchs else [])
         fileio.replace(target, (prefix / FOLDER / name).read_bytes())
 
 

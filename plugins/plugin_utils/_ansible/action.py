@@ -80,7 +80,7 @@ class RocmAction(ActionBase):
         return f"{run_name()} {self.other_host(task_vars) or task_vars.get('inventory_hostname')}"
 
     def request(self, task_vars: Mapping[str, Any]) -> Request:
-        """For an action that may change the host or a file."""
+        """Return the user's request, for an action that may change the host or a file. Refuse rocm_replay."""
         if self._variables(task_vars).get("rocm_replay"):
             raise UserError("rocm_replay describes another machine, so only plan and doctor can use it. Leave it out.")
         return self.request_or_replay(task_vars)[0]
@@ -104,14 +104,14 @@ class RocmAction(ActionBase):
         return request.without_validation() if is_skipped else request, saved
 
     def given_to_launcher(self, task_vars: Mapping[str, Any]) -> dict[str, Any] | None:
-        """The settings from -e. None unless this is a command of ./run without an inventory: only that remembers."""
+        """Return the settings from -e. Return None unless this is ./run without an inventory, which saves them."""
         if _COMMAND not in task_vars or task_vars["groups"]["all"]:
             return None
         extra = self._task.get_variable_manager().extra_vars
         return {name: self._templar.template(task_vars[name]) for name in extra if name in NAMES}
 
     def _variables(self, task_vars: Mapping[str, Any]) -> dict[str, Any]:
-        """Other rocm_* variables, and all from -e, are passed by name only: they may be meant as settings."""
+        """Return the settings. Other rocm_* and -e variables get the value None: they may be misspelled settings."""
         given = self._task.get_variable_manager().extra_vars
         names = (name for name in task_vars if name.startswith("rocm_") or name in given)
         variables = {name: self._templar.template(task_vars[name]) if name in NAMES else None for name in names}
@@ -134,7 +134,7 @@ class RocmAction(ActionBase):
     def inspect(
         self, request: Request, task_vars: dict[str, Any], *, search: bool = False
     ) -> tuple[Facts, list[Inspection | None]]:
-        """The host's facts, and an inspection of each environment."""
+        """Return the host's facts, and an inspection of each environment."""
         queries = [{**request.query(), "search": search}, *(request.only(env).query() for env in request.envs[1:])]
         results = [self.call("rocm_inspect", query, task_vars) for query in queries]
         return results[0]["ansible_facts"]["rocm"], [each["inspection"] for each in results]
@@ -152,7 +152,7 @@ class RocmAction(ActionBase):
         return result
 
     def _finds_newer_python(self, failure: Mapping[str, Any], task_vars: dict[str, Any]) -> bool:
-        """Whether the module has failed on an old Python, and there is another. It costs a healthy host nothing."""
+        """Switch to a newer Python if the module failed on one that is too old. Return whether we switched."""
         if not failure.keys() & {"module_stderr", "exception"}:
             return False
         given = self._templar.template(constants.config.get_config_value("INTERPRETER_PYTHON", variables=task_vars))
@@ -171,9 +171,9 @@ class RocmAction(ActionBase):
         return True
 
     def for_role(self, step: object, options: TaskOptions, settings: Settings) -> dict[str, Any]:
-        """Long tasks run with async, for its sign of life, and check mode forbids that.
+        """Return a step and the task options as plain data for a role. In check mode, turn async off.
 
-        ansible_check_mode would not tell: it ignores the keyword check_mode.
+        Check mode forbids async. ansible_check_mode would not tell, since it ignores the keyword check_mode.
         """
         dry_run, is_controller = bool(self._task.check_mode), self._connection.transport == "local"
         options = replace(options, dry_run=dry_run, is_controller=is_controller, network=network(settings))
@@ -182,18 +182,18 @@ class RocmAction(ActionBase):
 
     @staticmethod
     def tags(task_vars: Mapping[str, Any]) -> tuple[list[str], list[str]]:
-        """Those of --tags, and those of --skip-tags."""
+        """Return the tags from --tags, and those from --skip-tags."""
         return list(task_vars.get("ansible_run_tags", ())), list(task_vars.get("ansible_skip_tags", ()))
 
     @staticmethod
     def run_identity() -> dict[str, Any]:
-        """Tasks run in children of ansible-playbook. Its number means something only in its own namespace."""
+        """Return the host name, PID namespace and PID of ansible-playbook, the parent process of each task."""
         namespace = os.readlink("/proc/self/ns/pid") if os.path.exists("/proc/self/ns/pid") else ""
         return {"controller": f"{socket.gethostname()} {namespace}", "pid": os.getppid()}
 
 
 def search_path(task_vars: Mapping[str, Any]) -> list[str]:
-    """Where Ansible looks for the user's files. In a playbook that imports ours, it would only look beside ours."""
+    """Return the folders to search for the user's files. Ansible alone would only look beside our playbooks."""
     playbooks = (
         os.path.dirname(os.path.abspath(each)) for each in context.CLIARGS.get("args", ()) if os.path.isfile(each)
     )
@@ -214,7 +214,7 @@ def _is_ours(path: str) -> bool:
 
 
 def network(settings: Settings) -> dict[str, Any]:
-    """The modules' option, less the proxy: a step is registered, and so may be logged."""
+    """Return the modules' network option. Leave out the proxy, since a registered step may be logged."""
     try:
         text = Path(settings.ca_file).read_text("utf-8-sig", "replace") if settings.ca_file else ""
     except OSError as error:
@@ -226,4 +226,4 @@ def network(settings: Settings) -> dict[str, Any]:
 
 
 class ModuleFailed(Exception):
-    """Carries the module's result."""
+    """A module has failed. The argument is the module's result."""

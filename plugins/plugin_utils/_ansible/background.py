@@ -49,7 +49,7 @@ class BackgroundAction(DownloadAction):
         return result
 
     def _wait(self, job: str, file: str, progress: str, task_vars: dict[str, Any]) -> None:
-        """The file ``progress`` lies beside the job's result."""
+        """Wait for the job to end and show its progress. ``progress`` names a file beside the job's result."""
         script = _ASK.format(file=shlex.quote(file), first=job[0], rest=job[1:])
         progress = progress and shlex.quote(f"{file.rpartition('/')[0]}/{progress}")
         step = step_of(self._roles(), task_vars.get("ansible_facts", {}).get("rocm_plan", {}).get("roles", ()))
@@ -69,7 +69,7 @@ class BackgroundAction(DownloadAction):
             raise AnsibleActionFail(_FAILURES[state])
 
     def _roles(self) -> list[str]:
-        """The task's own role, and those that have included it."""
+        """Return the names of the task's own role and of the roles that included it."""
         names, part = [], self._task
         while part is not None:
             names += [part._role.get_name(include_role_fqcn=False)] if part._role else []

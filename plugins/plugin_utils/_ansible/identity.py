@@ -10,7 +10,7 @@ from ansible import constants
 
 
 def run_name() -> str:
-    """Return the time at which a task first asked. Tasks run in processes of their own, which share only a folder."""
+    """Return the run's name: the time of the first call. A link stores it, since each task is its own process."""
     link = os.path.join(constants.DEFAULT_LOCAL_TMP, "gfxlab-rocm-run")
     with contextlib.suppress(FileExistsError):
         os.symlink(datetime.now(timezone.utc).strftime("%Y%m%dT%H%M%S.%fZ"), link)

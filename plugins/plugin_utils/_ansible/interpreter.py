@@ -28,14 +28,14 @@ def discovered(variables: Mapping[str, Any]) -> str:
 
 
 def using(python: str, variables: dict[str, Any]) -> dict[str, Any]:
-    """A task's variables, or its result, with the fact from which Ansible takes the Python for the next modules."""
+    """Return a task's variables or result, with the fact that makes Ansible run the next modules with ``python``."""
     return (
         {**variables, "ansible_facts": {**variables.get("ansible_facts", {}), _FACT: python}} if python else variables
     )
 
 
 def question(current: str) -> str:
-    """For the host's shell, since no module can run. ``current`` may be a command, such as /usr/bin/env python3."""
+    """Return a shell script that finds the host's Pythons, as no module can run. ``current`` may have arguments."""
     paths = " ".join(f"/usr/bin/{name} {name}" for name in _NAMES)
     return (
         f'echo "version=$({shlex.join(shlex.split(current))} -c {_VERSION} 2>/dev/null)"; '
@@ -45,7 +45,7 @@ def question(current: str) -> str:
 
 
 def read(answer: str) -> Pythons | None:
-    """None if the shell has not answered."""
+    """Parse the output of the script from ``question``. Return None if the shell did not answer."""
     found = dict(re.findall(r"^(version|newer|dnf)=([^\r\n]*)", answer, re.MULTILINE))
     return Pythons(found["version"], found.get("newer", ""), "dnf" in found) if "version" in found else None
 

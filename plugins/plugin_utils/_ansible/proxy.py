@@ -14,7 +14,7 @@ _NAMES = [each for name in PROXY_VARIABLES for each in (name, name.upper())]
 
 
 class DownloadAction(NormalAction):
-    """For a module with the option ``network``."""
+    """The action for a module with the option ``network``. It adds the user's proxy to that option."""
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         if network := self._task.args.get("network"):

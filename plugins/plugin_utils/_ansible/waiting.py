@@ -16,7 +16,7 @@ _CLEAR = "\r\x1b[K"
 
 class Waiting:
     def __init__(self, host: str, task: str, company: int) -> None:
-        """Several hosts cannot share one line. The more they are, the less often each speaks."""
+        """Choose how to show progress. ``company`` counts the hosts: several print whole lines, and less often."""
         self._start, self._task = f"{host} | working: " if company > 1 else "working: ", task
         self._in_place = company == 1 and terminal_width() > 0
         self.pause = _ON_TERMINAL if self._in_place else _IN_LOG * company**0.5
@@ -30,7 +30,7 @@ class Waiting:
         if self.elapsed < self._due:
             return
         self._due, said, display = self.elapsed + self.pause, detail(), Display()
-        line = f"{self._start}{self._task} ({clock(self.elapsed)}){f': {said}' * bool(said)}"
+        line = f"{self._start}{self._task} ({clock(self.elapsed)}){f': {said}' if said else ''}"
         if not self._in_place:
             display.display(line, stderr=True)
             return
@@ -45,13 +45,13 @@ class Waiting:
 
 
 def step_of(own: Sequence[str], planned: Sequence[str]) -> str:
-    """``own`` are the task's role and those that have called it, and ``planned`` those that setup runs."""
+    """Return "step 2 of 5, " for a task of setup. ``own`` are the task's roles, ``planned`` all that setup runs."""
     role = next((name for name in own if name in planned), None)
     return f"step {planned.index(role) + 1} of {len(planned)}, " if role and "rocm_setup" in own else ""
 
 
 def terminal_width() -> int:
-    """Of ansible-playbook's stderr, or 0. A task runs in a child that may have none of its own."""
+    """Return the terminal width of ansible-playbook's stderr, or 0. A task's own process may have no terminal."""
     try:
         handle = os.open(f"/proc/{os.getppid()}/fd/2", os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
     except OSError:

@@ -21,12 +21,12 @@ def as_override(target: str) -> str:
 
 
 def no_build_for(scene: Scene, gpu: Gpu) -> bool:
-    """Whether AMD's current builds lack it."""
+    """Tell whether none of AMD's current builds supports this GPU."""
     return not any(gpu.name in each.targets for each in scene.case.catalog.wheels.values() if each.device_packs)
 
 
 def torch_for_gpu(scene: Scene) -> str:
-    """Which PyTorch has kernels for the log's GPU. Empty if the log names none."""
+    """Return advice on which PyTorch has kernels for the log's GPU. It is empty if no GPU is known."""
     if scene.place(values.ZLUDA):
         return _FOR_ZLUDA
     if (gpu := scene.gpu) is None:
@@ -40,7 +40,7 @@ def torch_for_gpu(scene: Scene) -> str:
         way = "ZLUDA, which ./run windows sets up" if gpu.hip_sdks else "a program with a Vulkan build"
         return f"AMD's PyTorch for Windows has no kernels for {gpu.name}. Use {way}."
     if not any(gpu.name in each.targets for each in scene.case.catalog.wheels.values()):
-        vega = " A build with gfx900 has run on it with HSA_OVERRIDE_GFX_VERSION=9.0.0." * (gpu.name == "gfx90c")
+        vega = " A build with gfx900 has run on it with HSA_OVERRIDE_GFX_VERSION=9.0.0." if gpu.name == "gfx90c" else ""
         return f"No current PyTorch has kernels for {gpu.name}.{vega} llama.cpp and ollama run on it through Vulkan."
     if gpu.runs_as and scene.platform != "wsl":
         override = f"HSA_OVERRIDE_GFX_VERSION={as_override(gpu.runs_as)}"

@@ -36,12 +36,12 @@ class Case:
 
     @property
     def has_gpu(self) -> bool:
-        """Whether an AMD GPU is there, or expected, and meant to be used."""
+        """Tell whether an AMD GPU is present or expected, and the settings ask to use it."""
         return self.host_plan.verdict != "skipped" and self.settings.torch_build != "cpu"
 
     @property
     def debs(self) -> dict[str, str]:
-        """Without the distribution's own runtime library, where that does no harm."""
+        """Return the installed system packages. Leave out the distribution's runtime where it does no harm."""
         found = installed_packages(self.facts)
         is_core_sdk = any(name.startswith("amdrocm") for name in found)
         return {name: version for name, version in found.items() if not (is_core_sdk and name == DISTRIBUTIONS_LIBRARY)}
@@ -74,7 +74,7 @@ class Case:
 
     @cached_property
     def release(self) -> Release | None:
-        """Of the system's ROCm, if torch depends on that."""
+        """Return the release of the system's ROCm, or None if there is none or torch brings its own."""
         return None if self.brings_rocm else system_release(self.facts, self.catalog)
 
     @cached_property
@@ -84,14 +84,14 @@ class Case:
 
     @cached_property
     def gpus(self) -> list[GpuFacts]:
-        """Those that PyTorch is meant to use."""
+        """Return the GPUs that PyTorch is meant to use."""
         known = [gpu for gpu in self.facts["gpus"] if gpu["gfx"] and gpu["kernel_driver"] != "vfio-pci"]
         planned = [gpu for gpu in known if gpu["gfx"] in self.plan.targets]
         return planned or [gpu for gpu in known if not gpu["integrated"]] or known
 
     @cached_property
     def kernels(self) -> set[str] | None:
-        """The targets that the installed torch is built for, where that can be told."""
+        """Return the GPU targets that the installed torch is built for, or None if they are not known."""
         if not self.rocm_torch:
             return None
         packs = {name.removeprefix(_PACK): version for name, version in self.packages.items() if name.startswith(_PACK)}
@@ -105,7 +105,7 @@ class Case:
 
     @cached_property
     def variables(self) -> dict[str, Assignment]:
-        """What holds after a login and the environment's activation."""
+        """Return the variables that are set after the user logs in and activates the environment."""
         others = {each["name"]: each for each in self.seen["assignments"] if not is_ours(each)}
         ours = {each["name"]: each["value"] for each in self.seen["assignments"] if is_ours(each)}
         left_out = overruled(ours, set_ones({name: each["value"] for name, each in others.items()}))

@@ -56,7 +56,7 @@ class Diagnosis:
 
 @dataclass(frozen=True)
 class _Result:
-    """For one environment in Linux."""
+    """What doctor found for one environment in Linux."""
 
     case: Case
     request: EnvRequest
@@ -68,13 +68,13 @@ class _Result:
 
     @property
     def repairs(self) -> list[Repair]:
-        """None while a setting is wrong: it may be the one that says what to repair."""
+        """Return the repairs to make. Return none while a setting is invalid, as it may say what to repair."""
         is_invalid = any(each["id"].startswith("setting_") for each in blockers([each.finding for each in self.causes]))
         return [] if is_invalid else repairs.each_once(each.repairs for each in self.causes)
 
     @property
     def remaining(self) -> list[Finding]:
-        """A login is not ours to end, and a log stays as it is, whatever has been repaired."""
+        """Return the findings that should be gone after a repair. It cannot change a log or end an old login."""
         on_host = (each.finding for each in self.causes if each.basis.startswith("host"))
         return [each for each in on_host if each["id"] != "login_stale"]
 
@@ -86,9 +86,9 @@ def diagnose(
     evidence: Evidence | None = None,
     disabled: Sequence[Assignment] = (),
 ) -> Diagnosis:
-    """There is an inspection for each environment, and the evidence is about the first.
+    """Find what is wrong with each environment, given one inspection for each. Return findings and repairs.
 
-    ``disabled`` are the assignments that a repair has just commented out.
+    The evidence is about the first environment. ``disabled`` are the assignments that a repair just commented out.
     """
     evidence, results = evidence or Evidence(), list[_Result]()
     for env, seen in zip(request.envs, inspections, strict=True):
@@ -103,7 +103,7 @@ def diagnose(
     findings = merged({name: [cast(Finding, c.as_dict()) for c in each.causes] for name, each in by_name.items()})
     step = _step(by_name, plan, implied)
     as_other = any(each.validation.become and (each.validation.enabled or each.repairs) for each in results)
-    texts = (f"{name}: " * bool(results[1:]) + each.text for name in by_name for each in by_name[name].repairs)
+    texts = ((f"{name}: " if results[1:] else "") + each.text for name in by_name for each in by_name[name].repairs)
     public = {
         "inspection": results[0].inspection,
         "further_inspections": {each.case.plan.name: each.inspection for each in results[1:]},
@@ -189,11 +189,11 @@ def _words(log: Reading, causes: Sequence[Cause]) -> str:
         return ""
     is_clean = not log.error and all(each.basis == "host" or each.finding["severity"] == "info" for each in causes)
     about = log.scene.words()
-    return "; ".join(filter(None, (about and f"it names {about}", "no error was found in it" * is_clean)))
+    return "; ".join(filter(None, (about and f"it names {about}", "no error was found in it" if is_clean else "")))
 
 
 def _inherited(inspection: Inspection, disabled: Sequence[Assignment]) -> list[Assignment]:
-    """What this process still has from the terminal in which the repair was started."""
+    """Return the variables that a repair has removed, but that this process still has from its terminal."""
     gone = {(each["name"], each["value"]) for each in disabled}
     return [a for a in inspection["assignments"] if a["scope"] == "process" and (a["name"], a["value"]) in gone]
 
@@ -231,16 +231,16 @@ def _limits(case: Case, inspection: Inspection | None) -> list[Finding]:
 
 
 def _kernel_unread(case: Case, log: Reading) -> list[Finding]:
-    """Said only where it would have helped."""
+    """Return a note that this user may not read the kernel's log, if the given log shows a GPU fault on this host."""
     line = log.scene.find(*GPU_FAULT)
-    if not (line and log.scene.is_at_hand and case.seen.get("kernel_log", []) is None):
+    if not (line and log.scene.host_available and case.seen.get("kernel_log", []) is None):
         return []
     summary, remedy = "The kernel's log may tell more, and this user may not read it.", "Run sudo dmesg | ./run doctor"
     return [info("kernel_log_unread", summary, evidence=log.scene.quote(line), remedy=remedy)]
 
 
 def _from_facts(facts: Facts, plan: EnvPlan) -> Inspection:
-    """As much as the report of a plan or a setup tells. What it does not tell is taken to be in order."""
+    """Build an inspection from the facts of a plan or setup report. Assume that all they do not cover is fine."""
     version = facts["env"]["packages"].get("torch", "")
     from_conda = "pytorch" in facts["env"]["conda_packages"]
     build = "rocm" if "+rocm" in version else "cpu" if "+cpu" in version or from_conda else "cuda"
@@ -270,7 +270,7 @@ def _from_facts(facts: Facts, plan: EnvPlan) -> Inspection:
 
 
 def _validation(case: Case, inherited: Sequence[Assignment]) -> ValidateStep:
-    """With the variables that the user really gets, which need not be the plan's."""
+    """Return the validation step, with the variables that the user really gets. They may differ from the plan's."""
     step = case.plan.steps.validate
     variables: dict[str, str | None] = dict.fromkeys(each["name"] for each in inherited)
     variables |= {name: value for name, value in step.variables.items() if name == LOADER_PATH}
@@ -285,5 +285,5 @@ def _validation(case: Case, inherited: Sequence[Assignment]) -> ValidateStep:
 
 
 def _on_windows(step: ValidateStep) -> ValidateStep:
-    """The build is whatever is installed."""
+    """Return a Windows validation step that expects only the GPUs and targets, so any installed build is accepted."""
     return replace(step, expected={name: value for name, value in step.expected.items() if name in ("gpus", "targets")})

@@ -32,7 +32,7 @@ def of_log(path: str | None) -> Evidence | None:
 
 
 def failed_parts(result: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    """A task's result, and those of the items of its loop that have failed."""
+    """Return a task's result, and the results of the items in its loop that failed."""
     return [result, *(item for item in result.get("results", []) if isinstance(item, Mapping) and item.get("failed"))]
 
 

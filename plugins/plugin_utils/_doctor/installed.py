@@ -27,9 +27,9 @@ _ROCM_TAG = re.compile(r"\+rocm([0-9]+(\.[0-9]+)+)")
 
 
 def as_installed(facts: Facts, catalog: Catalog, request: Request) -> tuple[dict[str, Any], Request, HostPlan]:
-    """For a request of one environment: the values that it implies, the request with them, and its plan.
+    """Return the settings that describe one installed environment, the request with them, and its plan.
 
-    A release that the user or a lock names is not guessed at.
+    Do not guess the release if the user or a lock file names one.
     """
     found, env = facts["env"], request.envs[0]
     where: dict[str, Any] = {"env_path": found["path"], "env_clone": None}
@@ -46,7 +46,7 @@ def as_installed(facts: Facts, catalog: Catalog, request: Request) -> tuple[dict
 
 
 def with_windows(facts: Facts, request: Request) -> Request:
-    """With the environments on the Windows side that are in use. If Linux has none, without the others."""
+    """Add the Windows environments in use to the request. If Linux has no build, they replace those of Linux."""
     has_linux = any(has_build(planner.facts_for(facts, request, env)["env"]) for env in request.envs)
     side, first = completed(facts)["windows"], request.envs[0]
     envs, catalog = [], planner.catalog_for(request.settings)[0]
@@ -70,14 +70,14 @@ def with_windows(facts: Facts, request: Request) -> Request:
 
 
 def main_content(env: EnvFacts) -> str:
-    """The version of its torch, or else its applications."""
+    """Return the version of the environment's torch, or else the titles of its applications."""
     apps = env["kit"]["expected"].get("apps") if "kit" in env else None
     titles = [str(each.get("title")) for each in apps if isinstance(each, dict)] if isinstance(apps, list) else []
     return env["packages"].get("torch") or ", ".join(titles)
 
 
 def each_once(envs: list[WindowsEnvFacts]) -> list[WindowsEnvFacts]:
-    """Windows takes a path in any letter case. The first spelling is the recorded one."""
+    """Remove duplicate environments, ignoring letter case as Windows does. Keep the first, recorded spelling."""
     keys = [os.path.normpath(env["path"]).lower() for env in envs]
     return [env for place, env in enumerate(envs) if keys.index(keys[place]) == place]
 
@@ -87,7 +87,7 @@ def has_build(env: EnvFacts) -> bool:
 
 
 def wheel_sets(facts: Facts, catalog: Catalog, name: str) -> list[WheelSet]:
-    """The builds in the catalog that the installed package of this name belongs to."""
+    """Return the builds in the catalog that contain the installed version of this package."""
     pin = f"{name}=={facts['env']['packages'].get(name)}"
     return [
         wheels
@@ -97,7 +97,7 @@ def wheel_sets(facts: Facts, catalog: Catalog, name: str) -> list[WheelSet]:
 
 
 def _guesses(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
-    """In WSL, wheels without a ROCm of their own have to follow the system's."""
+    """Yield settings that may describe what is installed. In WSL, wheels without ROCm must match the system's."""
     system, wheels = system_release(facts, catalog), list(_from_wheels(facts, catalog))
     if system and facts["wsl_kernel"] and "rocm-sdk-core" not in facts["env"]["packages"]:
         wheels = [guess for guess in wheels if starts_with(system.name, guess["version"])]
@@ -107,7 +107,7 @@ def _guesses(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
 
 
 def _from_wheels(facts: Facts, catalog: Catalog) -> Iterator[dict[str, str]]:
-    """Where another torch has replaced the ROCm build, its companions still tell which it was."""
+    """Yield settings guessed from the wheels. If torch was replaced, torchvision or torchaudio shows the build."""
     packages = facts["env"]["packages"]
     for name in ("torch", "torchvision", "torchaudio"):
         for wheels in wheel_sets(facts, catalog, name):

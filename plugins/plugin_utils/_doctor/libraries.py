@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import telling, values
+from . import error_lines, values
 from .log import Excerpt
 from .scene import Scene
 
 
 def missing(scene: Scene) -> Iterator[tuple[Excerpt, str, str]]:
-    """The line, the library, and the package that wanted it, if known. Programs try some that they do not need."""
+    """Yield the line, the library and the package that needs it, for each missing library that is not optional."""
     for line, match in scene.matches(values.MISSING_LIBRARY):
         text = line["text"]
-        is_only_tried = telling.is_warning(text[: match.start()]) or "dlerror" in text
-        if not is_only_tried and (telling.grade(text) or "shared" in text):
+        is_only_tried = error_lines.is_warning(text[: match.start()]) or "dlerror" in text
+        if not is_only_tried and (error_lines.grade(text) or "shared" in text):
             yield line, match[1] or match[2], scene.importer(line)

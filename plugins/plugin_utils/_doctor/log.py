@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from ...module_utils._base.errors import UserError, redact
-from . import telling, values
+from . import error_lines, values
 from .signs import MASK, Text
 
 SIZE_LIMIT = 256 * 2**20
@@ -50,9 +50,9 @@ def read(path: Path, harmless: Sequence[str], signs: Sequence[str]) -> list[Exce
 
 
 def scan(stream: io.TextIOBase, harmless: Sequence[str], signs: Sequence[str]) -> list[Excerpt]:
-    """The first place of each sign and value, the last errors, the frames that lead to them, and the last progress.
+    """Return the lines that matter: each sign's and value's first match, the last errors, and the last progress.
 
-    Harmless messages are masked first, because some begin just as an error does.
+    Each comes with its traceback frames. Harmless messages are masked first, because some begin like an error.
     """
     found: dict[str, list[Excerpt]] = {}
     stated: dict[values.Value, dict[str, list[Excerpt]]] = {value: {} for value in values.ALL}
@@ -75,7 +75,7 @@ def scan(stream: io.TextIOBase, harmless: Sequence[str], signs: Sequence[str]) -
 
 
 def _windows(stream: io.TextIOBase) -> Iterator[tuple[int, Text, int]]:
-    """Overlapping pieces: the number of the first line, the text, and where the next piece begins in it."""
+    """Yield the log in overlapping pieces: the first line's number, the text, and where the next piece begins."""
     line, rest = 1, stream.read(_CHUNK)
     while rest:
         more = stream.read(_CHUNK)
@@ -88,7 +88,7 @@ def _windows(stream: io.TextIOBase) -> Iterator[tuple[int, Text, int]]:
 
 
 def _plain(text: str) -> str:
-    """Chinese and Japanese messages have a colon of their own."""
+    """Remove terminal codes and control characters, and turn the Chinese and Japanese colon into a plain one."""
     return _CONTROLS.sub("", _ESCAPES.sub("", text)).replace("\uff1a", ": ")
 
 
@@ -100,20 +100,20 @@ def _values(text: str, end: int) -> Iterator[tuple[values.Value, re.Match[str]]]
 
 
 def _latest(text: str) -> Iterator[tuple[int | str, int]]:
-    """Where the last errors of each grade begin, the last line of progress, and the very last line."""
+    """Yield the kind and position of the last errors of each grade, the last progress lines, and the log's end."""
     starts: dict[int | str, list[int]] = defaultdict(list)
-    lines = [(start, line[:_LINE]) for start, line in telling.distinct_lines(text)]
+    lines = [(start, line[:_LINE]) for start, line in error_lines.distinct_lines(text)]
     for start, line in lines:
-        if grade := telling.grade(line):
-            starts[grade].append(start + telling.begins(line))
-    starts["progress"] = [start for start, line in lines[-_MATCHES:] if telling.is_progress(line)]
+        if grade := error_lines.grade(line):
+            starts[grade].append(start + error_lines.begins(line))
+    starts["progress"] = [start for start, line in lines[-_MATCHES:] if error_lines.is_progress(line)]
     if length := len(text.rstrip()):
         starts["end"] = [length - 1]
     return ((kind, start) for kind, each in starts.items() for start in each[-_LAST_ERRORS:])
 
 
 def _with_frames(text: str, first_line: int, start: int, end: int) -> list[Excerpt]:
-    """With the innermost frame of its traceback, and the innermost one outside torch."""
+    """Return a match's excerpt, after those of its innermost traceback frame and the innermost outside torch."""
     top = text.rfind("Traceback", max(start - _TRACEBACK, 0), start)
     frames = list(values.FRAME.finditer(text, top if top >= 0 else max(start - _TRACEBACK // 10, 0), start))
     spans = [each.span() for each in (*[each for each in frames if each[1] != "torch"][-1:], *frames[-1:])]
@@ -121,7 +121,7 @@ def _with_frames(text: str, first_line: int, start: int, end: int) -> list[Excer
 
 
 def _excerpt(text: str, first_line: int, start: int, end: int) -> Excerpt:
-    """Whole lines, within bounds. A long one is cut between words, so that no half of a password is left."""
+    """Return the lines around a match, without secrets. Cut a long line between words, so no half password stays."""
     before = text[max(start - _AROUND, 0) : start].rpartition("\n")[2]
     after = text[end : end + _AROUND].partition("\n")[0]
     before = re.sub(r"^\S*", "", before) if len(before) == _AROUND else before

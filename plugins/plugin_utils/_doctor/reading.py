@@ -1,11 +1,11 @@
-"""Which signs a log holds."""
+"""Find the known messages (signs) in a log, and its main error."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from . import telling
+from . import error_lines
 from .log import Excerpt
 from .rule import Rule
 from .rules.table import HARMLESS, RULES
@@ -32,7 +32,7 @@ class Reading:
         return self.scene.error
 
     def fitting(self, rule: Rule, signs: Iterable[str]) -> list[str]:
-        """In the order of the log."""
+        """Return those of ``signs`` that the log has, in its order. Return none if the rule's conditions fail."""
         wanted = set(signs) if not rule.beside or rule.beside in self.harmless else set()
         found = [sign for sign in self.signs if sign in wanted]
         return found if found and rule.given(self.scene) else []
@@ -51,19 +51,19 @@ def read(scene: Scene) -> Reading:
             text = text.without(sign)
         for sign in filter(text.find, _OF_RULES):
             signs.setdefault(sign, excerpt)
-        graded.append((telling.grade(text.plain), excerpt))
-        progress = excerpt if telling.is_progress(text.plain) and not graded[-1][0] else progress
+        graded.append((error_lines.grade(text.plain), excerpt))
+        progress = excerpt if error_lines.is_progress(text.plain) and not graded[-1][0] else progress
     # What a program complains of in passing, and then goes on with its work, is not why it failed.
     since = progress["line"] if progress else 0
     errors = [(grade, each) for grade, each in graded if each["line"] not in excused]
-    errors = [(grade, each) for grade, each in errors if grade > (telling.HINT if each["line"] < since else 0)]
-    return Reading(replace(scene, error=_most_telling(errors)), harmless, signs, progress)
+    errors = [(grade, each) for grade, each in errors if grade > (error_lines.HINT if each["line"] < since else 0)]
+    return Reading(replace(scene, error=_clearest(errors)), harmless, signs, progress)
 
 
-def _most_telling(errors: list[tuple[int, Excerpt]]) -> Excerpt | None:
-    """Python ends with the exception. Other programs begin with the cause, and go on with what follows from it."""
-    best = max((grade for grade, _each in errors), default=telling.NOTHING)
+def _clearest(errors: list[tuple[int, Excerpt]]) -> Excerpt | None:
+    """Return the error that says most: the last exception, or else the first line of the last group of errors."""
+    best = max((grade for grade, _each in errors), default=error_lines.NOTHING)
     lines = [each for grade, each in errors if grade == best]
-    if best == telling.EXCEPTION:
+    if best == error_lines.EXCEPTION:
         return lines[-1]
     return next((each for each in lines if lines[-1]["line"] - each["line"] < _ONE_FAILURE), None)

@@ -1,4 +1,4 @@
-"""What repair may do. Each function gives none where it would not be safe, or would not work."""
+"""The repairs that can be made. A function returns no repair where it would be unsafe or would not work."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def variables(case: Case, values: Mapping[str, str | None]) -> list[Repair]:
 
 
 def drop(case: Case, assignment: Assignment, *, others_may_need_it: bool = False) -> list[Repair]:
-    """A line that does more than this, or that may serve another program, stays; the environment overrules it."""
+    """Return a repair that removes a variable. If its line does more or others need it, unset it on activation."""
     shared = others_may_need_it and assignment["scope"] != "env"
     if assignment["alone"] and not (shared or is_ours(assignment)):
         return lines(case, assignment["path"], [assignment["line"]], assignment["name"])
@@ -60,7 +60,7 @@ def wheels(case: Case) -> list[Repair]:
 
 
 def parts(case: Case, otherwise: Iterable[Repair]) -> list[Repair]:
-    """``otherwise`` is for a torch that the catalog lacks, whose parts cannot be fetched."""
+    """Return a repair that installs the build's missing parts, or ``otherwise`` for a torch the catalog lacks."""
     plan = case.plan
     if not (case.has_planned_torch or plan.framework != "pytorch"):
         return list(otherwise)
@@ -77,7 +77,7 @@ def requirement(case: Case, text: str) -> list[Repair]:
 
 
 def replace(case: Case, name: str, instead: Sequence[str]) -> list[Repair]:
-    """A package such as onnxruntime-gpu shares its files with its alternative, which must then be installed anew."""
+    """Return repairs that swap a package for its alternatives. Reinstall one that shares files with the package."""
     if not (case.has_env and case.settings.remove_conflicts):
         return []
     sharing = [other for other in instead if name.startswith(other)]
@@ -120,12 +120,12 @@ def _may_run(case: Case, *roles: str) -> bool:
 
 
 def each_once(groups: Iterable[Iterable[Repair]]) -> list[Repair]:
-    """Several causes may call for the same."""
+    """Join the lists of repairs and remove duplicates, since several causes may need the same repair."""
     return list({(each.kind, repr(each.data)): each for group in groups for each in group}.values())
 
 
 def step(case: Case, todo: Sequence[Repair], implied: Mapping[str, Any]) -> RepairStep:
-    """The repairs, sorted for the tasks that carry them out."""
+    """Return the repairs as one step, grouped by the task that carries them out."""
 
     def of(kind: str) -> list[Any]:
         return [each.data for each in todo if each.kind == kind]

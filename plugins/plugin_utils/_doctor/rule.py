@@ -17,7 +17,7 @@ Clue = tuple[Excerpt, str]  # a line of the log, and what its values mean
 
 @dataclass(frozen=True)
 class Trace:
-    """What a cause has left on the host."""
+    """Evidence of a cause that was found on the host."""
 
     evidence: str
     repairs: Iterable[Repair] = ()
@@ -28,7 +28,7 @@ class Trace:
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
-    """Where the planner has a finding of the same id, that is a trace too, and its remedy is the one shown."""
+    """One cause that doctor knows. A planner's finding with the same id counts as a trace, and gives the remedy."""
 
     id: str
     severity: Severity = "blocker"
@@ -55,7 +55,7 @@ class Rule:
     odds: int = 1  # as a guess from a symptom alone: 2 if it is a usual cause, 0 if it is not worth one
 
     def holds_in(self, platform: str) -> bool:
-        """Where nothing tells the platform, all are possible."""
+        """Tell whether the rule applies on this platform. Every rule applies if the platform is unknown."""
         return not (self.where and platform) or platform in self.where.split()
 
 

@@ -1,4 +1,4 @@
-"""What a log says of its machine and its program. Where it is silent and is this host's, the host fills in."""
+"""What a log says about its machine and its program. If the log is from this host, the host's facts fill the gaps."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from signal import Signals
 from ...module_utils._base.findings import listed
 from ...module_utils._catalog.rows import Gpu
 from ...module_utils._formats.parts import normalise
-from . import telling, values
+from . import error_lines, values
 from .case import Case
 from .log import Excerpt
 from .signs import Text
@@ -46,7 +46,7 @@ class Scene:
         return max((float(number) * _GIB[unit.lower()] for number, unit in sizes), default=None)
 
     def find(self, *signs: str) -> Excerpt | None:
-        """Only the signs and symptoms of some rule are sure to be among the excerpts."""
+        """Return the first excerpt with one of the signs. Only signs that some rule lists are sure to be found."""
         return next((each for each, text in self._texts if any(map(text.find, signs))), None)
 
     def quote(self, line: Excerpt) -> str:
@@ -57,7 +57,7 @@ class Scene:
         return any(map(Text(line["text"]).find, signs))
 
     def error_concerns(self, package: str) -> bool:
-        """True also for a log without an error."""
+        """Tell whether the log's error is about this package. Also return True if the log has no error."""
         return not self.error or package in (self.importer(self.error), *re.findall(r"\w+", self.error["text"]))
 
     @cached_property
@@ -78,7 +78,7 @@ class Scene:
 
     @cached_property
     def platform(self) -> str:
-        """windows, wsl, native, or empty if nothing tells."""
+        """Return where the log comes from: windows, wsl, native, or an empty string if that is unknown."""
         if self.is_own and self.stated_platform != "windows":
             return self.host_platform
         is_likely_here = self.host_platform == "wsl" or (self.case.has_gpu and not self._has_other_gpu)
@@ -86,16 +86,16 @@ class Scene:
 
     @property
     def is_elsewhere(self) -> bool:
-        """Whether the log shows that it is not from this host's Linux."""
+        """Tell whether the log shows that it is not from this host's Linux."""
         return not self.is_own and (self.platform not in ("", self.host_platform) or self._has_other_gpu)
 
     @property
-    def is_at_hand(self) -> bool:
+    def host_available(self) -> bool:
         return self.is_own or (self.case.has_gpu and not self.is_elsewhere)
 
     @property
     def _has_other_gpu(self) -> bool:
-        """An override makes a GPU name a relative, so only the family counts."""
+        """Tell whether the log names only GPUs that this host lacks. Compare families, as overrides change names."""
         own = {gpu["gfx"][:-1] for gpu in self.case.facts["gpus"] if gpu["gfx"]}
         is_disguised = any(name.startswith("HSA_OVERRIDE") for name in self.case.variables)
         return bool(own and self.gpus) and not is_disguised and not own & {gpu.name[:-1] for gpu in self.gpus}
@@ -106,14 +106,14 @@ class Scene:
 
     @cached_property
     def program(self) -> str:
-        """One that computes without PyTorch."""
+        """Return the name of the log's program if it computes without PyTorch, as ollama does. Else return nothing."""
         if any("torch" in each["text"] and values.FRAME.search(each["text"]) for each in self.excerpts):
             return ""
         return next((name for name, value in _PROGRAMS.items() if self.place(value)), "")
 
     @cached_property
     def targets(self) -> list[Gpu]:
-        """Those that the runtime reports, without lists of what a build supports. One that is refused comes first."""
+        """Return the GPU targets that the runtime reports, a refused one first. Skip lists of supported targets."""
         texts = (_LIST_OF_TARGETS.sub("", each["text"]) for each in self.excerpts)
         named = [name for text in texts for name in values.TARGET.pattern.findall(text)]
         names = dict.fromkeys(name.lower() for name in (self.first(values.REFUSED_TARGET), *named))
@@ -121,7 +121,7 @@ class Scene:
 
     @cached_property
     def cards(self) -> list[Gpu]:
-        """By their product names, which an override does not change."""
+        """Return the GPUs that the log names by product name, which an override does not change."""
         names = (re.sub(r"(?i)^RX ?", "RX ", match[0]) for _each, match in self.matches(values.CARD))
         found = (self.case.catalog.gpu_by_name(re.sub("(?i)Strix Halo|Ryzen AI MAX", "8060S", name)) for name in names)
         return list(dict.fromkeys(filter(None, found)))
@@ -132,8 +132,8 @@ class Scene:
 
     @cached_property
     def gpu(self) -> Gpu | None:
-        """The one that was meant to compute: a card before an integrated GPU."""
-        is_this_machine = self.is_at_hand or (self.platform, self.host_platform) == ("windows", "wsl")
+        """Return the GPU that was meant to compute. Prefer a card to an integrated GPU."""
+        is_this_machine = self.host_available or (self.platform, self.host_platform) == ("windows", "wsl")
         own = [self.case.catalog.gpus.get(gpu["gfx"] or "") for gpu in self.case.gpus if is_this_machine]
         return min(self.gpus or filter(None, own), key=lambda gpu: gpu.integrated, default=None)
 
@@ -143,13 +143,13 @@ class Scene:
 
     @cached_property
     def torch(self) -> str:
-        """The version that the log states. One with a tag such as +rocm7.2 says more than one without."""
+        """Return the torch version that the log states. Prefer one with a tag such as +rocm7.2."""
         found = [match[1] for each, match in self.matches(values.TORCH) if not _is_about_another(each["text"])]
         return next((version for version in found if "+" in version), found[0] if found else "")
 
     @cached_property
     def build(self) -> str:
-        """Of the log's torch: rocm, cuda, cpu, or empty."""
+        """Return the build of the log's torch: rocm, cuda, cpu, or an empty string if that is unknown."""
         built = {match[1].lower(): match[2][0].isdecimal() for _each, match in self.matches(values.BUILT_WITH)}
         tag = self.torch.partition("+")[2]
         if "rocm" in tag or built.get("rocm"):
@@ -163,39 +163,39 @@ class Scene:
         return {"true": True, "false": False}.get(self.first(values.AVAILABLE).lower())
 
     def ended_by(self, signal: int) -> Iterator[tuple[Excerpt, str]]:
-        """Shells add 128 to a signal's number, and Python makes it negative."""
+        """Yield the lines whose exit status means this signal. Shells add 128 to its number; Python negates it."""
         for line, match in self.matches(values.EXIT_STATUS):
             if int(match[1]) in (128 + signal, -signal):
                 yield line, f"Status {match[1]} means {Signals(signal).name}."
 
     @property
     def kernel(self) -> str:
-        return self.first(values.KERNEL) or (self.case.facts["kernel"] if self.is_at_hand else "")
+        return self.first(values.KERNEL) or (self.case.facts["kernel"] if self.host_available else "")
 
     @property
     def firmware(self) -> int | None:
-        """The version of MES, the GPU's scheduler."""
-        own = self.case.seen["mes_firmware"].values() if self.is_at_hand else ()
+        """Return the firmware version of MES, the GPU's scheduler, or None if it is unknown."""
+        own = self.case.seen["mes_firmware"].values() if self.host_available else ()
         return int(stated, 16) if (stated := self.first(values.MES)) else next(filter(None, own), None)
 
     def frames(self, error: Excerpt) -> list[re.Match[str]]:
-        """The packages' files that lead to an error, the innermost first. Its own line may name one."""
+        """Return the packages' traceback frames that lead to an error or are on its line, the innermost first."""
         found: list[re.Match[str]] = []
         for each in reversed([each for each in self.excerpts if 0 <= error["line"] - each["line"] < _TRACEBACK_LINES]):
-            if each["line"] < error["line"] and telling.grade(each["text"]) == telling.EXCEPTION:
+            if each["line"] < error["line"] and error_lines.grade(each["text"]) == error_lines.EXCEPTION:
                 break
             found += reversed(list(values.FRAME.finditer(each["text"])))
         return found
 
     def importer(self, error: Excerpt) -> str:
-        """The package whose library does not load. torch loads other packages' libraries for them."""
+        """Return the package whose library failed to load. Look past torch, which loads libraries for others."""
         frames, named = self.frames(error), values.IMPORTED.pattern.search(error["text"])
         if frames and frames[0][1] == "torch" and re.match(r"[/\\]+(__init__|lib|_C)", frames[0][2]):
             return "torch"
         return next((frame[1] for frame in frames if frame[1] not in _PASSED_THROUGH), named[1] if named else "")
 
     def words(self) -> str:
-        """What was understood, for the user to check."""
+        """Return a short list of what doctor understood from the log, so that the user can check it."""
         parts = (
             _PLATFORMS.get(self.stated_platform),
             self.in_container and "a container",
@@ -207,5 +207,5 @@ class Scene:
 
 
 def _is_about_another(line: str) -> bool:
-    """Such a line names the torch that something wants, and not the one that is there."""
+    """Tell whether the line names a torch that something asks for, rather than the installed one."""
     return bool(re.search(r"(?i)requir|built for|PyTorch \S+ with CUDA|depends|constraint|uninstall|download", line))

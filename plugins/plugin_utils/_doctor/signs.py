@@ -24,15 +24,15 @@ class Text:
 
     @functools.cached_property
     def _outline(self) -> str:
-        """A training run's lines differ only in their digits, and one of them is enough."""
+        """Return a short form of the text for quick searches. Neighbouring lines that differ in digits count once."""
         return _squeeze("".join(line for line, _run in itertools.groupby(without_digits(self.plain).split("\n"))))
 
     def find(self, sign: str) -> re.Match[str] | None:
-        """Looking for the bare pieces first is many times quicker than making and running the pattern."""
+        """Return the first match of a sign, or None. Look for its plain pieces first, which is much faster."""
         return _pattern(sign).search(self.plain) if all(piece in self._outline for piece in _outline(sign)) else None
 
     def without(self, sign: str) -> Text:
-        """Every character keeps its place."""
+        """Return the text with every match of the sign masked. All characters keep their positions."""
         return Text(_pattern(sign).sub(lambda match: re.sub(".", MASK, match[0]), self.plain))
 
 

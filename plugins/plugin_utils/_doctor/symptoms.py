@@ -1,13 +1,13 @@
 """Messages that have several causes, and words that tell where a log comes from.
 
-The collection's own errors are known by their ``[id]``, never by their words. Release 0.1.0 printed some without one.
+The collection's own errors are known by their ``[id]``, never by their words.
 """
 
 from __future__ import annotations
 
 
 def in_both(*signs: str) -> tuple[str, ...]:
-    """Newer torch, and programs that were written for NVIDIA, say CUDA where others say HIP."""
+    """Return the signs in both HIP and CUDA wording. Newer torch and programs written for NVIDIA say CUDA."""
     return (
         *signs,
         *(each.replace("HIPBLAS", "CUBLAS").replace("HIP", "CUDA").replace("hip", "cuda") for each in signs),
@@ -113,7 +113,6 @@ NO_SPACE = (
     "Disk quota exceeded",
     "libmamba Write failed",
     "[disk_full]",
-    "could not save its result",  # in logs of 0.1.0
 )
 NO_KFD = ("Unable to open /dev/kfd read-write",)
 NO_MODULE = ("could not insert 'amdgpu'",)

@@ -12,7 +12,7 @@ CONFIRM_OVERRULED = 'Where the program runs, python -c "import torch; print(torc
 
 
 def error(scene: Scene, line: Excerpt) -> Finding:
-    facts = dict.fromkeys(filter(None, (rule.ruled_out(scene.case) for rule in RULES if scene.is_at_hand)))
+    facts = dict.fromkeys(filter(None, (rule.ruled_out(scene.case) for rule in RULES if scene.host_available)))
     stated = [f"the log's torch {scene.torch} is a ROCm build"] if scene.build == "rocm" and not facts else []
     ruled_out = f" The usual causes are ruled out: {listed([*facts, *stated])}." if facts or stated else ""
     frames = scene.frames(line)

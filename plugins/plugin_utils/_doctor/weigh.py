@@ -8,7 +8,7 @@ from typing import Any
 
 from ...module_utils._base.findings import Finding
 from ...module_utils._formats.parts import normalise
-from . import telling, unknown
+from . import error_lines, unknown
 from .log import Excerpt
 from .reading import Reading
 from .repairs import Repair
@@ -43,7 +43,7 @@ class Cause:
 
 @dataclass(frozen=True)
 class _Match:
-    """A rule that the log speaks for."""
+    """A rule that matches the log."""
 
     rule: Rule
     excerpt: Excerpt
@@ -52,12 +52,12 @@ class _Match:
 
     @property
     def is_open(self) -> bool:
-        """Whether other causes have the same words."""
+        """Tell whether only the log's words match, and other causes print the same words."""
         return self.note is None and (self.rule.is_vague or bool(self.rule.odds and set(self.signs) <= _SHARED))
 
 
 def weigh(log: Reading, known: Mapping[str, Finding]) -> list[Cause]:
-    """``known`` are the planner's and validation's findings, by id. A log may come from another machine."""
+    """Return the causes, likeliest first. ``known`` has earlier findings by id. The log may be another machine's."""
     explained: set[str] = set()
     on_host = list(_on_host(log, known, explained))
     if blinding := [cause for cause in on_host if cause.finding["id"] in _BLINDING]:
@@ -65,7 +65,11 @@ def weigh(log: Reading, known: Mapping[str, Finding]) -> list[Cause]:
     confirmed = [cause for cause in on_host if cause.basis == "host_and_log"]
     matches = _matches(log, {cause.finding["id"] for cause in confirmed}, explained)
     guesses = [_from_log(log.scene, match) for match in matches]
-    if (matches or log.error) and not (log.scene.is_at_hand or confirmed) and all(match.is_open for match in matches):
+    if (
+        (matches or log.error)
+        and not (log.scene.host_available or confirmed)
+        and all(match.is_open for match in matches)
+    ):
         guesses += _possible(log, matches)
     if not confirmed and (error := _unexplained(log, matches, has_guess=bool(guesses))):
         guesses.insert(0, Cause(unknown.error(log.scene, error), "log", unknown.CONFIRM))
@@ -90,7 +94,7 @@ def _rank(cause: Cause) -> tuple[bool, int, int]:
 
 
 def _on_host(log: Reading, known: Mapping[str, Finding], explained: set[str]) -> Iterator[Cause]:
-    """Adds the signs that these causes account for to ``explained``."""
+    """Yield the causes that the host itself shows. Add the log's signs that they explain to ``explained``."""
     scene, case, blocking = log.scene, log.scene.case, set[str]()
     for rule in RULES:
         is_windows_side = rule.where == "windows" and scene.host_platform == "wsl"
@@ -100,7 +104,7 @@ def _on_host(log: Reading, known: Mapping[str, Finding], explained: set[str]) ->
         fitting = log.fitting(rule, (*rule.signs, *rule.symptoms)) if is_its_log else []
         places = [*(each for each, _note in (rule.reads(scene) if is_its_log else ())), *map(log.signs.get, fitting)]
         found = rule.traces(case) if case.has_gpu or not rule.needs_gpu else ()
-        traces = [trace for trace in found if (places and scene.is_at_hand) or not trace.weak]
+        traces = [trace for trace in found if (places and scene.host_available) or not trace.weak]
         if blamed := normalise(rule.subject(scene) if places else ""):
             traces.sort(key=lambda trace: not is_same_package(trace.subject, blamed))
             if not (traces and is_same_package(traces[0].subject, blamed)):
@@ -114,12 +118,12 @@ def _on_host(log: Reading, known: Mapping[str, Finding], explained: set[str]) ->
 
 
 def _as_symptom(cause: Cause) -> Cause:
-    """Validation's finding stays in the report, and the cause that the host shows is what blocks."""
+    """Return the cause as mere information. It stays in the report, but the cause that it follows from blocks."""
     return replace(cause, finding={**cause.finding, "severity": "info", "remedy": "It follows from the cause above."})
 
 
 def _matches(log: Reading, confirmed: set[str], explained: set[str]) -> list[_Match]:
-    """The likeliest first, and none whose every message a likelier one accounts for."""
+    """Return the rules that match the log, likeliest first. Leave out those that a likelier one fully explains."""
     found = []
     for rule in RULES:
         if rule.id not in confirmed and rule not in HARMLESS and rule.holds_in(log.scene.platform):
@@ -138,10 +142,10 @@ def _matches(log: Reading, confirmed: set[str], explained: set[str]) -> list[_Ma
     for match in sorted(found, key=rank):
         fitting = log.fitting(match.rule, (*match.rule.signs, *match.rule.symptoms))
         is_news = not fitting or not set(match.signs or fitting) <= explained
-        is_sequel = match.rule.is_vague and any(
+        follows_from_another = match.rule.is_vague and any(
             not each.rule.is_vague and abs(each.excerpt["line"] - match.excerpt["line"]) < _FAR for each in kept
         )
-        if is_news and not (is_sequel or _was_overcome(log, match)):
+        if is_news and not (follows_from_another or _run_went_on(log, match)):
             kept.append(match)
             explained.update(fitting)
     faults = [match for match in kept if match.rule.severity != "info"]
@@ -149,23 +153,23 @@ def _matches(log: Reading, confirmed: set[str], explained: set[str]) -> list[_Ma
 
 
 def _is_aside(log: Reading, match: _Match) -> bool:
-    """Whether the program went on after this message, and failed later with an exception."""
-    if not log.error or telling.grade(log.error["text"]) < telling.EXCEPTION:
+    """Tell whether the program went on after this message, and failed later with an exception."""
+    if not log.error or error_lines.grade(log.error["text"]) < error_lines.EXCEPTION:
         return False
     gap = log.error["line"] - match.excerpt["line"]
-    is_warning = telling.is_warning(match.excerpt["text"]) and not telling.grade(match.excerpt["text"])
+    is_warning = error_lines.is_warning(match.excerpt["text"]) and not error_lines.grade(match.excerpt["text"])
     has_same_words = log.scene.says(log.error, *match.rule.signs, *match.rule.symptoms)
-    return gap > (0 if is_warning and not telling.is_about_gpu(log.error["text"]) else _FAR) and not has_same_words
+    return gap > (0 if is_warning and not error_lines.is_about_gpu(log.error["text"]) else _FAR) and not has_same_words
 
 
-def _was_overcome(log: Reading, match: _Match) -> bool:
-    """A warning, after which the work was done. That it was done without the GPU is still worth a finding."""
+def _run_went_on(log: Reading, match: _Match) -> bool:
+    """Tell whether the program still did its work after this message. Return False for a silent fault, like no GPU."""
     went_on = log.progress and log.progress["line"] > match.excerpt["line"] and not log.error
     return bool(went_on) and not match.rule.is_silent
 
 
 def _possible(log: Reading, matches: Sequence[_Match]) -> Iterator[Cause]:
-    """The other causes of the same messages."""
+    """Yield the other causes that could print the same messages, the usual ones first."""
     scene, matched = log.scene, {match.rule.id for match in matches}
     words = {sign for match in matches for sign in match.signs} or set(log.signs)
     for rule in sorted(RULES, key=lambda rule: -rule.odds):
@@ -201,11 +205,11 @@ def _from_host(scene: Scene, rule: Rule, traces: Sequence[Trace], known: Finding
 
 
 def _from_log(scene: Scene, match: _Match) -> Cause:
-    """The host overrules the log's words, but not its values, which show that it is about something else."""
+    """Return the cause for a match. The host's facts can overrule a match by words, but not one by values."""
     rule = match.rule
     finding = _finding(scene, rule, f"{match.note or ''} {scene.quote(match.excerpt)}".strip())
     is_same_torch = scene.torch in ("", scene.case.packages.get("torch"))
-    is_this_one = scene.is_at_hand and is_same_torch and not (scene.is_own or scene.in_container or scene.program)
+    is_this_one = scene.host_available and is_same_torch and not (scene.is_own or scene.in_container or scene.program)
     if is_this_one and match.note is None and (fact := rule.ruled_out(scene.case)):
         return Cause(unknown.overruled(scene, finding, fact), "log", unknown.CONFIRM_OVERRULED)
     return Cause(finding, "log", rule.confirm)
@@ -217,7 +221,7 @@ def _finding(scene: Scene, rule: Rule, evidence: str) -> Finding:
 
 
 def _harmless(log: Reading, causes: Sequence[Cause]) -> Iterator[Cause]:
-    """In the log of a run that went well, nobody asks about them."""
+    """Yield a note for each kind of harmless message in the log. Yield none for a run that went well."""
     harmful = {rule.beside for rule in RULES if any(rule.id == cause.finding["id"] for cause in causes)}
     for rule in HARMLESS if log.error or not log.progress else ():
         if signs := [sign for sign in rule.signs if sign in log.harmless and sign not in harmful]:

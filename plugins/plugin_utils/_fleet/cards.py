@@ -38,7 +38,7 @@ def gib(card: Card) -> str:
 
 
 def in_words(card: Card) -> Iterator[tuple[str, bool]]:
-    """Each reading that there is, and whether it is a bad one."""
+    """Yield each of the card's readings as text, and whether it is a bad one."""
     if size := gib(card):
         yield f"{size} GiB", False
     for number, each in enumerate(card["temperatures"]):

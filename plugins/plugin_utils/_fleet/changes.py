@@ -13,7 +13,7 @@ _COMES_AND_GOES = ("host_busy",)
 
 
 def changes(before: Row, reached: Row | None, now: Row) -> Iterator[str]:
-    """``reached`` is from the last audit that could read the host, so that a night offline hides nothing."""
+    """Yield a host's changes as text. ``reached`` is its last row with facts, so time offline hides nothing."""
     if before["status"] != now["status"]:
         yield f"status: {STATUSES[before['status']]} -> {STATUSES[now['status']]}"
     if reached is None or now["status"] == "unreachable":
@@ -50,7 +50,7 @@ def _of_cards(before: Sequence[Mapping[str, Any]], now: Sequence[Mapping[str, An
 
 
 def grouped(rows: Sequence[Row]) -> dict[str, list[str]]:
-    """Each change once, with its hosts."""
+    """Return a mapping from each change to the hosts that have it."""
     hosts: dict[str, list[str]] = {}
     for row in rows:
         for change in row["changes"]:

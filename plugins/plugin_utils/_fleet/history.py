@@ -24,7 +24,7 @@ FOLDER = "audits"
 
 
 class Audit(Stamp):
-    """A key that a later release adds, here or to a row, needs a default."""
+    """One stored audit of the fleet. A key that a later release adds, here or to a row, needs a default."""
 
     schema: int
     rows: list[Row]
@@ -35,7 +35,7 @@ class Audit(Stamp):
 
 
 def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory: Collection[str] | None) -> Audit:
-    """Hosts that this run left out keep their rows, unless ``inventory`` is given and lacks them."""
+    """Return the next audit. Hosts left out of this run keep their rows, unless a given ``inventory`` lacks them."""
     old = {row["host"]: row for row in before["rows"]} if before else {}
     reached = dict(before["reached"]) if before else {}
     reached |= {host: row for host, row in old.items() if row["status"] != "unreachable"}
@@ -58,7 +58,7 @@ def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory:
 
 
 def latest(folder: Path) -> tuple[Audit | None, list[Path]]:
-    """The newest audit that can be read, and the newer files that cannot."""
+    """Return the newest audit that can be read, and the newer files that cannot."""
     damaged: list[Path] = []
     for _number, path in reversed(_files(folder)):
         if audit := _read(path):
@@ -70,7 +70,7 @@ def latest(folder: Path) -> tuple[Audit | None, list[Path]]:
 
 
 def add(folder: Path, audit: Audit) -> None:
-    """The number gives the order, since a clock can be set back."""
+    """Write the audit to a new numbered file. The number gives the order, since a clock can be set back."""
     number = max((number for number, _path in _files(folder)), default=0) + 1
     name = f"{number:06}-{datetime.fromisoformat(audit['time']):%Y%m%d-%H%M%S}.json"
     fileio.replace(folder / FOLDER / name, json.dumps(audit, sort_keys=True).encode() + b"\n")
@@ -78,7 +78,7 @@ def add(folder: Path, audit: Audit) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Two runs that end at once would each lose the other's rows."""
+    """Lock the folder of audits. Otherwise two runs that end at the same time would lose each other's rows."""
     (folder / FOLDER).mkdir(parents=True, exist_ok=True)
     with open(folder / FOLDER / ".lock", "ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -28,7 +28,7 @@ Sample = tuple[str, Mapping[str, str], float | None]
 
 
 def text(rows: Sequence[Row], time: str) -> bytes:
-    """What was not measured has no line. Of two lines with the same labels, the collector would refuse one."""
+    """Return the rows as Prometheus text. Skip unmeasured values, and repeated labels, which the collector refuses."""
     samples: list[Sample] = [("fleet_audit_timestamp_seconds", {}, _seconds(time))]
     for row in rows:
         samples += [(name, {"host": row["host"], **labels}, value) for name, labels, value in _of_host(row)]

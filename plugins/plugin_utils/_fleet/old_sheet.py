@@ -1,4 +1,4 @@
-"""Release 0.1.0 kept no audits. Its fleet.csv stands for the last one."""
+"""Read the fleet.csv of release 0.1.0 as the last audit, since that release kept no audits."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _COLUMNS = [*TEXTS, "gflops", "drift", "findings"]
 
 
 def read(path: Path) -> list[Row]:
-    """Nothing unless the file is as that release wrote it."""
+    """Return the rows of the file, or none unless it is as release 0.1.0 wrote it."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             head, *lines = csv.reader(stream)

@@ -14,6 +14,7 @@ from typing import Any
 
 import jinja2
 
+from ...module_utils._base.findings import some
 from .._report.stamp import for_people
 from . import cards, changes, speed
 from .history import Audit
@@ -51,28 +52,24 @@ def table(rows: Sequence[Row]) -> list[str]:
 
 
 def news(rows: Sequence[Row], audit: Audit) -> list[str]:
-    """What follows the table."""
+    """Return the lines below the table: what changed since the last audit, and notes on this one."""
     lines, found = [], changes.grouped(rows)
     if found:
         lines += ["", "Changed since the audit before:"]
-        lines += [f"  {_some(hosts, 4)}: {change}" for change, hosts in found.items()][:_CHANGES_SHOWN]
-        lines += [f"  and {len(found) - _CHANGES_SHOWN} more, on the page"] * (len(found) > _CHANGES_SHOWN)
+        lines += [f"  {some(hosts, 4)}: {change}" for change, hosts in found.items()][:_CHANGES_SHOWN]
+        lines += [f"  and {len(found) - _CHANGES_SHOWN} more, on the page"] if len(found) > _CHANGES_SHOWN else []
     elif audit["before"] and not audit["gone"]:
         lines.append("Nothing has changed since the audit before.")
-    return list(map(_printable, [*lines, *[""] * bool(found), *_notes(audit)]))
+    return list(map(_printable, [*lines, *([""] if found else []), *_notes(audit)]))
 
 
 def _notes(audit: Audit) -> Iterator[str]:
     if audit["check_mode"]:
         yield "This run was in check mode. It is not kept, and the next audit is not compared with it."
     if audit["kept"]:
-        yield f"Not in this run, and kept from an earlier audit: {_some(audit['kept'], 4)}."
+        yield f"Not in this run, and kept from an earlier audit: {some(audit['kept'], 4)}."
     if audit["gone"]:
-        yield f"No longer in the inventory: {_some(audit['gone'], 20)}."
-
-
-def _some(names: Sequence[str], shown: int) -> str:
-    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
+        yield f"No longer in the inventory: {some(audit['gone'], 20)}."
 
 
 def _printable(text: str) -> str:
@@ -80,7 +77,7 @@ def _printable(text: str) -> str:
 
 
 def sheet(rows: Sequence[Row]) -> bytes:
-    """With a byte order mark, without which Excel takes it for another encoding."""
+    """Return the rows as CSV. It starts with a byte order mark, or Excel would assume another encoding."""
     stream, lines = io.StringIO(), [_cells(row) for row in rows]
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
     writer.writerows([*map(list, lines[:1]), *(itertools.starmap(_as_text, line.items()) for line in lines)])
@@ -88,7 +85,7 @@ def sheet(rows: Sequence[Row]) -> bytes:
 
 
 def _cells(row: Mapping[str, Any]) -> dict[str, str]:
-    """Later columns go at the end, for programs that count them."""
+    """Return a row's CSV cells by column name. Add new columns at the end, since programs may count them."""
     own = row["cards"]
     lists = {
         **{name: [row[name]] for name in TEXTS},
@@ -117,7 +114,7 @@ def page(rows: Sequence[Row], audit: Audit) -> bytes:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters |= {"for_people": for_people, "in_words": cards.in_words, "some": _some}
+    environment.filters |= {"for_people": for_people, "in_words": cards.in_words, "some": some}
     template = environment.from_string(Path(__file__).with_name("fleet.html.j2").read_text("utf-8"))
     values = {"rows": rows, "audit": audit, "statuses": STATUSES, "counts": counts(rows), "slow": speed.SLOW}
     values |= {"notes": list(_notes(audit)), "changes": changes.grouped(rows)}

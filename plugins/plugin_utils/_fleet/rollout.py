@@ -27,7 +27,7 @@ class Member:
 
     @property
     def kind(self) -> tuple[str, ...]:
-        """Hosts of one kind get the same install, so one of them speaks for the rest."""
+        """Return a key that is equal for hosts with the same install, so one can be the canary for the rest."""
         plan, system = self.plan, (self.facts["platform"], *self.facts["distribution"].values())
         builds = [
             (each["route"], each["rocm_version"], each["framework"], each["torch"]["version"], each["env"]["type"])
@@ -38,7 +38,7 @@ class Member:
 
 
 def order(members: Mapping[str, Member]) -> dict[str, Any]:
-    """``gates`` names, for each host that has to wait, the canaries that must pass."""
+    """Return the canaries, which go first, and ``gates``: for each waiting host, the canaries that must pass."""
     ready = {name: each for name, each in members.items() if each.plan["verdict"] == "ready"}
     changing = {name: each for name, each in ready.items() if each.plan["actions"]}
     if chosen := [name for name, each in members.items() if each.canary]:
@@ -53,7 +53,7 @@ def order(members: Mapping[str, Member]) -> dict[str, Any]:
 
 
 def batches(hosts: Sequence[str], given: Sequence[Any], among: int) -> dict[str, int]:
-    """Each host's batch. ``given`` has the values of rocm_batch, which are read as Ansible reads ``serial``."""
+    """Return each host's batch number. ``given`` has the values of rocm_batch, read like Ansible's ``serial``."""
     values = list({str(each): each for each in given}.values()) or [10]
     if values[1:]:
         raise UserError(f"The inventory gives rocm_batch several values: {listed(map(str, values))}. Give it one.")
@@ -66,7 +66,7 @@ def batches(hosts: Sequence[str], given: Sequence[Any], among: int) -> dict[str,
 
 
 def to_roll_back(seen: Mapping[str, Sequence[Mapping[str, Any]]], host: str) -> dict[str, Any]:
-    """Return the names of a host's environments that the last run of all hosts has changed, or why there are none."""
+    """Return the host's environments that the fleet's last setup changed, and the reason to show if there are none."""
     there = [each for envs in seen.values() for each in envs if each.get("exists")]
     missing = f"There is no environment at {seen[host][0]['item']['path']}."
     if not there:

@@ -116,7 +116,7 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def _builds(facts: Any) -> list[str]:
-    """The version of each environment's framework."""
+    """Return the version of each environment's framework, including those on Windows."""
     found = [
         f"{env['packages'][each.package]}{'' if each.package == 'torch' else f' ({each.title})'}"
         for env in (facts["env"], *(each["env"] for each in facts.get("other_envs", ())))
@@ -147,6 +147,6 @@ def _describe(facts: Any) -> dict[str, str]:
 
 
 def _speeds(validation: Mapping[str, Any]) -> list[Speed]:
-    """A chip such as gfx1100 is in several models, so the card's own name counts too."""
+    """Return each GPU's measured speed. Its model includes the card's name, as one chip is in several cards."""
     models = {each["device"]: f"{each['name']} ({each['gfx']})" for each in validation["devices"] if each["gfx"]}
     return [Speed(model=models[s["device"]], gflops=s["gflops"]) for s in validation["speed"] if s["device"] in models]

@@ -8,7 +8,7 @@ from ...module_utils._formats.facts import Facts
 
 
 def gres(facts: Facts, node: str) -> list[str]:
-    """Slurm tells a job its GPUs by their places in this list, and ROCm counts all that the driver has."""
+    """Return a node's gres.conf lines. List an integrated GPU that precedes a card, so Slurm counts as ROCm does."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", node):
         raise ValueError(f"{node!r} cannot be a node's name in gres.conf. Give the NodeName from slurm.conf.")
     driven = [gpu for gpu in facts["gpus"] if gpu["render_minor"] is not None]

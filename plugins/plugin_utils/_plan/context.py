@@ -53,7 +53,7 @@ class Context:
 
     @property
     def in_wsl(self) -> bool:
-        """True in a container on WSL too: it reaches the GPU the same way."""
+        """Tell whether the host is WSL or a container on WSL. Both reach the GPU in the same way."""
         return self.facts["wsl_kernel"]
 
     @property
@@ -62,7 +62,7 @@ class Context:
 
     @property
     def distribution(self) -> Distribution | None:
-        """The distribution whose packages this host takes, which for a derivative is its base."""
+        """Return the distribution whose packages this host uses. For a derivative, that is its base."""
         found = self.facts["distribution"]
         if self.package_manager == "dnf":
             name = f"rhel{found['version'].partition('.')[0]}" if found["id"] in _LIKE_RHEL else found["id"]
@@ -73,7 +73,7 @@ class Context:
 
     @property
     def package_manager(self) -> str | None:
-        """None where the host has none that we can use."""
+        """Return "apt" or "dnf", or None if the host has no package manager that we can use."""
         return manager_of(self.facts)
 
     @property
@@ -127,7 +127,7 @@ def installed_packages(facts: Facts) -> dict[str, str]:
 
 
 def own_names(facts: Facts, names: Iterable[str]) -> list[str]:
-    """What this host calls the packages that apt calls so."""
+    """Translate apt's package names into those of this host's package manager."""
     if manager_of(facts) != "dnf":
         return list(names)
     table, python = RPM_NAMES, facts["system_python"]
@@ -137,7 +137,7 @@ def own_names(facts: Facts, names: Iterable[str]) -> list[str]:
 
 
 def missing_packages(facts: Facts, *needs: str) -> list[str]:
-    """The system packages to install for needs such as "compiler". Without a package manager, by apt's names."""
+    """Return the system packages missing for needs such as "compiler". Without a package manager, use apt's names."""
     present = {*installed_packages(facts), *own_names(facts, facts["build_files"])}
     return [name for name in own_names(facts, (each for need in needs for each in NEEDS[need])) if name not in present]
 

@@ -20,7 +20,7 @@ Place = Literal["system", "home", "env"]
 
 @dataclass(frozen=True)
 class Action:
-    """A change that setup will make, as the user is told beforehand. Its words play no part in comparing."""
+    """A change that setup will make, as shown to the user beforehand. Comparisons ignore its text."""
 
     kind: str
     subject: str
@@ -52,14 +52,14 @@ def installing(packages: Sequence[str], **sizes: Any) -> Action:
 
 
 class Stop(NamedTuple):
-    """Any blocker blocks the host. A role that is used alone is stopped only by those that name it."""
+    """A finding and the roles that it stops when they run alone. In a full setup, any blocker stops the host."""
 
     finding: Finding
     roles: Collection[str] = ()
 
 
 class Need(NamedTuple):
-    """Work of one role, without which others would download in vain."""
+    """Work that one role must do first, or the roles in ``of`` would download for nothing."""
 
     role: str
     of: Collection[str]
@@ -107,7 +107,7 @@ def stops_in(notes: Iterable[Note]) -> list[Stop]:
 
 @dataclass(frozen=True)
 class Environment:
-    """As others know it: by ``path``, which may be a link to ``build_path``."""
+    """A Python environment. Users know it by ``path``, which may be a link to ``build_path``."""
 
     path: str
     build_path: str
@@ -132,7 +132,7 @@ class Torch:
 
 @dataclass(frozen=True, kw_only=True)
 class EnvPlan:
-    """Its steps include those in the system that it needs, since each release needs its own."""
+    """The plan for one environment. It includes the system steps, since each release needs its own."""
 
     name: str = ""
     framework: str = "pytorch"
@@ -190,26 +190,26 @@ class HostPlan:
 
     @property
     def actions(self) -> list[Action]:
-        """One that several environments need is taken once."""
+        """Return the actions of all environments, each only once. There are none unless the host is ready."""
         return list(dict.fromkeys(action for env in self.envs for action in env.actions if self.verdict == "ready"))
 
     def text_of(self, action: Action, form: str = "{env}: {text}") -> str:
-        """With the environment's name, where there are several."""
+        """Return the action's text, with its environment's name if there are several environments."""
         return form.format(env=action.env, text=action.text) if action.env and self.envs[1:] else action.text
 
     def blockers_for(self, role: str) -> list[Finding]:
         return blockers([stop.finding for stop in (*self.envs[0].stops, *self.stops) if role in stop.roles])
 
     def step(self, role: str) -> Any:
-        """Roles work on the first environment. For the others, setup makes a plan of each alone."""
+        """Return a role's step. Roles work on the first environment; setup plans each other one separately."""
         return getattr(self if role in ("guard", "uninstall") else self.envs[0].steps, role)
 
     def public(self) -> dict[str, Any]:
-        """See docs/reference/formats.md."""
+        """Return the plan as plain data for roles and reports. docs/reference/formats.md describes it."""
         first, actions, is_ready = self.envs[0], self.actions, self.verdict == "ready"
         for_root = [self.text_of(action) for action in actions if action.needs_root]
         for env in self.envs if is_ready else ():
-            for_root += [f"act as the user {env.options.user}"] * env.options.become
+            for_root += [f"act as the user {env.options.user}"] if env.options.become else []
             if env.steps.validate.enabled and env.steps.validate.become and not env.options.become:
                 for_root.append("validate with groups that this login does not have yet")
         return {
@@ -239,7 +239,7 @@ class HostPlan:
 
 
 def only_adds(envs: Iterable[EnvPlan]) -> bool:
-    """An idle Jupyter kernel is no obstacle then."""
+    """Tell whether the actions take nothing from a running program, so an idle Jupyter kernel may stay."""
     return not any(action.replaces for env in envs for action in env.actions)
 
 
@@ -248,7 +248,7 @@ def stopping(envs: Iterable[EnvPlan]) -> list[str]:
 
 
 def merged(by_env: Mapping[str, Sequence[Finding]]) -> list[Finding]:
-    """A finding that all environments have is the host's. Any other gets its environment's name."""
+    """Join the environments' findings. List one that all share once; give any other its environment's name."""
     keys = [{(each["id"], each["evidence"]) for each in findings} for findings in by_env.values()]
     shared, result = set.intersection(*keys), []
     for number, (name, findings) in enumerate(by_env.items()):
@@ -261,5 +261,5 @@ def merged(by_env: Mapping[str, Sequence[Finding]]) -> list[Finding]:
 
 
 def as_json(value: Any) -> Any:
-    """Ansible takes lists and dicts."""
+    """Convert the value to plain lists and dicts, which Ansible needs."""
     return json.loads(json.dumps(value, default=vars))

@@ -32,7 +32,7 @@ def lacking(role: str, env: EnvPlan, excused: Collection[str]) -> list[Finding]:
 
 
 def warnings(role: str, plan: HostPlan) -> Iterator[str]:
-    """Nobody shows the plan there."""
+    """Yield the warnings for a role that runs alone, where the user does not see the plan."""
     yield from (describe([each]) for each in plan.findings if each["id"] == "setting_unknown")
     if plan.verdict == "skipped" and role in _WITHOUT_GPU:
         advice = "For PyTorch on the CPU, as in a test, set rocm_torch_build: cpu."
@@ -40,7 +40,7 @@ def warnings(role: str, plan: HostPlan) -> Iterator[str]:
 
 
 def not_validated(plan: HostPlan, *, is_enabled: bool) -> dict[str, Any]:
-    """rocm_validate's result where it does not run."""
+    """Return the result of rocm_validate for when it does not run, with the reason."""
     reasons = [
         each for each in plan.findings if each["id"] in ("no_amd_gpu", "reboot_required", "validation_impossible")
     ]
@@ -52,7 +52,7 @@ def not_validated(plan: HostPlan, *, is_enabled: bool) -> dict[str, Any]:
 
 
 def setup_tag(run_tags: Collection[str]) -> str:
-    """One that selects the plan, the host claim and the report whenever a role of setup is selected."""
+    """Return a tag that makes the plan, the host claim and the report run whenever a role of setup is selected."""
     return next((tag for tag in TAGS if tag in run_tags), "rocm_setup")
 
 
@@ -72,7 +72,7 @@ def carried_out(plan: HostPlan, run_tags: Collection[str], skip_tags: Collection
 
 
 def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Collection[str]) -> dict[str, Any]:
-    """The keys of the public plan that tags change. rocm_container and an upgrade validate by themselves."""
+    """Return the keys of the public plan that the tags change. rocm_container and an upgrade validate anyway."""
     chosen = _chosen(run_tags, skip_tags)
     roles = [role for role in plan["roles"] if (tag := role.partition("/")[0]) in chosen or tag not in TAGS]
     upgrades = plan["is_upgrade"] and "rocm_pytorch" in roles
@@ -86,6 +86,6 @@ def narrowed(plan: Mapping[str, Any], run_tags: Collection[str], skip_tags: Coll
         evidence=f"Left out: {listed(left_out)}.",
         remedy="Run setup without --tags and --skip-tags for all of it.",
     )
-    roles += ["rocm_validate"] * ("rocm_validate" in chosen and not validates)
+    roles += ["rocm_validate"] if "rocm_validate" in chosen and not validates else []
     staying: dict[str, Any] = {} if "rocm_apps/service" in roles else {"stops_services": []}
     return {**staying, "roles": roles, "findings": ranked([*plan["findings"], finding])}

@@ -22,7 +22,7 @@ from .gpu import ways
 from .gpu.gpus import CPU_HINT
 from .model import EnvPlan, HostPlan, Note, Notes, Question, Stop, actions_in, collect, only_adds, stopping, stops_in
 from .steps import GuardStep
-from .system import mirrors, neighbours, words
+from .system import mirrors, neighbours, wishes, words
 
 _PAUSE = 5  # seconds between looks at a busy host
 _WITHOUT_SYSTEM_ROCM = (None, "cpu", "no_rocm", "wheels", "container", "windows_wheels", "zluda")
@@ -67,7 +67,7 @@ def catalog_for(settings: Settings) -> tuple[Catalog, list[Finding]]:
 
 
 def facts_for(facts: Facts, request: Request, env: EnvRequest) -> Facts:
-    """The same host, with that environment as its own."""
+    """Return the host's facts with ``env`` as the main environment."""
     if env is request.envs[0] or env.side == "windows":
         return facts
     path = for_owner(env.path, facts["user"])
@@ -82,6 +82,7 @@ def _plan_env(ctx: Context, catalog_problems: Sequence[Finding]) -> EnvPlan:
     name = ctx.settings.env_name or os.path.basename((env.env.path if env.env else None) or ctx.facts["env"]["path"])
     problems = [Stop(each, ROLES) for each in (*ctx.request.problems.values(), *catalog_problems)]
     actions = cached.sized(ctx, env, list(dict.fromkeys(actions_in(notes))))
+    env, actions = wishes.without_needless(ctx.facts, env, actions)
     stops = stops_in([*problems, *notes, *ignored.check(ctx, env)])
     stops = [each._replace(finding=words.with_own_remedy(ctx.facts, each.finding)) for each in stops]
     env = replace(env, name=name, stops=stops, questions=[note for note in notes if isinstance(note, Question)])
@@ -89,7 +90,7 @@ def _plan_env(ctx: Context, catalog_problems: Sequence[Finding]) -> EnvPlan:
 
 
 def _check_together(envs: Sequence[EnvPlan]) -> Notes:
-    """Only AMD's Core SDK packages can lie side by side in the system."""
+    """Block environments that share a folder or need different system ROCms, unless all use the Core SDK."""
     paths = [each.env.path for each in envs if each.env]
     systems = {(each.route, str(each.rocm_version)) for each in envs if each.route not in _WITHOUT_SYSTEM_ROCM}
     if len(set(paths)) < len(paths):

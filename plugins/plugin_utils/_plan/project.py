@@ -48,8 +48,10 @@ def plan(facts: Facts, request: Request) -> tuple[ProjectStep, TaskOptions]:
         raise UserError(describe([_unavailable(env.rocm_version)]))
 
     system = [action.text for action in env.actions if action.needs_root and action.kind != "mirror"]
-    notes = [f"The GPU may not work until ./run setup has prepared the system. That will {listed(system)}."] * bool(
-        system
+    notes = (
+        [f"The GPU may not work until ./run setup has prepared the system. That will {listed(system)}."]
+        if system
+        else []
     )
     step = ProjectStep(
         folder=for_owner(settings.project_folder, facts["user"]),
@@ -71,7 +73,7 @@ def _unavailable(release: str | None) -> Finding:
         "project_unavailable",
         "uv cannot install this build by itself.",
         evidence="A project gets a released ROCm build of PyTorch from an index, and in WSL one for ROCm 7.14 or later."
-        + f" The plan has ROCm {release}." * bool(release),
+        + (f" The plan has ROCm {release}." if release else ""),
         remedy="Leave out the settings that choose another. Or build the project's venv with setup, as "
         "docs/guide/projects.md describes.",
     )

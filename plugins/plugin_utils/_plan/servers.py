@@ -1,4 +1,4 @@
-"""The servers that a plan will download from, and for each the setting that goes round it."""
+"""The servers that a plan will download from, each with advice for when it cannot be reached."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Server:
 
 
 def needed(facts: Facts, plan: HostPlan, settings: Settings) -> list[Server]:
-    """None for a converged host."""
+    """Return the servers that the plan will download from. The list is empty for a host that is already set up."""
     if not settings.check_servers or not any(action.download_gb or action.needs_root for action in plan.actions):
         return []
     if settings.bundle and not plan.envs[0].steps.windows:
@@ -97,7 +97,11 @@ def _of_wheels(steps: Steps) -> Iterator[Server]:
     for wheels in filter(None, (build.wheels, build.sdk, *build.installs)):
         if url := wheels.index_url or next((each for each in wheels.requirements if each.startswith("http")), None):
             yield Server(
-                url, "the wheels", amd, "pip", package="torch" * (wheels is build.wheels and url == wheels.index_url)
+                url,
+                "the wheels",
+                amd,
+                "pip",
+                package="torch" if wheels is build.wheels and url == wheels.index_url else "",
             )
         needs_index |= not wheels.index_url
     if needs_index:
@@ -121,14 +125,16 @@ def _of_apps(env: EnvPlan, downloads: set[str]) -> Iterator[Server]:
 
 
 def _of_windows(facts: Facts, step: WindowsStep, downloads: set[str]) -> Iterator[Server]:
-    """Single files are fetched in WSL. pip and conda run on Windows, and only a Python there can try their way."""
+    """Yield the Windows step's servers. Files are fetched in WSL; pip's and conda's are tried from Windows."""
     if step.maker.installer:
         yield _conda_installer(step.maker.installer["url"])
     if step.pending and step.build.zluda:
         yield Server(step.build.zluda.url, "ZLUDA", _GITHUB)
     way = "AMD's wheels have no known public mirror, and a bundle holds none for Windows. For a mirror of your own, "
-    own = [Server(step.build.index_url, "the wheels", f"{way}set rocm_mirror_torch.")] * ("build" in downloads)
-    own += [_channel(step.channel, None)] * bool("create" in downloads and step.maker.conda and "://" in step.channel)
+    own = [Server(step.build.index_url, "the wheels", f"{way}set rocm_mirror_torch.")] if "build" in downloads else []
+    own += (
+        [_channel(step.channel, None)] if "create" in downloads and step.maker.conda and "://" in step.channel else []
+    )
     pythons = facts["windows"]["pythons"] if facts["windows"] else []
     python = step.maker.base or next((each["path"] for each in pythons), None)
     yield from (replace(each, windows=python, certain=python is not None) for each in own)

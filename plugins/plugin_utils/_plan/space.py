@@ -13,7 +13,7 @@ WINDOWS_DRIVE = "C:"
 
 
 def check(facts: Facts, envs: Sequence[EnvPlan], *, is_strict: bool) -> Notes:
-    """Downloads wait beside what they become: the system's under /var, pip's and conda's in the home."""
+    """Report each disk that is too small. Downloads count too: the system's in /var, the others in the home."""
     needed: Counter[str] = Counter()  # in MB, by mount
     for action, disks in {action: env.disks for env in envs for action in env.actions}.items():
         staging: Place = "system" if action.place == "system" else "home"

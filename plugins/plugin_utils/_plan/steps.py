@@ -20,7 +20,7 @@ Change = Mapping[str, Any]  # for the module rocm_record
 
 @dataclass(frozen=True, kw_only=True)
 class Bundles:
-    """For each kind of download, the modules' option ``bundle``."""
+    """The value of the modules' option ``bundle`` for each kind of download."""
 
     debs: Mapping[str, str] | None = None
     installer: Mapping[str, str] | None = None
@@ -266,7 +266,7 @@ class PackagesStep:
 
 @dataclass(frozen=True, kw_only=True)
 class AppFiles:
-    """For the module env_app."""
+    """One application's files and commands, as options for the module env_app."""
 
     name: str
     url: str
@@ -396,7 +396,7 @@ class UninstallStep:
 
 @dataclass(frozen=True, kw_only=True)
 class Steps:
-    """Those of one environment, by role."""
+    """The steps of one environment, by role."""
 
     mirror: MirrorStep = MirrorStep()
     repo: RepoStep = RepoStep()

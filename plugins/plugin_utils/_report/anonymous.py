@@ -62,7 +62,7 @@ _ADDRESS = re.compile(
 
 
 def anonymous(report: Mapping[str, Any], host_names: Iterable[str] = ()) -> Any:
-    """``host_names`` are those by which Ansible knows the host."""
+    """Return a copy of the report without private data. ``host_names`` are Ansible's names for the host."""
     facts, inspection = report["facts"], (report["diagnosis"] or {}).get("inspection") or {}
     users = [facts["user"], *facts["other_users"]]
     groups = [each["group"] for each in facts["devices"]] + [facts["query"].get("group") or ""]
@@ -137,7 +137,7 @@ class _Names:
             self._pseudonyms.setdefault(name, f"{kind}{number}")
 
     def add_home(self, home: str, user: str) -> None:
-        """Its other parts may name a department or a file server."""
+        """Give the whole home path a pseudonym, since its parts may name a department or a file server."""
         if home.count("/") > 1:
             self._pseudonyms[home.lower()] = f"/home/{self._pseudonyms.get(user.lower(), user)}"
 

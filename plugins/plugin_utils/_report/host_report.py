@@ -20,7 +20,7 @@ def report(
     run: Mapping[str, Any] | None = None,
     validations: Sequence[Mapping[str, Any]] | None = None,
 ) -> Any:
-    """A task that was skipped, or that failed early, has registered a result without a status or a diagnosis.
+    """Build one host's report from its facts and task results. Those of skipped or failed tasks may be partial.
 
     ``validations`` are the results for several environments, each with its environment's name in ``item``.
     """
@@ -49,7 +49,7 @@ def report(
 
 
 def _lost(due: Sequence[str], validations: Sequence[Mapping[str, Any]]) -> Iterator[Finding]:
-    """No result is never a pass."""
+    """Yield a blocker for each validation that was due but gave no result, so that it never counts as passed."""
     results = {each["item"]["name"]: each for each in validations}
     for name in (name for name in due if "status" not in results.get(name, {})):
         said = " ".join(str(results.get(name, {}).get("msg") or "The task gave no answer.").split())[:300]

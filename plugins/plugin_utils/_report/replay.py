@@ -42,7 +42,7 @@ class _Diagnosis(_LaterDiagnosis):
 
 
 class _Report(TypedDict):
-    """The part that is read back. A key that a later release adds to these types needs a default."""
+    """The part of a report that is read back. A key that a later release adds to these types needs a default."""
 
     facts: Facts
     plan: _Plan
@@ -60,14 +60,14 @@ class Saved:
     evidence: Evidence
 
     def seen(self, request: Request) -> tuple[Facts, list[Inspection | None]]:
-        """As a live host gives them: the facts, and an inspection of each environment."""
+        """Return the facts and an inspection of each environment, as a live host would give them."""
         return self.facts, [
             self.inspection,
             *(self.further_inspections.get(str(env.settings.env_name)) for env in request.envs[1:]),
         ]
 
     def under(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The saved settings, except where the user asks "what if"."""
+        """Return the given settings plus the saved ones. A given value wins, so the user can ask "what if"."""
         stored = {name: value for name, value in self.settings.items() if name not in CONTROLLER_PATHS}
         return {**given, **{name: value for name, value in stored.items() if given.get(name) is None}}
 

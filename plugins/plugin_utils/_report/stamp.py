@@ -17,7 +17,7 @@ class Stamp(TypedDict):
 
 
 def stamp(play_place: str, *, check_mode: bool) -> Stamp:
-    """``play_place`` is the file and line of the play."""
+    """Return the time, playbook and check mode for a report. ``play_place`` is the file and line of the play."""
     playbook = Path(play_place.rpartition(":")[0]).stem
     return Stamp(time=iso(datetime.now(timezone.utc)), playbook=playbook, check_mode=check_mode)
 
@@ -31,7 +31,7 @@ def for_people(time: str) -> str:
 
 
 def in_check_mode(path: Path) -> Path:
-    """Where to write instead of ``path``. Only a report from check mode gives way to another."""
+    """Return where a check-mode report goes: ``path``, or a subfolder if that would replace a real report."""
     try:
         is_free = not path.exists() or json.loads(path.read_bytes())["check_mode"] is True
     except (OSError, ValueError, KeyError, TypeError):

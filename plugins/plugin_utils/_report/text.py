@@ -1,4 +1,4 @@
-"""A report in words."""
+"""Turn a report into text for the user."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _title(plan: Mapping[str, Any]) -> str:
 
 def _further(plan: Mapping[str, Any]) -> str:
     env, build = plan["env"], plan["torch"]["version"] or "for the CPU"
-    parts = [f"{_title(plan)} {build}"] * (plan["torch"]["build"] != "none")
+    parts = [f"{_title(plan)} {build}"] if plan["torch"]["build"] != "none" else []
     parts += [each["title"] for each in plan.get("apps", ())]
     return f"{env['path']} ({env['type']}, Python {env['python_version']}, {', '.join(parts)})"
 
@@ -132,7 +132,7 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
 
 
 def _starts(plan: Mapping[str, Any]) -> Iterator[str]:
-    """Each on one line, to be copied."""
+    """Yield each application's start command on one unwrapped line, so that it can be copied."""
     yield from (
         f"{'' if number else 'Start':{_LABEL}}{each['start']}" for number, each in enumerate(plan.get("apps", ()))
     )
@@ -142,7 +142,7 @@ def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Itera
     checks = validation["checks"]
     counts = f": {count(checks, ' agree with the fp64 reference')}" if checks else ""
     if broken := [app["title"] for app in validation.get("apps", ()) if app["status"] == "failed"]:
-        counts = f" for {', '.join(broken)}" + f". {_title(plan)} itself works{counts}" * bool(checks)
+        counts = f" for {', '.join(broken)}" + (f". {_title(plan)} itself works{counts}" if checks else "")
     yield from _row("Validation", validation["status"].replace("_", " ") + counts)
     if validation["torch"]:
         yield from _row(_title(plan), validation["torch"]["version"])
@@ -173,7 +173,7 @@ def _diagnosis(report: Report) -> Iterator[str]:
             yield from _row("Environment", f"{env['path']} (Python {env['python_version']})")
             yield from _row(each.title, env["packages"][each.package])
     for env in each_once((report["facts"].get("windows") or {}).get("envs", [])):
-        if content := "torch " * ("torch" in env["packages"]) + main_content(env):
+        if content := ("torch " if "torch" in env["packages"] else "") + main_content(env):
             zluda = "" if env["zluda"] == "absent" else " through ZLUDA"
             yield from _row("On Windows", f"{env['path']} ({content}{zluda})")
     if others := [path for path in (diagnosis["inspection"] or {}).get("other_envs", ()) if path not in read]:

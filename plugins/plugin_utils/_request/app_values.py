@@ -14,20 +14,20 @@ from .values import TEXT, WORDS, Kind
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    """People write ComfyUI and llama.cpp."""
+    """Read a list of application names. Accept spellings such as ComfyUI and llama.cpp, and drop "none"."""
     return tuple(
         dict.fromkeys(re.sub("[.-]", "_", word.lower()) for word in WORDS.read(value) if word.lower() != "none")
     )
 
 
 def own_folder(names: Sequence[str], extra: Mapping[str, Any]) -> str | None:
-    """The name of the environment, for applications that do not belong into PyTorch's."""
+    """Return an environment name if none of the applications belongs in PyTorch's environment, or else None."""
     rows = [row for name in names for row in _catalog(extra).builds_of(name)]
     return f"rocm-{rows[0].app}" if rows and all(row.is_alone or not row.needs_torch for row in rows) else None
 
 
 def system_packages(extra: Mapping[str, Any]) -> list[str]:
-    """Those of the user's own rows, which the facts are to tell about."""
+    """Return the system packages that only the user's own catalog rows name, so that the facts cover them."""
     rows = _catalog(extra).apps.values() if extra else ()
     return sorted(
         {name for row in rows for name in row.system_packages} - {name for row in APPS for name in row.system_packages}

@@ -38,7 +38,7 @@ def _input(value: Any, folders: Sequence[str]) -> Any:
 
 
 def _tasks(value: Any, folders: Sequence[str]) -> str:
-    """A file that is missing must not be noticed only after a node is drained."""
+    """Return a task file's full path. Read it first, so that a missing file is found before a node is drained."""
     text_of(path := on_controller(str(value), folders))
     return str(path)
 
@@ -58,7 +58,7 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
 
 
 def text_of(path: Path) -> str:
-    """PowerShell's ``pip freeze > requirements.txt`` writes UTF-16. Bytes of another code page become U+FFFD."""
+    """Read a text file of limited size, also in UTF-16 as PowerShell writes it. Bad bytes become U+FFFD."""
     try:
         with path.open("rb") as stream:
             data = stream.read(SIZE_LIMIT + 1)
@@ -71,7 +71,7 @@ def text_of(path: Path) -> str:
 
 
 def on_controller(name: str, folders: Sequence[str] = ()) -> Path:
-    """As a shell would read it. A relative path starts from where Ansible was started, or else from a folder."""
+    """Return the absolute path, with ~ and $NAME expanded. Search the current folder first, then ``folders``."""
     path = name if os.path.lexists(name) else os.path.expanduser(os.path.expandvars(name))
     if (left := re.search(r"^~[^/]*|\$\w+|\$\{[^}]*\}", path)) and not os.path.lexists(path):
         raise UserError(f"The path {name} has {left[0]}, which is not known here. Write the path out in full.")

@@ -40,14 +40,14 @@ def save(plan: Mapping[str, Any], given: Mapping[str, Any]) -> Outcome:
     saved.note_state(env, new)
     if secret := [name for name in wanted if name not in new and saved.has_secret(name, wanted[name])]:
         lines.append(f"Not saved, for a password in it: {listed(secret)}")
-    return is_due, [f"saved in {path}, and used from now on"] * (is_due and bool(new or old)) + lines
+    return is_due, ([f"saved in {path}, and used from now on"] if is_due and bool(new or old) else []) + lines
 
 
 def restore(env: str) -> Outcome:
-    """After a rollback."""
+    """After a rollback, bring back the settings that were saved for that state of the environment."""
     old, new = recall.values_of(env), saved.of_state(env)
     if new is None:
-        return False, ["left as they are, so the next setup applies them again. See ./run forget"] * bool(old)
+        return False, ["left as they are, so the next setup applies them again. See ./run forget"] if old else []
     if new == old:
         return False, []
     lines = [
@@ -63,10 +63,10 @@ def restore(env: str) -> Outcome:
 
 
 def forget(given: Mapping[str, Any], names: Sequence[str], *, check_mode: bool) -> Outcome:
-    """Without names, it only says what is saved."""
+    """Remove the named settings from the saved ones. Without names, only list what is saved."""
     env = recall.locate(given, "forget")[0]
     if env is None or not saved_file.path_for(env).exists():
-        choice = " Name one with -e rocm_env_name=<name>; ./run status lists them." * bool(saved_file.every())
+        choice = " Name one with -e rocm_env_name=<name>; ./run status lists them." if saved_file.every() else ""
         raise UserError(f"No settings are saved for {env or 'that environment'}.{choice}")
     file, old = saved_file.read(saved_file.path_for(env)), recall.values_of(env)
     free = [name for name in old if name not in saved.IDENTITY or not known.exists(env)]
@@ -83,7 +83,7 @@ def forget(given: Mapping[str, Any], names: Sequence[str], *, check_mode: bool) 
 
 
 def drop(env: str | None, name: str | None) -> Outcome:
-    """After uninstall: those of its environments that are gone, or that setup no longer manages."""
+    """After uninstall, delete the saved settings of its environments that are gone or no longer managed."""
     lines, is_changed = [], False
     for file in saved_file.every():
         path = str(file.env)
@@ -96,7 +96,7 @@ def drop(env: str | None, name: str | None) -> Outcome:
 
 
 def _is_for(name: str, *, is_windows: bool) -> bool:
-    """One file of variables may serve both sides."""
+    """Tell whether the name is a setting for this side, Windows or Linux. One variables file may serve both."""
     return name in NAMES and (name not in _LINUX_IDENTITY if is_windows else not name.startswith("rocm_windows_"))
 
 

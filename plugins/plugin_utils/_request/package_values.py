@@ -18,7 +18,7 @@ _LOCAL_FILE = re.compile(r"(-c|--constraint|-r|--requirement\b)(?!.*://)")
 
 
 def _pip_lines(value: Any) -> tuple[str, ...]:
-    """From -e, one text: a comma or a space before a letter begins the next package, unless it is among extras."""
+    """Read and check a list of pip lines. Split a single text from -e at each comma or space before a name."""
     if isinstance(value, str) and not re.search("[;@]|^-", value):
         value = [word.strip("'\", ") for word in re.split(r"[, ]+(?=['\"]?[A-Za-z])(?![^\[]*\])", _unbracketed(value))]
     lines = tuple(filter(None, TEXTS.read(value)))
@@ -41,7 +41,7 @@ def _unbracketed(text: str) -> str:
 
 
 def _requirement_files(value: Any) -> tuple[str, ...]:
-    """The action has put the files' lines in place of their names."""
+    """Return the checked lines of the requirements files, which the action plugin has already read."""
     if value in ("", [], ()):
         return ()
     if not isinstance(value, Mapping) or not isinstance(value.get("lines"), list):

@@ -44,7 +44,7 @@ def _absolute(value: Any) -> str:
 
 
 def _items(value: Any, separator: str = f"[{_COMMAS}]") -> tuple[str, ...]:
-    """A list, or what ``-e name=a,b`` and ``-e name=[a,b]`` make of one. Only in a list may a path hold a comma."""
+    """Read a list of paths, also from the text ``a,b`` or ``[a,b]``. Only in a real list may one hold a comma."""
     if isinstance(value, str):
         text = TEXT.read(value)
         inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text

@@ -25,10 +25,10 @@ def refused(name: str, value: Any, error: UserError) -> Finding:
 
 
 def unknown(name: str, meant: str | None, *, is_sure: bool) -> Finding:
-    """An inventory or a play may well have variables of its own with such names."""
+    """Return the finding for a variable that is no setting. If unsure, only warn: it may be the user's own."""
     return (blocker if is_sure else warning)(
         "setting_unknown",
-        f"{name} is not a setting." + f" Did you mean {meant}?" * bool(meant),
+        f"{name} is not a setting." + (f" Did you mean {meant}?" if meant else ""),
         evidence=f"A variable {name} is defined.",
         remedy=(f"Write {meant}. " if meant else "docs/reference/settings.md lists the settings. ")
         + f"If the variable is your own, {'rename it' if is_sure else 'ignore this'}.",
@@ -36,7 +36,7 @@ def unknown(name: str, meant: str | None, *, is_sure: bool) -> Finding:
 
 
 def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that a replay needs, as they were given: a mistyped one is to be refused again."""
+    """Return the settings for a replay, without passwords. Wrong values stay, so that they are refused again."""
     stored = {}
     for name in (name for name in NAMES if name in given and name not in _NOT_STORED):
         value = (
@@ -49,7 +49,7 @@ def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _masked(value: Any) -> Any:
-    """A refused URL may be malformed in ways that hide its password from ``redact``."""
+    """Return the value with its passwords hidden, even in a malformed URL where ``redact`` would miss them."""
     if isinstance(value, Mapping):
         return {name: "****" if is_secret(name, item) else item for name, item in value.items()}
     if isinstance(value, str) and value.lstrip().startswith("{"):  # a mapping in JSON, or meant as one

@@ -43,7 +43,7 @@ class Recalled:
 
 
 def recall(given: Mapping[str, Any], command: str) -> Recalled:
-    """``given`` are the variables from -e."""
+    """Return the saved settings that apply to the command, and text for the plan. ``given`` comes from -e."""
     if command in _WITHOUT:
         return Recalled()
     if given.get("rocm_envs") and command != "windows":
@@ -72,7 +72,7 @@ def values_of(path: str | None) -> Values:
 
 
 def under(old: Values, given: Mapping[str, Any]) -> Values:
-    """The saved settings that hold beside the given ones, and those of the given ones that are to be saved."""
+    """Merge the saved settings with the given ones that can be saved. Given ones replace those they clash with."""
     named = {name for name, value in given.items() if value not in (None, "", "auto")}
     groups = ((_BY_VERSION, _BY_LOCK), (_BY_LOCK, (*_BY_VERSION, *_BY_LOCK)))
     displaced = {name for one, other in groups if named & set(one) for name in other}
@@ -83,7 +83,7 @@ def under(old: Values, given: Mapping[str, Any]) -> Values:
 
 
 def of_one(given: Mapping[str, Any], name: str) -> Values:
-    """What is given for one of rocm_envs. Only the first gets the shell files and the VS Code folders of all."""
+    """Return the settings for one of rocm_envs. Only the first gets the common shell files and VS Code folders."""
     envs = {str(each): own for each, own in MAPPING.read(given.get("rocm_envs") or {}).items()}
     if name not in envs:
         return dict(given)
@@ -93,7 +93,7 @@ def of_one(given: Mapping[str, Any], name: str) -> Values:
 
 
 def locate(given: Mapping[str, Any], command: str) -> tuple[str | None, Values]:
-    """The environment's path; and the variables that lead to it, where neither the given nor the saved ones do."""
+    """Return the path of the environment that is meant, and any extra variables that are needed to select it."""
     if command == "windows" or (command in _FOR_EXISTING and given.get("rocm_windows_env_path")):
         return _on_windows(given), {}
     asked = _request(given)
@@ -113,7 +113,7 @@ def locate(given: Mapping[str, Any], command: str) -> tuple[str | None, Values]:
 
 
 def _namesakes(given: Mapping[str, Any], asked: EnvRequest) -> Iterator[str]:
-    """A name is enough for a venv, or for an environment in another folder."""
+    """Yield the paths of saved environments with this name, so that a name alone finds one in another folder."""
     name = os.path.basename(asked.path)
     for file in saved_file.every():
         if file.is_windows or not known.exists(path := str(file.env)):
@@ -127,7 +127,7 @@ def _namesakes(given: Mapping[str, Any], asked: EnvRequest) -> Iterator[str]:
 
 
 def _on_windows(given: Mapping[str, Any]) -> str | None:
-    """The profile is not known before the host is looked at. An environment that lies in it tells."""
+    """Return the path of the saved Windows environment that is meant. Guess the profile from the saved paths."""
     route, drives = str(given.get("rocm_windows_route", "auto")), interop.drives(Host())
     defaults = [DEFAULT_ENVS[route]] if route in DEFAULT_ENVS else list(DEFAULT_ENVS.values())
     paths = [str(file.env) for file in saved_file.every() if file.is_windows]
@@ -140,7 +140,7 @@ def _on_windows(given: Mapping[str, Any]) -> str | None:
 
 
 def _of_several(given: Mapping[str, Any]) -> Recalled:
-    """Each of rocm_envs gets those of its saved settings that an environment may have for itself."""
+    """Return rocm_envs with each environment's saved settings added, if they can be set per environment."""
     try:
         envs = {str(name): MAPPING.read(own or {}) for name, own in MAPPING.read(given["rocm_envs"]).items()}
         given = {name: of_one(given, name) for name in envs}
@@ -157,7 +157,7 @@ def _of_several(given: Mapping[str, Any]) -> Recalled:
 
 
 def _request(values: Mapping[str, Any]) -> EnvRequest:
-    """Of the files, only a lock has a say in the folder."""
+    """Parse the values into the request for one environment. Read no file but a lock, which affects the folder."""
     without = {name: value for name, value in values.items() if name == "rocm_lock" or name not in files.LOADERS}
     return parse({name: value for name, value in without.items() if saved.is_kept(name)}, read_files=True).envs[0]
 
@@ -186,7 +186,7 @@ def _words(path: str, old: Values, given: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _perhaps_meant(path: str, given: Mapping[str, Any]) -> list[str]:
-    """Without a name, any other environment; with one, those of a similar name."""
+    """Return the environments that the user may mean: those with a similar name, or all if none was named."""
     others = known.paths()
     if not (given.get("rocm_env_name") or given.get("rocm_env_path")):
         return others
@@ -209,5 +209,5 @@ def _readable_values(path: str) -> Values:
 
 
 def _quoted(text: object) -> str:
-    """The shell takes one pair of quotes off, and Ansible the other."""
+    """Quote the text for -e if needed. It is quoted twice: the shell removes one pair, and Ansible the other."""
     return str(text) if re.fullmatch(r"[\w./+-]+", str(text)) else shlex.quote(json.dumps(text, ensure_ascii=False))

@@ -67,7 +67,7 @@ class EnvRequest:
 
     @property
     def path(self) -> str:
-        """The name and the type choose a folder, unless one is given."""
+        """Return the environment's folder: the given one, or else one made from its name and type."""
         settings = self.settings
         folder = _DEFAULT_FOLDERS.get(settings.env_type, os.path.dirname(DEFAULT_ENV_PATH))
         own = None if self.is_given("framework") else app_values.own_folder(settings.apps, settings.catalog_extra)
@@ -86,7 +86,7 @@ class Request:
 
     @property
     def settings(self) -> Settings:
-        """For those of the host, which all environments share."""
+        """Return the first environment's settings. Use them for the host's settings, which all share."""
         return self.envs[0].settings
 
     def only(self, env: EnvRequest) -> Request:
@@ -102,7 +102,7 @@ class Request:
         return replace(self, envs=[env.with_values(Origin.GIVEN, validate_enabled=False) for env in self.envs])
 
     def query(self) -> dict[str, Any]:
-        """The options for rocm_facts."""
+        """Return the options for the module rocm_facts."""
         settings, clones = self.settings, [env for env in self.envs if env.settings.env_clone]
         query = Query(
             env_path=self.envs[0].path,
@@ -131,8 +131,9 @@ def parse(
     read_files: bool = False,
     folders: Sequence[str] = (),
 ) -> Request:
-    """``in_inventory`` and ``saved`` name variables that were not given with -e. In the play of somebody else, whose
-    guests we are, any variable may be theirs. Only ``read_files`` opens files, which may also lie in ``folders``.
+    """Turn the variables into a Request. Open files only with ``read_files``, and look for them in ``folders`` too.
+
+    ``in_inventory`` and ``saved`` name variables not from -e. ``is_guest`` means somebody else's play and variables.
     """
     given = {name: value for name, value in variables.items() if name in NAMES}
     typed = [name for name in variables if name not in in_inventory]
@@ -172,7 +173,7 @@ def parse(
 
 
 def _own_settings(given: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
-    """Those of each of rocm_envs."""
+    """Return the settings of each environment in rocm_envs, by name. Raise UserError if they are not allowed."""
     envs = {str(name): own or {} for name, own in MAPPING.read(given.get("rocm_envs") or {}).items()}
     for name, own in envs.items():
         if not isinstance(own, Mapping):
@@ -187,7 +188,7 @@ def _own_settings(given: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
 
 
 def _load(given: Mapping[str, Any], folders: Sequence[str] | None) -> tuple[dict[str, Any], dict[str, Finding]]:
-    """A file's content takes the place of its path, so that the planner and a replay need no file."""
+    """Return the settings with files read in, and any problems. The planner and a replay then need no file."""
     loaded, problems = dict(given), {}
     for name in (name for name in files.LOADERS if folders is not None and given.get(name)):
         try:
@@ -201,7 +202,7 @@ def _load(given: Mapping[str, Any], folders: Sequence[str] | None) -> tuple[dict
 def _env(
     given: Mapping[str, Any], from_role: Mapping[str, Any], known: Mapping[str, Finding], saved: Collection[str]
 ) -> EnvRequest:
-    """Nothing may pass here that a role's argument spec refuses, or a run would stop halfway."""
+    """Read the settings of one environment. Refuse all that a role's argument spec would, or a run stops midway."""
     values, origin, problems = {}, {}, dict(known)
     for name, value in {**given, **from_role}.items():
         setting, default = NAMES[name], NAMES[name].metadata["default"]
@@ -223,7 +224,7 @@ def _env(
 
 
 def settings_of_lock(lock: Lock) -> dict[str, Any]:
-    """Those that need no catalog. They choose the folder, and so must be known before the host is looked at."""
+    """Return the type, Python and framework of a lock. They choose the folder before the host is looked at."""
     builds = {entry["name"] for entry in lock["pip"] if is_rocm_build(entry["version"])}
     framework = next((name for name, each in FRAMEWORKS.items() if each.package in builds), "pytorch")
     return {"env_type": lock["type"], "python_version": series(lock["python"]), "framework": framework}

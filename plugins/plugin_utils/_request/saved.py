@@ -40,7 +40,7 @@ class _Loader(yaml.SafeLoader):
 
 
 class _Dumper(yaml.SafeDumper):
-    """Ansible would take braces in a text for a template."""
+    """A YAML writer that marks text with template braces as !unsafe, so that Ansible does not expand it."""
 
     def represent_text(self, text: str) -> yaml.Node:
         if re.search(r"\{[{%#]", text):
@@ -54,12 +54,12 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def is_kept(name: str) -> bool:
-    """Not a secret or a switch for one run. Nor a setting of WSL: it is the host's, and its own file keeps it."""
+    """Tell whether a setting is saved. Secrets, switches for one run and the host's WSL settings are not."""
     return name in NAMES and name[5:] not in _ONE_OFF and not set(NAMES[name].metadata["roles"]) <= _OTHER_ROLES
 
 
 def to_keep(values: Mapping[str, Any]) -> Values:
-    """In the form in which they are saved. A setting that has its default is left out."""
+    """Return the values in the form in which they are saved, without defaults, empty values and secrets."""
     kept = {}
     for name, value in values.items():
         if name not in NAMES:
@@ -72,7 +72,7 @@ def to_keep(values: Mapping[str, Any]) -> Values:
 
 
 def _plain(name: str, value: Any) -> Any:
-    """A file's name must hold in any folder."""
+    """Return a setting's value as plain JSON data. Make file names absolute, so that they work from any folder."""
     kind = NAMES[name].metadata["kind"]
     if name not in files.LOADERS or isinstance(value, Mapping):
         return _as_json(value if name in files.LOADERS else kind.read(value))
@@ -111,7 +111,7 @@ def load(file: SavedFile) -> Values:
 
 
 def write(env: str, values: Values, *, is_windows: bool) -> list[str]:
-    """Returns what to tell the user. A file that somebody has edited may hold comments, and is backed up."""
+    """Save the settings, and return messages for the user. Back up an edited file first: it may hold comments."""
     file = saved_file.read(saved_file.path_for(env))
     backups = [f"Your edited file is kept as {fileio.back_up(file.path)}"] if file.is_edited else []
     body = yaml.dump(values, Dumper=_Dumper, allow_unicode=True, width=4096)
@@ -121,7 +121,7 @@ def write(env: str, values: Values, *, is_windows: bool) -> list[str]:
 
 
 def remove(file: SavedFile) -> bool:
-    """Whether it is gone."""
+    """Delete the settings' history, and their file unless somebody edited it. Return whether the file is gone."""
     rule.remove(_earlier_file(file.path), lambda path: "states" in json.loads(path.read_bytes()))
     is_gone = rule.remove(file.path, lambda path: not saved_file.read(path).is_edited)
     rule.remove_if_empty([file.path.parent, file.path.parent / _EARLIER])
@@ -129,7 +129,7 @@ def remove(file: SavedFile) -> bool:
 
 
 def note_state(env: str, values: Values) -> None:
-    """So that a rollback to the environment as it is now can bring these settings back."""
+    """Store the settings under the environment's current state, so that a rollback to it can bring them back."""
     path, state = _earlier_file(saved_file.path_for(env)), _state(env)
     if state and (states := _states(path)).get(state) != _as_json(values):
         pairs = [*(pair for pair in states.items() if pair[0] != state), (state, values)][-_KEPT_STATES:]
@@ -155,7 +155,7 @@ def _states(path: Path) -> dict[str, Values]:
 
 
 def _state(env: str) -> str:
-    """Empty for an environment that cannot be read. On Windows, all versions take turns in one folder."""
+    """Return a key for the environment's state, or "" if unreadable. On Windows, all versions share one path."""
     prefix = Path(os.path.realpath(env))
     torch, steps = installed(prefix).get("torch"), undo.steps(prefix)
     words = (str(prefix), python_version(prefix), torch and torch.version, steps and steps[-1].name)

@@ -420,5 +420,5 @@ CONTROLLER_PATHS = (*CONTROLLER_INPUTS, "rocm_report_dir", "rocm_bundle_dir", "r
 
 
 def has_role_default(name: str) -> bool:
-    """A setting that is named for a role is in that role's defaults."""
+    """Tell whether the setting is in a role's defaults, which is so if it is named after that role."""
     return name.split("_")[1] in (*ROLES, "windows", "bootstrap", "freeze", "prune", "report") and name.count("_") > 1

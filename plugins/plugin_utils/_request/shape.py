@@ -9,7 +9,7 @@ from typing import Any
 
 
 def first_type_error(value: Any, kind: Any, where: str = "") -> str | None:
-    """The first place at which JSON is not of the declared type. Further keys do no harm."""
+    """Return the first place where the JSON value is not of the declared type, or None. Extra keys are allowed."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):  # always "X | None"
         return None if value is None else first_type_error(value, arguments[0], where)

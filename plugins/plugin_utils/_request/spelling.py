@@ -13,7 +13,7 @@ COMMON_NAMES = ("rocm_users", "rocm_env")  # a letter from a setting, and yet wh
 
 
 def misspelled(name: str, settings: Collection[str]) -> str | None:
-    """For a slip of a letter or two. A name far from all of ours is somebody else's variable."""
+    """Return the setting that is a letter or two away from the name, or None."""
     if not name.startswith("rocm_") or name in (*settings, *_PLAY_NAMES):
         return None
     typed, ours = name.removeprefix("rocm_").lower(), _short(settings)
@@ -23,13 +23,13 @@ def misspelled(name: str, settings: Collection[str]) -> str | None:
 
 
 def reordered(name: str, settings: Collection[str]) -> str | None:
-    """For the right words in another order."""
+    """Return the setting that has the same words as the name in another order, or None."""
     words = sorted(name.split("_")) if name.startswith("rocm_") and name not in settings else None
     return next((each for each in settings if sorted(each.split("_")) == words), None)
 
 
 def resembled(name: str, settings: Collection[str]) -> str | None:
-    """Also for a name that lacks rocm_ or another word, or has the words in another order."""
+    """Return the setting that the name looks like, even with a word or rocm_ missing or in another order."""
     typed = re.sub("^rocm_?", "", name.lower().replace("-", "_")) or "version"
     ours = _short(settings)
     if name in (*settings, *_PLAY_NAMES) or name.startswith(("ansible_", "_")) or typed in _RESULTS:

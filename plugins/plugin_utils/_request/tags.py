@@ -13,7 +13,7 @@ _OF_SETUP = (*TAGS, "rocm_setup", "tagged")
 
 
 def refusal(playbooks: Collection[str], run_tags: Collection[str], skip_tags: Collection[str] = ()) -> str | None:
-    """Return why these tags cannot be meant. Ansible would leave the work out, and call that a success."""
+    """Return an error text for an unknown tag, or None. Ansible would skip the work and report success."""
     known = ("all", *(_OF_SETUP if "setup" in playbooks else ("untagged",)))
     # A tag of one's own, as for rocm_tasks_before, may come with one of ours.
     has_ours = not set(known).isdisjoint(run_tags)

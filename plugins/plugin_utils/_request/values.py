@@ -66,7 +66,7 @@ def _versions_kept(value: Any) -> int:
 
 
 def _words(value: Any) -> tuple[str, ...]:
-    """A list, or what ``-e name=a,b`` and ``-e name=[a,b]`` make of one."""
+    """Read a list of words without duplicates, also from the text of ``-e name=a,b`` or ``-e name=[a,b]``."""
     items = re.findall(r"[^\s,\[\]'\"]+", value) if isinstance(value, str) else value
     if not isinstance(items, (list, tuple)):
         raise UserError("Give a list.")
@@ -74,7 +74,7 @@ def _words(value: Any) -> tuple[str, ...]:
 
 
 def _texts(value: Any) -> tuple[str, ...]:
-    """A list whose items may hold spaces; a single text is one item."""
+    """Read a list whose items may hold spaces. A single text is one item."""
     return (_text(value),) if isinstance(value, str) else _words(value)
 
 

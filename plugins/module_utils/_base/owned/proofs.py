@@ -21,7 +21,7 @@ def sha256_of(path: Path) -> str:
 
 
 def fingerprint(path: Path) -> str:
-    """Where a link leads, or a file's checksum. A pipe or a socket has none."""
+    """Return a link's target or a file's checksum. Return "" for anything else, such as a pipe or a socket."""
     return f"-> {os.readlink(path)}" if path.is_symlink() else sha256_of(path) if path.is_file() else ""
 
 
@@ -30,9 +30,9 @@ def has_fingerprint(known: Collection[str]) -> Proof:
 
 
 def as_listed(listed_at: float, sha256: str | None = None) -> Proof:
-    """For a file in a package's list, which is written after its files.
+    """Return a proof that a file has not changed since its package's list of files was written, at ``listed_at``.
 
-    A file that nothing has touched since is not read: ROCm is 15 GB. Without a checksum, its time must do.
+    A file that nothing has touched since is not read: ROCm is 15 GB. Without a checksum, only its time is checked.
     """
 
     def proof(path: Path) -> bool:
@@ -45,7 +45,7 @@ def as_listed(listed_at: float, sha256: str | None = None) -> Proof:
 
 
 def is_start_of(whole: Path) -> Proof:
-    """Deleting a copy of a file, or of its first part, loses nothing."""
+    """Return a proof that a file is a copy of ``whole`` or of its first part, so that deleting it loses nothing."""
 
     def proof(path: Path) -> bool:
         if path.is_symlink() or whole.is_symlink():

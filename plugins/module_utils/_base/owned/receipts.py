@@ -16,7 +16,7 @@ from .. import fileio
 from ..errors import UserError
 from . import rule
 from .proofs import fingerprint, has_fingerprint, is_start_of
-from .rule import Claim
+from .rule import Proven
 
 SCHEMA = 1
 OWN_FOLDER = "share/gfxlab-rocm"
@@ -61,13 +61,13 @@ class Receipts:
     def has(self, path: Path) -> bool:
         return self._name(path) in self.files
 
-    def claims(self) -> Iterator[Claim]:
+    def proven(self) -> Iterator[Proven]:
         paths = {path for pattern in _PLACES for path in self.prefix.glob(pattern) if not path.is_dir()}
         yield from ((path, self.proof) for path in (*paths, *(self.prefix / name for name in self.files)))
         yield self.path, Path.is_file
 
     def adopt(self, paths: Iterable[Path]) -> None:
-        """For files that we have just made."""
+        """Record these files as ours, with their present content. Use it only for files that we have just made."""
         self.files |= {self._name(path): [fingerprint(path)] for path in paths}
         self._save()
 
@@ -75,7 +75,7 @@ class Receipts:
         return [self.prefix / name for name in self.files if name.startswith(f"{self._name(folder)}/")]
 
     def move_in(self, sources: Mapping[Path, Path]) -> None:
-        """For files that we have unpacked elsewhere, by their new paths. Here too, the receipts come first."""
+        """Record files as ours, then move them into place. ``sources`` maps each new path to where the file is."""
         for path in sources:
             rule.make_room(path, self.prefix, self.proof, is_start_of(sources[path]))
         self.files |= {self._name(path): [fingerprint(source)] for path, source in sources.items()}
@@ -84,7 +84,7 @@ class Receipts:
             rule.move_aside(source, path)
 
     def write(self, wanted: Mapping[Path, bytes | None]) -> None:
-        """None removes a file. The receipts come first, so that an interrupted run leaves nothing without one."""
+        """Write our files; None deletes one. Save the receipts first, so an interruption leaves no file without one."""
         if not wanted:
             return
         for path in (path for path in wanted if not rule.holds(path, self.proof)):
@@ -116,7 +116,7 @@ class Receipts:
 
 
 def ensure_texts(prefix: Path, wanted: Mapping[Path, str], *, check_mode: bool) -> dict[str, Any]:
-    """Our own files in an environment. An empty text removes one, and one that begins with ``#!`` is made a program.
+    """Write our own text files in an environment. An empty text deletes one, and ``#!`` makes one executable.
 
     A venv's bin/activate is the user's too. The caller changes only our marked lines in it.
     """

@@ -1,8 +1,8 @@
-"""The rule for deleting: only what we can show that we made, and that nobody has changed.
+"""The rule for deleting: delete only what we can show that we made, and that nobody has changed.
 
-All else stays, or is moved aside, and is named. A test holds that no other Python file deletes, except
+All else stays or is moved aside, and the user is told. A test checks that no other Python file deletes, except
 admin_program.py, which runs alone on Windows and is told what is ours, and fileio.py, which replaces a file's text.
-A *proof* shows that one file is ours and unchanged. A *claim* is a path with its proof.
+A *proof* is a function that tells whether one file is ours and unchanged. The type ``Proven`` is a path with its proof.
 """
 
 from __future__ import annotations
@@ -18,9 +18,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import UserError
+from ..findings import some
 
 Proof = Callable[[Path], bool]
-Claim = tuple[Path, Proof]
+Proven = tuple[Path, Proof]
 
 SAVED = "gfxlab-rocm-saved"
 # What the user must be told. Modules show these as warnings, or with their error.
@@ -29,7 +30,7 @@ _SHOWN = 20
 
 
 def holds(path: Path, *proofs: Proof) -> bool:
-    """A file that cannot be read proves nothing."""
+    """Tell whether any proof shows that the file is ours and unchanged. A folder or an unreadable file never is."""
     for proof in proofs:
         with contextlib.suppress(OSError, ValueError):
             if os.path.lexists(path) and not _is_folder(path) and proof(path):
@@ -38,14 +39,14 @@ def holds(path: Path, *proofs: Proof) -> bool:
 
 
 def remove(path: Path, *proofs: Proof) -> bool:
-    """Whether the path is free now."""
+    """Delete the path if we made it and nobody changed it. Return whether it is gone."""
     if holds(path, *proofs):
         path.unlink()
     return not os.path.lexists(path)
 
 
 def make_room(path: Path, root: Path, *proofs: Proof) -> None:
-    """Free a path in the folder ``root``. What is not ours goes to that folder's SAVED."""
+    """Delete the path if it is ours and unchanged. Otherwise move it to the SAVED folder in ``root``, and say so."""
     if not remove(path, *proofs):
         saved = place_for(path, root, root / SAVED)
         move_aside(path, saved)
@@ -53,14 +54,14 @@ def make_room(path: Path, root: Path, *proofs: Proof) -> None:
 
 
 def place_for(path: Path, root: Path, holder: Path) -> Path:
-    """A name in ``holder`` that is not taken."""
+    """Return an unused path in ``holder`` to save a file at: a folder named by the time, then its path in ``root``."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
     names = (holder / f"{stamp}{f'-{n}' if n else ''}" / path.relative_to(root) for n in itertools.count())
     return next(name for name in names if not os.path.lexists(name))
 
 
 def move(path: Path, target: Path) -> bool:
-    """Never onto something else. Returns whether it has moved."""
+    """Move a file or folder, unless something is in the way at the target. Return whether it was moved."""
     if os.path.lexists(target):
         return False
     try:
@@ -72,20 +73,20 @@ def move(path: Path, target: Path) -> bool:
 
 
 def rename(folder: Path, target: Path) -> None:
-    """In one step or not at all. Where Windows refuses that, ``move`` would copy the folder and delete half of it."""
+    """Rename a folder in one step, or fail. If Windows refuses, ``move`` would copy it and delete half of it."""
     if os.path.lexists(target):
         raise UserError(f"{target} is in the way of {folder}. Move it yourself, then run again.")
     os.rename(folder, target)
 
 
 def move_aside(path: Path, target: Path) -> None:
-    """For a caller that is about to write to ``path``."""
+    """Move the path to the target, or raise an error if something is in the way there."""
     if not move(path, target):
         raise UserError(f"{path} is in the way and cannot be moved to {target}. Move it yourself, then run again.")
 
 
 def point(link: Path, target: str) -> None:
-    """Make or change a link of ours, in one step."""
+    """Create a symbolic link of ours, or change its target, in one step."""
     draft = link.with_name(f"{link.name}.gfxlab-rocm-new")
     make_room(draft, link.parent, Path.is_symlink)
     if not link.is_symlink():
@@ -95,7 +96,7 @@ def point(link: Path, target: str) -> None:
 
 
 def remove_scratch(path: Path) -> None:
-    """For the temporary files and folders that a run makes for itself, under a name of ours."""
+    """Delete a file or folder without a proof. Use it only for a run's own temporary files, under a name of ours."""
     if _is_folder(path):
         shutil.rmtree(path, ignore_errors=True)
     elif not path.is_dir():
@@ -110,25 +111,25 @@ def remove_if_empty(folders: Iterable[Path]) -> None:
 
 @dataclass
 class Survey:
-    """What a folder holds. Of the ``others``, a folder with nothing of ours in it stands for all that it holds."""
+    """A folder's contents, sorted into ours and others. A folder with nothing of ours is one entry in ``others``."""
 
     ours: list[Path] = field(default_factory=list)
     others: list[Path] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
 
     def delete(self) -> None:
-        """The lists that prove the rest go last, so that an interrupted run can be repeated."""
+        """Delete our files and the empty folders. Files that prove the rest go last, so a stopped run can be redone."""
         for path in sorted(self.ours, key=_is_evidence):
             path.unlink(missing_ok=True)
         remove_if_empty(self.folders)
 
 
-def survey(root: Path, claims: Iterable[Claim]) -> Survey:
-    """It goes by what is there and follows no link, so no claim can lead it out of the folder."""
+def survey(root: Path, proven: Iterable[Proven]) -> Survey:
+    """Sort a folder's contents into ours and others by their proofs. Follow no link, and never leave the folder."""
     proofs: dict[str, list[Proof]] = defaultdict(list)
-    for path, proof in claims:
+    for path, proof in proven:
         proofs[str(path)].append(proof)
-    claimed = {str(folder) for name in set(map(os.path.dirname, proofs)) for folder in Path(name, "-").parents}
+    holding = {str(folder) for name in set(map(os.path.dirname, proofs)) for folder in Path(name, "-").parents}
     found, queue = Survey(), [root] if root.is_dir() else []
     while queue:
         found.folders.append(folder := queue.pop())
@@ -136,7 +137,7 @@ def survey(root: Path, claims: Iterable[Claim]) -> Survey:
             if not _is_folder(path):
                 (found.ours if holds(path, *proofs.get(str(path), ()), is_bytecode) else found.others).append(path)
             elif os.access(path, os.R_OK | os.X_OK) and (
-                str(path) in claimed or (folder != root and _has_only_bytecode(path))
+                str(path) in holding or (folder != root and _has_only_bytecode(path))
             ):
                 queue.append(path)
             else:
@@ -146,7 +147,7 @@ def survey(root: Path, claims: Iterable[Claim]) -> Survey:
 
 
 def is_bytecode(path: Path) -> bool:
-    """Python's own cache, which it writes whenever it imports."""
+    """Tell whether the file is a .pyc file in __pycache__, which Python writes whenever it imports."""
     if path.parent.name != "__pycache__" or path.suffix != ".pyc":
         return False
     source = path.parent.with_name(f"{path.name.partition('.')[0]}.py")
@@ -154,14 +155,14 @@ def is_bytecode(path: Path) -> bool:
 
 
 def is_blank(path: Path) -> bool:
-    """As our marks and locks are."""
+    """Tell whether the file is empty or has only white space, like our marker and lock files."""
     return path.is_file() and not path.read_bytes().strip()
 
 
 def named(paths: Sequence[Path], root: Path) -> str:
-    """For a message."""
-    names = [f"{path.relative_to(root)}{'/' * _is_folder(path)}" for path in paths[:_SHOWN]]
-    return ", ".join(names) + (f" and {len(paths) - _SHOWN} more" if len(paths) > _SHOWN else "")
+    """Return the paths as text for a message, relative to ``root``. Cut a long list short."""
+    names = [f"{path.relative_to(root)}{'/' if _is_folder(path) else ''}" for path in paths]
+    return some(names, _SHOWN) if names[_SHOWN:] else ", ".join(names)
 
 
 def _is_folder(path: Path) -> bool:
@@ -169,7 +170,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _has_only_bytecode(folder: Path) -> bool:
-    """Installers leave empty folders, and folders of bytecode, among those of the packages."""
+    """Tell whether a folder is __pycache__, or has no files but bytecode. Installers leave such folders behind."""
     entries = (Path(inner, name) for inner, folders, names in os.walk(folder) for name in (*names, *folders))
     return folder.name == "__pycache__" or all(_is_folder(each) or holds(each, is_bytecode) for each in entries)
 

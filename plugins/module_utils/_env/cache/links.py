@@ -49,7 +49,7 @@ class Link:
 
     @property
     def release(self) -> Release:
-        """Empty for a file that is neither a wheel nor a source archive."""
+        """Return the name and the version. Both are empty for a file that is neither a wheel nor a source archive."""
         match = _WHEEL.fullmatch(self.file) or _SOURCE.fullmatch(self.file)
         return release_of(match[1], match[2]) if match else ("", "")
 
@@ -63,7 +63,7 @@ def folder_for(url: str) -> str:
 
 
 def best(links: Iterable[Link], tags: Sequence[str], locked: Mapping[str, str]) -> dict[Release, Link]:
-    """For each release: the locked file, else the most exact wheel, else the source. The first wins a draw."""
+    """Choose each release's file: the locked one, else the best-fitting wheel, else the source. On a tie, the first."""
     places = {tag: place for place, tag in enumerate(tags)}
     ranked = []
     for link in links:
@@ -90,7 +90,7 @@ def on_index(client: Client, index: str, name: str) -> list[Link]:
 
 
 def on_page(client: Client, url: str, folder: str) -> list[Link]:
-    """A folder on this machine counts as its index.html, or else as a list of its files."""
+    """Return the links on a page. For a local folder, read its index.html, or else list its files."""
     if url.startswith("file:") and os.path.isdir(path := Path(unquote(urlsplit(url).path))):
         if not (path / "index.html").exists():
             return [Link.to(each.as_uri(), folder) for each in sorted(path.iterdir())]

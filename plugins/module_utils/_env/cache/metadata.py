@@ -19,7 +19,7 @@ _TAIL = 2**16  # most wheels have their list of files and their metadata in it
 
 
 def of_wheel(link: Link, store: Store, client: Client) -> bytes:
-    """From the cache, the index's own copy, or a few pieces of the wheel. Failing those, the wheel is fetched now."""
+    """Return a wheel's METADATA from the cache, the index's copy or parts of the wheel. Else download all of it."""
     if not store.has(link) and link.url.startswith("http"):
         try:
             if link.has_metadata:
@@ -55,7 +55,7 @@ def _read(client: Client, url: str, headers: dict[str, str] | None = None) -> by
 
 
 class _Remote(io.RawIOBase):
-    """A file on a server, for zipfile."""
+    """A file on a server that zipfile can read in parts, without downloading all of it."""
 
     def __init__(self, client: Client, url: str, size: int) -> None:
         super().__init__()

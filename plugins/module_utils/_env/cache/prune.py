@@ -1,4 +1,4 @@
-"""Take out of the wheel cache what no environment has, or all. Environments keep their own links to the files."""
+"""Delete from the wheel cache what no environment uses, or everything. Environments keep their links to the files."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._base.owned import rule
-from ..._base.owned.rule import Claim
+from ..._base.owned.rule import Proven
 from ..._base.progress import amount
 from ..._base.workspace import workspace
 from ..._formats import cache
@@ -59,12 +59,12 @@ def prune(*, everything: bool, check_mode: bool) -> dict[str, Any]:
 
 
 def clear(*, check_mode: bool) -> list[Path]:
-    """All of the cache. Returns what is not ours, which stays."""
+    """Delete all that is ours in the cache. Return the other paths, which stay."""
     store = Store()
     of_uv = [path for name in (unpacked.FOLDER, PROGRAMS) for path in store.folder.glob(f"{name}/*")]
     ours = [path for path in of_uv if _OF_UV.fullmatch(path.name)]
-    claims = [*_claims(store, store.notes["files"]), *((path, Path.is_file) for path in ours)]
-    found = rule.survey(store.folder, [*claims, (store.folder / cache.NOTES, Path.is_file)])
+    proven = [*_proven(store, store.notes["files"]), *((path, Path.is_file) for path in ours)]
+    found = rule.survey(store.folder, [*proven, (store.folder / cache.NOTES, Path.is_file)])
     others = [path for path in found.others if path not in ours and not (path.is_dir() and not os.listdir(path))]
     if not check_mode:
         for path in ours:
@@ -88,7 +88,7 @@ def _unused(store: Store, *, everything: bool) -> tuple[list[str], list[str]]:
 
 
 def _remove(store: Store, files: list[str], archives: list[str]) -> None:
-    for path, proof in _claims(store, files):
+    for path, proof in _proven(store, files):
         rule.remove(path, proof)
     for name in archives:
         unpacked.drop(store, name)
@@ -98,14 +98,14 @@ def _remove(store: Store, files: list[str], archives: list[str]) -> None:
     store.save()
 
 
-def _claims(store: Store, files: Iterable[str]) -> Iterator[Claim]:
+def _proven(store: Store, files: Iterable[str]) -> Iterator[Proven]:
     yield from ((store.folder / name, store.proof) for name in files)
     paths = store.folder.glob("*/*")
     yield from ((path, Path.is_file) for path in paths if _OF_DOWNLOADS.fullmatch(f"{path.parent.name}/{path.name}"))
 
 
 def _own_bytes(path: Path) -> int:
-    """Without the files to which an environment links."""
+    """Return the bytes that deleting the path would free. Files that an environment links to do not count."""
     paths = [path, *(Path(inner, name) for inner, _folders, names in os.walk(path) for name in names)]
     statuses = (each.lstat() for each in paths if each.is_file())
     return sum(min(status.st_size, status.st_blocks * 512) for status in statuses if status.st_nlink == 1)

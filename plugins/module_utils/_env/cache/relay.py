@@ -40,7 +40,7 @@ class Relay:
 
     @contextlib.contextmanager
     def serving(self) -> Iterator[str]:
-        """Yields the index's URL."""
+        """Run the local index server during the block, and yield its URL."""
         secret, answer = secrets.token_hex(16), self._answer
 
         class Handler(http.server.BaseHTTPRequestHandler):
@@ -99,18 +99,18 @@ class _Server(http.server.ThreadingHTTPServer):
     request_queue_size = 128
 
     def verify_request(self, request: Any, client_address: Any) -> bool:
-        """Ask the kernel who owns the other end. A table that changes while it is read can lack a line."""
+        """Tell whether the client runs as our user. Try three times: the kernel's table can miss a line."""
         ends = rf"0100007F:{client_address[1]:04X} 0100007F:{self.server_address[1]:04X} 01 (?:\S+ ){{3}} *([0-9]+) "
         owners = (re.search(ends, Path("/proc/net/tcp").read_text("ascii")) for _attempt in range(3))
         return next((int(owner[1]) for owner in owners if owner), None) == os.geteuid()
 
     def server_bind(self) -> None:
-        """HTTPServer would look its own name up, which takes long where there is no name server."""
+        """Bind the socket without looking up our own name, as HTTPServer would. That is slow without a name server."""
         self.socket.bind(self.server_address)
         self.server_address = self.socket.getsockname()
 
 
 def _anchor(link: Link) -> str:
-    python = f' data-requires-python="{html.escape(link.requires_python)}"' * bool(link.requires_python)
-    marks = ' data-core-metadata="true"' * link.is_wheel + ' data-yanked=""' * link.is_yanked
+    python = f' data-requires-python="{html.escape(link.requires_python)}"' if link.requires_python else ""
+    marks = (' data-core-metadata="true"' if link.is_wheel else "") + (' data-yanked=""' if link.is_yanked else "")
     return f'<a href="{quote(link.file)}"{python}{marks}>{link.file}</a>\n'

@@ -46,7 +46,7 @@ class Sources:
         return links.best(own, self.tags, self.locked)
 
     def direct(self, url: str, client: Client) -> Link:
-        """For a wheel that is given by its URL."""
+        """Return the link for a wheel that is given by its URL. If the bundle has a copy, link to that."""
         link = Link.to(url)
         copies = (each for each in self.offer(link.release[0], client).values()) if self.bundle else ()
         return next((replace(each, folder=link.folder) for each in copies if each.file == link.file), link)
@@ -66,7 +66,7 @@ class Sources:
         return found
 
     def _check_refusal(self, client: Client) -> None:
-        """Note a failure if the first index refuses every page, as mirrors and proxies do to whole networks."""
+        """Record a failure if the first index answers 403 to every page, as mirrors and proxies do to some networks."""
         for index in self.indexes[:1]:
             for name in (name for name in _USUAL if self._refusing.get(index)):
                 self._ask([index], client, name)

@@ -30,7 +30,7 @@ _NOT_AS_LOCKED = "This is not the file that the lock was made with. Check the mi
 
 class Store:
     def __init__(self, locked: Mapping[str, str] | None = None) -> None:
-        """``locked`` has checksums by the names of files."""
+        """Read the cache's notes. ``locked`` maps file names to the checksums that they must have."""
         self.folder, self.locked = Path.home() / cache.FOLDER, locked or {}
         self.notes, self.meter = cache.read(self.folder), Meter()
         self.sizes: dict[str, int] = {}  # as far as a server has told them
@@ -50,7 +50,7 @@ class Store:
         return self.locked.get(link.file, link.sha256)
 
     def links(self, folders: Sequence[str], name: str | None = None) -> list[Link]:
-        """The files of these folders, in their order; and those of the lock, wherever they came from."""
+        """Return the intact cached files of these folders, in order, then the locked files of any folder."""
         known = list(self.notes["files"].items())  # while other threads add to them
         found = [Link(path.partition("/")[2], each["url"], path.partition("/")[0]) for path, each in known]
         found = [link for link in found if name in (None, link.release[0])]
@@ -78,7 +78,7 @@ class Store:
         return path
 
     def fetch_all(self, links: Sequence[Link], client: Client) -> None:
-        """Those of unknown size begin first, so that the total is soon right. The first failure stops the rest."""
+        """Download files in parallel until one fails. Start with unknown sizes, so that the total is soon right."""
 
         def fetch(link: Link) -> None:
             try:
@@ -95,7 +95,7 @@ class Store:
             list(pool.map(fetch, sorted(links, key=lambda link: -self.sizes.get(link.path, math.inf))))
 
     def note_request(self, key: str, links: Iterable[Link], *, is_new: bool) -> None:
-        """``is_new`` says that the index has just been asked."""
+        """Record which files a request needs. ``is_new`` says that the index has just been asked."""
 
         def size(path: str) -> int:
             known = self.notes["files"].get(path)
@@ -107,7 +107,7 @@ class Store:
         self.save()
 
     def refuse_damaged(self, links: Iterable[Link]) -> None:
-        """AMD's index has no checksums, so damage shows only when a file is unpacked. The next run fetches it again."""
+        """Delete those files that cannot be unpacked, and raise if there are any. AMD's index has no checksums."""
         if damaged := [link for link in links if not _is_sound(self.folder / link.path)]:
             for link in damaged:
                 rule.remove(self.folder / link.path, self.proof)
@@ -123,7 +123,7 @@ class Store:
         return known is not None and (cache.is_intact(path, known) or sha256_of(path) == known["sha256"])
 
     def _salvaged(self, link: Link) -> str | None:
-        """The checksum of a file that is there and right, although its notes or its time are not."""
+        """Return the checksum if the right file is there although its notes or its time are wrong. Otherwise None."""
         path, known = self.folder / link.path, self.notes["files"].get(link.path)
         wanted = self.checksum_for(link) or (known["sha256"] if known else "")
         return wanted if wanted and path.is_file() and sha256_of(path) == wanted else None

@@ -17,14 +17,14 @@ FOLDER = "unpacked"
 
 
 def drop_changed(store: Store, names: Collection[str]) -> None:
-    """uv then unpacks the download again. The edited file stays in the environment in which it was edited."""
+    """Delete these packages' unpacked wheels if edited, so uv unpacks them again. Environments keep their edits."""
     for path, known in list(store.notes["unpacked"].items()):
         if known["name"] in names and _measure(store.folder / path)[1] != known["stamp"]:
             drop(store, path)
 
 
 def drop(store: Store, path: str) -> None:
-    """uv finds it by a link and by files of the link's name, and does not look whether it is still there."""
+    """Delete an unpacked wheel, and the link and files that uv finds it by: uv does not check that it still exists."""
     for pattern in ("wheels-v*/*/*/*/*", "sdists-v*/*/*/*/*", "sdists-v*/*/*/*/*/*/*"):
         for link in list(filter(Path.is_symlink, store.folder.glob(f"{FOLDER}/{pattern}"))):
             if link.readlink().name == Path(path).name:

@@ -17,7 +17,7 @@ _SECONDS = 20
 
 
 def find(store: Store, fetch: Callable[[Release], Link | None]) -> Path | None:
-    """None where it cannot be had. One on PATH serves if it is of the same series: uv's output changes between them."""
+    """Return a usable uv, downloaded if needed, or None. One on PATH must be of our series: uv's output changes."""
     own = store.folder / FOLDER / f"uv-{VERSION}"
     for program in filter(None, (str(own), shutil.which("uv"))):
         if _is_usable(Path(program)):

@@ -39,7 +39,7 @@ def require_pip(outcome: Outcome, what: str) -> Outcome:
 
 
 def of_uv(outcome: Outcome, constraints: Sequence[str], unknown: Collection[str], relay: str) -> UserError:
-    """For a failure to resolve. ``unknown`` are the names of which no source has any file."""
+    """Return the error for when uv cannot resolve the packages. ``unknown`` are the names that no source has."""
     output, text = outcome.tail().replace(relay, ""), " ".join(outcome.stderr.split())
     if any(line.replace(" ", "") in text for line in constraints if re.search("rocm|^numpy<2", line)):
         return UserError("The packages cannot be installed.", _HELD, id="torch_held", output=output)

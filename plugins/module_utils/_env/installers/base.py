@@ -44,24 +44,24 @@ class Installer(ABC):
     def install(
         self, wanted: Sequence[str], *, prereleases: bool = False, reinstall: bool = False, dependencies: bool = True
     ) -> None:
-        """Each is a requirement, or the URL or the path of a wheel."""
+        """Install packages. Each item is a requirement, or the URL or the path of a wheel."""
 
     @abstractmethod
     def install_lines(
         self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool, reinstall: bool = False
     ) -> None:
-        """The lines of a requirements file, which may hold options."""
+        """Install from the lines of a requirements file, which may hold options."""
 
     @abstractmethod
     def uninstall(self, names: Sequence[str]) -> None: ...
 
     @abstractmethod
     def download(self, wanted: Sequence[str], folder: Path, *, prereleases: bool = False) -> list[str]:
-        """Add to a folder all that an install from it needs. Returns the names of those files."""
+        """Download into a folder all that an install from that folder needs. Return the names of those files."""
 
     @contextlib.contextmanager
     def changing(self, names: Collection[str] | None = None) -> Iterator[None]:
-        """Around a change to these packages, or to any: edits are saved, and the next run notices an interruption."""
+        """Wrap a change to these packages, or to any: save the user's edits, and leave a mark if the run is killed."""
         prefix = prefix_of(self.python)
         forget_half_installed(prefix)
         _mark(prefix).touch()

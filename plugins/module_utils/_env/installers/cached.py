@@ -20,7 +20,7 @@ from .uv import GaveUp, Uv
 
 
 class Cached(Pip):
-    """Removing packages and filling a bundle are plain pip's."""
+    """An installer that uses the wheel cache. It leaves removing packages and filling a bundle to plain pip."""
 
     def install(
         self, wanted: Sequence[str], *, prereleases: bool = False, reinstall: bool = False, dependencies: bool = True
@@ -38,7 +38,7 @@ class Cached(Pip):
         return Pip(self.python, self.scratch, self.timeout, source or self.source, self.compile)
 
     def _through_cache(self, wanted: Wanted) -> bool:
-        """Whether that was possible."""
+        """Install through the wheel cache. Return False if our downloads cannot follow the user's pip settings."""
         self.ensure_pip()
         if (settings := pip_settings(self)) is None:
             return False
@@ -55,8 +55,8 @@ class Cached(Pip):
         return True
 
     def _with_pip(self, session: Session) -> None:
-        """pip is slow to fail, so the cache alone is tried only for a request that it has met before."""
-        if session.is_known and session.may_ask_nobody:
+        """Install with pip through the relay. Try the cache alone first only for a known request: pip fails slowly."""
+        if session.is_known and session.cache_is_enough:
             with contextlib.suppress(UserError):
                 return self._relayed(session, session.held, is_new=False)
         try:

@@ -80,7 +80,7 @@ class Pip(Installer):
                 str(beside),
                 "--requirement",
                 str(work / "lines"),
-                *["--no-deps"] * (not dependencies),
+                *(["--no-deps"] if not dependencies else []),
             ]
             self._pip("install", "--dry-run", "--report", str(work / "report"), *options)
             origins = (each["download_info"] for each in json.loads((work / "report").read_bytes())["install"])

@@ -45,7 +45,7 @@ class Wanted:
 
 
 def pip_settings(installer: Installer) -> dict[str, Any] | None:
-    """None where our own downloads cannot follow them."""
+    """Return the environment's pip settings, or None if they cannot be read or the proxy is a SOCKS proxy."""
     variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     argv = [str(installer.python), "-s", "-c", _PROGRAM]
     outcome = processes.run(argv, timeout=installer.timeout, env={**variables, SWITCH: "off"}, cwd=installer.scratch)
@@ -86,8 +86,8 @@ class Session:
             self.client.stop.set()  # uv also asks for files that it turns out not to need
 
     @property
-    def may_ask_nobody(self) -> bool:
-        """A bundle's manifest is always read, so that its checksums hold."""
+    def cache_is_enough(self) -> bool:
+        """Tell whether the cache may be used without asking an index. Never with a bundle: its checksums must apply."""
         asked = self.store.notes["requests"].get(self._key)
         is_fresh = asked is not None and time.time() - asked["at"] < _FRESH_SECONDS
         return (self.wanted.is_exact or self.lines.are_exact or is_fresh) and not self.sources.bundle
@@ -104,13 +104,13 @@ class Session:
         return links.best(self.store.links(self.sources.folders, name), self.settings["tags"], self.store.locked)
 
     def offer(self, name: str) -> dict[Release, Link]:
-        """The general index may lack a locked version that came with torch."""
+        """Return a package's files in the sources, plus its cached locked ones, which the general index may lack."""
         held = self.held(name) if self.store.locked else {}
         locked = {release: link for release, link in held.items() if link.file in self.store.locked}
         return {**self.sources.offer(name, self.client), **locked}
 
     def write_files(self, pins: Iterable[str] = ()) -> tuple[Path, Path]:
-        """The requirements, without the options that name sources; and the constraints."""
+        """Write the requirements, without options that name sources, and the constraints. Return the two paths."""
         copies = ((name or self.direct[url].release[0], self.direct[url].path) for name, url in self.lines.wheels)
         wheels = (f"{name} @ {(self.store.folder / path).as_uri()}" for name, path in copies)
         lines = (
@@ -123,7 +123,7 @@ class Session:
         return paths
 
     def variables(self) -> dict[str, str]:
-        """For a program that asks the relay, and fetches repositories by itself."""
+        """Return the proxy and CA variables for a program that uses the relay but clones repositories by itself."""
         proxies = dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), self.client.proxy or "")
         exceptions = (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1")
         own = {**proxies, "GIT_SSL_CAINFO": os.environ.get("SSL_CERT_FILE", "")}
@@ -144,12 +144,12 @@ class Session:
         self.store.save()
 
     def fetch_tool(self, release: Release) -> Link | None:
-        """From the general index, which this host may not reach. So it is not waited for long."""
+        """Download a tool's wheel from the general index, or return None. Give up soon: it may be out of reach."""
         index = links.as_url(self.installer.source.general_index_url or self.settings["index_url"])
         for _attempt in range(2):
             places = replace(self._sources(), indexes=[index], pages=[])
             try:
-                link = places.offer(release[0], replace(self.client, is_patient=False)).get(release)
+                link = places.offer(release[0], replace(self.client, retries=False)).get(release)
                 if link and link.is_wheel:
                     self.store.fetch(link, self.client, for_tools=True)
                     return link

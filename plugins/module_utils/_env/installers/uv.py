@@ -28,7 +28,7 @@ _UNPACKING = "gfxlab-rocm-unpacking"  # in an environment on another disk than t
 
 
 class GaveUp(Exception):
-    """pip can do some things that uv cannot."""
+    """uv could not install the packages, so pip should try. It can do some things that uv cannot."""
 
 
 @dataclass(frozen=True)
@@ -53,17 +53,17 @@ class Uv:
             self._link(plan)
 
     def _plan(self) -> _Plan:
-        """From the cache alone if that is enough and nothing newer is to be expected, or if no server answers."""
+        """Work out what to install. Use only the cache if it is enough, and is up to date or no server answers."""
         session, held = self.session, self.session.held()
         outcome = self._run(self.cache, "--dry-run", "--offline", "--no-index", *self._pages(held.values()))
         cached = _plan_in(outcome, held, is_offline=True) if outcome.ok else None
-        if cached and session.may_ask_nobody:
+        if cached and session.cache_is_enough:
             return cached
-        session.client.is_patient = cached is None
+        session.client.retries = cached is None
         # The relay's URL is new each time, so what uv keeps of it is of no use later. A clone of a repository is.
         folder = self.cache if session.lines.remote else session.installer.scratch / "resolving"
         outcome = self._run(folder, "--dry-run", f"--default-index={session.index}")
-        session.client.is_patient, errors = True, session.errors
+        session.client.retries, errors = True, session.errors
         if outcome.ok and not (cached and errors):
             return _plan_in(outcome, session.relay.offered, is_offline=False)
         if cached and (errors or session.lines.remote) and all(isinstance(error, Unreachable) for error in errors):
@@ -83,7 +83,7 @@ class Uv:
         offered = {**session.held(), **plan.files}  # the others may serve a build
         session.relay.hidden = {name for name, _version in offered}
         options = ["--no-index"] if plan.is_offline else [f"--default-index={session.index}"]
-        options += [*self._pages(offered.values()), *["--compile-bytecode"] * session.installer.compile]
+        options += [*self._pages(offered.values()), *(["--compile-bytecode"] if session.installer.compile else [])]
         with session.installer.changing(plan.names), self._unpacking() as folder:
             outcome = self._run(folder, *options, pins=[f"{name}=={version}" for name, version in plan.files])
         session.relay.hidden = ()
@@ -94,7 +94,7 @@ class Uv:
 
     @contextlib.contextmanager
     def _unpacking(self) -> Iterator[Path]:
-        """No link reaches another disk. A second copy in the home would fill the disk that the user has avoided."""
+        """Yield the folder for uv to unpack in: the cache, or one in the environment if that is on another disk."""
         prefix = self.session.prefix
         is_near = prefix.stat().st_dev == self.store.folder.stat().st_dev
         rule.remove_scratch(prefix / _UNPACKING)
@@ -106,7 +106,7 @@ class Uv:
             self.store.save()
 
     def _pages(self, files: Iterable[Link]) -> list[str]:
-        """uv knows an unpacked wheel by the page that offered it. So each folder has one page, in a fixed place."""
+        """Write a page of links in each cache folder; return uv's options. uv knows a wheel by its page's path."""
         pages: dict[Path, list[str]] = {}
         for path in (self.store.folder / link.path for link in files):
             pages.setdefault(path.with_name(PAGE), []).append(f'<a href="{path.as_uri()}"></a>\n')

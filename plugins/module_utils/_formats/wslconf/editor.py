@@ -7,7 +7,7 @@ from .keys import Request, identity
 
 
 def effective(text: str) -> dict[str, str]:
-    """The value that WSL takes for each key: the first, even where that one is invalid."""
+    """Return the value that WSL uses for each key: the first in the file, even if that one is invalid."""
     values: dict[str, str] = {}
     for line in parse(text):
         if line.kind == "setting":
@@ -41,7 +41,7 @@ def _sets(line: Line, request: Request) -> bool:
 
 
 def _ended(text: str, newline: str) -> str:
-    """Make sure that what follows starts a statement, also after a continued line."""
+    """Add line ends to the text until what follows would start a new statement, also after a continued line."""
     while text and parse(text + "[a]")[-1].text != "[a]":
         text += newline
     return text

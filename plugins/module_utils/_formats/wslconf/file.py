@@ -27,7 +27,7 @@ class Document:
 
     @classmethod
     def decode(cls, data: bytes) -> Document:
-        """Bytes that are not UTF-8, such as comments in a Windows code page, are carried through as they are."""
+        """Decode a file's bytes. Keep bytes that are not UTF-8, such as comments in a Windows code page, unchanged."""
         mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
         try:
             text = data[len(mark) :].decode(*_codec(mark))
@@ -48,7 +48,7 @@ def _codec(mark: bytes) -> tuple[str, str]:
 def merge(
     data: bytes, settings: Mapping[str, Any], defaults: Mapping[str, Any], *, wsl_conf: bool
 ) -> tuple[Document, Document, list[str]]:
-    """The file before and after, and warnings. Errors about the file are sentences that lack their subject."""
+    """Apply settings to a file's bytes. Return it before and after, and warnings. Messages lack the file's name."""
     table = WSL_CONF if wsl_conf else WSLCONFIG
     wanted = requests(settings, table)
     before = Document.decode(data)
@@ -75,7 +75,7 @@ def merge(
 
 
 def put_back(data: bytes, keys: Iterable[Mapping[str, Any]]) -> bytes:
-    """Give each ``key`` of a ``section`` its ``old`` value, unchecked: it is the user's own."""
+    """Return the file with each key set back to its ``old`` value. That is the user's own, so it is not checked."""
     document = Document.decode(data)
     text, newline = document.text, "\r\n" if "\r\n" in document.text else "\n"
     for each in keys:
@@ -103,7 +103,7 @@ def printable(text: str) -> str:
 def merge_file(
     path: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any]
 ) -> tuple[Document, Document, list[str]]:
-    """The same for a file on disk, which is refused unread if it is too large."""
+    """Read a file and return what ``merge`` makes of it. Refuse a file that is too large without reading it."""
     wsl_conf = is_wsl_conf(path)
     requests(settings, WSL_CONF if wsl_conf else WSLCONFIG)
     requests(defaults, WSL_CONF if wsl_conf else WSLCONFIG)

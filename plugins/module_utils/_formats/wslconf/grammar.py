@@ -59,7 +59,7 @@ def _line(text: str, start: int, section: str) -> Line:
 
 
 def _value(text: str, at: int) -> tuple[str | None, int]:
-    """The value that starts here and where its last character ends, or None and the place of the error."""
+    """Read the value that starts at ``at``. Return it and where it ends, or None and the position of the error."""
     value, kept, end, quoted = [], 0, at, False
     while at < len(text) and text[at] not in "\r\n" and (quoted or text[at] != "#"):
         character = text[at]

@@ -20,7 +20,7 @@ class Kind:
     hint: str
 
     def meaning(self, text: str) -> object:
-        """What WSL makes of a value, so that 1GB equals 1024MB. None if it ignores the value."""
+        """Return a value as WSL understands it, so that 1GB equals 1024MB. Return None if WSL ignores it."""
         if not re.fullmatch(self.pattern, text):
             return None
         if self is SIZE:
@@ -113,13 +113,13 @@ class Request:
 
 
 def identity(section: str, key: str) -> str:
-    """The name under which WSL tells one setting from another."""
+    """Return the name by which WSL knows a setting. All spellings of one setting get the same name."""
     section, key = section.lower(), key.lower()
     return f"wsl2.{key}" if section == "experimental" and key in _SHARED else f"{section}.{key}"
 
 
 def requests(settings: Mapping[Any, Any], known: Mapping[str, Kind]) -> list[Request]:
-    """Check ``{section: {key: value}}`` against one of the two tables, and refuse what WSL would ignore."""
+    """Turn ``{section: {key: value}}`` into requests, checked against ``known``. Refuse what WSL would ignore."""
     found: dict[str, Request] = {}
     for section, values in settings.items():
         if not isinstance(values, Mapping):
@@ -157,7 +157,7 @@ def _request(section: str, key: str, value: Any, known: Mapping[str, Kind]) -> R
 
 
 def _meant(section: str, key: str, known: Mapping[str, Kind]) -> str | None:
-    """The real key behind a misplaced or misspelled one. A key that resembles none may be newer than these tables."""
+    """Return the known key that a misplaced or misspelled one resembles, or None: it may be newer than our tables."""
     for table in (known, WSL_CONF if known is WSLCONFIG else WSLCONFIG):
         bare = {name.split(".")[1].lower() for name in table}
         for close in difflib.get_close_matches(key.lower(), bare, n=1, cutoff=0.82 if table is known else 1):

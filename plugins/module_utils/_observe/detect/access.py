@@ -13,7 +13,7 @@ from ..._formats.record_file import USER_RECORD
 
 
 def user(host: Host, name: str | None) -> UserFacts:
-    """Without a name: the connecting user, or the one who called sudo."""
+    """Return the facts about a user. Without a name, take the connecting user, or the one who called sudo."""
     caller = host.environ.get("SUDO_USER") if os.geteuid() == 0 else None
     try:
         account = pwd.getpwnam(name or caller or "") if name or caller else pwd.getpwuid(os.geteuid())

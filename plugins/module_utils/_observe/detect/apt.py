@@ -26,7 +26,7 @@ _KEYRINGS = "/etc/apt/keyrings"
 
 
 def observe(host: Host, also: Collection[str] = ()) -> AptFacts | None:
-    """``also`` names more packages to look for. Newer releases have added t64 to the names of many libraries."""
+    """Return apt's facts, or None without dpkg. Look for the packages in ``also`` too, with or without suffix t64."""
     status = host.read("/var/lib/dpkg/status")
     if not status:
         return None
@@ -43,7 +43,7 @@ def observe(host: Host, also: Collection[str] = ()) -> AptFacts | None:
 
 
 def states(status: str) -> Iterator[tuple[str, str, str]]:
-    """The name, state and version of each package in dpkg's status file."""
+    """Yield the name, state and version of each package in dpkg's status file."""
     for stanza in status.split("\n\n"):
         if fields := dict(re.findall(r"^(Package|Status|Version): (.*)$", stanza, re.MULTILINE)):
             yield fields.get("Package", ""), fields.get("Status", "").rpartition(" ")[2], fields.get("Version", "")
@@ -62,6 +62,6 @@ def _mirrors(host: Host) -> dict[str, list[str]]:
 
 
 def installable(host: Host, names: list[str]) -> list[str]:
-    """Those of the packages that apt's lists, as they are now, offer."""
+    """Return those of the packages that apt offers, without updating its lists."""
     output = host.run([str(host.path("/usr/bin/apt-cache")), "policy", *names], {"LC_ALL": "C"}).stdout
     return [name for name in re.findall(r"^(\S+):\n.*\n +Candidate: (?!\(none)", output, re.MULTILINE) if name in names]

@@ -13,7 +13,7 @@ _OTHERS = ("trusted.gpg", "trusted.gpg.d/*", "preferences", "preferences.d/*", "
 
 
 def observe(host: Host) -> dict[str, str]:
-    """Files by path, in base64: the sources, their keys and pins, and what is installed."""
+    """Return apt's sources, keys, pins and list of installed packages, as base64 texts by path."""
     sources = source_files(host)
     named = re.findall(r"(?<=[=:\s,])/[^\s\],]+\.(?:gpg|asc|pgp)\b", "\n".join(map(host.read, sources)))
     paths = (*sources, *named, *(path for pattern in _OTHERS for path in host.glob("/etc/apt", pattern)))

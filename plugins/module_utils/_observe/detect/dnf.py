@@ -27,13 +27,13 @@ class Package(NamedTuple):
 
 
 def is_used(host: Host) -> bool:
-    """Debian has dnf too, for building images. Silverblue and bootc have one that cannot install."""
+    """Tell whether dnf installs this host's packages. Debian, Silverblue and bootc may have a dnf that does not."""
     has_dpkg = (status := host.stat("/var/lib/dpkg/status")) and status.st_size
     return host.is_program("/usr/bin/dnf") and not (has_dpkg or host.exists("/run/ostree-booted"))
 
 
 def observe(host: Host, also: Collection[str] = ()) -> DnfFacts | None:
-    """``also`` names more packages to look for, as either package manager does."""
+    """Return dnf's facts, or None if it is not usable. Look for the packages in ``also`` too, by apt or rpm name."""
     if not is_used(host) or (found := installed(host)) is None:
         return None
     asked = (*also, *(name for names in NEEDS.values() for name in names))
@@ -50,7 +50,7 @@ def observe(host: Host, also: Collection[str] = ()) -> DnfFacts | None:
 
 
 def installed(host: Host) -> dict[str, Package] | None:
-    """None if rpm cannot read its database."""
+    """Return the installed rpm packages by name, or None if rpm cannot read its database."""
     outcome = host.run([str(host.path("/usr/bin/rpm")), "--query", "--all", "--nodigest", "--nosignature", _QUERY])
     rows = re.findall(r"^(\S+) (\S+) (\S+) ([0-9]+)$", outcome.stdout, re.MULTILINE)
     found = {full_name(name, version, arch): Package(version, int(time)) for name, version, arch, time in rows}
@@ -58,7 +58,7 @@ def installed(host: Host) -> dict[str, Package] | None:
 
 
 def full_name(name: str, version: str, arch: str) -> str:
-    """Several packages can share a name. These get one each, which rpm understands too."""
+    """Return a unique name that rpm accepts. Keys, kernel headers and 32-bit packages can share their plain name."""
     if name == "gpg-pubkey":
         return f"{name}-{version.partition('-')[0]}"
     if name in _FOR_ONE_KERNEL:
@@ -71,7 +71,7 @@ def headers_for(kernel: str) -> str:
 
 
 def installable(host: Host, names: list[str]) -> list[str]:
-    """Those of the kernels' packages that dnf's cache offers. Where it has none, dnf has yet to find out."""
+    """Return those of the kernel packages that dnf's cache offers, or all of them if there is no cache to ask."""
     dnf, form = str(host.path("/usr/bin/dnf")), r"--queryformat=%{name}-%{version}-%{release}.%{arch}\n"
     outcome = host.run([dnf, "--cacheonly", "--quiet", "repoquery", form, *_FOR_ONE_KERNEL])
     offered = outcome.stdout.split()
@@ -86,11 +86,11 @@ def sections(host: Host, path: str) -> dict[str, Mapping[str, str]]:
 
 
 def repositories(host: Host) -> Iterator[tuple[str, Mapping[str, str]]]:
-    """Their ids and options, enabled or not."""
+    """Yield the id and options of each repository, enabled or not."""
     for path in host.glob(REPOSITORIES, "*.repo"):
         yield from sections(host, path).items()
 
 
 def is_epel(repository: str) -> bool:
-    """Oracle and Satellite put a prefix before the name."""
+    """Tell whether a repository id is EPEL's. Oracle and Satellite put a prefix before the name."""
     return bool(re.fullmatch(r"(.*_)?epel(_?[0-9]+)?", repository, re.IGNORECASE))

@@ -42,7 +42,7 @@ def observe(host: Host, running: str, rpms: DnfFacts | None, *, ask: bool) -> Dr
 
 
 def _modules(host: Host, kernel: str) -> list[str]:
-    """On RHEL, weak-updates links to one that was built for a kernel with the same interface."""
+    """Return a kernel's out-of-tree amdgpu modules. On RHEL, weak-updates links to those of a compatible kernel."""
     patterns = (f"{folder}/{depth}amdgpu.ko*" for folder in _OUT_OF_TREE for depth in ("", "*/"))
     return [path for each in patterns for path in host.glob(f"/lib/modules/{kernel}", each) if host.exists(path)]
 

@@ -34,7 +34,7 @@ _FOLDERS = (
 
 
 def digests(host: Host, envs: list[str]) -> dict[str, str]:
-    """Not the texts, because an apt source may hold a mirror's password."""
+    """Return the SHA-256 of each of our system files. Texts are not returned: an apt source may hold a password."""
     containers = [env for env in envs if host.is_program(f"{env}/run")]
     paths = [*rocm_files(host, *_FOLDERS), *(f"{env}/{name}" for env in containers for name in ("run", "compose.yaml"))]
     return {path: hashlib.sha256(host.read_bytes(path)).hexdigest() for path in paths}
@@ -93,7 +93,7 @@ def _build(host: Host, path: str) -> BuildFacts | None:
 
 
 def services(host: Host) -> list[str] | None:
-    """Those of ours that are running. None without systemd."""
+    """Return the names of our running services, or None without systemd."""
     if not host.exists("/run/systemd/system"):
         return None
     running = (name.removeprefix("invocation:") for name in host.list("/run/systemd/units"))

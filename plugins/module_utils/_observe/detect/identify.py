@@ -12,7 +12,7 @@ _VENDORS = {0x10DE: "NVIDIA", 0x8086: "Intel"}
 def identify(
     catalog: Catalog, source: str, *, device: int | None, name: str = "", gfx: str | None = None, apu: bool = False
 ) -> GpuFacts:
-    """A ``gfx`` that is given is believed. Otherwise the device id decides, and failing that the name."""
+    """Return the facts of one GPU. Use ``gfx`` if given, or else look the GPU up by device id, then by name."""
     device_id = None if device is None else f"0x{device:04x}"
     row = catalog.gpus.get(gfx) if gfx else catalog.gpu_by_id(device_id) or catalog.gpu_by_name(name)
     family = f"AMD {' / '.join(row.products)}" if row and row.products else "AMD GPU"

@@ -38,7 +38,7 @@ def observe(host: Host, prefixes: Sequence[str]) -> list[JobFacts]:
                 jobs[-1]["service"] = service[1]
             programs[int(pid)] = _program(argv)
     before = {pid: _ticks(host, pid) for pid, program in programs.items() if program in _KERNELS}
-    time.sleep(_WATCHED * bool(before))
+    time.sleep(_WATCHED if before else 0)
     for job in jobs:
         first, second = before.get(job["pid"]), _ticks(host, job["pid"])
         is_still = first is not None and second is not None and second - first <= _FEW_TICKS
@@ -47,7 +47,7 @@ def observe(host: Host, prefixes: Sequence[str]) -> list[JobFacts]:
 
 
 def in_the_way(jobs: Sequence[JobFacts], *, beside_idle: bool, stopping: Sequence[str] = ()) -> list[JobFacts]:
-    """Leave out the services that the run is ``stopping``."""
+    """Return the jobs that block a run: not services it is ``stopping``, nor idle jobs if ``beside_idle``."""
     return [job for job in jobs if not (beside_idle and job.get("idle")) and job.get("service") not in stopping]
 
 
@@ -65,7 +65,7 @@ def busy(jobs: Sequence[JobFacts]) -> Finding:
 
 
 def _ancestors(host: Host) -> Iterator[str]:
-    """Ansible itself may run in the environment."""
+    """Yield the ids of this process and its ancestors. They are not jobs, though Ansible may run in the environment."""
     pid = str(os.getpid())
     while parent := re.search(r"^PPid:\s*([0-9]+)", host.read(f"/proc/{pid}/status"), re.MULTILINE):
         yield pid
@@ -73,12 +73,12 @@ def _ancestors(host: Host) -> Iterator[str]:
 
 
 def _program(argv: Sequence[str]) -> str:
-    """The module or the script that a Python runs."""
+    """Return the name of the module or script that a Python runs."""
     return next((os.path.basename(word) for word in argv[1:] if not word.startswith("-")), "")
 
 
 def _ticks(host: Host, pid: int) -> int | None:
-    """The processor time that it has used. None while it runs, or waits for a processor or a disk."""
+    """Return the processor time that a sleeping process has used, or None if it runs or waits for a CPU or disk."""
     fields = host.read(f"/proc/{pid}/stat").rpartition(")")[2].split()
     return int(fields[11]) + int(fields[12]) if fields[12:] and fields[0] == "S" else None
 
@@ -91,13 +91,13 @@ def _target(host: Host, link: str) -> str:
 
 
 def _has_gpu_open(host: Host, pid: str) -> bool:
-    """In WSL, every window and every CUDA program has /dev/dxg open too."""
+    """Tell whether a process has the GPU open. In WSL it must have loaded ROCm too, since others also open /dev/dxg."""
     files = {_target(host, f"/proc/{pid}/fd/{number}") for number in host.list(f"/proc/{pid}/fd")}
     return "/dev/kfd" in files or ("/dev/dxg" in files and "libhsa-runtime" in host.read(f"/proc/{pid}/maps"))
 
 
 def _runs_in(host: Host, pid: str, argv: Sequence[str], folders: tuple[str, ...]) -> bool:
-    """A venv's Python is the system's, and shows only by the libraries that it has loaded."""
+    """Tell whether a process runs from one of the folders. A venv's Python shows that only by its loaded libraries."""
     program = _target(host, f"/proc/{pid}/exe")
     if program.startswith(folders) or argv[0].startswith(folders):
         return True
@@ -113,6 +113,6 @@ def _owner(host: Host, pid: str) -> str:
 
 
 def _title(argv: Sequence[str]) -> str:
-    """The program and its script. Other arguments may be secrets."""
+    """Return the names of the program and its script. Leave out the other arguments, which may be secrets."""
     scripts = [word for before, word in itertools.pairwise(argv) if before == "-m" or word.endswith(".py")]
     return " ".join(os.path.basename(word) for word in (argv[0], *scripts[:1]))[:80]

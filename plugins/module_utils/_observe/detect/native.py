@@ -17,12 +17,12 @@ _ACCELERATOR_CLASS = 0x1200  # MI300 and later
 
 
 def gfx_name(target_version: int) -> str:
-    """KFD's 90010 is gfx90a: the major is decimal, the minor and the stepping are hexadecimal."""
+    """Turn KFD's number into a target name, as 90010 into gfx90a. The minor and the stepping become hexadecimal."""
     return f"gfx{target_version // 10000}{target_version // 100 % 100:x}{target_version % 100:x}"
 
 
 def find_gpus(host: Host, catalog: Catalog, *, in_container: bool) -> tuple[list[GpuFacts], list[str]]:
-    """KFD's GPUs in its order, then the AMD cards that it does not drive; and other vendors' adapters.
+    """Return the AMD GPUs (KFD's in its order, then those that it does not drive), and other vendors' adapters.
 
     A container sees the whole PCI tree of its host, so there only a GPU with a device file counts.
     """
@@ -79,7 +79,7 @@ def _from_pci(host: Host, catalog: Catalog) -> tuple[list[GpuFacts], list[str]]:
 
 
 def _product_name(host: Host, address: str, device: int | None) -> str:
-    """Cards share device ids, and differ by revision. The host's libdrm may know one that the catalog does not."""
+    """Return a card's name from sysfs, libdrm or the catalog. Cards that share a device id differ by revision."""
     if name := host.read(f"{PCI}/{address}/product_name").strip():
         return name
     if not host.exists(f"{PCI}/{address}/revision"):

@@ -18,7 +18,7 @@ def kernel_release(host: Host) -> str:
 
 
 def has_wsl_kernel(host: Host) -> bool:
-    """A custom kernel may carry no mark in its name, but WSL still leaves its folders and its device."""
+    """Tell whether the kernel is WSL's. A custom kernel's name may not say so, so look for WSL's files too."""
     named = re.search("microsoft|wsl2", kernel_release(host), re.IGNORECASE)
     return bool(named) or any(map(host.exists, ("/dev/dxg", "/run/WSL", "/usr/lib/wsl/lib/libdxcore.so")))
 

@@ -20,7 +20,7 @@ _TORCH_FAMILY = re.compile(
 
 
 def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
-    """The user's own comes before the machine's. A non-interactive PATH seldom has either."""
+    """Find a conda, mamba or micromamba, the user's own first. Search known folders too: PATH seldom has one."""
     recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
     folders = [
         *(f"{home}/{base}/bin" for base in _BASES),
@@ -95,7 +95,7 @@ def env_versions(host: Host, env: EnvFacts) -> VersionFacts | None:
 
 
 def system_python(host: Host) -> PythonFacts | None:
-    """RHEL 8 and 9 keep a python3 that is too old for any wheel, and offer newer ones beside it."""
+    """Return the facts of the system's Python. If python3 is too old, as on RHEL 8 and 9, take a newer one."""
     path = "/usr/bin/python3"
     if not re.fullmatch(r"python3\.[0-9]{2}", os.path.basename(host.resolve(path))):
         path = next(filter(host.is_program, (f"{path}.{minor}" for minor in (12, 13, 14, 11, 10))), path)
@@ -108,7 +108,7 @@ def system_python(host: Host) -> PythonFacts | None:
 
 
 def build_files(host: Host) -> list[str]:
-    """What Triton builds with. PATH is not asked, since sudo changes it."""
+    """Return which of the compiler and headers that Triton needs are there. Ignore PATH, since sudo changes it."""
     python = system_python(host)
     compilers = (f"{folder}/{name}" for folder in ("/usr/bin", "/usr/local/bin") for name in ("gcc", "clang"))
     found = {

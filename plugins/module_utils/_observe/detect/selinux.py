@@ -7,7 +7,7 @@ from ..._formats.facts import SelinuxFacts
 
 
 def observe(host: Host) -> SelinuxFacts | None:
-    """None unless it is enforcing. A boolean's file holds its value now, and then the pending one."""
+    """Return whether containers may use devices, or None unless SELinux is enforcing. Ignore a pending value."""
     if host.read("/sys/fs/selinux/enforce").strip() != "1":
         return None
     return SelinuxFacts(container_use_devices=host.read("/sys/fs/selinux/booleans/container_use_devices")[:1] == "1")

@@ -69,7 +69,7 @@ def system_drive(drives: Mapping[str, str], profile: str) -> str:
 
 
 def to_linux(path: str, drives: Mapping[str, str], profile: str) -> str:
-    """Users give either form. ``~`` and relative paths start from the Windows profile."""
+    """Turn a Windows or Linux path into a Linux one. ``~`` and relative paths start from the Windows profile."""
     relative = re.sub(r"^~([\\/]|$)", "", path).replace("\\", "/")
     return os.path.normpath(interop.linux_path(path, drives) or os.path.join(profile, relative))
 
@@ -82,7 +82,7 @@ def _environment(host: Host, path: str) -> WindowsEnvFacts:
 
 
 def _has_cxx_headers(host: Host, drives: Mapping[str, str], system: str) -> bool:
-    """Visual Studio's installer lists its instances, in whichever folder they are."""
+    """Tell whether Visual Studio's C++ headers exist, in the usual folders or in those that its installer lists."""
     folders = list(host.glob(system, "Program Files*/Microsoft Visual Studio/*/*"))
     for state in host.glob(system, "ProgramData/Microsoft/VisualStudio/Packages/_Instances/*/state.json"):
         with contextlib.suppress(ValueError, LookupError, TypeError):

@@ -36,7 +36,7 @@ QUERY = (
 
 
 def observe(host: Host, catalog: Catalog) -> tuple[WslFacts, list[GpuFacts], list[str]]:
-    """Windows is asked first, as only it knows names and versions. libdxcore works where interop does not."""
+    """Return WSL's facts, the AMD GPUs and other adapters. Ask Windows, which knows names, or else libdxcore."""
     drives = interop.drives(host)
     answer, error = _ask_windows(host, drives)
     gpus, others = from_adapters(answer.get("Adapters"), catalog)
@@ -79,7 +79,7 @@ def from_adapters(adapters: Any, catalog: Catalog) -> tuple[list[GpuFacts], list
 
 
 def _ask_windows(host: Host, drives: Mapping[str, str]) -> tuple[dict[str, Any], str | None]:
-    """PowerShell is found through the mounts, because PATH lacks the Windows folders under sudo and SSH."""
+    """Run QUERY in PowerShell; return its answer and any error. Search the drives: under sudo or SSH, PATH lacks it."""
     drive = next((point for point in drives.values() if host.exists(f"{point}/{POWERSHELL}")), None)
     if drive is None:
         return {}, "powershell.exe was not found on any mounted Windows drive"

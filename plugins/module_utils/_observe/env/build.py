@@ -18,7 +18,7 @@ Root = tuple[str, str]  # a package, and one of its extras or ""
 
 
 class Build:
-    """The environment as it was when this was made."""
+    """The packages that an environment had when this object was created."""
 
     def __init__(self, prefix: Path) -> None:
         self.prefix, self.known = prefix, installed(prefix)
@@ -30,7 +30,7 @@ class Build:
 
     @property
     def owners(self) -> list[str]:
-        """The packages that bring the others. The frameworks other than PyTorch have only rocm."""
+        """Return the installed packages that pull in the rest: torch and its companions, or rocm without torch."""
         return [name for name in (parts.TRIO if "torch" in self.known else ("rocm",)) if name in self.known]
 
     def device_extras(self, name: str) -> list[str]:
@@ -38,7 +38,7 @@ class Build:
         return sorted(set(re.findall(r"device-gfx[\w-]+", markers)))
 
     def needs(self, roots: Iterable[Root]) -> list[Requirement]:
-        """All that they ask for, directly or through others."""
+        """Return all requirements of the roots, direct and indirect."""
         queue, seen, found = list(roots), set(), []
         while queue:
             if (root := queue.pop()) not in seen:
@@ -48,11 +48,11 @@ class Build:
         return list(dict.fromkeys(found))
 
     def asked_for_by(self, names: Iterable[str]) -> set[str]:
-        """Directly, and whatever the extras."""
+        """Return the names of the packages that these require directly, without any extra."""
         return {each.name for name in names for each in self._direct((name, ""))}
 
     def unmet(self, roots: Iterable[Root]) -> list[Unmet]:
-        """What a root with an extra has in common with an earlier one without is told once."""
+        """Return the roots' unmet requirements. Do not repeat for an extra one that was found without an extra."""
         found: dict[tuple[str, str], Unmet] = {}
         for root, extra in roots:
             for need in self.needs([(root, extra)]):
@@ -99,7 +99,7 @@ class Build:
                 yield name, files
 
     def _is_met(self, need: Requirement) -> bool:
-        """An ordinary library that is newer than asked for is the user's choice."""
+        """Tell whether a requirement is met. An ordinary library may be newer than asked: that is the user's choice."""
         if (version := self.versions.get(need.name)) is None:
             sees_system = re.search("include-system-site-packages *= *true", _text(self.prefix / "pyvenv.cfg"))
             return bool(sees_system) and not parts.is_part(need.name)

@@ -24,7 +24,7 @@ class Distribution:
     folder: Path
 
     def requirements(self) -> list[str]:
-        """The Requires-Dist lines."""
+        """Return the Requires-Dist lines of the package's metadata."""
         try:
             header = (self.folder / "METADATA").read_text("utf-8", "replace").partition("\n\n")[0]
         except OSError:
@@ -33,7 +33,7 @@ class Distribution:
 
 
 def read_text(path: Path) -> str:
-    """Empty where there is no such file."""
+    """Return a file's text, or "" if the file is missing or may not be read."""
     return path.read_text("utf-8", "surrogateescape") if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
@@ -42,7 +42,7 @@ def mark_of(prefix: Path) -> Path:
 
 
 def is_unfinished(prefix: Path) -> bool:
-    """Whether we began to make an environment or a conda here, and nobody has made one here since."""
+    """Tell whether we began to make an environment or a conda here, and nobody has finished one here since."""
     if not os.path.exists(mark_of(prefix)):
         return False
     has_conda = any(os.path.exists(prefix / name) for name in ("bin/conda", "Scripts/conda.exe"))
@@ -54,7 +54,7 @@ def is_unfinished(prefix: Path) -> bool:
 
 
 def is_made_by_another(prefix: Path) -> bool:
-    """conda notes the command that made an environment. An installer notes its own, as its last step."""
+    """Tell whether somebody else made this environment, judging by conda's history and by pyvenv.cfg."""
     command = re.search("^# cmd: (.*)", read_text(prefix / "conda-meta/history"), re.MULTILINE)
     is_ours = command is None or re.search(" create --yes --prefix .* --override-channels", command[1])
     return not is_ours or bool(re.search("^(uv|virtualenv) = ", read_text(prefix / "pyvenv.cfg"), re.MULTILINE))
@@ -68,7 +68,7 @@ def python_version(prefix: Path) -> str | None:
 
 
 def windows_python(prefix: Path) -> Path | None:
-    """That of a venv, or of a conda environment or an installed Python."""
+    """Return the python.exe of a venv, a conda environment or an installed Python, or None if there is none."""
     return next(filter(os.path.isfile, (prefix / "Scripts/python.exe", prefix / "python.exe")), None)
 
 
@@ -86,7 +86,7 @@ def _windows_version(prefix: Path) -> str | None:
 
 
 def site_packages(prefix: Path) -> Path | None:
-    """conda adds a link lib/python3.1, and an upgrade can leave an older Python's folder behind."""
+    """Return the site-packages folder, or None. Skip conda's link lib/python3.1, and an older Python's leftovers."""
     if windows_python(prefix):
         return prefix / "Lib/site-packages"
     names = [name for name in _names(prefix / "lib") if re.fullmatch(r"python3\.[0-9]+t?", name)]

@@ -9,7 +9,7 @@ from ..._formats.facts import CondaFacts
 
 
 def in_bash(path: str, conda: CondaFacts | None) -> str:
-    """Without a conda, for a venv. It works in a shell where conda init was never run."""
+    """Return the bash command that activates an environment (a venv if ``conda`` is None). It needs no conda init."""
     if conda is None:
         return f"source {shlex.quote(path + '/bin/activate')}"
     if conda["base"]:
@@ -24,6 +24,6 @@ def in_powershell(python: str) -> str:
 
 
 def image_of(launcher: str) -> str:
-    """The image that a container's launcher runs."""
+    """Return the image that a container's launcher script runs, or ""."""
     match = re.search(r'--workdir="\$PWD" -- \\\n +([\w./:@-]+)', launcher)
     return match[1] if match else ""

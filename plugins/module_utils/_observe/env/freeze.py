@@ -16,7 +16,7 @@ ORIGIN = "gfxlab-rocm-origin.json"  # in the metadata of a package that we have 
 
 
 def freeze(prefix: Path) -> Lock | None:
-    """None where there is no environment."""
+    """Return a lock that lists the environment's packages, or None if there is no environment."""
     if (python := python_version(prefix)) is None:
         return None
     owned = conda_files(prefix)
@@ -47,7 +47,7 @@ def _is_condas(distribution: Distribution, owned: set[Path]) -> bool:
 
 
 def _conda_entry(record: dict[str, Any]) -> CondaEntry:
-    """By the channel's name alone, so that each host uses its own mirror. A bundle holds conda-forge."""
+    """Return a conda package's lock entry. Keep only the channel's name, so that each host uses its own mirror."""
     channel = re.sub(r"(/(linux-\w+|win-64|noarch))?/?$", "", str(record.get("channel")))
     name = "defaults" if re.search(r"pkgs/(main|r)$", channel) else channel.rpartition("/")[2]
     name = "conda-forge" if "/gfxlab-rocm/tmp/bundle" in str(record.get("url")) else name
@@ -58,7 +58,7 @@ def _conda_entry(record: dict[str, Any]) -> CondaEntry:
 
 
 def _url(name: str, distribution: Distribution) -> str | None:
-    """The catalog knows where a ROCm build comes from."""
+    """Return the URL that a package was installed from, or None. A ROCm build gets None: the catalog has its source."""
     if parts.is_sdk(name) or parts.is_rocm_build(distribution.version):
         return None
     try:

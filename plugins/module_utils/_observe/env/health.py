@@ -22,7 +22,7 @@ HEALTHY = Health(unmet=[], lost=[], packs=[])
 
 
 def observe(prefix: Path) -> Health:
-    """Of the extras, only those count for which the environment has a pack."""
+    """Return the build's unmet requirements, lost files and packs. A device extra counts only if its pack is there."""
     build = Build(prefix)
     is_interrupted = os.path.exists(prefix / f"pip{INCOMPLETE_MARK}")
     found = Health(
@@ -41,7 +41,7 @@ def extras_of(pins: Sequence[Pin]) -> set[str]:
 
 
 def owner_among(pins: Sequence[Pin], versions: Mapping[str, str]) -> Pin | None:
-    """The pin that says which GPUs the environment is for."""
+    """Return the pin that says which GPUs the environment is for: torch, or rocm if there is no torch."""
     named = {pin.name: pin for pin in pins}
     return named.get("torch") or (None if "torch" in versions else named.get("rocm"))
 
@@ -56,13 +56,13 @@ def unmet_for(health: Health, pins: Sequence[Pin]) -> list[Unmet]:
 
 
 def lost_for(health: Health, pins: Sequence[Pin]) -> list[Lost]:
-    """The packs of other GPUs are not ours to care for."""
+    """Return the packages that have lost files, except the packs for GPUs that the pins do not ask for."""
     others = {pack["name"] for pack in health["packs"] if not extras_of(pins) & set(pack["extras"])}
     return [each for each in health["lost"] if each["name"] not in others]
 
 
 def surplus_for(health: Health, pins: Sequence[Pin], versions: Mapping[str, str]) -> list[str]:
-    """The packs that will be left over once the pins are installed, as far as can be told beforehand."""
+    """Predict which packs will be left over once the pins are installed."""
     if (owner := owner_among(pins, versions)) is None:
         return []
     old, new = versions.get(owner.name, ""), owner.version

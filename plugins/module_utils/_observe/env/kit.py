@@ -1,4 +1,4 @@
-"""What the collection has left in an environment for daily work."""
+"""Read the helpers that setup has put in an environment: variables, MIOpen's cache, the guard and rocm-check."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ HOOK_MARK = "  # gfxlab.rocm\n"
 
 
 def hook_arguments(prefix: Path, hook: str) -> tuple[Any, ...]:
-    """Those with which the environment's Python calls that code of ours as it starts."""
+    """Return the arguments that the environment's Python passes to our start-up hook, or () if there is none."""
     call = read_text((site_packages(prefix) or prefix) / f"_gfxlab_rocm_{hook}.pth").partition(".apply")[2]
     try:
         return tuple(ast.literal_eval(call))
@@ -64,7 +64,7 @@ def observe(prefix: Path) -> KitFacts:
         variables={name: "****" if is_secret(name, value) else value for name, value in stored.items()},
         miopen_cache=cache[1].strip("'") if cache else "",
         guard=bool(hook_arguments(prefix, "guard")),
-        check=check[1] if check else "0.1.0" * os.path.exists(prefix / "bin/rocm-check"),
+        check=check[1] if check else ("0.1.0" if os.path.exists(prefix / "bin/rocm-check") else ""),
         expected=expected,
     )
 

@@ -12,7 +12,7 @@ from .contents import is_unfinished, python_version
 
 
 def paths() -> list[str]:
-    """Each by the path that stays across upgrades."""
+    """Return the paths of the user's environments that exist. Each is the path that stays the same across upgrades."""
     record = record_file.read(record_file.location(system=False))
     prefixes = (re.sub(rf"{re.escape(versions.SUFFIX)}/[0-9]+$", "", name) for name in record["environments"])
     launchers = (os.path.dirname(name) for name in record["files"] if name.endswith("/run"))
@@ -21,7 +21,7 @@ def paths() -> list[str]:
 
 
 def exists(path: str) -> bool:
-    """One in a home that is closed to this user may well be there."""
+    """Tell whether the path holds a finished environment or a container. A path closed to this user counts as one."""
     try:
         os.stat(path)
     except OSError as error:

@@ -12,7 +12,7 @@ MARK = "gfxlab-rocm.txt"  # in the metadata of a pack that we have installed
 
 
 def survey(build: Build) -> list[Pack]:
-    """Without those that a package outside the build asks for."""
+    """List the installed kernel packs and their state. Leave out those that a package outside the build needs."""
     asked = build.asked_for_by(name for name in build.known if not parts.is_part(name))
     names = [name for name in sorted(build.known) if parts.kernels_in(name) and name not in asked]
     current = [name for name in names if not _is_outdated(build, name)]
@@ -35,7 +35,7 @@ def survey(build: Build) -> list[Pack]:
 
 
 def surplus(packs: Iterable[Pack], extras: Collection[str]) -> list[str]:
-    """Those that the planned extras do not need. Whoever names no GPU has not asked to give one up."""
+    """Return the packs that the planned extras do not need. If they name no GPU, our up-to-date packs stay."""
     wanted = {extra for extra in extras if extra.startswith("device-")}
 
     def is_needed(pack: Pack) -> bool:
@@ -55,5 +55,5 @@ def _is_outdated(build: Build, name: str) -> bool:
 
 
 def ours(build: Build) -> set[str]:
-    """Those that we installed, and that nobody has installed again since."""
+    """Return the names of the packs that we installed and that nobody has installed again since."""
     return {name for name, each in build.known.items() if (each.folder / MARK).is_file()}

@@ -1,4 +1,4 @@
-"""What keeps ordinary users out of a shared environment. Root and its owner do not notice any of it."""
+"""Find what keeps ordinary users out of a shared environment. Root and the owner do not notice these problems."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _SHOWN = 5
 
 
 def obstacles(host: Host, env: str) -> list[str]:
-    """Return the first few, in words. The folders are read two levels into site-packages; validation finds more."""
+    """Describe the first few things that keep other users out. Look only two levels deep into site-packages."""
     link, prefix = link_of(env), Path(os.path.realpath(host.path(env)))
     if not (site := site_packages(prefix)):
         return []

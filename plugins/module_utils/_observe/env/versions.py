@@ -22,7 +22,7 @@ def numbers(link: Path) -> list[str]:
 
 
 def current(link: Path) -> str | None:
-    """Also where that version has been deleted."""
+    """Return the number of the version that the link points to, even if that version is deleted, or None."""
     target = Path(os.readlink(link)) if os.path.islink(link) else Path()
     return target.name if target.parent == Path(store(link).name) else None
 
@@ -34,12 +34,12 @@ def previous(link: Path) -> str | None:
 
 
 def link_of(prefix: str) -> str:
-    """The path that stays, for a folder that may be one of its versions."""
+    """Return the path of the link for a folder that is one of its versions. Return any other path as it is."""
     folder, number = os.path.split(prefix)
     return folder.removesuffix(SUFFIX) if folder.endswith(SUFFIX) and number.isdecimal() else prefix
 
 
 def too_old(older: Sequence[str], keep: int) -> list[str]:
-    """``older`` are the numbers or folders of all versions but the new one and that before it, which always stay."""
+    """Return the versions to delete so that ``keep`` remain. ``older`` has all but the new and the previous one."""
     newest_first = sorted(older, key=lambda name: -int(os.path.basename(name)))
     return newest_first[max(keep - 2, 0) :][::-1]

@@ -18,7 +18,7 @@ SWAPS = {
 
 
 def backup_of(prefix: Path, name: str) -> Path:
-    """ZLUDA passes calls on to NVIDIA's nvrtc, which must therefore stay loadable."""
+    """Return the backup path of a library that ZLUDA replaces. That of nvrtc is a .dll, since ZLUDA loads it."""
     return prefix / TORCH_LIBRARIES / ("nvrtc_cuda.dll" if name == "nvrtc.dll" else f"{SWAPS[name]}.gfxlab-rocm.bak")
 
 
@@ -30,7 +30,7 @@ def is_swapped(prefix: Path, name: str) -> bool:
 
 
 def state(prefix: Path) -> str:
-    """absent, swapped, or undone, as after pip has installed torch again."""
+    """Return ZLUDA's state: "absent", "swapped", or "undone" (for example after pip has installed torch again)."""
     if not (prefix / FOLDER).is_dir():
         return "absent"
     return "swapped" if all(is_swapped(prefix, name) for name in SWAPS) else "undone"

@@ -32,7 +32,7 @@ def _one_liners(lines: list[tuple[int, str]]) -> Iterator[tuple[list[int], str, 
 
 
 def _stanzas(lines: list[tuple[int, str]]) -> Iterator[tuple[list[int], str, str]]:
-    """A stanza with several entries has no lines that belong to one of them alone."""
+    """Yield line numbers, URL and suite for each enabled entry of a .sources file. A shared stanza gives no lines."""
     for _is_blank, group in itertools.groupby(lines, lambda numbered: not numbered[1].strip()):
         stanza = {number: line for number, line in group if not line.startswith("#")}
         fields = {

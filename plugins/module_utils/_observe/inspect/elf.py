@@ -1,4 +1,4 @@
-"""What a 64-bit library asks of the loader, read from its headers. Any other file asks for nothing."""
+"""Read from a 64-bit library's headers what it needs in order to load. Any other file needs nothing."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def wants_executable_stack(library: Path) -> bool:
 
 
 def needed(library: Path) -> list[str] | None:
-    """The libraries that it links; None if it is not a library."""
+    """Return the names of the libraries that this one links to, or None if the file is not a library."""
     try:
         with open(library, "rb") as stream:
             segments = _segments(descriptor := stream.fileno())

@@ -19,7 +19,7 @@ _USUAL_PLACES = (
 
 
 def with_torch(host: Host, home: str, default: str) -> list[str]:
-    """The user's environments that have a torch: the active one, then ours, then the most recently changed."""
+    """List the user's environments that have torch: the active one, then ours, then the most recently changed."""
     active = [host.environ.get(name, "") for name in ("VIRTUAL_ENV", "CONDA_PREFIX")]
     recorded = host.read(f"{home}/.conda/environments.txt").splitlines()
     recorded = [prefix.rpartition(f"{SUFFIX}/")[0] or prefix for prefix in recorded]  # a version stands for its link
@@ -55,7 +55,7 @@ def torch(host: Host, prefix: str) -> Torch | None:
 
 
 def _build(version: str, module: str) -> str:
-    """torch/version.py tells. Failing that the tag does, and on Linux a wheel without one is the CUDA build."""
+    """Return "rocm", "cuda" or "cpu", from torch/version.py or else the version's tag. No tag means CUDA on Linux."""
     values = dict(re.findall(r"^(hip|cuda)\b[^=\n]*= *(\S+)", module, re.MULTILINE))
     if values:
         return next(
@@ -65,7 +65,7 @@ def _build(version: str, module: str) -> str:
 
 
 def _is_systems(host: Host, path: str) -> bool:
-    """AMD's older guides copy the system's runtime over the wheel's; we link to it."""
+    """Tell whether the file equals the system's HSA runtime. AMD's older guides copy that here; we link to it."""
     try:
         return filecmp.cmp(host.path(path), host.path(str(SYSTEM_HSA_RUNTIME)), shallow=False)
     except OSError:
@@ -73,7 +73,7 @@ def _is_systems(host: Host, path: str) -> bool:
 
 
 def user_torch(host: Host, home: str, prefix: str, python: str | None) -> str | None:
-    """A conda environment, unlike a venv, looks in ~/.local first."""
+    """Return the path of a torch in ~/.local that hides a conda environment's own, or None. A venv ignores it."""
     path = f"{home}/.local/lib/python{python}/site-packages/torch"
     return path if host.exists(f"{prefix}/conda-meta") and host.exists(f"{path}/__init__.py") else None
 

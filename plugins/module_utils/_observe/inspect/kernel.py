@@ -17,19 +17,19 @@ _KEPT, _WIDTH = 40, 300
 
 
 def log(host: Host) -> list[str]:
-    """Empty where this user may not read it."""
+    """Return the lines of the kernel log, or an empty list if this user may not read it."""
     return list(_buffer(host)) or _journal(host)
 
 
 def gpu_messages(lines: list[str]) -> list[str] | None:
-    """Each kind once. None without a log."""
+    """Return the latest log lines about GPU trouble, one of each kind, or None if there is no log."""
     about = (line[:_WIDTH] for line in lines if _ABOUT_GPU.search(line) and _TROUBLE.search(line))
     kinds = {re.sub("0x[0-9a-fA-F]+|[0-9]+", "", line): line for line in about if "ommand line:" not in line}
     return list(kinds.values())[-_KEPT:] if lines else None
 
 
 def _buffer(host: Host) -> Iterator[str]:
-    """Each read gives one record, until there is none left."""
+    """Yield the kernel's messages from /dev/kmsg. Each read gives one record, until none is left."""
     with contextlib.suppress(OSError), open(host.path("/dev/kmsg"), "rb", buffering=0) as stream:
         os.set_blocking(stream.fileno(), False)
         while records := stream.read(2**16):
@@ -37,7 +37,7 @@ def _buffer(host: Host) -> Iterator[str]:
 
 
 def _journal(host: Host) -> list[str]:
-    """Ubuntu and Debian close the buffer to users, and open the journal to the group adm."""
+    """Return the kernel's messages from journalctl. On Ubuntu and Debian, group adm may read it, but not /dev/kmsg."""
     program = host.which("journalctl")
     return host.run([program, "--dmesg", "--quiet", "--output=cat"]).stdout.splitlines() if program else []
 

@@ -34,7 +34,7 @@ def problems(host: Host, home: str, variables: Mapping[str, str | None], *, as_o
 
 
 def _damage(database: Path) -> str | None:
-    """Opened as immutable, so that no lock is taken and no file made. One that a job is writing is not judged."""
+    """Return what is wrong with a database, or None. Take no lock, make no file, and skip one that is being written."""
     if any(os.path.exists(f"{database}-{suffix}") for suffix in ("journal", "wal")):
         return None
     deadline = time.monotonic() + _SECONDS_PER_DATABASE

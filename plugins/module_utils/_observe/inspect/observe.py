@@ -24,7 +24,7 @@ _NO_ATOMICS = 0b1100  # in the flags of a link: none of 32 bits, none of 64
 
 
 def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tuple[Facts, Inspection]:
-    """With ``search``, the query's environment gives way to the likeliest one that has a torch."""
+    """Gather the facts and details for doctor. With ``search``, inspect the likeliest environment that has torch."""
     owner = access.user(host, query.user)
     home = owner["home"]
     found = environment.with_torch(host, home, for_owner(query.env_path, owner)) if search else []
@@ -63,7 +63,7 @@ def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tupl
 
 
 def _can_open_gpu(host: Host, facts: Facts) -> bool:
-    """A desktop login is let in by an ACL, whatever its groups."""
+    """Tell whether this user may read and write the GPU's devices. An ACL may allow that without any group."""
     paths = [each["path"] for each in facts["devices"] if (each["path"] == "/dev/dxg") == facts["wsl_kernel"]]
     return all(os.access(host.path(path), os.R_OK | os.W_OK) for path in paths)
 

@@ -18,7 +18,7 @@ _CUDA_ITSELF = re.compile("nvidia-|cuda-")
 
 
 def beside_torch(prefix: Path) -> Iterator[Package]:
-    """Only those that have to do with a GPU or with one version of torch."""
+    """Yield the installed packages, other than torch's own, that have to do with a GPU or one version of torch."""
     for name, found in installed(prefix).items():
         if not (name == "torch" or name in parts.TRITONS or parts.is_sdk(name) or _CUDA_ITSELF.match(name)):
             package = _describe(name, found)

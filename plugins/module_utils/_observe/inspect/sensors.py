@@ -13,7 +13,7 @@ from ..detect.native import PCI
 
 
 def readings(host: Host, gpus: Sequence[GpuFacts], kernel_log: Sequence[str]) -> dict[str, Readings]:
-    """By PCI address. sysfs has no counter of resets, so those come from the log, which is empty if it is closed."""
+    """Return each card's readings by PCI address. Resets are counted in the kernel log, as sysfs has no counter."""
     resets = [line for line in kernel_log if "GPU reset begin!" in line]
     found = {}
     for address in filter(None, (gpu["pci_address"] for gpu in gpus)):
@@ -30,7 +30,7 @@ def readings(host: Host, gpus: Sequence[GpuFacts], kernel_log: Sequence[str]) ->
 
 
 def _temperatures(host: Host, folder: str) -> list[Temperature]:
-    """A card that sleeps refuses to be read."""
+    """Return the card's temperatures. A card that sleeps cannot be read, and gives none."""
     found = []
     for stem in (path.removesuffix("_input") for path in host.glob(folder, "hwmon/hwmon*/temp*_input")):
         now, critical = _number(host, f"{stem}_input"), _number(host, f"{stem}_crit")
@@ -41,7 +41,7 @@ def _temperatures(host: Host, folder: str) -> list[Temperature]:
 
 
 def _errors(host: Host, folder: str) -> tuple[int | None, int | None]:
-    """A block's file is umc_err_count or, on newer cards, aca_umc. During a reset it holds no numbers."""
+    """Return the counts of correctable and uncorrectable ECC errors. Both are None if unknown, as during a reset."""
     files = {re.sub("^aca_|_err_count$", "", name): name for name in host.list(folder) if _is_counter(name)}
     counts = [re.match(r"ue: ([0-9]+)\nce: ([0-9]+)", host.read(f"{folder}/{name}")) for name in files.values()]
     if not counts or not all(counts):

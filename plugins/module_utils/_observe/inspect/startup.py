@@ -51,7 +51,7 @@ def is_literal(assignment: Assignment) -> bool:
 
 
 def is_before_shell(assignment: Assignment) -> bool:
-    """PAM or systemd reads its file, and no shell does."""
+    """Tell whether the variable is set in a file that PAM or systemd reads, before any shell starts."""
     return assignment["path"].endswith(("environment", ".conf"))
 
 
@@ -84,7 +84,7 @@ def _ends_statement(word: str) -> bool:
 
 
 def _settings(words: list[str]) -> list[tuple[str, str | None]]:
-    """``NAME=value program`` is left out: it reaches only that program."""
+    """Return the variables that a shell statement sets or unsets. Skip ``NAME=value program``, which does not last."""
     words = list(
         itertools.dropwhile(lambda word: word in ("then", "else", "do", "{", "export", "declare", "-x"), words)
     )
@@ -97,7 +97,7 @@ def _settings(words: list[str]) -> list[tuple[str, str | None]]:
 
 
 def _conda_variables(host: Host, prefix: str) -> Iterator[Assignment]:
-    """Those of ``conda env config vars set``."""
+    """Yield the ROCm variables that were set with ``conda env config vars set``."""
     path = f"{prefix}/conda-meta/state"
     with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
         for name, value in json.loads(host.read(path))["env_vars"].items():

@@ -90,7 +90,7 @@ class Base(Probe):
         return [filled.get(word, word) for word in words]
 
     def command(self, name: str, *options: str) -> tuple[list[str], dict[str, str]]:
-        """Return what a command runs, and its variables. One of ours gets a data folder of the check's own."""
+        """Return the arguments and variables to run a command with. Our own commands get a temporary data folder."""
         with contextlib.suppress(FileNotFoundError, KeyError):
             prepare = runpy.run_path(os.path.join(sys.prefix, STARTER))["prepare"]
             argv, variables = prepare(self.app["name"], name, os.path.join(self.folder, "data"))
@@ -109,12 +109,12 @@ class Base(Probe):
 
     @contextlib.contextmanager
     def server(self, words: Sequence[str], listen: str, ready: str) -> Iterator[Server]:
-        """Start a server on the loopback, by the option ``listen``, and wait until the path ``ready`` answers."""
+        """Start a server on 127.0.0.1 (set by the option ``listen``), and yield it once the path ``ready`` answers."""
         argv, variables = self.command(*words, listen, "127.0.0.1")
         named = [int(argv[place + 1]) for place, word in enumerate(argv) if word == "--port"][-1:]
         path = os.path.join(self.folder, "server.log")
         with _free_port(*named) as port, open(path, "wb") as log:
-            argv += ["--port", str(port)] * ([port] != named)
+            argv += ["--port", str(port)] if [port] != named else []
             with subprocess.Popen(argv, env=variables, stdout=log, stderr=log) as child:
                 try:
                     yield Server(child, port, path).once_it_answers(ready)
@@ -144,7 +144,7 @@ def _free_port(wanted: int = 0) -> Iterator[int]:
 
 
 class Server:
-    """It has no time limit of its own: the runner ends a check that takes too long, with its children."""
+    """A server that a check has started. It has no time limit: the runner ends a slow check, with its children."""
 
     def __init__(self, child: Any, port: int, log: str) -> None:
         self.child, self.url, self.log = child, f"http://127.0.0.1:{port}", log

@@ -1,4 +1,4 @@
-"""Start ComfyUI as printed. It blurs an image, of which the result is known, and draws with a tiny model."""
+"""Check ComfyUI: start it with the line that setup prints, blur a known image, and draw with a tiny model."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class Workload(Base):
         return "a graph gives the right image"
 
     def picture(self) -> str:
-        """Load, sample and decode twice. NaN anywhere on the way gives a blank picture, whatever the seed."""
+        """Check that a tiny model draws two different pictures for two seeds. Any NaN would make them blank."""
         folder = os.path.join(self.folder, "data", "models", "checkpoints")
         os.makedirs(folder, exist_ok=True)
         save_diffusion(os.path.join(folder, _MODEL))

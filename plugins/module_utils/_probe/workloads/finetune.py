@@ -40,7 +40,7 @@ class Workload(Base):
         return found
 
     def four_bits(self) -> str:
-        """bitsandbytes can be imported even when its library has failed to load."""
+        """Convert weights to 4 bits and back, and check the error. bitsandbytes imports even if it cannot work."""
         import torch
         from bitsandbytes import functional
 

@@ -51,7 +51,7 @@ class Workload(Base):
 
 
 def _model() -> bytes:
-    """A GGUF file of version 3. The layer's small random weights run every kernel, and do not change the winner."""
+    """Return a tiny model as a GGUF 3 file. Its small random weights run every kernel but do not change the answer."""
     draw = random.Random(0)
 
     def table(shift: int) -> list[float]:

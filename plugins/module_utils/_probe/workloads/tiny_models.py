@@ -8,7 +8,7 @@ _UNET, _WIDTH, _TEXT = "model.diffusion_model", 320, 768  # ComfyUI knows Stable
 
 
 def save_llama(path: str, words: int, sizes: dict[str, Any], dtype: str = "float32", *, counts: bool = False) -> None:
-    """Save a Llama with ``words`` tokens, such as w3. One that ``counts`` follows each with the next."""
+    """Save a tiny Llama with ``words`` tokens, such as w3. With ``counts``, it always predicts the next number."""
     import tokenizers
     import torch
     import transformers

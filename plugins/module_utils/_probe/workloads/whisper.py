@@ -60,7 +60,7 @@ class Workload(Base):
         return f"the model's output on {self.device_name()} agrees with the CPU's (error {error:.1g})"
 
     def transcribe(self) -> str:
-        """Run the command with the tiny model. Its words mean nothing, and it reports a failed file with status 0."""
+        """Run the command with the tiny model, and check that it writes a file. Its status is 0 even on failure."""
         line = self.printed("whisper AUDIO_FILE", {"AUDIO_FILE": self.tone})
         output = self.complete(*line, "--model", self.weights, "--output_dir", self.folder, "--verbose", "False")
         require(os.path.exists(os.path.join(self.folder, "tone.txt")), f"It wrote no text: {last_words(output)}")

@@ -52,7 +52,7 @@ class Apt:
         return list(filter(Path.is_file, map(Path, re.findall(r"^..5.{6} [c ] (/.*)", listing, re.MULTILINE))))
 
     def unneeded(self, names: Sequence[str]) -> list[str]:
-        """apt is asked as if only these were installed automatically."""
+        """Return the packages that apt would autoremove if only these were marked as installed automatically."""
         with tempfile.TemporaryDirectory() as folder:
             aside = (f"--option=Dir::State::extended_states={folder}/extended_states", f"--option=Dir::Cache={folder}")
             processes.require(self.run("apt-mark", *aside, "auto", *names), "apt-mark")
@@ -67,7 +67,7 @@ class Apt:
         return replace(self, warnings=processes.Outcome(0, stderr=outcome.stderr).tail(6))
 
     def only_from(self, folder: Path) -> Apt:
-        """The repository is unsigned, because the files were checked against the bundle's manifest."""
+        """Return an Apt with the folder as its only source. It is unsigned: the bundle's manifest was checked."""
         stanzas = []
         for path in sorted(folder.glob("*.deb")):
             outcome = self.run("dpkg-deb", "--field", str(path))
@@ -81,16 +81,18 @@ class Apt:
         return replace(self, options=(*self.options, *sources, *caches))
 
     def offered(self, source: str, names: Sequence[str]) -> dict[str, str]:
-        """apt lists the latest version first."""
+        """Return ``name=version`` by name, for the latest version in the source. apt lists the latest first."""
         listing = self.run("apt-cache", *(f"--option={each}" for each in self.options), "madison", *names).stdout
         rows = re.findall(r"^ *(\S+) \| +(\S+) \| (\S+?)/? ", listing, re.MULTILINE)
         return {name: f"{name}={version}" for name, version, url in reversed(rows) if url == source.rstrip("/")}
 
     def install(self, names: Sequence[str]) -> Transaction:
-        return self._transaction("install", *["--allow-downgrades"] * any("=" in name for name in names), *names)
+        return self._transaction(
+            "install", *(["--allow-downgrades"] if any("=" in name for name in names) else []), *names
+        )
 
     def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
-        """Download the packages, and show apt a system from which ``without`` are already gone."""
+        """Download the packages, as apt would if those in ``without`` were already removed."""
         gone = tuple(f"Package: {name}\n" for name in (self.remove(without).removes if without else ()))
         stanzas = (each for each in Host().read(_STATUS).split("\n\n") if not each.startswith(gone))
         with tempfile.TemporaryDirectory() as folder:
@@ -99,7 +101,7 @@ class Apt:
             replace(self, options=(*self.options, *aside))._watched("install", "--download-only", *names)
 
     def install_file(self, path: Path) -> Transaction:
-        """amdgpu-install's apt sources must replace hand-written ones."""
+        """Prepare to install a .deb with its own configuration. amdgpu-install must replace hand-written sources."""
         options = [*(each for each in self.options if each not in _KEEP_CONFIGURATION), *_REPLACE_CONFIGURATION]
         return replace(self, options=options)._transaction("install", "--allow-downgrades", str(path))
 
@@ -128,7 +130,7 @@ class Apt:
                 rule.remove(Path(AT_WORK), rule.is_blank)
 
     def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> Apt:
-        """Paths in the sources, such as those of keys, are changed to lead into the copy."""
+        """Copy a host's apt files under ``root``, and return an Apt for them. Paths in sources lead into the copy."""
         if not shutil.which("apt-get"):
             raise UserError("Collecting system packages needs apt on the controller. Run collect on Ubuntu or Debian.")
         root.mkdir(mode=0o700, exist_ok=True)  # a source may hold a password

@@ -26,61 +26,58 @@ class Transaction(NamedTuple):
 class PackageManager(Protocol):
     @property
     def state_file(self) -> str:
-        """Of the files that ``copy_of_host`` takes, the one that lists what is installed."""
+        """Return the path of the file that lists the installed packages. ``copy_of_host`` takes it too."""
 
     @property
     def warnings(self) -> str:
-        """What ``refreshed`` has complained of. Later errors show it too."""
+        """Return the warnings from ``refreshed``. Later errors show them too."""
 
     def installed(self) -> dict[str, str]:
-        """Versions by name. It only reads."""
+        """Return the versions of the installed packages, by name. Change nothing."""
 
     def package_in(self, file: str) -> tuple[str, str]:
-        """The name and the version, from a package file's name."""
+        """Return the package's name and version, read from the name of its file."""
 
     def edited_files(self, names: Sequence[str]) -> list[Path]:
-        """The files of those packages that differ from what was installed. A removal would delete them."""
+        """Return the files of these packages that differ from what was installed. A removal would delete them."""
 
     def unneeded(self, names: Sequence[str]) -> list[str]:
-        """Those of the packages that no other package depends on."""
+        """Return those of the packages that no other package depends on."""
 
     def refreshed(self) -> PackageManager:
-        """After downloading the package lists. A source that cannot be reached is only a warning."""
+        """Download the package lists and return a manager. A source that cannot be reached is only a warning."""
 
     def only_from(self, folder: Path) -> PackageManager:
-        """With the package files of a folder as its only source. The host's own lists stay."""
+        """Return a manager whose only source is the package files in a folder. The host's own lists stay."""
 
     def offered(self, source: str, names: Sequence[str]) -> dict[str, str]:
-        """For those of the packages that one source has, the words by which ``install`` takes that very version.
-
-        The source is apt's URL, or dnf's id.
-        """
+        """Return, by name, what to give ``install`` to get the version in ``source`` (apt's URL or dnf's id)."""
 
     def install(self, names: Sequence[str]) -> Transaction: ...
 
     def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
-        """Download into the manager's own cache what these will need once ``without`` are removed."""
+        """Download into the manager's cache what these packages will need once ``without`` are removed."""
 
     def install_file(self, path: Path) -> Transaction:
-        """Also over a later version, and with the package's own configuration files."""
+        """Prepare to install a package file, even over a later version, with its own configuration files."""
 
     def remove(self, names: Sequence[str]) -> Transaction:
-        """With their configuration files, and with all that depend on them."""
+        """Prepare to remove the packages, their configuration files, and all packages that depend on them."""
 
     def run(self, *argv: str) -> Outcome:
-        """A command that may call the package manager, without questions."""
+        """Run a command that may call the package manager, so that it asks no questions."""
 
     def was_interrupted(self) -> bool:
-        """Whether a ``resumable`` block has left packages half installed."""
+        """Tell whether a ``resumable`` block has left packages half installed."""
 
     def resumable(self, replaced: Collection[str] = ()) -> AbstractContextManager[None]:
-        """Finishes what an earlier block left half installed, unless this one replaces or removes it.
+        """Return a ``with`` block for package changes, which a later run can finish if it is interrupted.
 
-        What somebody else left is not touched.
+        It first finishes what an earlier block left half installed, except ``replaced``. What others left stays.
         """
 
     def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> PackageManager:
-        """One that resolves as another host would, given that host's files by path. It works only under ``root``."""
+        """Return a manager that acts like another host's, given that host's files. It works only under ``root``."""
 
     def download(self, names: Sequence[str], folder: Path) -> dict[str, Path]:
-        """The files that installing these would download, by their names in a bundle."""
+        """Download the files that installing these packages needs. Return their paths by their names in a bundle."""

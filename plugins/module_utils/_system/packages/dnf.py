@@ -44,7 +44,7 @@ class Dnf:
         return list(filter(Path.is_file, map(Path, re.findall(r"^..5.{6} +[a-z]? (/.*)", listing, re.MULTILINE))))
 
     def unneeded(self, names: Sequence[str]) -> list[str]:
-        """rpm names what the removal would take from others. A key is needed while a package of AMD's stays."""
+        """Return the packages that no other package needs. A signing key is needed while an AMD package stays."""
         going = [name for name in names if not name.startswith(_KEY)]
         while going and not (outcome := self.run("rpm", "--erase", "--test", "--allmatches", *going)).ok:
             needed = self._providers(re.findall(r"^\t(.+) is needed by ", outcome.stderr, re.MULTILINE))
@@ -67,7 +67,7 @@ class Dnf:
         return dict(re.findall(r"^(\S+) (\S+)$", listing, re.MULTILINE))
 
     def install(self, names: Sequence[str]) -> Transaction:
-        """dnf imports a repository's key when it first meets a package that the key has signed."""
+        """Prepare to install the packages. List our signing keys too, since dnf imports them on first use."""
         found = self._transaction("install", *_more_repositories(names), *names)
         host = Host()
         ours = [key.lower() for path in rocm_files(host, dnf.KEYS) for key in keys_in(host.read_bytes(path))]
@@ -95,7 +95,7 @@ class Dnf:
 
     @contextlib.contextmanager
     def resumable(self, replaced: Collection[str] = ()) -> Iterator[None]:
-        """rpm lists a package before its script has run, and does not note that the script was cut short."""
+        """Reinstall what an interrupted run installed, then run the block. rpm does not note unfinished scripts."""
         mark = Path(AT_WORK)
         with record_file.editing(record_file.location(system=True)) as record:  # which makes the folder
             ours = [name for name in (*record["packages"], "amdgpu-dkms") if not name.startswith(_KEY)]
@@ -134,7 +134,7 @@ class Dnf:
         return found
 
     def _providers(self, requirements: Sequence[str]) -> set[str]:
-        """A requirement is a name with a version, or a condition such as (a if b)."""
+        """Return the installed packages that meet requirements, such as a name with a version or (a if b)."""
         words = (word for each in requirements for word in each.split())
         # Without the condition's own brackets; those of libc.so.6()(64bit) are part of the name.
         names = {re.sub(r"^\(*((?:[^()]|\([^()]*\))*).*", r"\1", word) for word in words}
@@ -151,7 +151,7 @@ class Dnf:
         return Transaction(*changes_in(outcome.stdout), lambda: self._dnf(*arguments))
 
     def _try(self, *arguments: str, answer: str = "--assumeyes") -> processes.Outcome:
-        """The library through which dnf downloads does not read the variable for rocm_ca_file."""
+        """Run dnf and return its outcome. Pass rocm_ca_file as an option, since dnf ignores the variable for it."""
         trust = [f"--setopt=sslcacert={name}" for name in [os.environ.get("CURL_CA_BUNDLE")] if name]
         return self.run("dnf", answer, "--setopt=*.skip_if_unavailable=True", *trust, *arguments)
 
@@ -164,7 +164,7 @@ class Dnf:
 
 
 def changes_in(table: str) -> tuple[list[str], list[str]]:
-    """What dnf's table of a transaction installs and removes. After a long name, a row goes on in the next line."""
+    """Return the packages that dnf's transaction table installs and removes. A long name wraps its row."""
     installs: list[str] = []
     removes = re.findall(r"^ {2,}replacing +(\S+?)(?:\.(?:x86_64|noarch))?\s", table, re.MULTILINE)
     parts = re.split(r"^(\w+)[ \w/]*:$", table.partition("Transaction Summary")[0], flags=re.MULTILINE)
@@ -179,7 +179,7 @@ def changes_in(table: str) -> tuple[list[str], list[str]]:
 
 
 def _more_repositories(names: Sequence[str]) -> list[str]:
-    """AMD's packages need EPEL, which needs CodeReady Builder. They are enabled for this command only."""
+    """Return options that enable EPEL and CodeReady Builder for one command, if the packages need them."""
     if not any(name.startswith((*_OF_AMD, *ONLY_IN_EPEL)) for name in names):
         return []
     known = dict(dnf.repositories(Host()))

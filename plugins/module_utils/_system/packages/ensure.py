@@ -32,7 +32,7 @@ class SystemPackages:
     only_download: bool = False
 
     def ensure(self, *, check_mode: bool) -> dict[str, Any]:
-        """Check mode starts no package manager, which could not see a repository that is not added yet."""
+        """Install and remove the packages. Check mode runs no package manager: a repository may not be added yet."""
         manager = package_manager(self.timeout)
         if self.only_download:
             if not check_mode:
@@ -98,7 +98,7 @@ class SystemPackages:
             processes.require_download(outcome, self.installer[0])
 
     def _versions(self, manager: PackageManager, names: Sequence[str]) -> list[str]:
-        """A package that is only in ``exact`` goes along if the source has it."""
+        """Return the names to install, with versions for ``exact``. Add the rest of ``exact`` that the source has."""
         if not self.exact:
             return list(names)
         offered = manager.offered(self.exact["source"], self.exact["name"])

@@ -1,4 +1,4 @@
-"""Packages that lie on top of a torch that works."""
+"""Causes in other packages that are installed beside a working torch."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _SPOKEN = {
 
 
 def alternative(name: str) -> Alternative | None:
-    """``name`` is that of a package or of its module."""
+    """Return the row that says what to use in place of a package or module, or None if there is none."""
     package = {"onnxruntime": "onnxruntime-gpu"}.get(name, parts.normalise(name))
     return next((row for row in ALTERNATIVES if row.matches(package) or package.replace("-", "_") in row.modules), None)
 
@@ -63,7 +63,7 @@ def _what_instead(name: str) -> str:
 
 
 def _is_for_cuda(package: Package, torch: str) -> bool:
-    """Its libraries decide. Where it has none that can be read, its tag or its name does."""
+    """Tell whether a package is built for CUDA. Judge by its libraries, or else by its version tag or its name."""
     name, version, links = package["name"], package["version"], package["links"]
     if name.startswith(_OPTIONAL_CUDA) or parts.is_rocm_build(version) or any(map(ROCM_LIBRARY.match, links)):
         return False
@@ -78,7 +78,7 @@ def _is_for_cuda(package: Package, torch: str) -> bool:
 
 
 def _why_other_torch(package: Package, torch: str) -> str:
-    """A pin alone proves nothing for pure Python."""
+    """Return why a package does not fit this torch, or nothing. For pure Python, a version pin is no reason."""
     version, need = package["version"], requirements.parse(f"torch{package['torch']}")
     is_bound = package["libraries"] or package["name"] in parts.TRIO
     if need and is_bound and ".dev" not in torch and not accepts(need.wanted, torch):
@@ -92,14 +92,14 @@ def _why_other_torch(package: Package, torch: str) -> str:
 
 
 def _other_runtime(package: Package, rocm: int) -> str:
-    """ROCm 10 still has the runtime's name of 7."""
+    """Return a reason if the package links another ROCm's runtime. ROCm 10 uses the same library name as 7."""
     majors = {numbers(name.rpartition(".so.")[2])[:1] for name in package["links"] if name.startswith("libamdhip64")}
     majors.discard(())
     return f"it links the runtime of ROCm {max(majors)[0]}" if majors and (min(rocm, 7),) not in majors else ""
 
 
 def _installed(case: Case) -> list[Package]:
-    """torchvision has a rule of its own."""
+    """Return the packages beside a ROCm torch. Leave out torchvision, which has its own rule."""
     found = case.seen.get("packages", []) if case.rocm_torch else []
     return [each for each in found if each["name"] != "torchvision"]
 
@@ -140,7 +140,7 @@ def _rebuild(name: str) -> str:
 
 
 def _described(scene: Scene) -> Iterator[tuple[Clue, Package]]:
-    """The packages in the output of collect_env. With an error beside them, they may have nothing to do with it."""
+    """Yield torchvision and torchaudio as collect_env lists them, unless the log's error is about something else."""
     for line, match in scene.matches(values.PACKAGE) if scene.build == "rocm" else ():
         name = parts.normalise(match[1])
         if name in parts.TRIO[1:] and scene.error_concerns(name):
@@ -170,7 +170,7 @@ def _other_torch_in_log(scene: Scene) -> Iterator[Clue]:
 
 
 def culprit(scene: Scene) -> str:
-    """The package that the log blames: by the words of its message, or else by where the traceback ends."""
+    """Return the package that the log blames, judged by the message or else by where the traceback ends."""
     spoken = (name for name, signs in _SPOKEN.items() if scene.error and scene.says(scene.error, *signs))
     lines = [*(line for line, _library, _importer in missing(scene)), *filter(None, [scene.error])]
     imported = (name for name in map(scene.importer, lines) if name and name != "torch")

@@ -10,7 +10,7 @@ from ..scene import Scene
 
 
 def _healthy(scene: Scene) -> Iterator[Clue]:
-    """weigh.py drops it if any other rule finds a fault in the same values."""
+    """Yield a clue if the log shows a ROCm torch that sees its GPU. weigh.py drops it if a rule finds a fault."""
     line = scene.place(values.AVAILABLE)
     if line and scene.sees_gpu and scene.build == "rocm" and scene.place(values.BUILT_WITH) and not scene.error:
         yield line, f"torch {scene.torch or 'for ROCm'} sees {scene.gpu.name if scene.gpus and scene.gpu else 'a GPU'}."

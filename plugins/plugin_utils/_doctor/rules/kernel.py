@@ -1,4 +1,4 @@
-"""The kernel's log, pasted or the host's own. What it records is past, so none of it blocks."""
+"""Causes in the kernel's log, pasted or read from the host. They are past events, so none is a blocker."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _versions(scene: Scene) -> str:
 
 
 def _on_apu(scene: Scene, sign: str) -> Iterator[Clue]:
-    """There, this kernel fault is the likeliest cause of the message. The faulty firmware has a rule of its own."""
+    """Yield a clue if a Strix APU logged ``sign``, most likely a kernel fault. Bad firmware has its own rule."""
     line, gpu = scene.find(sign), scene.gpu
     if line and gpu and gpu.name in _STRIX and scene.firmware != FAULTY_MES and not scene.find(*PAGE_FAULT, *MES_HANG):
         yield line, f"The GPU is a {gpu.name}."
@@ -57,8 +57,10 @@ def _page_fault_advice(scene: Scene) -> str:
     gpu = scene.gpu
     if gpu and gpu.name in _STRIX:
         is_new = scene.kernel and gpu.kernels and is_recent(scene.kernel, gpu.kernels)
-        kernel = f", boot kernel {listed(gpu.kernels, 'or')} or a later one of its series" * bool(
-            gpu.kernels and not is_new
+        kernel = (
+            f", boot kernel {listed(gpu.kernels, 'or')} or a later one of its series"
+            if gpu.kernels and not is_new
+            else ""
         )
         return (
             f"On {gpu.name}, kernel, driver and firmware must fit together. {_DKMS}{kernel}, update linux-firmware, "

@@ -48,12 +48,12 @@ def _limited_on_host(case: Case) -> Iterator[Trace]:
 
 
 def _machine_gib(scene: Scene) -> float | None:
-    own = (memory["own"] + memory["system"] for _name, memory in _apus(scene.case) if scene.is_at_hand)
+    own = (memory["own"] + memory["system"] for _name, memory in _apus(scene.case) if scene.host_available)
     return next(own, None) or scene.gib(values.MACHINE_MEMORY)
 
 
 def _limited_in_log(scene: Scene) -> Iterator[Clue]:
-    """A card's memory is just under a whole number of GiB. What an APU gets is half of what the system has left."""
+    """Yield a clue if an APU is full but may use only part of the RAM. Cards have just under a whole number of GiB."""
     line, capacity, total = (
         scene.find(*_FULL) or scene.place(values.GPU_FULL),
         scene.gib(values.CAPACITY),
@@ -61,7 +61,7 @@ def _limited_in_log(scene: Scene) -> Iterator[Clue]:
     )
     if not line or (capacity and capacity > 0.9 * _MOST * (total or _LARGEST)):
         return
-    if scene.gpu and scene.gpu.integrated and (capacity or not scene.is_at_hand):
+    if scene.gpu and scene.gpu.integrated and (capacity or not scene.host_available):
         has = f", and may use only {capacity:g} GiB" if capacity else ""
         yield line, f"{scene.gpu.name} is an APU{has}{f' of {total:.0f}' if capacity and total else ''}."
     elif (
@@ -76,7 +76,7 @@ def _limited_advice(scene: Scene) -> str:
             "Give the GPU more of the machine's memory, in the BIOS or as Variable Graphics Memory in AMD's Adrenalin, "
             "and restart. If it has most of it already, use a smaller model."
         )
-    driver = scene.case.facts["driver"] if scene.is_at_hand else None
+    driver = scene.case.facts["driver"] if scene.host_available else None
     total = round(_machine_gib(scene) or 0) if driver else 0  # a log's RAM lacks the BIOS's share
     gib, name = round((total or _LARGEST) * _MOST), "amdttm" if driver and driver["dkms_version"] else "ttm"
     dkms = "" if driver else " With AMD's DKMS driver the name is amdttm.pages_limit."

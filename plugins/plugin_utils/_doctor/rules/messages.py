@@ -50,7 +50,7 @@ def _only_processors(scene: Scene) -> Iterator[Clue]:
 
 
 def _is_ordinary_package(scene: Scene) -> bool:
-    """pip says the same when it cannot reach the index. The parts of a build have rules of their own."""
+    """Tell whether pip's missing package is no part of the build, and no network error explains the message."""
     name = parts.normalise(scene.first(values.UNKNOWN_PACKAGE))
     return not (parts.is_part(name) or scene.find(*_PARTS) or scene.find(*_NO_NETWORK, *_UNREACHABLE, *_UNTRUSTED))
 
@@ -108,7 +108,6 @@ RULES = (
             "ChecksumMismatchError", "File not valid: ",
             "Transferred a partial file", "Error reading from server", "unexpected eof while reading",
             ".deb Hash Sum mismatch",
-            "was refused: its SHA-256", "the connection ended * bytes early",  # in logs of 0.1.0
         ),
     ),
     Rule(
@@ -126,24 +125,21 @@ RULES = (
         summary="A download or an install did not finish in time.",
         remedy="Check the network and run the command again. On a slow connection, raise rocm_download_timeout.",
         confirm="curl with the same URL is slow too.",
-        signs=(
-            "[download_stalled]",
-            "install did not finish in time", "create did not finish in time",  # in logs of 0.1.0
-        ),
+        signs=("[download_stalled]",),
     ),
     Rule(
         id="step_killed",
         summary="A task was killed on the host, for example by a restart, wsl --shutdown or too little memory.",
         remedy="Run the command again. It finishes or repeats the task.",
         confirm="uptime shows a restart, or sudo dmesg shows the killed process.",
-        signs=("[step_killed]", "process on the host has ended without a result"),  # the second in logs of 0.1.0
+        signs=("[step_killed]",),
     ),
     Rule(
         id="signing_key_refused",
         summary="The server's signing key is not the vendor's, and was not installed.",
         remedy="Check for a proxy or a login page. If AMD has announced a new key, update the collection.",
         confirm="gpg --show-keys on the file shows another fingerprint than AMD's guide.",
-        signs=("[signing_key_refused]", "signing key at * was refused: expected"),  # the second in logs of 0.1.0
+        signs=("[signing_key_refused]",),
     ),
     Rule(
         id="wheel_not_found",

@@ -32,7 +32,7 @@ def _place(source: AptSource) -> str:
 
 
 def _why_dead(case: Case, source: AptSource) -> str:
-    """Judged from the catalog, since doctor uses no network."""
+    """Return why an apt source does not exist, or nothing. Judge by the catalog, since doctor uses no network."""
     if not (match := _LEGACY.search(source["url"])):
         return ""
     releases = {row.directory: row for row in case.catalog.releases.values() if row.repository == "legacy"}

@@ -37,7 +37,7 @@ def _kernels_advice(scene: Scene) -> str:
             f"Take a newer TensorFlow for ROCm; rocm_framework=tensorflow says if there is one for this GPU.{similar}"
         )
     if gpu and gpu.runs_as and scene.platform != "windows":
-        service = f" {_SERVICE}" * (scene.program == "ollama")
+        service = f" {_SERVICE}" if scene.program == "ollama" else ""
         return f"Start {name} with HSA_OVERRIDE_GFX_VERSION={as_override(gpu.runs_as)}.{service} Or {_VULKAN}."
     if gpu and no_build_for(scene, gpu):
         return f"Current ROCm has no kernels for {gpu.name}. For {name}, {_VULKAN}."
@@ -51,7 +51,7 @@ def _own_kernels(scene: Scene) -> Iterator[Clue]:
 
 
 def _other_rocm(scene: Scene) -> Iterator[Clue]:
-    """Without a traceback, the loader's own words show that it is not Python's torch that asks."""
+    """Yield clues that a program or package other than torch needs a ROCm library or function that is missing."""
     for line, library, importer in missing(scene):
         is_program = scene.program or "while loading shared" in line["text"] or importer not in ("", "torch")
         if ROCM_LIBRARY.match(library) and is_program and not re.match("lib(torch|c10)", library):
@@ -77,7 +77,7 @@ def _other_rocm_advice(scene: Scene) -> str:
 
 
 def _system_libraries(scene: Scene) -> Iterator[tuple[Clue, str]]:
-    """Any library that is not one of a GPU, of torch or of a package."""
+    """Yield a clue and the name for each missing library that does not belong to a GPU, to torch or to a package."""
     for line, library, _importer in missing(scene):
         is_known = ROCM_LIBRARY.match(library) or CUDA_LIBRARY.match(library) or _NOT_THE_SYSTEMS.match(library)
         is_fatal = scene.error and abs(scene.error["line"] - line["line"]) < 3

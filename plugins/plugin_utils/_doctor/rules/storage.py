@@ -35,7 +35,7 @@ def _small_tmp(case: Case) -> Iterator[Trace]:
 
 
 def _caches(problem: str, case: Case) -> Iterator[Trace]:
-    """A folder that the user has named may hold other things, and is not moved."""
+    """Yield a trace for each MIOpen cache with this problem. Never move a folder that the user has chosen."""
     locked = tuple(cache["path"] for cache in case.seen["miopen"] if cache["problem"] == "unwritable")
     for cache in (cache for cache in case.seen["miopen"] if cache["problem"] == problem):
         path = cache["path"]

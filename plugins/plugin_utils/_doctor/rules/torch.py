@@ -37,7 +37,7 @@ def _absent(case: Case) -> Iterator[Trace]:
 
 
 def _other_build(build: str, case: Case) -> Iterator[Trace]:
-    """Beside an NVIDIA card, an environment that was merely found is probably meant for that."""
+    """Yield a trace if torch is this build. It is weak if the environment seems meant for an NVIDIA card."""
     torch, path = case.seen["torch"], case.facts["env"]["path"]
     had_rocm = any("rocm" in name + version for name, version in case.packages.items())
     meant = had_rocm or case.settings.env_path or path.endswith(DEFAULT_ENV_PATH[1:]) or not case.nvidia
@@ -50,7 +50,7 @@ def _has_rocm_build(case: Case) -> str:
 
 
 def _build_in_log(build: str, scene: Scene) -> Iterator[Clue]:
-    """Under ZLUDA, and beside an NVIDIA card, the CUDA build is the right one."""
+    """Yield clues that the log's torch is wrongly this build. CUDA is right under ZLUDA or with an NVIDIA card."""
     line = scene.place(values.BUILT_WITH) or scene.place(values.TORCH)
     is_meant = scene.place(values.ZLUDA) or scene.place(values.NVIDIA_CARD) or scene.sees_gpu
     matters = scene.place(values.BUILT_WITH) or scene.find(*NO_GPU, *CUDA_DRIVER)
@@ -64,7 +64,7 @@ def _build_in_log(build: str, scene: Scene) -> Iterator[Clue]:
 
 
 def _kernels_in_log(scene: Scene) -> Iterator[Clue]:
-    """The log's build against the catalog. A tag of two numbers is pytorch.org's."""
+    """Yield clues that the log's torch has no kernels for its GPU. A tag of two numbers means pytorch.org's build."""
     gpu, line, tag = scene.gpu, scene.place(values.TORCH), scene.torch.partition("+rocm")[2]
     matters = scene.place(values.BUILT_WITH) or scene.find(*NO_KERNELS, *CRASH, *WINDOWS_CRASH, *NO_GPU)
     crash, is_rdna_1_or_2 = scene.find(*WINDOWS_CRASH), bool(gpu and gpu.name.startswith("gfx10"))
@@ -158,7 +158,7 @@ RULES = (
         confirm="conda list torch shows packages from conda's channel and from pip.",
         traces=_mixed,
         where=LINUX,
-        given=lambda scene: scene.is_at_hand or scene.find("libtorch*undefined symbol", "libc10*undefined symbol"),
+        given=lambda scene: scene.host_available or scene.find("libtorch*undefined symbol", "libc10*undefined symbol"),
         symptoms=("libtorch*undefined symbol", "libc10*undefined symbol", "Torch not compiled with CUDA enabled"),
     ),
     Rule(
@@ -228,7 +228,6 @@ RULES = (
             "(constraint) torch*+rocm",
             "pin on pytorch <0.0.1",
             "[torch_held]",
-            "gfxlab.rocm: uv could replace",  # the last in logs of 0.1.0
         ),
     ),
     Rule(
@@ -321,8 +320,7 @@ RULES = (
         summary="import torch hangs, because rocSHMEM cannot open libnuma.so and then fails to exit.",
         remedy="Install libnuma-dev, which provides that name, or a later wheel.",
         confirm='timeout 120 python -c "import torch" runs out of time.',
-        # The last is in logs of 0.1.0.
-        signs=("KeyboardInterrupt", "timed out", "TimeoutExpired", "^Terminated$", "stuck_in=import", "hung in import"),
+        signs=("KeyboardInterrupt", "timed out", "TimeoutExpired", "^Terminated$", "stuck_in=import"),
         beside="rocSHMEM Could not open libnuma",
     ),
     Rule(

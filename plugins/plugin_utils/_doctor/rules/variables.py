@@ -30,13 +30,13 @@ def _target(value: str | None) -> str | None:
 
 
 def acts_as(case: Case, target: str) -> str | None:
-    """The relative whose kernels an override in force gives to this target."""
+    """Return the target of the same family that an active override makes this GPU use, or None."""
     named = (_target(each["value"]) for name, each in case.variables.items() if name.startswith(OVERRIDE))
     return next((other for other in named if other and other[:-1] == target[:-1]), None)
 
 
 def _judge(case: Case, assignment: Assignment) -> tuple[str, str, bool]:
-    """The verdict, the reason, and whether other programs could rightly need this override."""
+    """Judge an override. Return the verdict, the reason, and whether other programs could rightly need it."""
     named, kernels = _target(assignment["value"]), case.kernels
     if named is None:
         return "malformed", "", False
@@ -79,7 +79,7 @@ def _override_in_log(scene: Scene) -> Iterator[Clue]:
 
 
 def _integrated_in_log(scene: Scene) -> Iterator[Clue]:
-    """The log names an integrated GPU as the one that computes, or as the first, and a card too."""
+    """Yield a clue if a failing program chose the integrated GPU, although it is tiny or there is a card too."""
     cards, line = [gpu for gpu in scene.gpus if not gpu.integrated], scene.find(*_FAILURES)
     is_only_for_display = scene.targets and scene.targets[0].name == "gfx1036"
     if line and scene.targets and scene.targets[0].integrated and (cards or is_only_for_display):
@@ -90,13 +90,13 @@ def _integrated_in_log(scene: Scene) -> Iterator[Clue]:
 
 
 def _selectors(case: Case) -> list[Assignment]:
-    """In the order in which they narrow the list. HIP's own variable displaces CUDA's."""
+    """Return the variables that select GPUs, in the order they apply. If HIP's is set, CUDA's is ignored."""
     hip = [case.variables[name] for name in _HIP_SELECTORS if name in case.variables]
     return [*([case.variables[_RUNTIME_SELECTOR]] if _RUNTIME_SELECTOR in case.variables else []), *hip[:1]]
 
 
 def _visible(case: Case) -> list[GpuFacts] | None:
-    """None where a selector names a GPU by its UUID, or is computed."""
+    """Return the GPUs that the variables leave visible, or None if a value is a UUID or is computed."""
     gpus = case.gpus if case.facts["wsl_kernel"] else [gpu for gpu in case.facts["gpus"] if gpu["node"] is not None]
     for selector in _selectors(case) if gpus else []:
         if not re.fullmatch(r"[-0-9, ]*", selector["value"] or ""):
@@ -108,7 +108,7 @@ def _visible(case: Case) -> list[GpuFacts] | None:
 
 
 def _reselect(case: Case) -> list[repairs.Repair]:
-    """A line that the environment cannot overrule has to go, even if it serves other programs too."""
+    """Return repairs that select the planned GPUs. Remove even a shared line if activation cannot overrule it."""
     planned = case.plan.variables.get(_RUNTIME_SELECTOR)
     dropped = [
         repair
@@ -213,7 +213,7 @@ RULES = (
         confirm='python -c "import torch; print(torch.cuda.device_count())" counts one GPU too many.',
         traces=_integrated,
         given=lambda scene: (
-            scene.is_at_hand
+            scene.host_available
             or not (scene.gpu and scene.gpu.integrated)
             or scene.gpu.name == "gfx1036"
             or any(_integrated_in_log(scene))

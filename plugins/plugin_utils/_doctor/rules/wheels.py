@@ -22,7 +22,7 @@ _SHOW = "pip check names it, unless only an extra such as device-gfx1100 needs i
 
 
 def _builds(case: Case) -> Iterator[tuple[str, Health, list[Pin], bool]]:
-    """This environment, and ours on the Windows side: what serves the GPUs there, and whether repair reaches it."""
+    """Yield path, health, needed pins and whether repair can fix it, for this environment and ours on Windows."""
     targets = {each for gpu in case.gpus for each in (gpu["gfx"] or "", acts_as(case, gpu["gfx"] or "")) if each}
     extras = ("libraries", *(f"device-{target}" for target in sorted(targets | set(case.settings.gfx_targets))))
     pins = [Pin(name, name, "", extras) for name in (*parts.TRIO, "rocm")]
@@ -34,7 +34,7 @@ def _builds(case: Case) -> Iterator[tuple[str, Health, list[Pin], bool]]:
 
 
 def _kind(unmet: Unmet) -> str:
-    """Other rules are about torchvision, and about the pack of the GPU's own target."""
+    """Sort an unmet requirement into "family", "part" or "other". Return nothing if another rule covers it."""
     name = unmet["name"]
     if parts.is_family_pack(name):
         return "family"
@@ -88,7 +88,7 @@ RULES = (
         confirm="Matrix products work on the GPU, and scaled_dot_product_attention fails with hipErrorInvalidValue.",
         traces=partial(_unmet, "family"),
         symptoms=("hipErrorInvalidValue",),
-        given=lambda scene: scene.is_at_hand or scene.place(values.ATTENTION),
+        given=lambda scene: scene.host_available or scene.place(values.ATTENTION),
         on_windows=f"{_REPAIR} Or install torch with the extra device-<target>.",
     ),
     Rule(

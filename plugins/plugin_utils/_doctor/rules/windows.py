@@ -19,7 +19,7 @@ _NEW_DRIVER = "Install AMD's current Adrenalin driver, and restart Windows."
 
 
 def _envs(case: Case) -> list[WindowsEnvFacts]:
-    """Of others than ours, the CUDA build may be just what is wanted."""
+    """Return the Windows environments with torch that we set up. In others, the CUDA build may be wanted."""
     windows = case.facts.get("windows")
     envs = windows["envs"] if windows else []
     return [env for env in envs if "torch" in env["packages"] and env["path"] in case.facts["record"]["prefixes"]]
@@ -38,7 +38,7 @@ def _other_build(case: Case) -> Iterator[Trace]:
 
 
 def _incomplete(case: Case) -> Iterator[Trace]:
-    """What only another card needs may be missing."""
+    """Yield a trace for each Windows environment that lacks packages or files. Ignore packages for other cards."""
     extras = {"", "libraries", *(f"device-{gpu['gfx']}" for gpu in case.facts["gpus"])}
     for env in _envs(case):
         state = env.get("health", health.HEALTHY)
@@ -48,14 +48,14 @@ def _incomplete(case: Case) -> Iterator[Trace]:
 
 
 def _zluda_without_sdk(scene: Scene) -> Iterator[Clue]:
-    """A CUDA torch brings all its libraries, so on an AMD machine only ZLUDA's copies of them can lack one."""
+    """Yield a clue if a DLL fails to load under ZLUDA. A failing CUDA DLL implies ZLUDA: NVIDIA's own are complete."""
     line = scene.find(*NO_DLL)
     if line and (scene.place(values.ZLUDA) or scene.says(line, "caffe2_nvrtc.dll", "cublas64_11", "cusparse64_11")):
         yield line, ""
 
 
 def _is_torchs_library(scene: Scene) -> bool:
-    """Programs also try libraries that they do not need."""
+    """Tell whether a DLL that torch needs failed to load and stopped the program. Programs try optional ones too."""
     line = scene.find(*NO_DLL)
     is_fatal = line and (not scene.error or line["line"] >= scene.error["line"] - 2)
     return bool(line and is_fatal and scene.importer(line) in ("", "torch", "rocm_sdk"))

@@ -29,7 +29,7 @@ def _wheel_runtime(case: Case) -> Iterator[Trace]:
 
 
 def _wheel_runtime_in_log(scene: Scene) -> Iterator[Clue]:
-    """A tag of two numbers is pytorch.org's."""
+    """Yield a clue if pytorch.org's build for ROCm 5 or 6 finds no GPU in WSL. Its tag has only two numbers."""
     line, is_wsl = scene.find(*NO_GPU), scene.stated_platform == "wsl"
     if line and is_wsl and re.search(r"\+rocm[56]\.[0-9]$", scene.torch) and not scene.place(values.ROCMINFO):
         yield line, f"torch {scene.torch} is pytorch.org's build for native Linux."

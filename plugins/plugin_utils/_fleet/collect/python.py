@@ -48,7 +48,7 @@ class Collector:
         return {INSTALLER: download_release(need["url"], self.store.folder / "installers" / name, need["sha256"])}
 
     def conda(self, need: Need) -> dict[str, Path]:
-        """A channel that has just these packages."""
+        """Collect the conda packages, and return the files of a channel that has only those."""
         records = [json.loads(path.read_bytes()) for path in sorted(self._environment(need).glob("conda-meta/*.json"))]
         files, folder = {}, self.store.folder / "conda"
         folder.mkdir(exist_ok=True)
@@ -67,7 +67,7 @@ class Collector:
         return files
 
     def wheels(self, need: Need) -> dict[str, Path]:
-        """Wheels of one index share a folder, so that plans for different cards fetch torch once."""
+        """Download a build's wheels and return them. Each index has one folder, so torch is fetched only once."""
         index = need["index_url"] or need["general_index_url"]
         interpreter = self._environment(need["python"]) / "bin/python"
         installer = Pip(interpreter, self.store.work, self.timeout, Source(index))
@@ -78,7 +78,7 @@ class Collector:
         return {**{name: folder / name for name in names}, **self._uv(interpreter, need["general_index_url"])}
 
     def packages(self, need: Need) -> dict[str, Path]:
-        """They are resolved beside the wheels of the build, and held to those."""
+        """Download the extra pip packages, in versions that fit the build's wheels, and return their files."""
         interpreter, index = self._environment(need["python"]) / "bin/python", need["index_url"]
         pip = Pip(interpreter, self.store.work, self.timeout, Source(index, with_user_indexes=not index))
         folder, beside = self.store.folder / "wheels" / short(index), self.store.work / "beside"
@@ -101,7 +101,7 @@ class Collector:
         return found
 
     def _uv(self, interpreter: Path, index: str | None) -> dict[str, Path]:
-        """Without it, the hosts install with pip."""
+        """Download the wheel of uv and return it. If that fails, return nothing: the hosts then install with pip."""
         folder, pattern = self.store.folder / "wheels" / short(index), f"uv-{uv_program.VERSION}-*.whl"
         with contextlib.suppress(UserError):
             if not any(folder.glob(pattern)):

@@ -34,7 +34,7 @@ class Store:
 
     @contextlib.contextmanager
     def once(self, *what: object) -> Iterator[bool]:
-        """Whether this run of Ansible has yet to do something that every host asks for."""
+        """Yield True if this run of Ansible has not yet done this work for any host. Then mark the work as done."""
         stamp = self.work / f"done-{short(self.folder, *what)}"
         yield not (stamp.exists() and stamp.read_text() == self._run)
         stamp.write_text(self._run)
@@ -56,7 +56,7 @@ class Store:
         self.save()
 
     def add(self, name: str, files: Mapping[str, Path]) -> None:
-        """Like hosts may lack different packages, so a set only grows."""
+        """Add files to a set and save the manifest. A set only grows, as similar hosts may lack different packages."""
         stored = {staged: str(path.relative_to(self.folder)) for staged, path in files.items()}
         for each in set(stored.values()) - set(self.manifest["files"]):
             path = self.folder / each
@@ -72,13 +72,13 @@ class Store:
 
 
 def _lists_a_bundle(sums: Path) -> bool:
-    """The manifest may have been deleted. A folder of the user's own downloads can have a file of this name too."""
+    """Tell whether a SHA256SUMS file lists only a bundle's files. A user's own folder may have such a file too."""
     return rule.holds(sums, lambda path: all(map(_OURS.fullmatch, path.read_text().splitlines())))
 
 
 @contextlib.contextmanager
 def opened(folder: Path, run: str) -> Iterator[Store]:
-    """One host at a time, so that what one has fetched is there for the next."""
+    """Lock the bundle's folder, check its files and yield its Store. Hosts take turns, so they share downloads."""
     work = Path.home() / USER_CACHE / "collect"
     work.mkdir(parents=True, exist_ok=True)
     with open(work / "lock", "w") as lock:

@@ -19,7 +19,7 @@ _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Sequence[str]) -> Planning[AppsStep]:
-    """``rows`` are by the name in rocm_apps."""
+    """Plan the applications' files, commands and services. The keys of ``rows`` are the names in rocm_apps."""
     settings = ctx.settings
     serving = [row.label for row in rows.values() if "{listen}" in " ".join((row.start, *row.commands))]
     if serving and not settings.apps_listen.startswith("127.") and settings.apps_listen != "::1":
@@ -55,7 +55,7 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
 
 
 def pip_lines(row: App) -> list[str]:
-    index = [f"--extra-index-url {row.index_url}"] * bool(row.index_url)
+    index = [f"--extra-index-url {row.index_url}"] if row.index_url else []
     return [*index, *(line.replace("{index}", row.index_url) for line in row.packages)]
 
 
@@ -70,7 +70,7 @@ def _filled(ctx: Context, row: App, targets: Sequence[str], text: str) -> str:
         "dtype": "float32" if on_cpu else "float16" if any(gpu.lacks_bf16 for gpu in gpus) else "bfloat16",
         "memory_share": MEMORY_SHARES["integrated" if any(gpu.integrated for gpu in gpus) else "card"],
     }
-    text = re.sub(r"\{(--[\w-]+)\}", r"\1" * on_cpu, text)  # such as {--cpu}, which only the CPU build gets
+    text = re.sub(r"\{(--[\w-]+)\}", r"\1" if on_cpu else "", text)  # such as {--cpu}, which only the CPU build gets
     return re.sub(r"\{(\w+)\}", lambda match: words.get(match[1], match[0]), text)
 
 
@@ -91,7 +91,7 @@ def _data(ctx: Context, row: App) -> str:
 
 
 def _files(ctx: Context, name: str, row: App, targets: Sequence[str]) -> AppFiles:
-    """Return an application's files and commands. A user's row without commands gets those of the check it takes."""
+    """Return an application's files and commands. A user's row without commands takes those of its check's row."""
     lender = ctx.catalog.apps.get(row.check, row)
     pairs = (each.partition("=") for each in row.commands or (() if lender.url else lender.commands))
     commands = {command: _filled(ctx, row, targets, text).split() for command, _sign, text in pairs}
@@ -115,12 +115,12 @@ def _why_no_service(ctx: Context, rows: Mapping[str, App]) -> str:
         return ""
     if ctx.facts["user"]["name"] == "root":
         return "It would run as root. Name an ordinary user in rocm_user."
-    in_wsl = " In WSL, set systemd=true under [boot] in /etc/wsl.conf." * ctx.in_wsl
+    in_wsl = " In WSL, set systemd=true under [boot] in /etc/wsl.conf." if ctx.in_wsl else ""
     return "" if ctx.facts["services"] is not None else f"systemd is not running.{in_wsl}"
 
 
 def _started(ctx: Context, env: Environment, row: App) -> Planning[Service | None]:
-    """Start a service. A second file starts it at boot, in place of systemctl's link, which uninstall would miss."""
+    """Plan to start a service. A file starts it at boot, since uninstall would miss the link that systemctl makes."""
     name = f"rocm-{row.app}.service"
     program = re.sub(r'(["\\])', r"\\\1", f"{env.path}/bin/{row.service}").replace("%", "%%")
     sections = (
@@ -142,7 +142,7 @@ def _started(ctx: Context, env: Environment, row: App) -> Planning[Service | Non
 
 
 def _stopped(ctx: Context, env: Environment, wanted: Sequence[str]) -> Planning[list[Service]]:
-    """Stop each service of this environment that is not wanted, also that of an application which is gone."""
+    """Plan to stop this environment's services that are not wanted, even those of a removed application."""
     services = []
     for name in (each["name"] for each in ctx.facts.get("units", ()) if each["env"] == env.path):
         off = File(path=at_boot(name), content=HEADER)

@@ -1,4 +1,4 @@
-"""The applications of an environment, on either side: their rows, and what those add to the plan."""
+"""The applications of an environment, in Linux or Windows: their catalog rows, and what those add to the plan."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Apps:
     checks: Sequence[Mapping[str, str]] = ()
 
     def in_build(self, build: Build) -> Build:
-        """The user's own variables win."""
+        """Return the build with the applications' variables and constraints added. The user's own variables win."""
         if build.variables is None:
             return build
         constraints = [*build.constraints, *(pin for row in self.rows for pin in row.overrides)]
@@ -48,7 +48,7 @@ class Apps:
         return {**(expected or {}), "apps": self.checks} if self.checks else expected
 
     def in_packages(self, step: PackagesStep) -> PackagesStep:
-        """With the user's lines, so that one choice of versions meets both. Lines with hashes admit no others."""
+        """Add the applications' pip lines to the user's, so pip resolves both. Keep lines with hashes separate."""
         if not self.lines:
             return step
         if step.pip and (last := step.pip[-1]).dependencies and not any("--hash" in each for each in last.requirements):
@@ -57,7 +57,7 @@ class Apps:
 
 
 def adopt(ctx: Context, found: EnvFacts | None) -> Planning[Context]:
-    """With the applications that the environment already has, unless others are named; and what they imply."""
+    """Return the context with the applications (the installed ones if none are named) and the settings they imply."""
     request = ctx.request
     is_exact = request.settings.exact and not request.only_adds
     if not is_exact and (stored := tuple(filter(ctx.catalog.builds_of, _stored(found)))):
@@ -90,7 +90,7 @@ def _stored(found: EnvFacts | None) -> list[str]:
 
 
 def need_no_rocm(ctx: Context) -> bool:
-    """Whether the applications reach the card without it, as llama.cpp does through Vulkan."""
+    """Tell whether the applications can use the GPU without ROCm, as llama.cpp does through Vulkan."""
     settings, cards = ctx.settings, [gpu for gpu in gpus.detected(ctx) if gpu["kernel_driver"] != "vfio-pci"]
     if settings.framework != "none" or settings.torch_build == "cpu" or not (cards or settings.gfx_targets):
         return False
@@ -127,7 +127,7 @@ def _check_together(ctx: Context, rows: Sequence[App]) -> Notes:
 def plan(
     ctx: Context, env: Environment, found: EnvFacts | None, wheels: WheelSet | None, targets: Sequence[str]
 ) -> Planning[Apps]:
-    """``found`` is the environment as it is now. ``wheels`` is None where it gets no ROCm."""
+    """Plan the applications. ``found`` is the environment as it is; ``wheels`` is None if it gets no ROCm."""
     chosen = {}
     for name in ctx.settings.apps:
         if row := (yield from _choose(ctx, name, env, wheels, targets)):
@@ -145,7 +145,7 @@ def plan(
     has_ffmpeg = ctx.request.side == "linux" and (ctx.facts["has_ffmpeg"] or bool(found and found.get("has_ffmpeg")))
     needs_ffmpeg = not has_ffmpeg and any("ffmpeg" in row.system_packages for row in rows)
     from_conda = needs_ffmpeg and audio.may_add_ffmpeg(ctx)  # which takes no root
-    packages = yield from _system_packages(ctx, env, rows, ["ffmpeg"] * (has_ffmpeg or from_conda))
+    packages = yield from _system_packages(ctx, env, rows, ["ffmpeg"] if has_ffmpeg or from_conda else [])
     return Apps(
         rows=rows,
         needs_ffmpeg=from_conda,
@@ -218,7 +218,7 @@ def _system_packages(ctx: Context, env: Environment, rows: Sequence[App], met: S
 
 
 def limits(ctx: Context) -> list[str]:
-    """Return the user's lines that limit versions, which can break an application through what that depends on."""
+    """Return the user's pip lines that cap a version. They can break an application through its dependencies."""
     lines = [("", line) for line in (*ctx.settings.pip_requirements, *ctx.settings.pip_packages) if ctx.settings.apps]
     return [
         f"{wish.name}{wish.wanted}" for _origin, _line, wish in _wishes(lines) if re.search("[<=~]=|<", wish.wanted)
@@ -241,7 +241,7 @@ def _check_user_lines(ctx: Context, rows: Sequence[App]) -> Notes:
 
 
 def _wishes(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str, Requirement]]:
-    """A line with a marker may be meant for another system."""
+    """Yield origin, line and requirement for each line with a version. Skip those with a marker for some systems."""
     for origin, line in lines:
         plain = line.partition(" --")[0].strip()
         if (wish := parse(plain)) and wish.clauses and not wish.marker:
@@ -249,7 +249,7 @@ def _wishes(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str, Requir
 
 
 def _overlap(one: Requirement, other: Requirement) -> bool:
-    """If any version meets both, then one of those that they name does, or one just above it, or the lowest."""
+    """Tell whether some version meets both requirements. Trying 0, each named one and one just above is enough."""
     named = [re.sub(r"\.\*$", "", version) for _sign, version in (*one.clauses, *other.clauses)]
     tried = ["0", *named, *(f"{version}.0.0.1" for version in named)]
     return any(accepts(f"{one.wanted},{other.wanted}", version) for version in tried)

@@ -14,7 +14,7 @@ from ..steps import Audio, Build
 
 
 def may_add_ffmpeg(ctx: Context) -> bool:
-    """Tell whether conda may install it: not beyond a lock or a bundle, nor into a user's own environment."""
+    """Tell whether conda may install FFmpeg: only in our own Linux conda environment, without a lock or a bundle."""
     is_free = not (ctx.lock or ctx.settings.bundle)
     return is_free and ctx.settings.env_type == "conda" and ctx.request.side == "linux"
 
@@ -34,7 +34,7 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
             disk_gb=on_disk,
             replaces=False,
         )
-    step = Audio(conda=[audio.FFMPEG] * gets_ffmpeg)
+    step = Audio(conda=[audio.FFMPEG] if gets_ffmpeg else [])
     if ctx.settings.bundle or not reader:
         return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
     locked = {entry["name"] for entry in (*ctx.lock["pip"], *ctx.lock["conda"])} if ctx.lock else set()
@@ -55,11 +55,11 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
             evidence="Setup adds FFmpeg only to a conda environment that it has made.",
             remedy="If you work with sound, install the system's package ffmpeg.",
         )
-    return replace(step, reader=reader, works=works, pip=[reader] * gets_reader)
+    return replace(step, reader=reader, works=works, pip=[reader] if gets_reader else [])
 
 
 def _reader(env: Environment, build: Build) -> str:
-    """Return the requirement for the build's torchaudio, or nothing if pip installs none."""
+    """Return the requirement for the package that torchaudio reads files with, or nothing if pip installs none."""
     lines = build.wheels.requirements if build.wheels else ()
     if not any("torchaudio" in line for line in lines) or numbers(env.python_version)[:2] > numbers(audio.LAST_PYTHON):
         return ""

@@ -34,7 +34,7 @@ def plan(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Planni
 
 
 def _is_not_a_file(line: str) -> bool:
-    """A wheel's URL will do, since the bundle has a file of that name."""
+    """Tell whether a pip line names something that a bundle cannot hold as a file. A wheel's URL is fine."""
     return bool(re.match(r"-[erc]|--(edit|req|con)|/", line) or re.search(r"^(?!-).*://(?!\S+\.whl\b)", line))
 
 
@@ -59,7 +59,7 @@ def _obstacle(ctx: Context, steps: Steps) -> Finding | None:
 
 
 def _needs(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """A set's name may not depend on how far an install has come."""
+    """Yield each kind of files that the plan needs, with its set. A set's name must not change during an install."""
     conda, build, extra = steps.conda, steps.pytorch.build, steps.packages
     packages = [*steps.runtime.packages, *conda.system_packages, *steps.apps.system_packages, *extra.system_packages]
     if packages or steps.runtime.deb:

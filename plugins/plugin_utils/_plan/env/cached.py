@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....module_utils._base.versions import series
-from ....module_utils._formats.cache import SHORT, Known, request_key
+from ....module_utils._formats.cache import SHORT, RequestSizes, request_key
 from ..context import Context
 from ..model import Action, EnvPlan
 
@@ -15,7 +15,7 @@ _LINKS_GB = 0.1  # folders, bytecode and the few files that are copied
 
 
 def sized(ctx: Context, env: EnvPlan, actions: Sequence[Action]) -> list[Action]:
-    """An action keeps a ``download_gb`` above 0 for as long as one byte is missing. Without one, no server is asked."""
+    """Return the actions with their real sizes. ``download_gb`` is 0 only if no server needs to be asked."""
     if env.env is None or env.steps.windows:
         return list(actions)
     steps, build, requests = env.steps, env.steps.pytorch.build, ctx.facts["cache"]["requests"]
@@ -25,7 +25,7 @@ def sized(ctx: Context, env: EnvPlan, actions: Sequence[Action]) -> list[Action]
     keys = {"create": [request_key(call.packages, *call.channels)] if call else []}
     of_conda = keys["create"] if call and call.locked else [request_key(build.conda_present, *channels)]
     keys["build"] = [request_key(each.requirements, each.index_url or general, python) for each in wheels]
-    keys["build"] += of_conda * bool(build.conda_present)
+    keys["build"] += of_conda if build.conda_present else []
     keys["packages"] = [request_key(steps.pytorch.audio.conda, *channels)]
     if not any(each.url for each in steps.apps.files):
         keys["app"] = [request_key(each.requirements, general, python) for each in steps.packages.pip]
@@ -38,7 +38,7 @@ def sized(ctx: Context, env: EnvPlan, actions: Sequence[Action]) -> list[Action]
     return list(map(real, actions))
 
 
-def _of_cache(ctx: Context, action: Action, known: Sequence[Known]) -> Action:
+def _of_cache(ctx: Context, action: Action, known: Sequence[RequestSizes]) -> Action:
     action = replace(action, download_gb=_gigabytes(sum(each["missing"] for each in known)))
     if not all(each["unpacked"] for each in known):
         return action
@@ -47,7 +47,7 @@ def _of_cache(ctx: Context, action: Action, known: Sequence[Known]) -> Action:
 
 
 def _of_lock(ctx: Context, action: Action) -> Action:
-    """The further packages of the lock count too."""
+    """Return the action with the download size of all the lock's pip packages that the cache lacks."""
     entries = [entry for entry in ctx.settings.lock["pip"] if entry["name"] != "pip"] if ctx.settings.lock else []
     if not any("size" in entry and "+" in entry["version"] for entry in entries):
         return action

@@ -61,7 +61,7 @@ class Container:
         lines = [
             f"exec {shlex.quote(self.engine)} run --rm --interactive ${{terminal:+--tty}}",
             *map(shlex.quote, options),
-            *[_CHOSEN_GPUS] * ("/dev/kfd" in self.devices),
+            *([_CHOSEN_GPUS] if "/dev/kfd" in self.devices else []),
             '--volume="$PWD:$PWD" --workdir="$PWD" --',
             f'{shlex.join([self.image, *self.entrypoint])} "$@"',
         ]
@@ -96,7 +96,7 @@ class Container:
 def plan(
     ctx: Context, stack: Stack | None, devices: Sequence[DeviceFacts]
 ) -> Planning[tuple[ContainerStep, Environment]]:
-    """``devices`` are those that need a group."""
+    """Plan the image to pull, its launcher and its compose file. ``devices`` are those that need a group."""
     folder, settings = ctx.facts["env"]["path"], ctx.settings
     launcher, owner = f"{folder}/run", ctx.facts["user"]["name"]
     env = Environment(
@@ -133,7 +133,7 @@ def plan(
     if writes := not all(ctx.has_file(each.path, each.content) for each in files):
         variables = listed(f"{name}={value}" for name, value in stack.variables.items())
         text = f"{'replace' if launcher in ctx.facts['files'] else 'write'} the launcher {launcher} and a compose file"
-        yield Action("launcher", launcher, text + f", with {variables}" * bool(variables))
+        yield Action("launcher", launcher, text + (f", with {variables}" if variables else ""))
     pending = writes or any(isinstance(note, Action) for note in notes)
     step = ContainerStep(
         path=folder,
@@ -168,7 +168,7 @@ def _engine(ctx: Context) -> Planning[str]:
 
 
 def _check_selinux(ctx: Context, container: Container) -> Notes:
-    """Podman labels every container, unless it shares the host's IPC. Docker does so only if it is set to."""
+    """Yield a finding if SELinux may hinder the container. Podman labels containers by default; Docker does not."""
     selinux, is_podman = ctx.facts.get("selinux"), container.engine.endswith("podman")
     if not selinux or {"selinux_label", "host_ipc"} & set(container.relaxations):
         return

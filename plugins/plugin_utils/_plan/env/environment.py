@@ -25,13 +25,13 @@ _DOWNLOAD_GB, _DISK_GB = 0.1, 0.4  # Python and pip, with conda's package cache
 
 
 def kind(ctx: Context) -> str:
-    """conda or venv."""
+    """Return the kind of environment to use: conda or venv."""
     wanted = ctx.facts["env"]["kind"] if ctx.settings.env_type == "existing" else ctx.settings.env_type
     return "venv" if wanted == "venv" else "conda"
 
 
 def fixed_python(ctx: Context) -> tuple[str | None, str]:
-    """The Python version, if the plan is not free to choose it, and what fixes it."""
+    """Return the Python version that the plan must use and the reason, or None as the version if it may choose."""
     env, system = ctx.facts["env"], ctx.facts["system_python"]
     if ctx.settings.env_type == "container":
         return None, ""
@@ -103,7 +103,7 @@ def _check_folder(ctx: Context, version: str) -> Notes:
 
 
 def _conda(ctx: Context) -> Planning[tuple[CondaFacts, CondaInstaller | None]]:
-    """The conda to use, and how to install it if it is not there."""
+    """Return the conda to use, and its installer if it is not installed yet."""
     settings, name = ctx.settings, ctx.settings.conda_distribution
     if name == "miniconda" and not settings.conda_accept_terms:
         finding = blocker(

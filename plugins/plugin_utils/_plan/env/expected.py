@@ -48,9 +48,9 @@ def of_gpus(
 
 
 def for_validation(ctx: Context, expected: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The role also serves alone, on an environment that somebody else has made and whose build nobody has chosen.
+    """Return what validation should expect. Include the build's version only if the settings name it.
 
-    So the build is asked for only where the settings name it. Otherwise hip_validate takes what setup has stored.
+    The role also runs alone, on environments that others made. hip_validate takes the rest from what setup stored.
     """
     settings = ctx.settings
     if settings.env_type == "container":

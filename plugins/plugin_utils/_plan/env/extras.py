@@ -22,7 +22,10 @@ from .environment import channels
 def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[tuple[PackagesStep, list[str]]]:
     """Return the step without the applications' packages, and the lines that the settings give pip."""
     settings, conda = ctx.settings, steps.conda.conda
-    lines = [*(yield from requirements.review(ctx, env, steps.pytorch)), *["ipykernel"] * settings.tools_jupyter]
+    lines = [
+        *(yield from requirements.review(ctx, env, steps.pytorch)),
+        *(["ipykernel"] if settings.tools_jupyter else []),
+    ]
     groups = [(locked.pip_lines(ctx.lock) if ctx.lock else [], False), (lines, True)]
     build_tools = yield from _build_tools(ctx, env)
     if settings.conda_packages and conda is None:
@@ -44,8 +47,12 @@ def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[tuple[Pac
 
 
 def _build_tools(ctx: Context, env: Environment) -> Planning[list[str]]:
-    """conda's Python brings its own headers."""
-    missing = ctx.missing("build_tools", *["python_headers"] * (env.type == "venv")) if ctx.settings.build_tools else []
+    """Plan and return the missing build tools. Only a venv needs Python's headers: conda's Python has its own."""
+    missing = (
+        ctx.missing("build_tools", *(["python_headers"] if env.type == "venv" else []))
+        if ctx.settings.build_tools
+        else []
+    )
     if missing and not ctx.package_manager:
         yield _refusal(
             "rocm_build_tools needs apt or dnf. Install a compiler, cmake and git with this system's tool.", "packages"
@@ -56,7 +63,7 @@ def _build_tools(ctx: Context, env: Environment) -> Planning[list[str]]:
 
 
 def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
-    """They get the path that stays across upgrades."""
+    """Plan the Jupyter kernel, VS Code, shell files and folders. They use the path that stays across upgrades."""
     settings = ctx.settings
     vscode, shell, folders = (
         [for_owner(path, ctx.facts["user"]) for path in given]

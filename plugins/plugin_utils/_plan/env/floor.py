@@ -1,4 +1,4 @@
-"""auto never downgrades: where it would choose an older ROCm or torch than the installed one, that one stays."""
+"""Keep the installed ROCm and torch where rocm_version=auto would choose older ones."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Versions = tuple[str, str]  # of ROCm and of torch; the latter is empty where it
 
 
 def keep(ctx: Context, env: EnvFacts | None, choose: Callable[[Context], Versions | None]) -> Planning[Context]:
-    """``choose`` says what the settings lead to, or None if to nothing."""
+    """Return a context in which auto does not downgrade, or block. ``choose`` gives a context's versions or None."""
     if ctx.settings.version != "auto" or env is None or (have := _installed(ctx, env)) is None:
         return ctx
 
@@ -56,7 +56,7 @@ def _installed(ctx: Context, env: EnvFacts) -> Versions | None:
 
 
 def _like(ctx: Context, have: Versions) -> Iterator[dict[str, str]]:
-    """Settings that may lead to what is installed, the most exact first."""
+    """Yield settings that may lead to the installed versions, the most exact first."""
     rocm, torch = have
     for row in ctx.catalog.wheels.values():
         if row.origin != "image" and same_version(row.pins[0], f"torch=={torch}"):
@@ -67,4 +67,4 @@ def _like(ctx: Context, have: Versions) -> Iterator[dict[str, str]]:
 
 
 def _words(versions: Versions) -> str:
-    return f"ROCm {versions[0]}" + f" with torch {versions[1]}" * bool(versions[1])
+    return f"ROCm {versions[0]}" + (f" with torch {versions[1]}" if versions[1] else "")

@@ -36,7 +36,7 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         yield Stop(blocker("framework_unavailable", summary, evidence=" ".join(found), remedy=remedy), ("pytorch",))
     if found or stack is None:
         return Build(), None
-    unlisted = [target for target in stack.targets if target not in rows[-1].targets] + ["WSL"] * ctx.in_wsl
+    unlisted = [target for target in stack.targets if target not in rows[-1].targets] + (["WSL"] if ctx.in_wsl else [])
     if unlisted:
         summary, evidence = f"{title} may not work here.", f"No source shows that it works on {listed(unlisted)}."
         yield warning("framework_unlisted", summary, evidence=evidence, remedy="Validation will show whether it works.")
@@ -79,7 +79,7 @@ def _sdk(stack: Stack) -> str:
 
 
 def _without_framework(ctx: Context, stack: Stack | None) -> Planning[Build]:
-    """ROCm's libraries alone, if an application needs them."""
+    """Plan a build with no framework. It has only ROCm's libraries, and those only if an application needs them."""
     if stack is None:
         return Build(variables={})
     sdk, fixups = Wheels(index_url=stack.wheels.url, requirements=[_sdk(stack)]), ["bridge_link"] if ctx.in_wsl else []

@@ -162,7 +162,7 @@ def _environment(
 def _build(
     ctx: Context, stack: Stack | None, env: Environment, steps: Steps, target: Target
 ) -> Planning[tuple[Build, Torch | None]]:
-    """Each framework's planner gives a Build for the role, and a Torch for others."""
+    """Plan the chosen framework. Return a Build for the role that installs it, and a Torch that describes it."""
     if ctx.settings.framework != "pytorch":
         return (yield from frameworks.plan(ctx, stack, env))
     if ctx.settings.torch_build == "cpu":

@@ -23,7 +23,7 @@ _PACKAGES = {each.package for each in FRAMEWORKS.values()}
 
 
 def adopt(ctx: Context) -> Planning[Context]:
-    """The context with the lock, and with the settings that it implies."""
+    """Return the context with the lock file or the clone's lock, and with the settings that the lock implies."""
     if (lock := ctx.settings.lock or (yield from _of_clone(ctx))) is None:
         return ctx
     implied = {**settings_of_lock(lock), **_build(ctx, lock)}
@@ -36,7 +36,7 @@ def adopt(ctx: Context) -> Planning[Context]:
 
 
 def _of_clone(ctx: Context) -> Planning[Lock | None]:
-    """A clone that exists keeps what it has, and only gets what is missing."""
+    """Return the lock to build a clone from. An existing clone keeps its packages and only gets the missing ones."""
     if not ctx.settings.env_clone:
         return None
     locks = {each["asked"]: each["lock"] for each in ctx.facts["locks"]}
@@ -80,12 +80,12 @@ def pip_lines(lock: Lock) -> list[str]:
 
 
 def sdk_pins(ctx: Context, wheels: WheelSet) -> list[str]:
-    """The optional parts of ROCm that the lock has. Only the index of torch offers them."""
+    """Return pins for the optional parts of ROCm that the lock has. Only torch's index offers them."""
     return [f"{name}=={wheels.rocm}" for name in _OPTIONAL_SDK if wheels.device_packs and version_of(ctx, name)]
 
 
 def _comes_with_build(lock: Lock, name: str) -> bool:
-    """The kernels belong to the card. ROCm and Triton belong to torch, whatever had taken their place in the lock."""
+    """Tell whether the build chooses a package, not the lock. That is so for GPU kernels, ROCm and Triton."""
     builds = {entry["name"] for entry in lock["pip"] if parts.is_rocm_build(entry["version"])}
     is_sdk = name in ("rocm", "rocm-sdk-core", "rocm-sdk-libraries") and bool(builds & _PACKAGES)
     return bool(parts.kernels_in(name)) or is_sdk or (name in (*parts.TRITONS, *_OPTIONAL_SDK) and "torch" in builds)

@@ -83,7 +83,7 @@ def _fixups(ctx: Context, stack: Stack, env: Environment) -> list[str]:
 
 
 def gpu_variables(ctx: Context, stack: Stack) -> Planning[dict[str, str | None]]:
-    """None unsets a variable. Tutorials put an override into .bashrc, where detection cannot see it."""
+    """Return the GPU variables; None unsets one. Always unset an unneeded override, which may hide in .bashrc."""
     variables: dict[str, str | None] = {OVERRIDE: None, **stack.variables}
     if ctx.facts["variables"].get(OVERRIDE, variables[OVERRIDE]) != variables[OVERRIDE]:
         yield warning(

@@ -21,7 +21,7 @@ _ROLES = ("packages",)
 
 
 def review(ctx: Context, env: Environment, step: PytorchStep) -> Planning[list[str]]:
-    """The lines to install."""
+    """Check the user's pip lines against the build, yield the findings, and return the lines to install."""
     lines = [*ctx.settings.pip_requirements, *ctx.settings.pip_packages]
     fit = _fit(ctx, env, step)
     conflicts = {line: conflict for line in dict.fromkeys(lines) if (conflict := fit.conflict(line))}
@@ -40,7 +40,7 @@ def review(ctx: Context, env: Environment, step: PytorchStep) -> Planning[list[s
 
 
 def names(lines: Iterable[str]) -> Iterator[str]:
-    """For the plan's list of actions."""
+    """Yield the package name of each pip line, for the plan's list of actions."""
     for line in (line for line in lines if not is_option(line)):
         found = package_in(line) if "/" in line else None
         yield found[0].name if found else line.split()[0]
@@ -58,7 +58,7 @@ def _fit(ctx: Context, env: Environment, step: PytorchStep) -> Fit:
     elif not pins and ctx.settings.framework == "none":
         pins = ["rocm"]  # a build without torch
     return Fit(
-        pins=[*pins, *[step.audio.reader] * ("==" in step.audio.reader)],
+        pins=[*pins, *([step.audio.reader] if "==" in step.audio.reader else [])],
         platform=platform_of(series(env.python_version), is_windows=ctx.request.side == "windows"),
         alternatives=[row for row in ctx.catalog.alternatives.values() if not any(map(row.matches, brought))],
         limits=build.constraints,
@@ -87,13 +87,13 @@ def _finding(ctx: Context, line: str, conflict: Conflict) -> Finding:
 
 
 def _changes(adapted: Mapping[str, Conflict]) -> Notes:
-    """Lines with one reason are listed together: a pip freeze has some fifteen of NVIDIA's libraries."""
+    """Yield one note for all lines adapted for the same reason. A pip freeze has some fifteen NVIDIA libraries."""
     alike: dict[Conflict, list[str]] = {}
     for line, conflict in adapted.items():
         alike.setdefault(conflict, []).append(_shown(line))
     for conflict, lines in alike.items():
         more = len(lines[_MOST_FINDINGS:])
-        what = listed([*lines[:_MOST_FINDINGS], *[f"{more} more like them"] * bool(more)])
+        what = listed([*lines[:_MOST_FINDINGS], *([f"{more} more like them"] if more else [])])
         summary = (
             f"Using {listed(conflict.instead)} in place of {what}." if conflict.instead else f"Leaving out {what}."
         )
@@ -107,5 +107,5 @@ def _unread(lines: Sequence[str]) -> Notes:
 
 
 def _shown(line: str) -> str:
-    """Without its hashes."""
+    """Return a pip line fit for a message: without hashes or secrets, and at most 200 characters long."""
     return redact(line.partition(" --hash")[0])[:200]

@@ -49,7 +49,7 @@ def _to_run(steps: Steps, busy: set[str]) -> list[str]:
 
 
 def needs(ctx: Context, steps: Steps) -> Iterator[Need]:
-    """In the order in which the roles run."""
+    """Yield the undone work of each role that later roles depend on, in the order in which the roles run."""
     env, runtime, builds = ctx.facts["env"], steps.runtime, steps.pytorch.build.variables is not None
     adding = {
         "apps": steps.apps.files,
@@ -63,7 +63,9 @@ def needs(ctx: Context, steps: Steps) -> Iterator[Need]:
     if steps.container.image:
         return
     if not (env["python_version"] or steps.pytorch.is_upgrade):
-        yield Need("conda", [*["pytorch"] * builds, *on_top], f"There is no environment at {steps.conda.link}.")
+        yield Need(
+            "conda", ["pytorch", *on_top] if builds else on_top, f"There is no environment at {steps.conda.link}."
+        )
     if steps.pytorch.is_upgrade:
         other = "To validate the current one, run rocm-check, or the fleet audit with rocm_report_validate=true."
         yield Need("pytorch", ("validate",), f"The settings ask for a new version of {steps.conda.link}. {other}")

@@ -19,7 +19,10 @@ from .environment import python_for
 
 
 def adopt(ctx: Context) -> Planning[Context]:
-    """Only among AMD's current builds on the same route: a line in a file must not change what the system gets."""
+    """Return the context with a torch version that meets the user's requirements, if the usual one does not.
+
+    Only AMD's current builds on the same route count: a line in a file must not change what the system gets.
+    """
     settings = ctx.settings
     lines = (*settings.pip_requirements, *settings.pip_packages)
     if not lines or ctx.lock or settings.torch_version or (usual := _stack(ctx)) is None:
@@ -45,7 +48,7 @@ def adopt(ctx: Context) -> Planning[Context]:
 
 
 def way_to_meet(ctx: Context, line: str) -> str:
-    """The settings for a build that this host can have and that the line accepts."""
+    """Return advice on which settings give a ROCm torch that the line accepts, or "" if there is no advice."""
     if ctx.lock or (usual := _stack(ctx)) is None:
         return ""
     wishes = [wish for _line, wish in _wishes(ctx, usual, [line])]
@@ -58,7 +61,7 @@ def way_to_meet(ctx: Context, line: str) -> str:
 
 
 def _wishes(ctx: Context, stack: Stack, lines: Iterable[str]) -> Iterator[tuple[str, Requirement]]:
-    """What each line asks of torch's version. A tag such as +cu128 is judged later."""
+    """Yield each line that limits torch's version, with that limit. A tag such as +cu128 is checked later."""
     platform = platform_of(series(python_for(ctx, stack)), is_windows=False)
     rows = [row for row in ctx.catalog.alternatives.values() if row.torch]
     for line in lines:
@@ -72,7 +75,7 @@ def _wishes(ctx: Context, stack: Stack, lines: Iterable[str]) -> Iterator[tuple[
 
 
 def _stacks(ctx: Context, usual: Stack, wishes: Sequence[Requirement]) -> Iterator[Stack]:
-    """Those that fit the host and the wishes: the usual release first, then the newest."""
+    """Yield the stacks that fit the host and the version limits: the usual release first, then the newest."""
     rows = [row for row in ctx.catalog.wheels.values() if _torch(row) and _meets(row, wishes)]
     for row in sorted(rows, key=lambda row: (row.rocm == usual.wheels.rocm, numbers(row.rocm)), reverse=True):
         settings = replace(ctx.settings, version=row.rocm, torch_version=_torch(row))
@@ -82,7 +85,7 @@ def _stacks(ctx: Context, usual: Stack, wishes: Sequence[Requirement]) -> Iterat
 
 
 def _is_older(ctx: Context, stack: Stack) -> bool:
-    """auto never downgrades."""
+    """Tell whether the stack's torch or ROCm is older than the installed one, since auto never downgrades."""
     torch, _tag, rocm = ctx.facts["env"]["packages"].get("torch", "").partition("+rocm")
     return bool(rocm) and (numbers(_torch(stack.wheels)) < numbers(torch) or numbers(stack.wheels.rocm) < numbers(rocm))
 

@@ -23,7 +23,7 @@ class Target:
 
 
 def are_kept(ctx: Context) -> bool:
-    """A folder that is already there cannot be moved, and a Windows drive has no dependable links."""
+    """Tell whether the environment has versions behind a link. Not for an existing folder or a Windows drive."""
     settings = ctx.settings
     is_ours = settings.env_type in ("conda", "venv") and ctx.facts["versions"] is not None
     return is_ours and settings.upgrade == "beside" and not ctx.env_is_on_windows_drive
@@ -51,7 +51,7 @@ def choose(ctx: Context, stack: Stack | None, python: str) -> Target:
 
 
 def _has_other_build(ctx: Context, stack: Stack | None, env: EnvFacts) -> bool:
-    """One that we may have installed and that may work. A CUDA build that has displaced ours is simply replaced."""
+    """Tell whether env has another ROCm or CPU build than the planned one. A CUDA build is simply replaced."""
     torch = env["packages"].get("torch", "")
     is_our_wheel = torch.endswith("+cpu") and env.get("kit") and env["kit"]["expected"].get("build") == "cpu"
     is_rocm, is_cpu = "+rocm" in torch, "pytorch-cpu" in env["conda_packages"] or bool(is_our_wheel)
@@ -90,6 +90,6 @@ def switch(ctx: Context, path: str, new: str, words: str) -> Action:
 def removals(older: Sequence[EnvFacts], keep: int) -> Notes:
     torch = {env["path"]: env["packages"].get("torch") for env in older}
     for path in too_old(list(torch), keep):
-        text = f"remove the older version {path}" + f" with torch {torch[path]}" * bool(torch[path])
+        text = f"remove the older version {path}" + (f" with torch {torch[path]}" if torch[path] else "")
         text += ", unless it is in use or has your packages; rocm_keep_versions keeps more"
         yield Action("prune", path, text)

@@ -179,7 +179,7 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
 
 
 def _offer(ctx: Context, side: WindowsFacts) -> Planning[tuple[Offer, list[GpuFacts], list[str]]]:
-    """With the cards that will be used, and their targets. Applications without a framework reach any card."""
+    """Return what to install, the cards to use and their targets. Without a framework, no card is chosen."""
     if ctx.settings.framework == "none":
         return Offer(None, python_range(10, 14), 0.0, 0.0, WindowsBuild(requirements=(), index_url="")), [], []
     cards, targets = yield from gpus.candidates(ctx)
@@ -219,7 +219,7 @@ def _record(ctx: Context, maker: WindowsPython, target: Target) -> list[Change]:
 
 
 def _disks(ctx: Context, side: WindowsFacts, path: str) -> dict[Place, DiskFacts]:
-    """Only the free space of C: is known."""
+    """Return the disks whose free space is known. On Windows that is only C:."""
     if not ctx.facts["wsl"] or (free := ctx.facts["wsl"]["windows_free_gb"]) is None:
         return {}
     drive = DiskFacts(mount=WINDOWS_DRIVE, type="ntfs", free_gb=free)
@@ -248,7 +248,7 @@ def _path(ctx: Context, windows: WindowsFacts, route: str) -> str:
 
 
 def _devices(ctx: Context) -> Planning[dict[str, str | None]]:
-    """Windows' order of GPUs cannot be seen from here, so an integrated one is not hidden for the user."""
+    """Return the variable for the chosen GPUs. Only warn about an integrated one: Windows' GPU order is unknown."""
     chosen = ctx.settings.visible_devices
     if not chosen and len({gpu["integrated"] for gpu in gpus.detected(ctx)}) > 1:
         summary = "An integrated GPU is present beside the card, and PyTorch may take it first."

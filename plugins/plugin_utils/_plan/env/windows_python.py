@@ -25,7 +25,7 @@ def allowed(ctx: Context, offered: Sequence[str]) -> list[str]:
 def plan(
     ctx: Context, windows: WindowsFacts, target: Target, offered: Sequence[str]
 ) -> Planning[tuple[WindowsPython, Environment]]:
-    """A new version takes after the current one."""
+    """Choose the Python or conda that makes the environment, and return both. Prefer what the current one has."""
     settings, found, usable = ctx.settings, target.env, allowed(ctx, offered)
     path, exists = found["path"], found["kind"] != "absent"
     if found["kind"] == "other":
@@ -56,7 +56,7 @@ def plan(
 
 
 def _conda(ctx: Context, windows: WindowsFacts) -> Planning[WindowsPython]:
-    """Miniforge's installer refuses a folder with spaces or other alphabets, which many profiles have."""
+    """Return a conda, or plan to install Miniforge. Its installer refuses paths with spaces or other alphabets."""
     if windows["condas"]:
         return WindowsPython(conda=windows["condas"][0])
     home, row = windows["profile"], ctx.catalog.downloads["miniforge-windows"]

@@ -16,7 +16,7 @@ from .versions import Target, removals, switch
 
 
 def meant(facts: Facts, settings: Settings) -> str | None:
-    """The Windows environment that freeze or rollback is about: the one named, or else ours where Linux has none."""
+    """Return the Windows environment for freeze or rollback: the named one, or else ours if Linux has none."""
     if (windows := facts["windows"]) is None or settings.env_path or settings.env_name:
         return None
     if settings.windows_env_path:
@@ -31,7 +31,7 @@ def beside(windows: WindowsFacts, path: str) -> list[WindowsEnvFacts]:
 
 
 def choose(ctx: Context, windows: WindowsFacts, path: str, pins: Sequence[Pin], pythons: Sequence[str]) -> Target:
-    """Only a ROCm build that may work is kept, and only in a folder that setup has made and so may move."""
+    """Choose the folder to build in: a new version only if another ROCm build is in a folder that setup made."""
     current = next((env for env in windows["envs"] if env["path"] == path), absent_env(path))
     in_place, others = Target(current, current), beside(windows, path)
     is_ours = path.casefold() in map(str.casefold, ctx.facts["record"].get("made", ()))

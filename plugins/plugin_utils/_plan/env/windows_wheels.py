@@ -61,7 +61,7 @@ def plan(ctx: Context, windows: WindowsFacts, cards: Sequence[GpuFacts], targets
 
 
 def choose(ctx: Context, targets: Sequence[str]) -> WheelSet:
-    """Where the usual release does not suit the applications, auto is the newest that does."""
+    """Return the Windows build to install. If the usual one does not suit the apps, auto takes one that does."""
     settings, offered = ctx.settings, [row for row in ctx.catalog.wheels.values() if row.windows_pythons]
     name = AUTO["native"] if settings.version == "auto" else settings.version
     fitting = [row for row in offered if starts_with(row.pins[0].partition("==")[2], settings.torch_version or "")]
@@ -81,7 +81,7 @@ def choose(ctx: Context, targets: Sequence[str]) -> WheelSet:
 
 
 def versions_of(ctx: Context) -> tuple[str, str] | None:
-    """Of the ROCm and the torch that the settings lead to."""
+    """Return the ROCm and torch versions that the settings lead to, or None if no build fits."""
     try:
         wheels = choose(ctx, ())
     except Blocked:

@@ -100,7 +100,7 @@ def _installer(ctx: Context, windows: WindowsFacts, usable: dict[str, HipSdk]) -
 def _pack(
     ctx: Context, windows: WindowsFacts, sdk: HipSdk, targets: list[str], has: list[str] | None
 ) -> Planning[dict[str, Any] | None]:
-    """``has`` are the kernels of an SDK that is installed."""
+    """Return the user's rocBLAS pack, or block if one is needed. ``has`` lists an installed SDK's targets."""
     path, sha256 = ctx.settings.windows_rocblas_pack, ctx.settings.windows_rocblas_sha256
     lacking = [target for target in targets if target not in (_IN_EVERY_SDK if has is None else has)]
     if path and sha256:

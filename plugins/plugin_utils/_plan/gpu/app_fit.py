@@ -44,12 +44,12 @@ def for_host(ctx: Context, name: str, targets: Sequence[str]) -> list[App]:
 
 
 def allows(bounds: str, version: str) -> bool:
-    """A nightly has no number."""
+    """Tell whether the version is within the bounds. A nightly build has no version, and always is."""
     return not version or accepts(bounds, version.partition("+")[0])
 
 
 def suits(row: App, wheels: WheelSet | None) -> bool:
-    """Without wheels, there is no ROCm to ask for."""
+    """Tell whether the application accepts this build's torch, ROCm and source. True if there is no build."""
     return wheels is None or (
         allows(row.torch, wheels.pins[0].partition("==")[2])
         and allows(row.rocm, wheels.rocm)
@@ -58,7 +58,7 @@ def suits(row: App, wheels: WheelSet | None) -> bool:
 
 
 def needs(row: App) -> str:
-    """In words."""
+    """Return a sentence that says what the application needs, or "" if it needs nothing special."""
     parts = (
         row.torch and f"torch{row.torch}",
         row.rocm and f"ROCm{row.rocm}",
@@ -70,10 +70,7 @@ def needs(row: App) -> str:
 
 
 def narrow(ctx: Context, sets: Sequence[WheelSet], targets: Sequence[str], python: str | None = None) -> list[WheelSet]:
-    """Those of the builds that suit all applications, each with only the Pythons that do.
-
-    An application that this host cannot have at all is passed over. It gets a finding of its own.
-    """
+    """Return the builds and Pythons that suit all applications. Ignore one that this host cannot have at all."""
     wanted = list(filter(None, (for_host(ctx, name, targets) for name in ctx.settings.apps)))
     fitting, without_triton = [], ""
     for wheels in sets:
@@ -91,7 +88,7 @@ def narrow(ctx: Context, sets: Sequence[WheelSet], targets: Sequence[str], pytho
     if fitting or not wanted:
         return fitting or list(sets)
     torches = dict.fromkeys(series(each.pins[0].partition("==")[2]) or "nightly" for each in sets)
-    offer = f"ROCm {sets[0].rocm} offers torch {listed(torches)} here" + f", and Python is {python}" * bool(python)
+    offer = f"ROCm {sets[0].rocm} offers torch {listed(torches)} here" + (f", and Python is {python}" if python else "")
     raise ReleaseUnfit(
         "app_versions_conflict",
         f"No build for ROCm {sets[0].rocm} suits {listed(builds[0].app for builds in wanted)}.",

@@ -11,7 +11,7 @@ CPU_HINT = "For the same environment with CPU PyTorch, add -e rocm_torch_build=c
 
 
 def detected(ctx: Context) -> list[GpuFacts]:
-    """The host's AMD GPUs. Detection does not see rocm_catalog_extra, so a card added there is recognised here."""
+    """Return the host's AMD GPUs, matched to the catalog again: detection does not see rocm_catalog_extra."""
     gpus = []
     for gpu in ctx.facts["gpus"]:
         by_id = ctx.catalog.gpu_by_id(gpu["device_id"])
@@ -29,7 +29,7 @@ def targets_of(gpus: list[GpuFacts]) -> list[str]:
 
 
 def is_absent(ctx: Context) -> Planning[bool]:
-    """Whether the host is known to have no AMD GPU. In WSL, seeing no adapter at all means that detection failed."""
+    """Tell whether the host surely has no AMD GPU, and report it. In WSL, no adapter means detection failed."""
     facts = ctx.facts
     unsure = ctx.in_wsl and facts["platform"] != "container" and not facts["other_adapters"]
     if facts["gpus"] or ctx.settings.gfx_targets or unsure:
@@ -45,7 +45,7 @@ def is_absent(ctx: Context) -> Planning[bool]:
 
 
 def candidates(ctx: Context) -> Planning[tuple[list[GpuFacts], list[str]]]:
-    """The GPUs that the catalog knows, and their targets; or those that rocm_gfx_targets names."""
+    """Return the GPUs that the catalog knows and their targets, or those that rocm_gfx_targets names."""
     gpus = detected(ctx)
     if ctx.settings.gfx_targets:
         return (yield from _named(ctx, gpus))

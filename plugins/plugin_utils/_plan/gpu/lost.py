@@ -1,4 +1,4 @@
-"""The cards that an environment was set up for, against those that the host has now."""
+"""Compare the cards that an environment was set up for with those that the host has."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _NETWORK = "nfs nfs4 cifs smb3 afs ceph lustre gpfs beegfs fuse.glusterfs fuse.s
 
 
 def require_all(ctx: Context) -> None:
-    """A card that has taken another's place is a change of hardware, which the plan follows."""
+    """Raise Blocked if the host has lost a GPU since setup. A card that another one has replaced is not lost."""
     kit, now = ctx.facts["env"].get("kit"), ctx.facts["gpus"]
     known = _noted(ctx) if _needs_record(ctx) else (kit["expected"].get("gpus") if kit else None) or []
     if ctx.settings.accept_gpus:
@@ -32,7 +32,7 @@ def require_all(ctx: Context) -> None:
 
 
 def to_note(ctx: Context, path: str, stack: Stack | None) -> list[Change]:
-    """Return the entry for the record, where the environment cannot hold this host's cards itself."""
+    """Return a record entry that lists this host's cards, if they changed and the environment cannot list them."""
     gpus = [{"gfx": gpu["gfx"], "name": gpu["name"]} for gpu in (stack.gpus if stack else ())]
     if ctx.in_wsl and stack:  # whether Windows offers an integrated GPU beside a card cannot be told
         gpus = [each for each, gpu in zip(gpus, stack.gpus, strict=True) if not gpu["integrated"]] or gpus
@@ -40,7 +40,7 @@ def to_note(ctx: Context, path: str, stack: Stack | None) -> list[Change]:
 
 
 def _needs_record(ctx: Context) -> bool:
-    """Tell whether the record must hold the cards: a container has no note, and a network disk's may be another's."""
+    """Tell whether the record must list the cards: for a container, or a network disk that hosts may share."""
     return ctx.settings.env_type == "container" or _is_on_network(ctx)
 
 

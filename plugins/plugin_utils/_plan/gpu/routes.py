@@ -64,7 +64,7 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
         summary = f"ROCm {release.name} cannot be installed with the route {route}."
         raise ReleaseUnfit("route_unavailable", summary, f"Its route is {own}.", f"Set rocm_native_route={own}.")
     has_own = ctx.distribution and ctx.distribution.own_rocm and not wheels.needs_system_rocm
-    advice = _WHEELS_ONLY + " For the distribution's own ROCm, set it to distro." * bool(has_own)
+    advice = _WHEELS_ONLY + (" For the distribution's own ROCm, set it to distro." if has_own else "")
     _require_distribution(ctx, release.distributions, f"The route {route} for ROCm {release.name}", advice)
     if route == "amdgpu_install":
         _check_installer(ctx, release, own)

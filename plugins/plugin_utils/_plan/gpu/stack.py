@@ -21,7 +21,7 @@ _SHOWN = 8
 
 
 def choose_stack(ctx: Context) -> Planning[Stack | None]:
-    """None for a host without an AMD GPU."""
+    """Choose the GPUs, release, route and wheels, and check them. Return None if the host has no AMD GPU."""
     wsl_gpu.require_wsl2(ctx)
     if (yield from gpu_choice.is_absent(ctx)):
         return None
@@ -62,7 +62,7 @@ def _release(ctx: Context) -> Release:
 
 
 def _first_fit(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> Stack:
-    """Take the usual release. Where that does not suit the applications or its Triton lacks a card, auto moves on."""
+    """Return the usual release's stack. If the applications or Triton do not fit it, auto takes another."""
     usual, is_free = _release(ctx), ctx.settings.version == "auto"
     try:
         stack = _fit(ctx, usual, gpus, targets)
@@ -75,7 +75,7 @@ def _first_fit(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> Stack:
 
 
 def _nearest(usual: Release, stacks: list[Stack]) -> Stack:
-    """Take the newest of those before the usual release, or else the oldest."""
+    """Return the newest stack that is older than the usual release, or else the oldest stack."""
     return next((each for each in stacks if numbers(each.release.name) < numbers(usual.name)), stacks[-1])
 
 
@@ -97,7 +97,7 @@ def _check_triton(ctx: Context, stack: Stack) -> Notes:
         narrowing = [f"rocm_{name}" for name in narrowing if ctx.request.is_given(name)]
         remedy = f"To have them, run setup with -e rocm_version={_nearest(stack.release, others).release.name}"
         remedy += f", and without {listed(narrowing)}." if narrowing else "."
-    switch = f" {triton.SWITCH}=1 keeps ordinary models from using it." * (triton.SWITCH in stack.variables)
+    switch = f" {triton.SWITCH}=1 keeps ordinary models from using it." if triton.SWITCH in stack.variables else ""
     yield (warning if others else info)(
         "triton_lacks_gpu",
         "With this build, torch.compile, fine-tuning and other programs that need Triton do not work on this GPU.",
@@ -107,7 +107,7 @@ def _check_triton(ctx: Context, stack: Stack) -> Notes:
 
 
 def _fit(ctx: Context, release: Release, gpus: list[GpuFacts], targets: list[str]) -> Stack:
-    """It yields no finding, so that it can be tried on other releases."""
+    """Return the stack for one release, or raise ReleaseUnfit. It yields nothing, so any release can be tried."""
     rows, named = ctx.catalog.gpus, bool(ctx.settings.gfx_targets)
     # An integrated GPU beside a card is dropped, unless WSL's runtime is going to offer it anyway.
     if not named and any(not rows[target].integrated for target in targets):
@@ -145,7 +145,7 @@ def _other_ways_for_apps(settings: Settings) -> dict[str, Settings]:
 
 
 def _alternatives(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> str:
-    """Other releases first; failing that, other releases without one of the settings that narrow the choice."""
+    """Return advice on which releases fit this host. If none does, try again with one setting changed."""
     trials = {
         "These": ctx.settings,
         "Without rocm_torch_version, these": replace(ctx.settings, torch_version=None),

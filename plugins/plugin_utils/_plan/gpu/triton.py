@@ -13,7 +13,7 @@ _SINCE = (2, 13)  # torch/_native/ops/bmm_outer_product is in 2.13.0
 
 
 def serves_eager_mode(wheels: WheelSet) -> bool:
-    """Tell whether this torch calls Triton in ordinary models, unless the switch is set. A nightly has no number."""
+    """Tell whether this torch calls Triton in ordinary models, unless SWITCH is set. A nightly build does."""
     return (numbers(wheels.pins[0].partition("==")[2]) or _SINCE) >= _SINCE
 
 
@@ -24,7 +24,7 @@ def lacking(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> list[str]
 
 
 def variables(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> dict[str, str]:
-    """Return the variables for these targets. torch's own kernel multiplies in bf16 too, and has no fallback."""
+    """Return Triton's variables for these targets. Turn off torch's own Triton kernel where it can fail."""
     if (row := _row(ctx, wheels)) is None:
         return {}
     own = (each.partition("=") for target in targets for each in ctx.catalog.gpus[target].triton_variables)
@@ -34,6 +34,6 @@ def variables(ctx: Context, wheels: WheelSet, targets: Sequence[str]) -> dict[st
 
 
 def _row(ctx: Context, wheels: WheelSet) -> Triton | None:
-    """Only PyTorch for Linux comes with Triton."""
+    """Return the catalog's row for the build's Triton, or None. Only PyTorch for Linux comes with Triton."""
     has_triton = ctx.settings.framework == "pytorch" and ctx.request.side == "linux"
     return ctx.catalog.tritons.get(wheels.triton) if has_triton else None

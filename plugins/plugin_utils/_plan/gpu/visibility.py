@@ -45,14 +45,14 @@ def variables(
 
 
 def with_count(variables: Mapping[str, str]) -> dict[str, str]:
-    """Add HIP's variable where the runtime's shows one card, since Ray refuses the runtime's alone.
+    """Add HIP_VISIBLE_DEVICES if ROCR_VISIBLE_DEVICES names one card, since Ray refuses the latter alone.
 
-    With several cards, it would silence a user's CUDA_VISIBLE_DEVICES. startup_variables.py then sets it for Ray only.
+    With several cards it would override a user's CUDA_VISIBLE_DEVICES, so startup_variables.py sets it for Ray only.
     """
     is_one = variables.get("ROCR_VISIBLE_DEVICES", "").isdecimal()
     return {**variables, **({"HIP_VISIBLE_DEVICES": "0"} if is_one else {})}
 
 
 def version_of(target: str) -> str:
-    """gfx1030 is 10.3.0, and gfx90a is 9.0.10. Any other form breaks the discovery of GPUs."""
+    """Turn a target into a version: gfx1030 is 10.3.0, gfx90a is 9.0.10. Any other form breaks GPU discovery."""
     return f"{int(target[3:-2])}.{int(target[-2], 16)}.{int(target[-1], 16)}"

@@ -23,7 +23,7 @@ def of_cards(ctx: Context) -> list[dict[str, Any]]:
 
 
 def best(ctx: Context, gpu: Gpu, device_id: str | None = None) -> dict[str, str]:
-    """The system that the machine has comes before one that it would have to get."""
+    """Return the best way to run PyTorch on this GPU, and why. Prefer the system that the machine already has."""
     on_linux = any(gpu.name in wheels.targets for wheels in ctx.catalog.wheels.values())
     also = " It also works on native Linux, where setup handles it." if on_linux else ""
     if ctx.in_wsl and gpu.wsl_since and device_id not in gpu.wsl_refused_ids:

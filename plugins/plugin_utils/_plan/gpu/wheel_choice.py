@@ -14,7 +14,7 @@ from . import app_fit, triton
 
 
 def choose(ctx: Context, release: Release, targets: Sequence[str], *, all_needed: bool) -> tuple[WheelSet, list[str]]:
-    """The build, and the targets that it serves. Unless all are needed, one that serves some of them will do."""
+    """Return the best build and the targets that it serves. Unless all are needed, serving some is enough."""
     sets = _published(ctx, release)
     served = {wheels.name: [target for target in targets if runs_as(ctx, wheels, target)] for wheels in sets}
     most = max(map(len, served.values()))

@@ -59,7 +59,7 @@ def check_host(ctx: Context) -> Notes:
 
 
 def supported(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> Planning[tuple[list[GpuFacts], list[str]]]:
-    """Leave out what WSL's runtime refuses. It checks the PCI id, so no override lets another card in."""
+    """Leave out the GPUs that WSL's runtime refuses. It checks the PCI id, so an override does not help."""
     rows = ctx.catalog.gpus
     refused_ids = {device for row in rows.values() for device in row.wsl_refused_ids}
     refused = [
@@ -139,7 +139,7 @@ def check_stack(ctx: Context, stack: Stack) -> Notes:
 
 
 def _check_driver(ctx: Context, stack: Stack) -> Notes:
-    """Only a warning: AMD publishes no true minimum."""
+    """Warn if the Windows driver does not fit the release. Never block: AMD publishes no true minimum."""
     release = stack.release
     found = next((gpu["driver_version"] for gpu in stack.gpus if gpu["driver_version"]), None)
     if not (found and release.windows_driver):

@@ -64,7 +64,7 @@ def plan(ctx: Context, *, uses_gpu: bool, gpu_waits: bool) -> Planning[AccessSte
 
 
 def owner_needs_login(ctx: Context, step: AccessStep, *, uses_gpu: bool) -> bool:
-    """Whether the owner's groups change now, or did after this login began and the GPU needs a group."""
+    """Tell whether the owner must log in again: setup adds groups, or this login lacks one that the GPU needs."""
     user = ctx.facts["user"]
     closed = uses_gpu and any(not _grants(device["mode"][-1]) for device in _gpu_devices(ctx))
     return (closed and user["login_is_stale"]) or any(member.user == user["name"] for member in step.members)
@@ -72,7 +72,7 @@ def owner_needs_login(ctx: Context, step: AccessStep, *, uses_gpu: bool) -> bool
 
 def _memberships(ctx: Context, devices: list[DeviceFacts]) -> list[str]:
     """Return the GPU's groups that the listed users are in already. Another environment's setup may have added them."""
-    may_be_ours = devices and ctx.facts["record"]["system"] and ctx.settings.access_groups != "never"
+    may_be_ours = devices and ctx.settings.access_groups != "never"
     users = (user for user in ctx.facts["other_users"] if may_be_ours and user["is_local"])
     groups = dict.fromkeys([*_USUAL, *(device["group"] for device in devices if _is_joinable(ctx, device))])
     return [f"{user['name']} in {group}" for user in users for group in groups if group in user["groups"]]
@@ -87,7 +87,7 @@ def _given_up(ctx: Context, users: Collection[str]) -> list[str]:
 
 
 def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File | None, list[DeviceFacts]]]:
-    """The rule, if it has to be written, and the devices as they will be under it."""
+    """Return the udev rule if it must be written, and the devices as they will be once it applies."""
     settings, group = ctx.settings, ctx.facts["group"]
     if not (devices and ctx.facts["platform"] == "native" and (settings.access_everyone or settings.access_udev_group)):
         return None, devices
@@ -116,7 +116,7 @@ def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File 
 
 
 def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> Planning[list[str]]:
-    """The groups to append for one user."""
+    """Return the groups to add the user to. Warn about each device that the user still may be unable to open."""
     choice = ctx.settings.access_groups
     closed = [
         device
@@ -142,14 +142,14 @@ def _groups(ctx: Context, user: UserFacts, devices: list[DeviceFacts]) -> Planni
 
 
 def _is_joinable(ctx: Context, device: DeviceFacts) -> bool:
-    """Nobody is put into root, into a directory's group, or into one that has only a number here."""
+    """Tell whether joining the device's group helps and is allowed: not root, a directory's or a nameless one."""
     named = ctx.facts["group"]
     in_directory = named is not None and named["name"] == device["group"] and not named["is_local"]
     return _grants(device["mode"][-2]) and not (device["group"] == "root" or device["group"].isdigit() or in_directory)
 
 
 def _gpu_devices(ctx: Context) -> list[DeviceFacts]:
-    """WSL's render node, where it has one, is a dummy."""
+    """Return the GPU's device files. In WSL that is only /dev/dxg: a render node there is a dummy."""
     return [device for device in ctx.facts["devices"] if (device["path"] == "/dev/dxg") == ctx.in_wsl]
 
 

@@ -20,11 +20,13 @@ _DOWNLOAD_GB, _DISK_GB = 0.1, 0.3
 
 
 def missing(facts: Facts, *, is_venv: bool, python: str | None) -> list[str]:
-    """conda's Python brings its own headers, and so does one that is not the system's."""
+    """Return the missing compiler and header packages. Only a venv on the system's Python needs Python's."""
     system = facts["system_python"]
     needs_headers = is_venv and system is not None and system["version"] == series(python or "")
     has_compiler = "gcc" not in missing_packages(facts, "compiler")
-    return missing_packages(facts, *["compiler"] * (not has_compiler), "c_headers", *["python_headers"] * needs_headers)
+    return missing_packages(
+        facts, *(["compiler"] if not has_compiler else []), "c_headers", *(["python_headers"] if needs_headers else [])
+    )
 
 
 def for_container(ctx: Context, stack: Stack) -> Stack:
@@ -36,7 +38,7 @@ def for_container(ctx: Context, stack: Stack) -> Stack:
 def plan(
     ctx: Context, stack: Stack | None, env: Environment, step: RuntimeStep, *, runs_as_root: bool
 ) -> Planning[tuple[RuntimeStep, dict[str, str]]]:
-    """The step with the compiler, or else the switch for the environment. It never asks for root by itself."""
+    """Add the compiler to the step if root is used anyway. Otherwise return the variable that avoids it."""
     apt, user = ctx.facts["apt"], ctx.facts["user"]
     names = missing(ctx.facts, is_venv=env.type == "venv", python=env.python_version)
     if not (names and stack and _is_needed(ctx, stack)) or env.type == "container" or ctx.settings.build_tools:
@@ -62,6 +64,6 @@ def plan(
 
 
 def _is_needed(ctx: Context, stack: Stack) -> bool:
-    """Where the user sets the switch, that is their choice."""
+    """Tell whether this torch needs a C compiler for ordinary models, unless the user sets the switch."""
     is_left_to_us = ctx.settings.framework == "pytorch" and SWITCH not in ctx.settings.variables
     return is_left_to_us and serves_eager_mode(stack.wheels)

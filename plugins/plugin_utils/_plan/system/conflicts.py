@@ -1,11 +1,11 @@
-"""Installed ROCm packages that cannot stay beside the planned ones. All generations claim /opt/rocm."""
+"""Installed ROCm packages that cannot stay beside the planned ones. All generations use /opt/rocm."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 
-from ....module_utils._base.findings import blocker, listed
+from ....module_utils._base.findings import blocker, listed, some
 from ....module_utils._base.versions import numbers
 from ....module_utils._catalog.catalog import Catalog
 from ....module_utils._catalog.rows import Release
@@ -22,16 +22,15 @@ _ALSO_IN_DISTRIBUTIONS = re.compile(r"(rocm|rocminfo|hipcc|rocm-cmake|rocm-devic
 
 
 def plan(ctx: Context, stack: Stack) -> Planning[list[str]]:
-    """The packages to remove first. Without permission they are a blocker."""
+    """Return the conflicting packages to remove first. Block the host unless the user allows their removal."""
     found = among(ctx, stack.release, stack.route, ctx.installed)
     if found and not ctx.settings.remove_conflicts:
-        more = f" and {len(found) - 6} more" if len(found) > 6 else ""
         own = system_release(ctx.facts, ctx.catalog)
         keep = f"rocm_version={own.name}" if own and own != stack.release else "rocm_version to its release"
         finding = blocker(
             "rocm_conflict",
             f"Another ROCm is installed, and cannot stay beside ROCm {stack.release.name}.",
-            evidence=", ".join(f"{name} {ctx.installed[name]}" for name in found[:6]) + more,
+            evidence=some(f"{name} {ctx.installed[name]}" for name in found),
             remedy=f"To keep it, set {keep}. Or add -e rocm_remove_conflicts=true to remove these packages and all "
             "that depend on them; a program of your own that needs them then stops working.",
         )

@@ -37,7 +37,7 @@ def plan(ctx: Context, stack: Stack, state: DriverFacts) -> Planning[DriverStep]
         if is_installed:
             verb = "downgrade" if numbers(driver.name) < numbers(current) else "upgrade"
             text = f"{verb} the kernel driver from {current or ctx.installed[PACKAGE]} to {driver.name}"
-            text += f", and install {listed(packages)}" * bool(packages)
+            text += f", and install {listed(packages)}" if packages else ""
         else:
             text = f"install {listed(step.packages)} (driver {driver.name}), in place of the distribution's driver"
         yield as_root("driver", driver.name, text)
@@ -60,7 +60,7 @@ def _install(ctx: Context, driver: Driver, headers: Sequence[str]) -> Planning[D
 
 
 def _earlier(ctx: Context, current: str) -> DriverStep | None:
-    """Return the way back. There is none to a driver whose source the catalog does not know."""
+    """Return the step that restores the current driver, or None if the catalog does not know its source."""
     if PACKAGE not in ctx.installed:
         return DriverStep(absent=[PACKAGE, _FIRMWARE])
     row = ctx.catalog.drivers.get(current)
@@ -68,9 +68,9 @@ def _earlier(ctx: Context, current: str) -> DriverStep | None:
 
 
 def installed_driver(packages: Mapping[str, str]) -> str:
-    """Its name, as in 1:7.1.9.31600000-2407772 or the firmware's 31.60.0.0. Empty if the versions do not tell.
+    """Return the release of the installed DKMS driver, or "" if the package versions do not show it.
 
-    Before 30.10, a driver had the number of its ROCm: 6.10.5.60401 is 6.4.1.
+    1:7.1.9.31600000-2407772 and the firmware's 31.60.0.0 are 31.60. Before 30.10, 6.10.5.60401 is its ROCm's 6.4.1.
     """
     for version in (packages.get(name, "").partition("-")[0] for name in (PACKAGE, _FIRMWARE) if PACKAGE in packages):
         for form in (r"\.(\d\d)(\d\d)(\d\d)\d\d$", r"\.(\d)(\d\d)(\d\d)$", r"(?:^|[.:])([3-9]\d)\.(\d0)(?:\.(\d+))?"):
@@ -97,7 +97,7 @@ def _left_alone(ctx: Context, stack: Stack, current: str) -> Notes:
 
 
 def _wanted(ctx: Context, stack: Stack, current: str) -> Planning[Driver | None]:
-    """The driver to install, if any. Only a pin replaces a later one."""
+    """Return the driver to install, or None. Only rocm_driver_version can replace a newer driver."""
     pin, is_installed = ctx.settings.driver_version, PACKAGE in ctx.installed
     if all(ctx.catalog.gpus[target].integrated for target in stack.targets):
         if not is_installed:
@@ -143,7 +143,7 @@ def _order(kernel: str) -> tuple[int, ...]:
 
 
 def _newest(state: DriverFacts) -> str:
-    """The one that will run after a reboot."""
+    """Return the newest installed kernel, which will run after a reboot."""
     return max(state["kernels"], key=_order)
 
 
@@ -157,7 +157,7 @@ def _missing_headers(ctx: Context, state: DriverFacts, kernels: Sequence[str]) -
 
 
 def _headers(ctx: Context, state: DriverFacts, driver: Driver) -> Planning[list[str]]:
-    """Check what would leave the package half installed or the machine without a driver, and list what it needs."""
+    """Return the kernel packages that the driver needs. Block if installing it would fail or leave no driver."""
     running, newest = ctx.facts["kernel"], _newest(state)
     # DKMS builds for every kernel that has headers, and one failure fails the package.
     if too_new := [name for name in state["kernels"] if _is_too_new(name, driver)]:
@@ -182,13 +182,13 @@ def _headers(ctx: Context, state: DriverFacts, driver: Driver) -> Planning[list[
         yield warning("dkms_encrypted_disk", summary, evidence="/etc/crypttab has entries.", remedy=remedy)
     if ctx.package_manager == "dnf":  # unasked, dkms would bring the one for the repository's newest kernel
         has_matched = numbers(ctx.facts["distribution"]["version"]) >= (9,) and "uek" not in newest
-        return [*headers, *[f"kernel-devel-matched-{newest}"] * (has_matched and not state["kernels"][newest])]
+        return [*headers, *([f"kernel-devel-matched-{newest}"] if has_matched and not state["kernels"][newest] else [])]
     extra = f"linux-modules-extra-{running}"  # does not exist for 7.0 kernels
     return [*headers, *([extra] if extra in state["installable"] and PACKAGE not in ctx.installed else [])]
 
 
 def _modules(ctx: Context, state: DriverFacts, driver: Driver | None) -> Planning[tuple[DriverStep, list[str]]]:
-    """Build the module for the running kernel and the later ones. Also gives those that stay without it."""
+    """Plan the module's build for the running and newer kernels. Also return the kernels left without it."""
     lacking = [name for name in state.get("without_module", ()) if _order(name) >= _order(ctx.facts["kernel"])]
     fixable: list[str] = []
     for kernel in lacking:
@@ -208,6 +208,6 @@ def _modules(ctx: Context, state: DriverFacts, driver: Driver | None) -> Plannin
     if not fixable:
         return DriverStep(), lacking
     headers = _missing_headers(ctx, state, fixable)
-    text = f"install {listed(headers)}, and " * bool(headers) + f"build the driver's module for {listed(fixable)}"
+    text = (f"install {listed(headers)}, and " if headers else "") + f"build the driver's module for {listed(fixable)}"
     yield as_root("driver_module", " ".join(fixable), text)
     return DriverStep(packages=headers, build_for=fixable), [name for name in lacking if name not in fixable]

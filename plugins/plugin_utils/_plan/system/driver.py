@@ -42,7 +42,7 @@ def plan(ctx: Context, stack: Stack | None) -> Planning[DriverStep]:
 
 
 def _obstacles(state: DriverFacts, *, working: bool) -> list[Finding]:
-    """With a GPU that works now, these matter only from the next boot."""
+    """Return findings for nomodeset and blacklists. If the GPU works, only warn: they matter at the next boot."""
     make, findings = warning if working else blocker, []
     if state["nomodeset"]:
         remedy = "Remove it from /etc/default/grub, run sudo update-grub, and reboot."

@@ -1,4 +1,4 @@
-"""Other servers for the same files."""
+"""Use mirrors in place of the default download servers."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def with_preset(env: EnvRequest) -> EnvRequest:
 
 
 def redirect(catalog: Catalog, settings: Settings) -> Catalog:
-    """Fingerprints and checksums stay, so a mirror is trusted no more than the network is."""
+    """Return the catalog with its URLs pointing at the mirrors. Fingerprints and checksums stay the same."""
     downloads = _moved(catalog.downloads, settings.mirror_github, r"github\.com")
     if releases := MIRROR_PRESETS[settings.mirror_preset].releases:
         mirrored = rf"{releases}/\1/{LATEST}/"
@@ -70,7 +70,7 @@ def _at(url: str, mirror: str | None, server: str = "[^/]+") -> str:
 
 
 def plan(ctx: Context) -> Planning[MirrorStep]:
-    """A private mirror that the host already has is left alone."""
+    """Plan the edits that point apt's public sources at the mirror. A private mirror is left alone."""
     mirror, found = ctx.settings.mirror_apt, ctx.facts["apt"]["mirrors"] if ctx.facts["apt"] else {}
     paths = [path for path, servers in found.items() if mirror and servers != [mirror]]
     if paths:

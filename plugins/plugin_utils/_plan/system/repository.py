@@ -23,21 +23,21 @@ Source = tuple[str, str]  # an URL, and apt's suite or dnf's id
 
 
 def sources(repository: Repository, release: Release, distribution: Distribution, suite: str = "") -> list[Source]:
-    """``suite`` is the driver's suite of a host with dnf."""
+    """Return the apt or dnf sources of a release. ``suite`` is the driver's suite, and only dnf uses it."""
     base = repository.url.rstrip("/")
     if repository.layout == "core_sdk":
         is_rpm = distribution.manager == "dnf"
         url = f"{base}/{distribution.name}"
         return [(f"{url}/x86_64", _stem(repository.path)) if is_rpm else (url, "stable")]
     if distribution.manager == "dnf":
-        graphics = [(f"{base}/{release.companion}/el/{suite[2:]}/main/x86_64", "amdgraphics")] * bool(suite)
+        graphics = [(f"{base}/{release.companion}/el/{suite[2:]}/main/x86_64", "amdgraphics")] if suite else []
         return [(f"{base}/rocm/{distribution.suite}/{release.directory}/main", "rocm"), *graphics]
     folders = (f"rocm/apt/{release.directory}", *([f"{release.companion}/ubuntu"] if release.companion else []))
     return [(f"{base}/{folder}", distribution.suite) for folder in folders]
 
 
 def driver_suite(ctx: Context) -> str:
-    """AMD has a folder for each point release of RHEL 9, and one for all of 8 and of 10."""
+    """Return this host's suite in AMD's driver repository. RHEL 9 has one per point release; 8 and 10 do not."""
     suite = ctx.distribution.suite if ctx.distribution and ctx.package_manager else ""
     return f"el{series(ctx.facts['distribution']['version'])}" if suite == "el9" else suite
 
@@ -50,13 +50,13 @@ def driver_source(repository: Repository, driver: Driver, suite: str, *, is_rhel
 
 
 def driver_source_name(ctx: Context, driver: Driver) -> str:
-    """As the module system_packages takes it."""
+    """Return the name of the driver's source for the module system_packages: dnf's id, or apt's URL."""
     url, name = _driver_source(ctx, driver)
     return name if ctx.package_manager == "dnf" else url
 
 
 def for_rocm(ctx: Context, stack: Stack | None, *, installing: bool) -> Planning[RepoStep]:
-    """``installing`` refreshes the key, which may have been extended since it was stored."""
+    """Plan ROCm's repository. With ``installing``, fetch the key again: its expiry may have been extended."""
     if stack is None or stack.route not in ROUTES_WITH_SOURCE or not ctx.distribution:
         return RepoStep()
     repository = ctx.catalog.repositories[stack.release.repository]
@@ -99,7 +99,7 @@ def _step(ctx: Context, repository: Repository, files: dict[str, str], *, instal
         replaced = [path for path, text in files.items() if path in ctx.facts["files"] and not ctx.has_file(path, text)]
         text = f"add the {ctx.package_manager or 'apt'} repository at {urlsplit(repository.url).hostname}"
         yield as_root(
-            "repository", " ".join(files), text + f", in place of what is in {listed(replaced)}" * bool(replaced)
+            "repository", " ".join(files), text + (f", in place of what is in {listed(replaced)}" if replaced else "")
         )
     wanted = [File(path=path, content=text) for path, text in files.items()]
     changes = [{"kind": "file", "path": key_path, "fingerprint": fingerprint}, *record.of_files(*wanted)]
@@ -108,7 +108,7 @@ def _step(ctx: Context, repository: Repository, files: dict[str, str], *, instal
 
 
 def _epel(ctx: Context) -> Planning[list[str]]:
-    """AMD's packages depend on some of EPEL's, such as dkms. The rebuilds offer a signed package that adds it."""
+    """Return the package that adds EPEL if the host lacks it. AMD's packages need some from there, like dkms."""
     if not ctx.lacks_epel:
         return []
     yield as_root("repository", "epel", "add the repository EPEL, which AMD's packages need")
@@ -127,12 +127,12 @@ def _key_path(ctx: Context, repository: Repository) -> str:
 
 
 def _files(ctx: Context, repository: Repository, path: str, found: list[Source]) -> dict[str, str]:
-    """``path`` is apt's. AMD's instructions give dnf's file the same name."""
+    """Return the source file's path and text. ``path`` is for apt; dnf's file gets the same name, as AMD says."""
     key = _key_path(ctx, repository)
     if ctx.package_manager == "dnf":
         # On RHEL, one repository that cannot be reached would otherwise stop every update.
         options = f"enabled=1\nskip_if_unavailable=1\ngpgcheck=1\ngpgkey=file://{key}\n"
-        options += "priority=50\n" * (repository.layout == "legacy")
+        options += "priority=50\n" if repository.layout == "legacy" else ""
         stanzas = (f"[{name}]\nname={name}\nbaseurl={url}\n{options}" for url, name in found)
         return {f"{dnf.REPOSITORIES}/{_stem(path)}.repo": HEADER + "\n".join(stanzas)}
     if path.endswith(".list"):

@@ -59,20 +59,20 @@ def _installs(ctx: Context, stack: Stack, remove: Sequence[str]) -> Planning[Run
     step = RuntimeStep(packages=[*needs, *(name for name in rocm if name not in present)])
     if step.packages:
         large = [name for name in step.packages if name in _LEGACY_METAS[:2] or name.startswith("amdrocm")]
-        yield installing(step.packages, **_sizes(ctx, stack, len(large) * bool(rocm)))
+        yield installing(step.packages, **_sizes(ctx, stack, len(large) if rocm else 0))
     if stack.route == "amdgpu_install":
         return (yield from _with_installer(ctx, stack, step, present))
     bridge = ctx.catalog.downloads["rocdxg"]
     old = ctx.installed[conflicts.BRIDGE] if conflicts.BRIDGE in present else ""
     if stack.route == "rocdxg" and numbers(old) < numbers(bridge.version):
-        text = f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}" + f" in place of {old}" * bool(old)
+        text = f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}" + (f" in place of {old}" if old else "")
         yield as_root("system_packages", conflicts.BRIDGE, text)
         return replace(step, deb={"url": bridge.url, "sha256": bridge.sha256})
     return step
 
 
 def _packages(ctx: Context, stack: Stack) -> Planning[tuple[list[str], list[str]]]:
-    """What is missing from the distribution, and what comes from AMD."""
+    """Return two lists of packages: the missing ones from the distribution, and those from AMD."""
     dev_tools = ctx.settings.runtime_dev_tools
     if not ctx.package_manager:
         yield info(
@@ -100,7 +100,7 @@ def legacy_packages(release: Release, *, dev_tools: bool) -> list[str]:
 
 
 def core_sdk_packages(release: Release, targets: Sequence[str], manager: str, *, dev_tools: bool) -> list[str]:
-    stems = ["amdrocm", *["amdrocm-core-devel" if manager == "dnf" else "amdrocm-core-dev"] * dev_tools]
+    stems = ["amdrocm", *(["amdrocm-core-devel" if manager == "dnf" else "amdrocm-core-dev"] if dev_tools else [])]
     return [f"{stem}{series(release.name)}-{target}" for stem in stems for target in targets]
 
 

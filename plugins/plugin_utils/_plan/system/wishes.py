@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from ....module_utils._formats.facts import Facts
 from ....module_utils._uninstall.wishes import Wishes
 from .. import compare
 from ..context import Context
-from ..model import Planning
+from ..model import Action, EnvPlan, Planning
 
 
 def noted(facts: Facts, env: str | None = None) -> list[str]:
@@ -30,3 +31,13 @@ def plan(ctx: Context, wanted: Sequence[str], unwanted: Sequence[str], new: Coll
     found = wishes.compare(seen) if seen is not None else []  # a report of 0.2.0 does not tell
     yield from compare.actions((each for each in found if each.subject not in new), place="system", needs_root=True)
     return wishes if found else None
+
+
+def without_needless(facts: Facts, env: EnvPlan, actions: list[Action]) -> tuple[EnvPlan, list[Action]]:
+    """Drop the notes where setup has never used root and need not now. Nothing in the system can be ours there."""
+    if facts["record"]["system"] or any(each.needs_root and each.kind != "wish" for each in actions):
+        return env, actions
+    steps = replace(
+        env.steps, access=replace(env.steps.access, wishes=None), runtime=replace(env.steps.runtime, wishes=None)
+    )
+    return replace(env, steps=steps), [each for each in actions if each.kind != "wish"]

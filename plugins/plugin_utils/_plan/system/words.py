@@ -38,7 +38,7 @@ _PHRASES = (
 
 
 def for_host(facts: Facts, id: str, text: str) -> str:
-    """``id`` is that of the finding which has the text."""
+    """Rewrite Debian's commands in the text if the host uses dnf. ``id`` names the finding that has the text."""
     for phrase, own in _PHRASES if facts.get("dnf") and not id.startswith(ABOUT_APT) else ():
         text = re.sub(phrase, own, text)
     return text

@@ -65,7 +65,7 @@ def grade(line: str) -> int:
 
 
 def begins(line: str) -> int:
-    """Where in a long line the error is."""
+    """Return the position in the line at which the error begins, or 0 if it has none."""
     return found.start() if (found := _search(line)) else 0
 
 
@@ -86,7 +86,7 @@ def is_progress(line: str) -> bool:
 
 
 def distinct_lines(text: str) -> Iterator[tuple[int, str]]:
-    """With their starts. Of lines that differ only in their digits, as a training run's do, the last."""
+    """Yield each line's position and text. Of lines that differ only in their digits, yield only the last."""
     shapes = without_digits(text).split("\n")
     lengths = itertools.accumulate(map(len, shapes), initial=0)
     last = dict(zip(shapes, enumerate(lengths), strict=False))

@@ -15,7 +15,7 @@ from .._base import interop
 from .._base.host import Host
 from .._base.owned import rule
 from .._base.owned.proofs import as_listed, is_start_of
-from .._base.owned.rule import Claim, Proof
+from .._base.owned.rule import Proof, Proven
 from .._observe.env.contents import Distribution, python_version, read_text
 from .activation import without_hooks
 
@@ -24,7 +24,7 @@ _VENV_SETTINGS = re.compile(r"((home|version|executable|command) = .*\n|include-
 _VENV_IGNORE = re.compile(r"# Created by venv; .*\n\*\n")
 
 
-def of_pip(distributions: Iterable[Distribution]) -> Iterator[Claim]:
+def of_pip(distributions: Iterable[Distribution]) -> Iterator[Proven]:
     for record in filter(Path.is_file, (each.folder / "RECORD" for each in distributions)):
         listed_at = record.stat().st_mtime
         for name, checksum, *_rest in ([*row, ""] for row in csv.reader(read_text(record).splitlines()) if row):
@@ -33,8 +33,8 @@ def of_pip(distributions: Iterable[Distribution]) -> Iterator[Claim]:
             yield Path(os.path.normpath(record.parent.parent / name)), as_listed(listed_at, sha256)
 
 
-def of_conda(prefix: Path) -> Iterator[Claim]:
-    """Not conda-meta/pinned or conda-meta/state, which are the user's."""
+def of_conda(prefix: Path) -> Iterator[Proven]:
+    """Yield each path that conda installed, with its proof. conda-meta/pinned and conda-meta/state are the user's."""
     for path in prefix.glob("conda-meta/*-*-*.json"):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             record, listed_at = json.loads(path.read_bytes()), path.stat().st_mtime
@@ -48,8 +48,8 @@ def of_conda(prefix: Path) -> Iterator[Claim]:
     yield prefix / ".messages.txt", rule.is_blank  # micromamba leaves it after a package's post-link script
 
 
-def of_package_cache(pkgs: Path) -> Iterator[Claim]:
-    """conda keeps each package at the top, and mamba in a folder for its channel."""
+def of_package_cache(pkgs: Path) -> Iterator[Proven]:
+    """Yield each path in conda's package cache with its proof. conda puts packages at the top, mamba by channel."""
     yield from ((path, Path.is_file) for path in pkgs.glob("cache/**/*"))
     for name, inner, files in os.walk(pkgs):
         folder = Path(name)
@@ -61,15 +61,15 @@ def of_package_cache(pkgs: Path) -> Iterator[Claim]:
             yield from ((folder / each, rule.is_blank) for each in files if each.endswith(".lock"))
 
 
-def _of_unpacked(folder: Path) -> Iterator[Claim]:
+def _of_unpacked(folder: Path) -> Iterator[Proven]:
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
         names = [each["_path"] for each in json.loads((folder / "info/paths.json").read_bytes())["paths"]]
         proof = as_listed((folder / "info/repodata_record.json").stat().st_mtime)
         yield from ((path, proof) for path in (*folder.glob("info/**/*"), *(folder / name for name in names)))
 
 
-def of_venv(prefix: Path) -> Iterator[Claim]:
-    """venv keeps no list. Its scripts are compared with the templates that it made them from."""
+def of_venv(prefix: Path) -> Iterator[Proven]:
+    """Yield each path that venv made, with its proof. venv keeps no list, so compare its scripts with its templates."""
     settings = read_text(prefix / "pyvenv.cfg")
     if not (home := re.search("^home = (.*)", settings, re.MULTILINE)):
         return
