@@ -15,7 +15,7 @@ from plugins.module_utils._observe.detect.observe import Query
 from plugins.module_utils._observe.inspect.observe import inspect
 from plugins.plugin_utils._doctor import log
 from plugins.plugin_utils._doctor.diagnose import RUN_AGAIN
-from plugins.plugin_utils._doctor.evidence import Evidence
+from plugins.plugin_utils._doctor.log import Evidence
 from plugins.plugin_utils._doctor.reading import ALWAYS_HARMLESS, WANTED
 from plugins.plugin_utils._plan.model import as_json
 from plugins.plugin_utils._report.host_report import report

@@ -1,32 +1,63 @@
-"""./run bench [converged] [fleet] [fleet200] [fresh] [resumed] [validation]. See docs/dev/speed.md."""
+"""./run bench [converged] [command] [fleet] [fleet200] [fresh] [resumed] [validation]. See docs/dev/speed.md."""
 
 import json
-import re
 import statistics
 import sys
+from functools import partial
 
 from tests.lab import supplies
 from tests.lab.cache import STANDINS, write
 from tests.lab.namespace import open_lab
 
 from .fresh import fresh, resumed
-from .measure import peak_megabytes, player, ratio, show, side_by_side
+from .measure import PING, peak_megabytes, player, ratio, show, side_by_side
 
 
 def converged(lab):
     host = ("-i", lab.start("student"))
-    player(lab, "setup", *host)()
-    requests = lab.run("cat", "/run/lab/log/requests").stdout
-    output = player(lab, "setup", *host, "-vvv")().stdout
-    ping, plan, setup = side_by_side(7, *(player(lab, name, *host) for name in ("ping", "plan", "setup")))
-    yield ratio("setup on a converged host, times ping", setup, ping, 3.5)
-    yield show("  tasks that reach the host", output.count("Using module file"), 12)
-    yield show("  changes", int(re.findall(r"changed=([0-9]+)", output)[-1]), 0)
-    yield show("  bytes of the server's log", len(lab.run("cat", "/run/lab/log/requests").stdout) - len(requests), 0)
-    yield ratio("plan, times ping", plan, ping, 1.7)
-    lab.run("sh", "-c", "tar -c run tools plugins galaxy.yml | podman exec -i student tar -x -C /srv")
-    (status,) = side_by_side(7, lambda: lab.run(*lab.ssh("/srv/run status | grep torch")))
-    yield ratio("status over SSH, times ping", status, ping, 1)
+    extras = {"pip_packages": ["plain"], "apps": "llama_cpp", "tools_jupyter": True, "tools_shell_files": ["~/.bashrc"]}
+    extras |= {"env_name": "extras", "framework": "pytorch", "tools_folders": ["~/data"]}
+    runs = {
+        "setup on a converged host": (player(lab, "setup", *host), 2.2, 1),
+        "with packages, an application and tools": (player(lab, "setup", *host, **extras), 2.8, 2),
+        "--check --diff": (player(lab, "setup", *host, "--check", "--diff"), 2.2, 1),
+        "plan": (player(lab, "plan", *host), 1.8, 1),
+    }
+    for work, _target, _calls in runs.values():
+        work()
+    ping, *times = side_by_side(7, player(lab, "ping", *host), *(work for work, _target, _calls in runs.values()))
+    for (name, (work, target, calls)), time in zip(runs.items(), times, strict=True):
+        output = work("-vvv").stdout
+        yield ratio(f"{name}, times ping", time, ping, target)
+        yield show("  calls to the host", output.count("Using module file"), calls)
+        yield show("  task entries", output.count("\nTASK ["), 15)
+    (validated,) = side_by_side(3, player(lab, "setup", *host, validate_enabled=True))
+    print(f"setup with validation on the stand-in device: {validated / ping:.1f} times ping, {validated:.1f} s")
+
+
+def command(lab):
+    """On a machine of one's own, where sudo needs a password."""
+    host = lab.start("student", sudo_password=True)
+    password = write(lab.scratch / "password.json", json.dumps({"ansible_become_password": "lab-password"}))
+    player(lab, "setup", "-i", host, f"-e@{password}")()
+    lab.run(
+        "sh",
+        "-c",
+        "tar -c run tools plugins roles playbooks meta docs galaxy.yml | podman exec -i student tar -x -C /srv",
+    )
+    for path in (lab.site / "settings.json", write(lab.scratch / "ping.yml", json.dumps(PING))):
+        lab.run("podman", "cp", path, "student:/srv")
+
+    def typed(line):
+        return partial(lab.run, *lab.ssh(line))
+
+    setup = typed("/srv/run setup -e @/srv/settings.json -e rocm_validate_enabled=false")
+    setup()
+    ping = typed(".cache/gfxlab-rocm/ansible-core-*/bin/ansible-playbook -i localhost, -c local /srv/ping.yml")
+    login, *times = side_by_side(7, typed("true"), ping, setup, typed("/srv/run status | grep torch"))
+    ping, setup, status = (time - login for time in times)
+    yield ratio("./run setup, times a local ping", setup, ping, 2.5)
+    yield ratio("./run status, times that ping", status, ping, 1)
 
 
 def ping_and_report(lab, count):
@@ -49,7 +80,7 @@ def fleet(lab):
         both = ping_and_report(lab, count)
         ping, report = side_by_side(3, *both)
         each_host[count] = report / count
-    yield ratio("report on 50 hosts, times ping", report, ping, 2.5)
+    yield ratio("report on 50 hosts, times ping", report, ping, 2.0)
     yield show("  peak memory in GB", peak_megabytes(lab, both[1]) / 1000, 1)
     yield show("  time for each host, times that with 5", each_host[50] / each_host[5], 1, f"{each_host[50]:.2f} s")
 
@@ -59,7 +90,7 @@ def fleet200(lab):
     yield from fleet(lab)
     (ping, report), times = ping_and_report(lab, 200), []
     megabytes = peak_megabytes(lab, lambda: times.extend(side_by_side(1, ping, report)), pause=3)
-    yield ratio("report on 200 hosts, times ping", times[1], times[0], 2.5)
+    yield ratio("report on 200 hosts, times ping", times[1], times[0], 2.0)
     yield show("  peak memory in GB", megabytes / 1000, 4)
     yield show("  unreachable hosts", (lab.scratch / "fleet/fleet.csv").read_text().count('"unreachable"'), 0)
 
@@ -73,7 +104,7 @@ def validation(lab):
 
 
 def main(names):
-    benchmarks = {each.__name__: each for each in (converged, fleet, fleet200, fresh, resumed, validation)}
+    benchmarks = {each.__name__: each for each in (converged, command, fleet, fleet200, fresh, resumed, validation)}
     if unknown := set(names) - set(benchmarks):
         return f"There is no benchmark {unknown.pop()}. There are {', '.join(benchmarks)}."
     held = []

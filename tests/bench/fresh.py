@@ -81,7 +81,7 @@ def fresh(lab):
             yield from _second(host, ours)
         with_uv, with_pip = map(host.anew, (host.with_uv, host.with_pip))
         yield ratio(f"fresh, {name}", ours, with_pip, 0.6)
-        print(f"  times micromamba and uv by hand: {ours / with_uv:.2f}, against {with_uv:.1f} s", flush=True)
+        yield ratio("  times micromamba and uv by hand", ours, with_uv, 1.25)
 
 
 def _second(host, first):

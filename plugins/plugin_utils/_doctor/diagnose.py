@@ -19,7 +19,7 @@ from .._request.problems import to_store
 from .._request.request import EnvRequest, Request
 from . import installed, repairs
 from .case import Case, is_literal
-from .evidence import Evidence
+from .log import Evidence
 from .reading import Reading, read
 from .repairs import Repair
 from .scene import Scene

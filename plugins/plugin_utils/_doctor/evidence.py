@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +11,8 @@ from ...module_utils._base.errors import UserError
 from ...module_utils._base.findings import Finding
 from .._request.problems import invalid
 from . import log
+from .log import Evidence
 from .reading import ALWAYS_HARMLESS, WANTED
-
-
-@dataclass(frozen=True)
-class Evidence:
-    excerpts: Sequence[log.Excerpt] = ()
-    findings: Sequence[Finding] = ()
-    failed: bool = False  # it is from a task that failed on this very host
 
 
 def of_log(path: str | None) -> Evidence | None:

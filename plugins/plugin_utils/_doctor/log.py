@@ -8,10 +8,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
 from ...module_utils._base.errors import UserError, redact
+from ...module_utils._base.findings import Finding
 from . import error_lines, values
 from .signs import MASK, Text
 
@@ -27,6 +29,13 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff]")
 class Excerpt(TypedDict):
     line: int
     text: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    excerpts: Sequence[Excerpt] = ()
+    findings: Sequence[Finding] = ()
+    failed: bool = False  # it is from a task that failed on this very host
 
 
 def read(path: Path, harmless: Sequence[str], signs: Sequence[str]) -> list[Excerpt]:

@@ -13,8 +13,7 @@ from ...module_utils._base.errors import UserError
 from ...module_utils._base.findings import Finding, blockers
 from ...module_utils._formats.facts import Facts, completed
 from ...module_utils._formats.inspection import Inspection
-from .._doctor.evidence import Evidence
-from .._doctor.log import Excerpt
+from .._doctor.log import Evidence, Excerpt
 from .._request.request import Request
 from .._request.settings import CONTROLLER_PATHS
 from .._request.shape import first_type_error
