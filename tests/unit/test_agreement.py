@@ -93,8 +93,8 @@ def harm(shop, what):
 CASES = [
     ("everything", "converged", {}, None),
     ("wheels", "absent", "pip uninstall torchaudio", "install torch 2.14.0"),
-    ("wheels", "a file deleted", "rm @torch/version.py", "restore the missing files of torch"),
-    ("wheels", "edited", "append @torch/version.py", None),
+    ("wheels", "a file deleted", "rm @torch/hip_device.py", "restore the missing files of torch"),
+    ("wheels", "edited", "append @torch/hip_device.py", None),
     ("wheels", "interrupted", "touch pip.gfxlab-rocm-incomplete", "finish an install that was interrupted"),
     ("wheels", "another version", "pip install torch==2.16.0", "replace torch 2.16.0"),
     ("fix-up", "absent", "rm @_rocm_sdk_core/lib/librocdxg.so", "apply the fix bridge_link"),

@@ -369,7 +369,7 @@ def test_only_packages_that_the_user_asked_for_keep_an_environment(env):
         pip_package(env, name, requires=requires)
     write(env / "conda-meta/history", folders.OUR_HISTORY + "# update specs: ['forge::ffmpeg>=7', \"jq\", 'git']\n")
     assert removal.why_it_stays(env) == "for your rich"  # those of conda have been removed since
-    for name in ("ffmpeg", "git"):
+    for name in ("ffmpeg", "git", "jq"):
         folders.conda_package(env, name)
     assert removal.why_it_stays(env) == "for your ffmpeg, git, rich"
     removal.forget_requested(env)
