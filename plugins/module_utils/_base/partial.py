@@ -45,7 +45,7 @@ class Partial:
 
     def begin(self, size: int, edition: int) -> None:
         self.discard()
-        self._numbers = [size, edition, *([0] if -(-size // PIECE) else [])]
+        self._numbers = [size, edition, *[0] * -(-size // PIECE)]
         self.data.touch()
         self.map.write_bytes(b"".join(map(_NUMBER.pack, self._numbers)))
 
