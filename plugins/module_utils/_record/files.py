@@ -35,7 +35,9 @@ def note(record: Record, change: Mapping[str, Any]) -> None:
         return
     add(record["folders"], *missing_folders(path))
     entry = record["files"].setdefault(str(path), {"backups_before": _backups(path), "written": [], "keys": {}})
-    if "original" not in entry or not (now is None or _is_ours(entry, now)):
+    # An edit of our own file is kept as a backup. Putting it back would bring back what the file opens or starts.
+    is_from_ours = now is None or _is_ours(entry, now) or now.startswith(b"# Written by gfxlab.rocm. Changes are")
+    if "original" not in entry or not is_from_ours:
         entry["original"] = None if now is None else base64.b64encode(now).decode()
     entry |= {name: change[name] for name in ("fingerprint", "by_package", "block") if name in change}
     if coming is not None:
