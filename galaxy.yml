@@ -20,6 +20,8 @@ build_ignore:
   - changelogs/config.yaml
   - changelogs/fragments
   - molecule
+  - dist
+  - plugins/_command
   - pyproject.toml
   - run
   - run.ps1

@@ -2,7 +2,7 @@
 $usage = @'
 Usage: powershell -ExecutionPolicy Bypass -File run.ps1 [-Distro NAME] [-User NAME] [-WhatIf] [command] [arguments]
 
-Installs WSL and Ubuntu if they are missing, and then starts ./run there. The command is setup unless you give another;
+Installs WSL and Ubuntu if they are missing, puts the command gfxlab there, and starts it. The command is setup unless you give another;
 "run.ps1 help" lists them. -WhatIf only says what would be done on Windows.
 
 These hold for the downloads on Windows and for those in Ubuntu:

@@ -1,5 +1,5 @@
 ---
-# ./run report -i examples/inventory.yml -e rocm_report_dir=reports
+# gfxlab report -i examples/inventory.yml -e rocm_report_dir=reports
 rocm_hosts:
   vars:
     ansible_user: admin

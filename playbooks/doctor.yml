@@ -11,7 +11,7 @@
         name: gfxlab.rocm.rocm_report
         tasks_from: begin
 
-    - name: Diagnose the host
+    - name: Diagnose the machine
       ansible.builtin.import_role:
         name: gfxlab.rocm.rocm_doctor
 

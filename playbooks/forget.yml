@@ -1,5 +1,5 @@
 ---
-- name: Forget settings that ./run has saved
+- name: Forget settings that gfxlab has saved
   hosts: localhost
   gather_facts: false
   tasks:

@@ -11,7 +11,7 @@
         name: gfxlab.rocm.rocm_report
         tasks_from: begin
 
-    - name: Look at the host
+    - name: Look at the machine
       gfxlab.rocm.rocm_plan:
         refresh: true
 

@@ -11,9 +11,9 @@
         name: gfxlab.rocm.rocm_report
         tasks_from: begin
 
-    - name: Repair the host, and report however that ends
+    - name: Repair the machine, and report however that ends
       block:
-        - name: Repair the host
+        - name: Repair the machine
           ansible.builtin.import_role:
             name: gfxlab.rocm.rocm_doctor
             tasks_from: repair

@@ -2,7 +2,7 @@
 - name: Find rocm_hosts in the inventory
   ansible.builtin.import_playbook: parts/inventory.yml
 
-- name: Plan PyTorch for each host's AMD GPU
+- name: Plan PyTorch for each machine's AMD GPU
   hosts: &hosts >-
     {{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources, hostvars | default({})) }}
   gather_facts: false
@@ -10,7 +10,7 @@
   tasks:
     # A role's tag also selects the plan, the host claim and the report. "always" would do that for other people's tags
     # too. It is not on the play, where ansible-core 2.16 expands no template.
-    - name: Plan, and finish the hosts that have no work
+    - name: Plan, and finish the machines that have no work
       tags: &tags ["{{ ansible_run_tags | gfxlab.rocm.setup_tag }}"]
       block:
         - name: Begin the report
@@ -18,7 +18,7 @@
             name: gfxlab.rocm.rocm_report
             tasks_from: begin
 
-        - name: Look at the host
+        - name: Look at the machine
           gfxlab.rocm.rocm_plan:
             refresh: true
             for_setup: true
@@ -27,26 +27,26 @@
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_preflight
             tasks_from: observe
-          when: not ansible_facts.rocm.user.home_readable and __rocm_root_request is not defined
+          when: not ansible_facts.rocm.user.home_readable and not __rocm_asking.root | default(false)
 
         - name: Show the plan
           ansible.builtin.debug:
             msg: "{{ ansible_facts | gfxlab.rocm.report | gfxlab.rocm.describe('plan') | gfxlab.rocm.message }}"
           tags: [rocm_show_plan]
 
-        - name: Compare the host with the settings
+        - name: Compare the machine with the settings
           gfxlab.rocm.rocm_turn:
             event: planned
           register: rocm_run_result
 
-        - name: Validate a host on which nothing is to be changed
+        - name: Validate a machine on which nothing is to be changed
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_setup
             tasks_from: check
             rolespec_validate: false
           when: rocm_run_result.next == 'check'
 
-        - name: Sum up a host on which nothing is to be done
+        - name: Sum up a machine on which nothing is to be done
           ansible.builtin.import_role:
             name: gfxlab.rocm.rocm_report
             tasks_from: summary
@@ -69,7 +69,7 @@
 
 # Not with serial, which ends the whole run at a batch whose hosts have all dropped off, and cannot read group_vars.
 # Hosts that include the role for the same item go together, and one item after the other.
-- name: Set up and validate the other hosts, in batches
+- name: Set up and validate the other machines, in batches
   hosts: *hosts
   gather_facts: false
   strategy: linear
@@ -78,7 +78,7 @@
       throttle: 1
       tags: *tags
       block:
-        - name: Set up the host, if its canaries have passed
+        - name: Set up the machine, if its canaries have passed
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_setup
             tasks_from: after_canaries
@@ -94,7 +94,7 @@
   gather_facts: false
   strategy: linear
   tasks:
-    - name: Save the report, and fail the hosts that were not set up
+    - name: Save the report, and fail the machines that were not set up
       ansible.builtin.import_role:
         name: gfxlab.rocm.rocm_setup
         tasks_from: finish

@@ -7,8 +7,8 @@ body:
       value: |
         This project is developed without an AMD GPU, so a success tells us as much as a failure.
 
-        - If it worked: `./run setup -e rocm_report_public=true`, with the settings that you used.
-        - If not: `./run doctor -e rocm_report_public=true`. Add `-e rocm_error_log=error.txt` if you have an error.
+        - If it worked: `gfxlab setup -e rocm_report_public=true`, with the settings that you used.
+        - If not: `gfxlab doctor -e rocm_report_public=true`. Add `-e rocm_error_log=error.txt` if you have an error.
 
         Either writes `public-report-1.json`, without names, addresses, serials or credentials. Read it before you
         attach it.

@@ -13,6 +13,7 @@ from ..module_utils._formats import pylock
 from ..module_utils._formats.lock import Lock
 from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._plan.env import windows_versions
+from ..plugin_utils._request import portable
 
 
 class ActionModule(RocmAction):
@@ -32,6 +33,9 @@ class ActionModule(RocmAction):
             facts = self.call("rocm_facts", {**query, "lock_paths": [source]}, task_vars)["ansible_facts"]["rocm"]
         if (lock := facts["locks"][0]["lock"]) is None:
             raise UserError(f"There is no environment at {source}. Name one in {setting}.")
+        seen: list[Any] = [facts["env"], *(facts["windows"] or {}).get("envs", ())]
+        expected: Any = next((each.get("kit", {}).get("expected", {}) for each in seen if each["path"] == source), {})
+        lock["settings"] = portable.for_lock(settings, expected)
         path = Path(settings.freeze_file).absolute()
         host = task_vars["inventory_hostname"] if len(task_vars["ansible_play_hosts_all"]) > 1 else ""
         if path.suffix.lower() == ".toml":
@@ -64,6 +68,7 @@ def _summary(path: Path, lock: Lock, env: str) -> list[str]:
         lines += [f"That format cannot hold its {len(lock['conda'])} conda packages."] if lock["conda"] else []
     else:
         lines = [f"{path} locks {len(lock['conda'])} conda and {len(lock['pip'])} pip packages of {env}."]
+        lines += [f"It also holds {', '.join(lock['settings'])}."] if lock["settings"] else []
     if unknown := [entry["name"] for entry in entries if "sha256" not in entry and not entry["url"]]:
         lines += [f"No checksum, since setup did not install them through its cache: {', '.join(unknown)}."]
     return lines + (

@@ -23,7 +23,9 @@ class ActionModule(RocmAction):
         state, given = options["state"], self.given_to_launcher(task_vars)
         if state == "forgotten":
             if given is None:
-                raise UserError("Settings are saved only by ./run without an inventory. Edit the inventory instead.")
+                raise UserError(
+                    "Settings are saved only by the command gfxlab, without an inventory. Edit the inventory instead."
+                )
             changed, lines = memory.forget(given, options["names"], check_mode=self._task.check_mode)
         elif given is None or self._task.check_mode:
             changed, lines = False, []

@@ -13,7 +13,8 @@ from ..plugin_utils._fleet.turn import Turn
 from ..plugin_utils._plan import parts, planner
 from ..plugin_utils._plan.model import as_json
 
-_ROOT_REQUEST = "__rocm_root_request"  # a file that the launcher names where sudo needs a password
+# From gfxlab: what it can ask the user for ("root", "cpu"), and the "file" in which setup says what it needs.
+_ASKING = "__rocm_asking"
 
 
 class ActionModule(RocmAction):
@@ -65,9 +66,11 @@ class ActionModule(RocmAction):
         )
         for_root = [step for step in public["root_steps"] if turn.next == "apply" or step not in public["actions"]]
         for_root += ["see the jobs of all users"] if turn.next == "apply" and settings.guard_as_root else []
-        if for_root and _ROOT_REQUEST in task_vars:
-            Path(task_vars[_ROOT_REQUEST]).write_text(json.dumps(for_root))
-            return Turn()
+        asking = task_vars.get(_ASKING, {})
+        needs = {"root": for_root, "cpu": public["verdict"] == "skipped"}
+        if needs := {name: need for name, need in needs.items() if need and asking.get(name)}:
+            Path(asking["file"]).write_text(json.dumps(needs))
+            return Turn(is_asking=True)
         return turn
 
     def _took_back(self, turn: Turn, undone: list[dict[str, Any]], task_vars: dict[str, Any]) -> Turn:

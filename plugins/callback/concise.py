@@ -1,6 +1,6 @@
 # Copyright: The gfxlab.rocm maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The output of ./run."""
+"""The output of the command gfxlab."""
 
 from __future__ import annotations
 
@@ -15,14 +15,25 @@ description:
   - Lines name their host unless the play has only one.
 """
 
+import re
 import sys
 import time
 from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback import CallbackBase
+from ansible.utils.color import stringc
 
 _QUIET_SECONDS = 15
+_COLOURS = {
+    "BLOCKER": "red",
+    "WARNING": "yellow",
+    "POSSIBLE": "yellow",
+    "Restart": "yellow",
+    "Ready": "green",
+    "Next": "cyan",
+}
+_LABEL = re.compile(rf"^({'|'.join(_COLOURS)})(?=  )", re.MULTILINE)
 
 
 class CallbackModule(CallbackBase):
@@ -53,7 +64,7 @@ class CallbackModule(CallbackBase):
                 result, f"{'would change' if task.check_mode else 'changed'}: {task.name}", constants.COLOR_CHANGED
             )
         elif task.action in ("ansible.builtin.debug", "debug") and "msg" in values:
-            self._say(result, f"\n{_text(values['msg'])}\n", named=not task.run_once)
+            self._say(result, f"\n{_LABEL.sub(_coloured, _text(values['msg']))}\n", named=not task.run_once)
 
     def v2_runner_retry(self, result: Any) -> None:
         reasons = [finding["evidence"] for finding in _parts(result)[2].get("findings", [])]
@@ -101,6 +112,11 @@ def _parts(result: Any) -> tuple[str, Any, dict[str, Any]]:
     if hasattr(result, "result"):  # ansible-core 2.19 made these public
         return result.host.get_name(), result.task, result.result
     return result._host.get_name(), result._task, result._result
+
+
+def _coloured(label: re.Match[str]) -> str:
+    """Return a row's label in its colour. Ansible leaves colours out where there is no terminal."""
+    return str(stringc(label[0], _COLOURS[label[0]]))
 
 
 def _text(message: Any) -> str:

@@ -25,6 +25,7 @@ options:
     choices:
       plan: What setup will do.
       outcome: How it ended.
+      ending: The same in a few lines, for the command C(gfxlab) on a terminal.
       diagnosis: What doctor found.
       aftermath: What a repair, a rollback or a failure has left.
       findings: Those of C(rocm_run_result), or of M(gfxlab.rocm.rocm_reach).

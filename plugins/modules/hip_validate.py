@@ -49,6 +49,13 @@ options:
     description: For PyTorch, also train a small network with mixed precision and DataLoader workers.
     type: bool
     default: false
+  only_added:
+    description:
+      - If the last change of the environment has only added pip packages, which cannot affect the others, just import
+        them. This needs an earlier validation that has passed.
+    type: bool
+    default: false
+    version_added: 0.3.0
   shared_by:
     description:
       - For a shared environment, its owner. Give it in place of O(user).
@@ -83,6 +90,7 @@ status:
     - V(passed); V(failed) for a wrong result, build or interpreter; V(crashed); V(timed_out).
     - V(limited) means that no result was wrong, but kernels that only some models need cannot be run. A warning says
       which. It does not fail the task.
+    - V(partial) means that O(only_added) has applied, and that the new packages can be imported.
     - V(crashed_at_exit) and V(hung_at_exit) mean that every result was right. They do not fail the task.
   returned: always
   type: str
@@ -149,6 +157,7 @@ def main() -> None:
             "variables": {"type": "dict", "default": {}},
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
             "deep": {"type": "bool", "default": False},
+            "only_added": {"type": "bool", "default": False},
             "shared_by": {"type": "str"},
             "wrapper": {"type": "list", "elements": "str", "default": []},
             "expected": EXPECTED_OPTION,

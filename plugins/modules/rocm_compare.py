@@ -14,6 +14,7 @@ description:
 extends_documentation_fragment:
   - gfxlab.rocm._common.read_only
   - gfxlab.rocm._common.internal
+  - gfxlab.rocm._common.network
 options:
   questions:
     description: For each key, the name of a C(module) and its C(options).
@@ -43,11 +44,12 @@ import os
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
+from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._compare.questions import answer
 
 
 def main() -> None:
-    spec = {"questions": {"type": "dict", "required": True}, "user": {"type": "str"}}
+    spec = {"questions": {"type": "dict", "required": True}, "user": {"type": "str"}, "network": NETWORK_OPTION}
     module = AnsibleModule(argument_spec=spec, supports_check_mode=True)
     module.params["user"] = module.params["user"] if os.geteuid() == 0 else None
     finish(module, lambda: {"answers": {key: answer(**each) for key, each in module.params["questions"].items()}})

@@ -10,7 +10,7 @@ short_description: Change the settings that are saved for an environment (intern
 version_added: 0.2.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Runs on the controller. Settings are saved only for a command of C(./run) without an inventory.
+  - Runs on the controller. Settings are saved only for a command of C(gfxlab) without an inventory.
 extends_documentation_fragment:
   - gfxlab.rocm._common.internal
   - gfxlab.rocm._common

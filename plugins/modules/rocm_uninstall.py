@@ -39,6 +39,11 @@ options:
     description: The same for the environment whose folder has this name, wherever it is.
     type: str
     version_added: 0.2.0
+  with_packages:
+    description: Also remove an environment into which the user has installed packages.
+    type: bool
+    default: false
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -79,6 +84,7 @@ def main() -> None:
             "files": {"type": "list", "elements": "str"},
             "path": {"type": "path"},
             "name": {"type": "str"},
+            "with_packages": {"type": "bool", "default": False},
             "user": {"type": "str"},
         },
         supports_check_mode=True,
@@ -86,7 +92,7 @@ def main() -> None:
     params = module.params
     if params["system"] and (params["path"] or params["name"]):
         module.fail_json(msg="path and name choose an environment of a user's. Leave them or system out.")
-    undo = partial(undo_user, params["path"], params["name"])
+    undo = partial(undo_user, params["path"], params["name"], with_packages=params["with_packages"])
     if params["files"]:
         undo = partial(undo_part, params["files"], system=params["system"])
     elif params["system"]:

@@ -5,7 +5,7 @@ import statistics
 import sys
 from functools import partial
 
-from tests.lab import supplies
+from tests.lab import student, supplies
 from tests.lab.cache import STANDINS, write
 from tests.lab.namespace import open_lab
 
@@ -40,24 +40,31 @@ def command(lab):
     host = lab.start("student", sudo_password=True)
     password = write(lab.scratch / "password.json", json.dumps({"ansible_become_password": "lab-password"}))
     player(lab, "setup", "-i", host, f"-e@{password}")()
-    lab.run(
-        "sh",
-        "-c",
-        "tar -c run tools plugins roles playbooks meta docs galaxy.yml | podman exec -i student tar -x -C /srv",
+    parts = "run tools plugins roles playbooks meta galaxy.yml"
+    lab.run("sh", "-c", f"tar -c {parts} | podman exec -i student tar -x -C /srv")
+    lab.run("podman", "cp", write(lab.scratch / "ping.yml", json.dumps(PING)), "student:/srv")
+    student.install_command(lab, "student")
+
+    def typed(line, repeat=1):
+        return partial(lab.run, *lab.ssh(f"PATH=~/.local/bin:$PATH; for _ in $(seq {repeat}); do {line} || exit; done"))
+
+    setups = [typed(f"{name} setup -e rocm_validate_enabled=false") for name in ("/srv/run", "gfxlab")]
+    typed("/srv/run setup -e @lab.json")()
+    ping = typed(".local/share/uv/tools/gfxlab-rocm/bin/ansible-playbook -i localhost, -c local /srv/ping.yml")
+    quick = [typed(line, 10) for line in ("gfxlab --help", "gfxlab status | grep torch", "gfxlab run true")]
+    login, *times = side_by_side(7, typed("true"), ping, *setups, *quick)
+    ping, by_starter, by_command, *quick = (time - login for time in times)
+    yield ratio("./run setup, times a local ping", by_starter, ping, 2.5)
+    yield ratio("gfxlab setup, times that ping", by_command, ping, 2.5)
+    yield ratio("gfxlab --help, times that ping", quick[0] / 10, ping, 0.3)
+    yield ratio("gfxlab status, times that ping", quick[1] / 10, ping, 0.3)
+    yield show("gfxlab run adds, in ms", quick[2] * 100, 100)
+    add, back = (
+        typed("gfxlab add plain | grep 'import plain works'"),
+        typed("gfxlab rollback -e rocm_validate_enabled=false"),
     )
-    for path in (lab.site / "settings.json", write(lab.scratch / "ping.yml", json.dumps(PING))):
-        lab.run("podman", "cp", path, "student:/srv")
-
-    def typed(line):
-        return partial(lab.run, *lab.ssh(line))
-
-    setup = typed("/srv/run setup -e @/srv/settings.json -e rocm_validate_enabled=false")
-    setup()
-    ping = typed(".cache/gfxlab-rocm/ansible-core-*/bin/ansible-playbook -i localhost, -c local /srv/ping.yml")
-    login, *times = side_by_side(7, typed("true"), ping, setup, typed("/srv/run status | grep torch"))
-    ping, setup, status = (time - login for time in times)
-    yield ratio("./run setup, times a local ping", setup, ping, 2.5)
-    yield ratio("./run status, times that ping", status, ping, 1)
+    add()
+    yield ratio("gfxlab add of a cached package, times that ping", side_by_side(3, back, add)[1] - login, ping, 4)
 
 
 def ping_and_report(lab, count):

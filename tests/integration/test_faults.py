@@ -21,7 +21,7 @@ OLD, NEW = "2.14.0+rocm10.1.0", "2.15.0+rocm10.2.0"
 AT_MOST = ("timeout", "--foreground", "600")  # a run that hangs fails its test
 # A task of a first run, and about how many seconds it takes.
 FIRST_RUN = {
-    "Claim the host": 0.5,
+    "Claim the machine": 0.5,
     "Record what is about to change": 0.5,
     "Install AMD's signing key": 0.7,
     "Write AMD's source": 1,

@@ -60,17 +60,19 @@ def test_a_student_with_only_python3_sudo_rs_and_a_clone_on_the_windows_drive(la
 
     session = run("setup")
     session.expect(PROMPT)
-    assert all(text in session.before for text in ("RX 7900 XTX", "route core_sdk", "Download     about"))
+    assert all(text in session.before for text in ("RX 7900 XTX", "(core_sdk)", "Download     about"))
     assert "  install libatomic1" in session.before.partition("Root is needed to:")[2]
     session.sendline("the-windows-password")
     session.expect(PROMPT)
     session.sendline("lab-password")
     output = finish(session)
-    assert all(text in output for text in ("working: ", "passed: 166 of 166", "micromamba activate", "none pending"))
+    assert all(text in output for text in ("working: ", "passed: 166 of 166", "./run shell"))
     assert "lab-password" not in output
 
     assert "changed: " not in finish(run("setup -e rocm_validate_enabled=false"))
-    assert "Undone" in finish(run("uninstall -e rocm_env_name=rocm-pytorch"))  # one's own, so without the password
+    assert "Undone" in finish(
+        run("uninstall -e rocm_env_name=rocm-pytorch --yes")
+    )  # one's own, so without the password
 
 
 @pytest.mark.long  # test_guest_roles.py has that build too

@@ -30,6 +30,7 @@ class Reader:
         self.lab, self.command = lab, command
 
     def types(self, script, status=0):
+        script = re.sub(r"(?<![\w./-])gfxlab ", "./run ", script)  # the same program
         done = self.lab.run(*self.command(script), check=False, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"})
         print(f"$ {script}\n{done.stdout}")
         assert (done.returncode, "WARNING]" in done.stdout) == (status, False), script
@@ -62,34 +63,35 @@ def student(lab, clone, **machine):
 
 def test_the_readmes_settings_in_wsl(lab, clone):
     reader = student(lab, clone, prepare=VENV.format("course"))
-    other, *_, preview, status, rollback = reader.follows("README.md", "./run plan -e rocm_version")
-    assert ("route amdgpu_install" in other, "would change" in preview) == (True, False)
-    assert ("/course Versions ROCm 10.1" in status, "remove plain" in rollback) == (True, True)
+    other, *_, preview = reader.follows("README.md", "gfxlab plan -e rocm_version")
+    status, rollback = reader.types("gfxlab status"), reader.types("gfxlab rollback")
+    assert ("(amdgpu_install)" in other, "would change" in preview) == (True, False)
+    assert ("Versions ROCm 10.1" in status, "remove plain" in rollback) == (True, True)
     assert "changed: Edit WSL's configuration" in reader.applies("guide/install", "rocm_wsl_auto_size")
 
 
 def test_the_guides_to_environments_the_cache_doctor_and_uninstall(lab, clone):
     reader = student(lab, clone, native=True)
-    _first, _second, status, _forgotten = reader.follows("guide/environments", "./run setup -e rocm_version")
+    _first, _second, status, _forgotten = reader.follows("guide/environments", "gfxlab setup -e rocm_version")
     assert ("ROCm 10.2" in status, "plain" in status) == (True, True)
     activated = "PATH=~/.conda/envs/rocm-pytorch/bin:$PATH; "
     assert all("PASSED" in each for each in reader.follows("guide/environments", "rocm-check", activated))
     reader.types("mkdir ~/course; echo plain > requirements.txt")
     assert "changed: Add conda packages" in reader.applies("guide/environments", "rocm_pip_packages")
-    reader.follows("guide/environments", "./run freeze")
+    reader.follows("guide/environments", "gfxlab freeze")
 
-    healthy, explained, piped, *_ = reader.follows("guide/doctor", "./run doctor   ", activated)
+    healthy, explained, piped, *_ = reader.follows("guide/doctor", "gfxlab doctor   ", activated)
     assert ("no fault found" in healthy, "gpu_kernels_missing" in explained, "[gpu_out_of_memory]" in piped) == (
         True,
         True,
         True,
     )
-    assert "ROCm 7.2" in reader.follows("guide/doctor", "./run doctor -e rocm_report_public")[-1]
+    assert "ROCm 7.2" in reader.follows("guide/doctor", "gfxlab doctor -e rocm_report_public")[-1]
 
-    reader.follows("guide/environments", "./run setup -e rocm_env_name=trial")
-    assert "has freed" in reader.follows("guide/cache", "./run status")[-1]
+    reader.follows("guide/environments", "gfxlab setup -e rocm_env_name=trial")
+    assert "has freed" in reader.follows("guide/cache", "gfxlab status")[-1]
     reader.types("~/.conda/envs/trial/bin/python -c 'import torch, plain'")
-    reader.follows("guide/install", "./run uninstall --check", activated)
+    reader.follows("guide/install", "gfxlab uninstall --check", activated)
     assert reader.types("ls -d ~/.conda/envs", status=2).endswith("No such file or directory")
 
 
@@ -98,9 +100,9 @@ def test_the_guides_to_projects_and_own_releases(lab, clone):
     assert "Verdict ready" in reader.applies("reference/support", "rocm_catalog_extra:\n  gpus", "plan")
     own = reader.applies("reference/support", "rocm_catalog_extra:\n  releases", "plan -e rocm_version=10.9.0")
     assert "install torch 2.20.0+rocm10.9.0" in own
-    assert "xformers" in reader.follows("guide/projects", "./run plan")[0]
+    assert "xformers" in reader.follows("guide/projects", "gfxlab plan")[0]
     reader.types("cp requirements.txt ~/app")
-    reader.follows("guide/projects", "./run setup -e rocm_env_type=existing")
+    reader.follows("guide/projects", "gfxlab setup -e rocm_env_type=existing")
     reader.types("~/app/venv/bin/python -c 'import torch, plain'")
     reader.types("sudo install -d -o student /data")
     assert "keras" in reader.applies("guide/environments", "rocm_envs")
@@ -112,6 +114,6 @@ def test_the_readmes_many_machines(lab, clone):
     write(clone / "inventory.yml", json.dumps({**hosts, "all": {"vars": {**settings, "rocm_validate_enabled": False}}}))
     # Without a terminal, -K reads the password from the input.
     admin = Reader(lab, lambda script: ["setsid", "--wait", "sh", "-c", f"cd {clone}; echo | {script}"])
-    audit, bundle, setup, _rollback, uninstall = admin.follows("README.md", "./run report")
+    audit, bundle, setup, _rollback, uninstall = admin.follows("README.md", "gfxlab report")
     assert ("drifted" in audit, "rocm_bundle_sha256" in bundle, "2 changed" in setup) == (True, True, True)
     assert "Kept" not in uninstall

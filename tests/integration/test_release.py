@@ -8,7 +8,7 @@ import pytest
 
 from tests.lab import supplies
 from tests.lab.cache import sh, write
-from tools.launcher import playbooks
+from tools.launcher import program
 from tools.launcher.workspace import CHECKOUT, ensure_venv
 
 FOR_USERS = """
@@ -49,7 +49,7 @@ def test_the_tarball_has_only_what_users_need_and_passes_galaxys_checks(tmp_path
 )
 def test_ansible_doc_renders_everything(kind, pattern):
     names = [f"gfxlab.rocm.{path.stem}" for path in CHECKOUT.glob(pattern)]
-    options = {"env": playbooks.environment(), "capture_output": True, "text": True, "stdin": subprocess.DEVNULL}
+    options = {"env": program.environment(), "capture_output": True, "text": True, "stdin": subprocess.DEVNULL}
     text, data = (subprocess.run(["ansible-doc", "-t", kind, *form, *names], **options) for form in ((), ("--json",)))
     assert (text.returncode, text.stderr, sorted(json.loads(data.stdout))) == (0, "", sorted(names))
     assert [name for name in names if name not in text.stdout.lower()] == []

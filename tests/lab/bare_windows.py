@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 
-from tools.launcher import playbooks
+from tools.launcher import program
 from tools.launcher.workspace import CHECKOUT
 
 from . import supplies
@@ -67,7 +67,7 @@ class Windows:
         self._copy_the_checkout()
         self._publish()
         self.env = {
-            **{name: value for name, value in playbooks.environment().items() if "proxy" not in name.lower()},
+            **{name: value for name, value in program.environment().items() if "proxy" not in name.lower()},
             **{"LAB_WINDOWS": self.file, "SystemRoot": root / "Windows", "ProgramFiles": root / "Program Files"},
             **{"USERPROFILE": self.profile, "LOCALAPPDATA": self.profile / "Local", "USERNAME": "Zoë 李"},
             **{"DOTNET_ROOT": folder / "lib/dotnet", "POWERSHELL_TELEMETRY_OPTOUT": "1", "LOGNAME": "root"},

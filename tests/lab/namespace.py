@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.launcher import playbooks
+from tools.launcher import program
 from tools.launcher.workspace import CHECKOUT
 
 from . import enterprise, supplies
@@ -52,7 +52,7 @@ class Lab:
     def __init__(self, pid, scratch):
         self.scratch, self.site = scratch, site()
         self._enter = ["nsenter", f"--target={pid}", "--mount", "--net", f"--pid=/proc/{pid}/ns/pid_for_children"]
-        inherited = {name: value for name, value in playbooks.environment().items() if "proxy" not in name.lower()}
+        inherited = {name: value for name, value in program.environment().items() if "proxy" not in name.lower()}
         self.env = {
             **inherited,
             "ANSIBLE_CONFIG": str(HERE / "ansible.cfg"),

@@ -112,6 +112,11 @@ def powershell(folder):
 
 
 @cached()
+def shells(folder):
+    conda_create(folder / "env", "zsh", "fish")
+
+
+@cached()
 def conda_channel(folder):
     """A channel with conda-forge's real Python and pip."""
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
@@ -156,7 +161,7 @@ def ansible_wheels(folder):
     """
     platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
     ours = f"uv=={uv_program.VERSION}"
-    for python, *names in ((HOST_PYTHON, "ansible-core", "uv"), ("3.12", "ipykernel", ours)):
+    for python, *names in ((HOST_PYTHON, "ansible-core", "click", "hatchling", "uv"), ("3.12", "ipykernel", ours)):
         options = ("--only-binary=:all:", f"--python-version={python}", *platforms, "--dest", folder)
         sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
 

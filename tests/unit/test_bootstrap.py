@@ -33,7 +33,7 @@ def test_from_bare_windows_through_the_reboot_to_setup(windows):
     windows.run(script=resume)
     made = windows["distros"][DISTRO]
     assert (made["flags"], made["default"], made["users"]) == (15, "zo", {"zo": "typed"})
-    handover = ["--distribution", DISTRO, "--cd", str(windows.checkout), "--exec", "python3", "./run"]
+    handover = ["--distribution", DISTRO, "--cd", str(windows.checkout), "--exec", "python3", "./run", "--install"]
     assert windows["calls"][-1] == [*handover, "setup", *arguments]
     assert [path.name for path in windows.own.rglob("*") if path.is_file()] == ["resume.ps1"]
 

@@ -29,7 +29,8 @@ def windows(tmp_path):
 
 
 def handed_over(windows):
-    return windows["calls"][-1][windows["calls"][-1].index("./run") + 1 :]
+    words = windows["calls"][-1][windows["calls"][-1].index("./run") + 1 :]
+    return words[1:] if words[0] == "--install" else words
 
 
 @pytest.mark.parametrize("preset", ["tuna", pytest.param("aliyun", marks=pytest.mark.long)])

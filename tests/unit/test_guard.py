@@ -105,7 +105,7 @@ def test_uvs_project_commands_are_stopped_even_after_uv_pip(env, run, tmp_path, 
     module("env_kit", path=env)
     assert run(f"{ACTIVATE}{UV_PIP} plain")[0]
     succeeded, version, output = run(f"cd {project}; {command}")
-    assert (succeeded, version, f"./run project {project}\n" in output) == (False, ROCM, True), output
+    assert (succeeded, version, f"gfxlab project {project}\n" in output) == (False, ROCM, True), output
 
 
 def test_what_the_guard_advises_for_uv_run_works(env, run, tmp_path):
@@ -122,7 +122,7 @@ def test_an_activated_shell_says_that_another_venv_gets_the_cuda_build(env, run,
     write(tmp_path / "pyproject.toml", PROJECT.replace("torch", package))
     module("env_kit", path=env)
     succeeded, version, output = run(f"cd; {ACTIVATE}uv sync; deactivate; type -t uv")
-    assert (succeeded, version, "./run project" in output, output.split()[-1]) == (True, ROCM, is_warned, "file")
+    assert (succeeded, version, "gfxlab project" in output, output.split()[-1]) == (True, ROCM, is_warned, "file")
     assert package in installed(tmp_path / ".venv")
 
 

@@ -1,19 +1,18 @@
 """What ./run says by itself, and what it reads before there is an Ansible."""
 
-import json
 import os
-import re
 import subprocess
 import sys
 
 import pytest
 
+from plugins.module_utils._base.errors import UserError
 from plugins.plugin_utils._request.settings import NAMES
 from plugins.plugin_utils._request.spelling import resembled
 from tests.lab import supplies
-from tests.lab.cache import sh
+from tests.lab.cache import sh, write
 from tests.worlds import decide, finding, wsl
-from tools.launcher import operands, playbooks, usage
+from tools.launcher import on_path, program
 from tools.launcher.arguments import variables
 from tools.launcher.workspace import CHECKOUT
 
@@ -26,60 +25,16 @@ def run(*arguments, env=None, **options):
     return done.returncode, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("name", playbooks.names())
-def test_each_command_has_its_own_help_with_settings_that_exist(name, tmp_path):
-    status, output = run(name, "--help", env={"XDG_CACHE_HOME": str(tmp_path)})
-    assert (status, usage.COMMANDS[name].purpose in output, list(tmp_path.iterdir())) == (0, True, [])
-    assert {*re.findall(r"rocm_\w+", output)} <= {*NAMES}
-    assert "-e rocm_" in output
-
-
 def test_ansible_is_not_built_on_an_activated_conda_environment():
-    script = (
-        "import os; from tools.launcher import cli; os.execv = lambda _, argv: exit(print(*argv)); cli.main(['plan'])"
-    )
+    script = f"import os, sys; from tools.launcher import cli; sys.argv[0] = '{CHECKOUT}/run'; "
+    script += "os.execv = lambda _, argv: exit(print(*argv)); cli.main(['plan'])"
     started = sh(supplies.cpu_torch("3.12") / "env/bin/python", "-Bc", script, cwd=CHECKOUT)
     assert started == f"{os.path.realpath('/usr/bin/python3')} {CHECKOUT}/run plan\n"
-
-
-@pytest.mark.parametrize(
-    "given",
-    [["--tags", "validate"], ["--tags=rocm_validat,mine"], ["-t", "rocm_tools,rocm_pakages"], ["-tROCM_VALIDATE"]],
-)
-def test_a_tag_that_would_run_nothing_is_refused(given):
-    status, output = run("setup", *given)
-    assert (status, "nothing would run" in output, "rocm_validate" in output) == (2, True, True)
-
-
-@pytest.mark.parametrize(
-    ("given", "words"),
-    [
-        (["report", "--tags", "rocm_audt"], "Report has no tag rocm_audt"),
-        (["setup", "-e", "rocm_comfyui_version=0.47.0"], "rocm_comfyui_version is not a setting"),
-    ],
-)
-def test_what_would_be_ignored_is_refused(given, words):
-    status, output = run(*given)
-    assert (status, words in output) == (2, True)
-
-
-def test_ones_own_tag_may_come_with_one_of_setups():
-    with operands.translated("setup", given := ["--tags", "mine, rocm_validate"]) as arguments:
-        assert arguments == given
 
 
 def test_the_version_is_the_collections():
     status, output = run("--version")
     assert (status, f"\nversion: {output.split()[1]}\n" in (CHECKOUT / "galaxy.yml").read_text()) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [("install", "setup"), ("instal", "setup"), ("Setup", "setup"), ("remove", "uninstall"), ("docter", "doctor")],
-)
-def test_a_command_is_guessed_by_its_meaning(typed, meant):
-    status, output = run(typed)
-    assert (status, f"Did you mean {meant}?" in output) == (2, True)
 
 
 SLIPS = {
@@ -100,9 +55,8 @@ SLIPS = {
 
 
 @pytest.mark.parametrize(("typed", "meant"), SLIPS.items())
-def test_a_slip_on_the_command_line_stops_before_anything_is_installed(typed, meant, tmp_path):
-    status, output = run("setup", "-e", f"{typed}=1", env={"XDG_CACHE_HOME": str(tmp_path)})
-    assert (status, f"Did you mean {meant}?" in output, list(tmp_path.iterdir())) == (2, True, [])
+def test_a_slip_is_recognised(typed, meant):
+    assert resembled(typed, NAMES) == meant
 
 
 def test_under_ansible_playbook_such_a_name_may_be_the_users_own_and_only_warns():
@@ -141,11 +95,21 @@ def test_variables_are_read_in_each_form(arguments, tmp_path, monkeypatch):
     assert variables(arguments)["rocm_proxy"] == "http://p:1"
 
 
-def test_a_folder_becomes_a_setting_and_stays_text(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with operands.translated("project", ["a {{ b }}", "--check"]) as (flag, value, *rest):
-        wanted = {"rocm_project_folder": {"__ansible_unsafe": f"{tmp_path}/a {{{{ b }}}}"}}
-        assert (flag, json.loads(value), rest) == ("-e", wanted, ["--check"])
+def test_install_leaves_a_command_that_needs_no_clone_and_takes_nobodys_place(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(on_path, "CHECKOUT", clone := tmp_path / "clone")
+    copies = []
+    for version in "1123":
+        write(clone / "run", version)
+        copies.append(on_path.install().resolve())
+        if version == "2":
+            write(copies[-1].with_name("mine.txt"), "")
+    assert [each.exists() and each.read_text() for each in copies] == [False, False, "2", "3"]
+    (link := tmp_path / ".local/bin/gfxlab").unlink()
+    write(link, "from pipx")
+    with pytest.raises(UserError, match="there already"):
+        on_path.install()
 
 
 def test_doctor_reads_a_pipe_in_any_locale():
@@ -160,4 +124,4 @@ def test_doctor_reads_a_pipe_in_any_locale():
 def test_a_locale_that_is_not_installed_is_replaced(name, value, monkeypatch):
     monkeypatch.delenv("LC_ALL", raising=False)
     monkeypatch.setenv(name, value)
-    assert playbooks.environment()["LC_ALL"] == "C.UTF-8"
+    assert program.environment()["LC_ALL"] == "C.UTF-8"

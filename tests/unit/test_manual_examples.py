@@ -7,14 +7,16 @@ import shlex
 import pytest
 import yaml
 
+from plugins._command import parsing
+from plugins._command.given import variables_in
+from plugins._command.main import COMMANDS
 from tests import manual
 from tests.worlds import decide, ids, native, wsl
-from tools.launcher.arguments import variables
-from tools.launcher.usage import COMMANDS
+from tools.launcher.cli import FOR_DEVELOPERS
 from tools.launcher.workspace import CHECKOUT
 
 SCRIPTS = re.sub(r" #.*|\\\n", "", "".join(manual.blocks("sh")))
-LINES = sorted(set(re.findall(r"\./run [^|\n]*", SCRIPTS)))
+LINES = sorted(set(re.findall(r"(?:\./run|\bgfxlab) [a-z][^|\n>)]*", SCRIPTS)))
 SETTINGS = [each for each in map(yaml.safe_load, manual.blocks("yaml")) if isinstance(each, dict) and "all" not in each]
 
 
@@ -34,8 +36,10 @@ def is_planned(given, on_windows):
 @pytest.mark.parametrize("line", LINES)
 def test_a_command_exists_and_its_settings_are_taken(line):
     _run, name, *arguments = shlex.split(line)
-    assert name in COMMANDS
-    assert is_planned(variables(arguments), name == "windows")
+    if name in FOR_DEVELOPERS:
+        return
+    with COMMANDS.commands[name].make_context(name, arguments):
+        assert is_planned(variables_in(parsing.passed().get("--extra-vars", [])), name == "windows")
 
 
 @pytest.mark.parametrize("given", SETTINGS, ids=lambda given: next(iter(given)))

@@ -71,7 +71,7 @@ def test_vulkan_serves_where_the_rocm_build_does_not_fit(changes):
             with_target(wsl(), "gfx803"),
             {"apps": "llama_cpp"},
             "app_unavailable",
-            "./run windows -e rocm_apps=llama_cpp",
+            "gfxlab windows -e rocm_apps=llama_cpp",
         ),
         (native(), {"apps": "whisper", "framework": "jax"}, "app_unavailable", "Leave rocm_framework out"),
         (native(), {"apps": "comfyui", "bundle": "/srv/bundle"}, "app_unavailable", "Leave rocm_bundle out"),

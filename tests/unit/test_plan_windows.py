@@ -40,7 +40,7 @@ def test_each_card_gets_a_way_and_directml_is_the_last(gfx, in_wsl, on_linux):
 
 
 def test_the_blocker_in_wsl_names_the_command():
-    assert "./run windows" in finding(plan(wsl(RX_6700)), "wsl_gpu_unsupported")["remedy"]
+    assert "gfxlab windows" in finding(plan(wsl(RX_6700)), "wsl_gpu_unsupported")["remedy"]
 
 
 def test_a_python_that_is_there_comes_before_a_conda_and_miniforge_last():

@@ -5,9 +5,9 @@ import re
 
 import yaml
 
+from plugins._command.main import COMMANDS
 from plugins.plugin_utils._doctor.rules.table import RULES
 from tests.patients import Patient
-from tools.launcher.usage import PLAYBOOKS
 from tools.launcher.workspace import CHECKOUT
 
 SNAPSHOT = CHECKOUT / "tests/golden/public-names.txt"
@@ -61,7 +61,7 @@ def test_no_public_name_goes_and_none_comes_unnoticed(request, tmp_path):
     names = {*plugins(), *roles(), *findings()}
     names |= {f"{part}.{key}" for part, data in parts.items() for key in data if f"`{key}`" in formats}
     names |= {f"playbook {path.stem}" for path in CHECKOUT.glob("playbooks/*.yml")}
-    names |= {f"command {name}" for name in PLAYBOOKS}
+    names |= {f"command {name}" for name in COMMANDS.commands}
     if request.config.getoption("--update-golden"):
         SNAPSHOT.write_text("".join(f"{name}\n" for name in sorted({*names, *SNAPSHOT.read_text().splitlines()})))
     released = set(SNAPSHOT.read_text().splitlines())

@@ -1,4 +1,4 @@
-"""What ./run saves for an environment, which environment a command takes, and what status says of it."""
+"""What gfxlab saves for an environment, which environment a command takes, and what status says of it."""
 
 import json
 import os
@@ -10,21 +10,24 @@ from pathlib import Path
 import pytest
 import yaml
 
+from plugins._command import status
 from plugins.module_utils._base.errors import UserError
 from plugins.module_utils._formats import last_validation, saved_file
 from plugins.module_utils._observe.detect import access
 from plugins.module_utils._record.note import note
 from plugins.plugin_utils._request import memory, recall
+from plugins.plugin_utils._request.problems import how_to_forget
 from plugins.plugin_utils._request.request import parse
 from tests import worlds
 from tests.lab.cache import write
-from tools.launcher import operands, playbooks, status
+from tools.launcher import program
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("GFXLAB_ROCM_CONFIG", str(tmp_path / "config"))
+    monkeypatch.setenv("CONDA_PREFIX", "")
     monkeypatch.chdir(tmp_path)
     user = {**worlds.native()["user"], "home": str(tmp_path)}
     monkeypatch.setattr(access, "user", lambda host, name: {**user, "home": f"{tmp_path}/{name}"} if name else user)
@@ -54,7 +57,7 @@ def setup(**settings):
 
 
 def forget(*names, **settings):
-    return memory.forget(worlds.variables(settings), names, check_mode=False)[1]
+    return memory.forget(worlds.variables({"env_name": "course", **settings}), names, check_mode=False)[1]
 
 
 def test_the_next_command_starts_from_them_and_what_is_given_wins(home):
@@ -85,7 +88,7 @@ def test_secrets_and_switches_for_one_run_are_not_saved(home):
 
 def test_a_secret_that_the_user_has_written_into_the_file_is_not_shown(capsys):
     write(saved_file.path_for(setup()), "rocm_proxy: http://me:hunter2@proxy:1\nrocm_variables: {HF_TOKEN: hunter2}\n")
-    status.main([])
+    status.show_all(None, as_json=False)
     rows = str(recall.recall({}, "plan").rows)
     assert ("hunter2" in rows + capsys.readouterr().out, "rocm_proxy is not read" in rows) == (False, True)
 
@@ -97,8 +100,12 @@ def test_a_files_name_holds_in_any_folder_and_a_missing_one_says_how_to_forget_i
     assert recalled() == {"pip_requirements": [f"{home}/my project/req.txt"]}
     os.remove("req.txt")
     values = recall.recall({}, "setup").variables
-    problem = parse(values, saved=values, read_files=True).envs[0].problems["rocm_pip_requirements"]
-    assert ("./run forget rocm_pip_requirements" in problem["remedy"], recalled("rollback")) == (True, {})
+    setup(env_name="other")
+    os.environ["CONDA_PREFIX"] = str(home / ".conda/envs/other")
+    advice = {name: how_to_forget(name, recall.recall({}, "setup").option) for name in values}
+    problem = parse(values, saved=advice, read_files=True).envs[0].problems["rocm_pip_requirements"]
+    assert problem["remedy"].endswith("gfxlab forget rocm_pip_requirements --name rocm-pytorch")
+    assert recalled("rollback") == {}
 
 
 def test_a_lock_and_a_version_take_each_others_place(home):
@@ -120,18 +127,11 @@ def test_a_name_finds_a_venv_and_namesakes_are_kept_apart(home):
     assert (recalled(), recalled(user="bob")) == ({}, {"version": "7.2"})
 
 
-def test_the_one_other_environment_is_taken_or_named(home):
+def test_a_plan_for_a_new_environment_names_those_that_may_be_meant(home):
     make(home / ".venvs/old")  # as from before settings were saved
-    for command in ("freeze", "doctor", "repair", "rollback"):
-        assert recalled(command) == {"env_path": f"{home}/.venvs/old", "env_type": "venv"}
-    assert (recalled("plan"), recalled("rollback", env_name="typo")) == ({}, {})
-    assert recall.recall({}, "plan").rows[0][1][:2] == [
-        f"{home}/.venvs/old",
-        f"  for that one, add -e rocm_env_path={home}/.venvs/old",
-    ]
-    setup(env_name="second")
-    assert [len(recall.recall({"rocm_env_name": name}, "plan").rows) for name in ("secnod", "thesis")] == [1, 0]
-    assert recalled("rollback") == {}
+    assert recall.recall({}, "plan").rows[0][1][:2] == [f"{home}/.venvs/old", "  for that one, add --name old"]
+    setup(env_name="paper")
+    assert [len(recall.recall({"rocm_env_name": name}, "plan").rows) for name in ("papre", "thesis")] == [1, 0]
 
 
 def test_each_of_several_has_its_own(home):
@@ -158,7 +158,7 @@ def test_a_windows_environment_has_its_own(home):
 
 
 def test_forgetting_one_or_all():
-    setup(env_name="course", version="10.2", pip_packages="timm", tools_jupyter=True)
+    path = setup(env_name="course", version="10.2", pip_packages="timm", tools_jupyter=True)
     with pytest.raises(UserError, match="Did you mean rocm_version"):
         forget("pip_packages", "verison")
     with pytest.raises(UserError, match="says which environment"):
@@ -167,9 +167,27 @@ def test_forgetting_one_or_all():
     forget("Pip-Packages", "rocm_tools_jupyter")
     assert recalled(env_name="course") == {"version": "10.2"}
     forget("all")
-    assert recalled("freeze").keys() == {"env_name", "env_path"}
-    with operands.translated("forget", ["a,b", "-e", "x=1", "rocm_version=10.2", "--all"]) as arguments:
-        assert arguments == ["-e", '{"__rocm_forget": ["a", "b", "rocm_version", "all"]}', "-e", "x=1"]
+    assert recall.values_of(path) == {"rocm_env_name": "course"}
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("rocm_version: '10.1'\n", "rocm_version is there twice, in line 5"),
+        ("\n# mine\nrocm_apps: a: b\n", "in line 7"),
+        ("rocm_variables: {2026-01-01: x}\n", "2026-01-01 is a date, not a name, in line 5"),
+    ],
+)
+def test_a_fault_in_the_file_has_its_line_and_forget_all_clears_it(text, problem):
+    file = saved_file.path_for(path := setup(env_name="course", version="10.2"))
+    write(file, broken := file.read_text() + text)
+    with pytest.raises(UserError, match=f"{problem}.*gfxlab forget all"):
+        recalled(env_name="course")
+    forget("all")
+    assert (recall.values_of(path), next(file.parent.glob("*.bak")).read_text()) == (
+        {"rocm_env_name": "course"},
+        broken,
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -211,11 +229,12 @@ def test_a_rollback_brings_back_the_settings_of_that_state(home):
 def test_status_needs_no_program_and_no_network_and_claims_no_more_than_it_knows(home, monkeypatch, capsys):
     path = Path(setup(env_type="venv", version="10.2"))
     write(path / "share/gfxlab-rocm/check/expected.json", '{"gpus": [{"name": "RX 7900 XTX", "gfx": "gfx1100"}]}')
+    write(path / "bin/rocm-check", "# Version 1\n")
     for module, name in ((subprocess, "Popen"), (socket, "socket")):
         monkeypatch.setattr(module, name, None)
 
     def shown():
-        assert status.main([]) == 0
+        status.show_all(None, as_json=False)
         return capsys.readouterr().out
 
     wanted = ("ROCm 10.2.0, torch 2.15.0+rocm10.2.0, Python 3.12", "RX 7900 XTX (gfx1100)", "rocm_version: '10.2'")
@@ -239,7 +258,7 @@ def test_the_launcher_recalls_and_an_inventory_does_not(home):
 
     def plan(*arguments):
         command = [Path(sys.executable).with_name("ansible-playbook"), "gfxlab.rocm.plan", *arguments]
-        variables = {**playbooks.environment(), "ANSIBLE_HOME": str(home / "ansible")}
+        variables = {**program.environment(), "ANSIBLE_HOME": str(home / "ansible")}
         own = ["-e", json.dumps({"rocm_env_path": env, "__rocm_command": "plan"})]
         return subprocess.run([*command, *own], env=variables, capture_output=True, text=True, check=True).stdout
 

@@ -18,7 +18,7 @@ from plugins.plugin_utils._request.request import parse
 from tests.lab import vendor, wheels
 from tests.lab.cache import write
 from tests.worlds import module, native, variables, wsl
-from tools.launcher import playbooks
+from tools.launcher import program
 
 TORCH = "2.14.0+rocm10.1.0"
 HEAD = '[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3.9"\n'
@@ -138,7 +138,7 @@ def test_the_playbook_chooses_the_build_and_shows_the_changes(app, tmp_path):
     path = write(app / "pyproject.toml", PLAIN + 'description = "x"\n[dependency-groups]\ndev = ["{{ 6 * 7 }}"]\n')
     given = json.dumps(variables({"project_folder": str(app), "gfx_targets": ["gfx1201"], "version": "10.1"}))
     command = [Path(sys.executable).with_name("ansible-playbook"), "gfxlab.rocm.project", "-e", given]
-    env = {**playbooks.environment(), "ANSIBLE_HOME": str(tmp_path)}
+    env = {**program.environment(), "ANSIBLE_HOME": str(tmp_path)}
 
     def run():
         return subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout

@@ -58,7 +58,7 @@ def page() -> str:
     return (
         "# What is supported\n\n"
         "These tables say what the planner accepts. They come from vendors' documents and users' reports; "
-        "**no row has been run on an AMD GPU or on Windows.** `./run plan` gives the answer for one machine.\n"
+        "**no row has been run on an AMD GPU or on Windows.** `gfxlab plan` gives the answer for one machine.\n"
         + "".join(f"\n## {title}\n\n{text}" for title, text in sections.items())
     )
 

@@ -14,7 +14,7 @@ _PLACES = {"wsl": "in WSL", "native": "on native Linux", "windows": "on Windows"
 def page() -> str:
     return (
         "## Troubleshooting\n\n"
-        "[`./run doctor`](../guide/doctor.md) checks for all causes below. To do it by hand, search this page for a "
+        "[`gfxlab doctor`](../guide/doctor.md) checks for all causes below. To do it by hand, search this page for a "
         "few words of your error.\n"
         "The causes come from public reports; none was reproduced on an AMD GPU.\n"
         + "".join(f"\n### {title}\n{''.join(map(_entry, rules))}" for title, rules in SECTIONS.items())

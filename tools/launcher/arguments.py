@@ -1,4 +1,4 @@
-"""The variables on a command line. The launcher needs a few of them before there is an Ansible to read them."""
+"""The settings for the first download, which is that of Ansible. Afterwards, Ansible's own reader is used."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+from plugins.module_utils._formats import saved_file
 
 # Of YAML, only "name: text" and "name: [a, b]" are understood: on a line of their own, or in one {...}.
 _YAML_PAIR = re.compile(
@@ -29,10 +31,10 @@ def variables(arguments: Sequence[str]) -> dict[str, Any]:
     return found
 
 
-def tags(arguments: Sequence[str]) -> list[str]:
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("-t", "--tags", action="append", nargs="?", const="", default=[])
-    return ",".join(parser.parse_known_args(arguments)[0].tags).replace(",", " ").split()
+def network_settings(arguments: Sequence[str]) -> dict[str, Any]:
+    """Return the given variables, over the saved ones. Only their mirrors, proxy and certificates are used."""
+    is_local = not any(argument.startswith(("-i", "--inventory")) for argument in arguments)
+    return variables([*(f"-e@{file.path}" for file in saved_file.every() if is_local), *arguments])
 
 
 def _read(text: str) -> dict[str, Any]:

@@ -1,75 +1,52 @@
-"""The commands of ./run."""
+"""./run: install what the command gfxlab needs, and hand over to it. The commands for developers are here."""
 
 from __future__ import annotations
 
-import difflib
-import re
-from collections.abc import Callable, Sequence
-from functools import partial
+import os
+import sys
+from collections.abc import Sequence
 
-from . import development, operands, playbooks, usage
-from .workspace import CHECKOUT, LauncherError, UsageError, leave_conda, say
+from plugins.module_utils._base.errors import UserError, explain
+
+from . import program
+from .workspace import leave_conda, say
 
 _INTERRUPTED = 130
-_WITH_OWN_HELP = ("bench", "check-catalog")
+FOR_DEVELOPERS = {
+    "demo": "Watch setup on a temporary, simulated WSL workstation.",
+    "test": "Run the tests; arguments go to pytest, and -m long chooses the long ones.",
+    "bench": "Measure the speed against its targets.",
+    "faults": "Test that setup recovers from kills, full disks and network errors.",
+    "fuzz": "Test the parsers with random input for some minutes.",
+    "lint": "Run ruff, mypy, shellcheck and ansible-lint.",
+    "sanity": "Run ansible-test sanity; arguments go to it, such as --test pep8.",
+    "generate": "Rewrite the files that are generated from the settings, the catalog and the rules.",
+    "check-catalog": "Check the catalog's URLs, pins and fingerprints against the vendors' servers.",
+}
 
 
 def main(arguments: Sequence[str]) -> int:
-    commands: dict[str, Callable[[Sequence[str]], int]] = {
-        **{name: partial(_playbook, name) for name in playbooks.names()},
-        "status": _status,
-        "demo": development.demo,
-        "test": development.test,
-        "bench": development.bench,
-        "faults": development.faults,
-        "fuzz": development.fuzz,
-        "lint": development.lint,
-        "sanity": development.sanity_tests,
-        "generate": development.generate,
-        "check-catalog": development.check_catalog,
-    }
-    name, *rest = arguments or ["help"]
-    if name in ("--version", "-V", "version"):
-        print("gfxlab.rocm", *re.findall(r"(?m)^version: (\S+)", (CHECKOUT / "galaxy.yml").read_text("utf-8")))
-        return 0
-    if name in ("help", "-h", "--help"):
-        if not rest:
-            print(usage.overview())
-            return 0
-        name, rest = rest[0], ["--help"]
-    if name not in commands:
-        say(f"There is no command {name!r}.{_guess(name)}\n\n{usage.overview()}")
-        return 2
-    if {"-h", "--help"} & set(rest) and name not in _WITH_OWN_HELP:
-        print(usage.of_command(name))
-        return 0
     try:
-        return commands[name](rest)
-    except UsageError as error:
-        say(f"error: {error}")
-        return 2
-    except (LauncherError, OSError) as error:
-        say(f"error: {error}")
+        if arguments and arguments[0] in FOR_DEVELOPERS:
+            return _for_developers(arguments[0], arguments[1:])
+        leave_conda(arguments)
+        if arguments[:1] == ["--install"]:
+            from . import on_path
+
+            command = on_path.install()
+            os.execv(sys.executable, [sys.executable, str(command), *(arguments[1:] or ["--version"])])
+        program.hand_over(arguments, "gfxlab" if os.path.basename(sys.argv[0]) == "gfxlab" else "./run")
+    except (UserError, OSError) as error:
+        say(f"error: {explain(error)}")
         return 1
     except KeyboardInterrupt:
-        say("\nInterrupted. An install that has started finishes in the background. Run the command again to continue.")
         return _INTERRUPTED
 
 
-def _playbook(name: str, arguments: Sequence[str]) -> int:
-    leave_conda([name, *arguments])
-    with operands.translated(name, arguments) as translated:
-        return playbooks.run(name, translated)
+def _for_developers(name: str, arguments: Sequence[str]) -> int:
+    if {"-h", "--help"} & set(arguments) and name not in ("bench", "check-catalog"):
+        print(f"Usage: ./run {name} [arguments]\n\n{FOR_DEVELOPERS[name]}")
+        return 0
+    from . import development
 
-
-def _status(arguments: Sequence[str]) -> int:
-    from . import status  # only this command is to pay for what it imports
-
-    return status.main(arguments)
-
-
-def _guess(typed: str) -> str:
-    """Return a "Did you mean" hint for a command. Synonyms count too, or "install" would suggest uninstall."""
-    words = {word: name for name, command in usage.COMMANDS.items() for word in (name, *command.synonyms.split())}
-    close = difflib.get_close_matches(typed.lower().lstrip("-"), words, n=1)
-    return "".join(f" Did you mean {words[word]}?" for word in close)
+    return int(getattr(development, {"sanity": "sanity_tests"}.get(name, name.replace("-", "_")))(arguments))

@@ -9,8 +9,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import playbooks, sanity
-from .workspace import CHECKOUT, LauncherError, ensure_venv, say
+from plugins.module_utils._base.errors import UserError
+
+from . import program, sanity
+from .workspace import CHECKOUT, ensure_venv, say
 
 
 def test(arguments: Sequence[str]) -> int:
@@ -23,7 +25,7 @@ def test(arguments: Sequence[str]) -> int:
 def demo(arguments: Sequence[str]) -> int:
     if os.geteuid() != 0:
         return _again_as_root("demo", arguments)
-    return _run(playbooks.ansible("setup", ()), ["python", "-m", "tests.lab.demo", *arguments])
+    return _run(program.venv(), ["python", "-m", "tests.lab.demo", *arguments])
 
 
 def bench(arguments: Sequence[str]) -> int:
@@ -42,7 +44,11 @@ def fuzz(arguments: Sequence[str]) -> int:
 
 def lint(arguments: Sequence[str]) -> int:
     tools = _tools()
-    scripts = [".ci/run", *(str(path.relative_to(CHECKOUT)) for path in sorted(CHECKOUT.glob("tests/**/*.sh")))]
+    scripts = [
+        ".ci/run",
+        "plugins/_command/shell/bashrc",
+        *(str(path.relative_to(CHECKOUT)) for path in sorted(CHECKOUT.glob("tests/**/*.sh"))),
+    ]
     commands = (
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "--quiet", "."],
@@ -63,26 +69,26 @@ def generate(arguments: Sequence[str]) -> int:
 
 def check_catalog(arguments: Sequence[str]) -> int:
     """Run the catalog check. Stay in the caller's folder, so that relative paths in the arguments work."""
-    python = playbooks.ansible("plan", ()) / "python"
-    env = {**playbooks.environment(), "PYTHONPATH": str(CHECKOUT)}
+    python = program.venv() / "python"
+    env = {**program.environment(), "PYTHONPATH": str(CHECKOUT)}
     return subprocess.run([python, "-m", "tools.check_catalog", *arguments], env=env).returncode
 
 
 def _tools() -> Path:
     if sys.version_info < (3, 11):
-        raise LauncherError("The test tools need Python 3.11 or later. Start this with one: python3.11 run test")
+        raise UserError("The test tools need Python 3.11 or later. Start this with one: python3.11 run test")
     lines = (CHECKOUT / "tests" / "requirements.txt").read_text().splitlines()
     return ensure_venv("test-tools", [line for line in lines if line and not line.startswith("#")])
 
 
 def _run(tools: Path, command: Sequence[str]) -> int:
-    env = {**playbooks.environment(), "PATH": f"{tools}:{os.environ['PATH']}"}
+    env = {**program.environment(), "PATH": f"{tools}:{os.environ['PATH']}"}
     env.pop("PYTHONUNBUFFERED", None)  # it slows every pipelined module
     return subprocess.run([tools / command[0], *command[1:]], cwd=CHECKOUT, env=env).returncode
 
 
 def _again_as_root(command: str, arguments: Sequence[str]) -> int:
     if not shutil.which("sudo"):
-        raise LauncherError(f"./run {command} makes namespaces and containers, which needs root. Run it as root.")
+        raise UserError(f"./run {command} makes namespaces and containers, which needs root. Run it as root.")
     say(f"./run {command} makes namespaces and containers, and installs podman if it is missing. That needs sudo.")
     return subprocess.run(["sudo", "-H", sys.executable, CHECKOUT / "run", command, *arguments]).returncode

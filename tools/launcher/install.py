@@ -15,14 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from plugins.module_utils._base import networking, reach
-from plugins.module_utils._base.errors import redact
+from plugins.module_utils._base.errors import UserError, redact
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._base.reach_program import ask_all
 from plugins.module_utils._catalog.locations import MIRROR_PRESETS
 from plugins.module_utils._observe import clients
 from plugins.module_utils._observe.detect.apt import PUBLIC_SOURCE, source_files
-
-from .workspace import LauncherError
 
 _SETTINGS = (
     "Check the network. With -e, this download takes rocm_mirror_preset=tuna (in China), rocm_proxy, rocm_ca_file "
@@ -32,7 +30,7 @@ _SETTINGS = (
 
 def pip_install(python: Path, requirements: Sequence[str], settings: Mapping[str, Any]) -> None:
     if (preset := MIRROR_PRESETS.get(str(settings.get("rocm_mirror_preset", "none")))) is None:
-        raise LauncherError(f"rocm_mirror_preset must be one of {', '.join(MIRROR_PRESETS)}.")
+        raise UserError(f"rocm_mirror_preset must be one of {', '.join(MIRROR_PRESETS)}.")
     index = settings.get("rocm_mirror_pip") or preset.pip
     with tempfile.TemporaryDirectory() as scratch, _network(settings):
         pip = pip_wheel(Path(scratch), settings.get("rocm_mirror_apt") or preset.apt) / "pip"
@@ -57,7 +55,7 @@ def pip_wheel(scratch: Path, mirror: str | None = None) -> Path:
         if wheels := sorted(folder.glob("pip-*.whl")):
             return wheels[-1]
     if not shutil.which("apt-get"):
-        raise LauncherError(
+        raise UserError(
             f"This Python has no pip. Install the package python3.{sys.version_info.minor}-pip or python3-pip."
         )
     (scratch / "lists" / "partial").mkdir(parents=True)
@@ -70,7 +68,7 @@ def pip_wheel(scratch: Path, mirror: str | None = None) -> Path:
         problem = "apt could not fetch pip, which sudo apt install python3-venv also brings."
         raise _failure(problem, clients.apt(Host(), mirror), update.stderr + done.stderr)
     if (done := _run(["dpkg-deb", "--extract", next(scratch.glob("*.deb")), scratch / "pip"])).returncode:
-        raise LauncherError(f"pip could not be unpacked. Run the command again.\n{done.stderr}")
+        raise UserError(f"pip could not be unpacked. Run the command again.\n{done.stderr}")
     return next((scratch / "pip").rglob("pip-*.whl"))
 
 
@@ -89,7 +87,7 @@ def _network(settings: Mapping[str, Any]) -> Iterator[None]:
     try:
         certificates = Path(name).expanduser().read_text("utf-8-sig", "replace") if name else ""
     except OSError as error:
-        raise LauncherError(f"rocm_ca_file cannot be read: {error}") from None
+        raise UserError(f"rocm_ca_file cannot be read: {error}") from None
     exceptions = re.findall(r"[^\s,\[\]'\"]+", str(settings.get("rocm_no_proxy") or ""))
     try:
         with networking.applied(
@@ -101,11 +99,11 @@ def _network(settings: Mapping[str, Any]) -> Iterator[None]:
         os.environ.update(before)
 
 
-def _failure(problem: str, question: Mapping[str, Any] | None, output: str) -> LauncherError:
+def _failure(problem: str, question: Mapping[str, Any] | None, output: str) -> UserError:
     if question and (answer := ask_all([question])[0])["cause"]:
         found = reach.finding(answer, "Ansible, which runs the set-up", _SETTINGS, Host())
-        return LauncherError("\n".join([f"{problem} {found['summary']}", found["evidence"], found["remedy"]]))
-    return LauncherError(redact("\n".join([f"{problem} {_SETTINGS}", *output.splitlines()[-8:]])))
+        return UserError("\n".join([f"{problem} {found['summary']}", found["evidence"], found["remedy"]]))
+    return UserError(redact("\n".join([f"{problem} {_SETTINGS}", *output.splitlines()[-8:]])))
 
 
 def _run(command: Sequence[str | Path], cwd: Path | None = None) -> subprocess.CompletedProcess[str]:

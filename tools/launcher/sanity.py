@@ -14,7 +14,7 @@ from pathlib import Path
 from .install import pip_wheel
 from .workspace import CACHE, CHECKOUT
 
-_NOT_SHIPPED = ("molecule", "run", "run.ps1", "tests", "tools")
+_NOT_SHIPPED = ("_command", "molecule", "run", "run.ps1", "tests", "tools")
 _HOME = CACHE / "sanity"  # ansible-test keeps a venv for each test in its home folder
 # ansible-test downloads a script that installs pip from Ansible's own server, unless its cache has one.
 _GET_PIP = """\

@@ -9,21 +9,12 @@ import hashlib
 import os
 import re
 import sys
-import venv
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gfxlab-rocm"
-
-
-class LauncherError(Exception):
-    """An error to show to the user. Its text names the cause and the next step."""
-
-
-class UsageError(LauncherError):
-    """The command line is wrong."""
 
 
 def say(text: str) -> None:
@@ -42,10 +33,10 @@ def leave_conda(arguments: Sequence[str]) -> None:
     if os.path.isdir(f"{sys.base_prefix}/conda-meta") and sys.base_prefix != "/usr":
         for python in map(os.path.realpath, ["/usr/bin/python3", *sorted(glob.glob("/usr/bin/python3.1?"))]):
             if re.fullmatch(r"/usr/bin/python3\.[1-9][0-9]", python):
-                os.execv(python, [python, str(CHECKOUT / "run"), *arguments])
+                os.execv(python, [python, os.path.abspath(sys.argv[0]), *arguments])
 
 
-def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, Any] | None = None) -> Path:
+def ensure_venv(name: str, requirements: Sequence[str], settings: Callable[[], Mapping[str, Any]] = dict) -> Path:
     """Return the bin folder of a venv with the requirements. Build it once, using the network ``settings``."""
     folder = CACHE / f"{name}-{digest(sys.version, sys.base_prefix, requirements)}"
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -53,11 +44,12 @@ def ensure_venv(name: str, requirements: Sequence[str], settings: Mapping[str, A
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "complete").exists():
             say(f"Installing {name} into {folder}. This is done once.")
-            venv.create(folder, clear=True, symlinks=True)  # without pip, which needs no python3-venv
-            # Not at the top: only a first run needs it.
+            import venv  # not at the top: only a first run needs these
+
             from .install import pip_install
 
-            pip_install(folder / "bin/python", requirements, settings or {})
+            venv.create(folder, clear=True, symlinks=True)  # without pip, which needs no python3-venv
+            pip_install(folder / "bin/python", requirements, settings())
             (folder / "complete").touch()
     return folder / "bin"
 

@@ -27,7 +27,7 @@ def run_as(name: str | None, work: Callable[[], T], groups: Collection[int] = ()
     try:
         account = pwd.getpwnam(name)
     except KeyError:
-        raise UserError(f"There is no user {name!r} on this host. Create the account or correct the name.") from None
+        raise UserError(f"There is no user {name!r} on this machine. Create the account or correct the name.") from None
     if os.geteuid() == 0 and account.pw_uid != 0:
         return _in_child(account, work, groups)
     if account.pw_uid != os.geteuid():

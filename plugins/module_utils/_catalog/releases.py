@@ -123,7 +123,7 @@ RELEASES = (
               **_wsl("core_sdk", _UBUNTU, "32.0.31041.5005", "Adrenalin for ROCm 10.1 (26.10.41.05)")),
     # The file name of this release's amdgpu-install is not known.
     _core_sdk("10.2.0", "stable", "31.70", "",
-              wsl_caveat="On one gfx1151 host it copied at 20 MiB/s and then hit a GPU memory fault; AMD's own tool "
+              wsl_caveat="On one gfx1151 machine it copied at 20 MiB/s and then hit a GPU memory fault; AMD's own tool "
                          "sends WSL users to 10.1.0.",
               **_wsl("core_sdk", _UBUNTU, "32.0.32029.2010", "Adrenalin 26.11.2")),
 )

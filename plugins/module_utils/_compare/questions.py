@@ -9,6 +9,7 @@ from typing import Any
 
 from .._base.errors import UserError, explain, redact
 from .._base.resource import Difference, Resource, from_options
+from .._env import newer
 from .._env.application import Application
 from .._env.packages import PipPackages
 from .._env.surplus import Surplus
@@ -38,6 +39,8 @@ def answer(module: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:
         if module == "file":  # Ansible's own, for a folder
             path = options["path"]
             found = [] if os.path.isdir(path) else [Difference("folder", path, f"create {path}")]
+        elif module == "newer":  # no module: the plan turns the answer into pins for pip_packages
+            found = newer.find(**options)
         else:
             found = from_options(RESOURCES[module], options).differences()
     except (UserError, OSError) as error:

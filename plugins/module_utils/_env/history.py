@@ -16,8 +16,9 @@ from .._base.owned import rule
 from .._base.owned.proofs import is_start_of
 from .._base.workspace import workspace
 from .._formats import parts, undo
-from .._observe.env import kit, listing, versions
+from .._observe.env import listing, versions
 from .._observe.env.contents import read_text
+from .change_words import kit_in_words
 from .package_files import Package, own_files, packages
 from .separate import is_same_file, separate
 
@@ -134,17 +135,6 @@ def own_proven(prefix: Path) -> Iterator[rule.Proven]:
     for folder, inner, files in os.walk(prefix / undo.FOLDER):
         for path in (Path(folder, name) for name in (*inner, *files, "-")):
             yield path, is_start_of(prefix / path.relative_to(held)) if held in path.parents else os.path.lexists
-
-
-def kit_in_words(prefix: Path) -> dict[str, str]:
-    found = kit.observe(prefix)
-    variables = {name: f"{name}={value}" for name, value in found["variables"].items() if value is not None}
-    others = {
-        "the pin guard": "the pin guard" * found["guard"],
-        "the MIOpen caches": found["miopen_cache"] and f"the MIOpen caches in {found['miopen_cache']}",
-        "the command rocm-check": found["check"] and f"rocm-check {found['check']}",
-    }
-    return {**variables, **{name: text for name, text in others.items() if text}}
 
 
 def link(path: Path, second: Path) -> None:

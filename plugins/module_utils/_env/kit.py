@@ -19,7 +19,7 @@ from .._formats import last_validation
 from .._formats.facts import EnvFacts, KitFacts, Layout
 from .._observe.detect.python import with_kit
 from .._observe.env import listing
-from .._observe.env.kit import files_in
+from .._observe.env.kit import PROMPT, files_in
 from .._observe.env.versions import link_of
 from .._observe.env.versions import store as store_of
 from .._observe.inspect import startup
@@ -76,6 +76,7 @@ class Kit(OwnFiles):
         wanted |= _launchers(layout, [f"--device={self.device}", f"--framework={self.framework}"])
         wanted |= {} if is_windows else hooks.texts(site, "venv", (link_of(layout["prefix"]),))
         wanted |= hooks.texts(site, "path", ("Scripts", "Library/bin", ".") if is_windows else ("bin",))
+        wanted |= _prompt(layout)
         if self.expected is not None or not self.device:
             wanted[stored.FILE] = json.dumps(self._plan(), indent=1, sort_keys=True) + "\n"
         return {
@@ -118,6 +119,15 @@ def _bare(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {name: _bare(item) for name, item in value.items() if item is not None}
     return list(map(_bare, value)) if isinstance(value, (list, tuple)) else value
+
+
+def _prompt(layout: Layout) -> dict[str, str]:
+    """Return the file that makes mamba's prompt show the environment's name, and not the folder of its version."""
+    link, (there, ours) = link_of(layout["prefix"]), files_in(layout)
+    is_conda = layout["hooked"] is None and not layout["windows_python"]
+    if link == layout["prefix"] or not is_conda or (PROMPT in there and PROMPT not in ours):
+        return {}
+    return {PROMPT: f"env_prompt: {json.dumps(f'({Path(link).name}) ', ensure_ascii=False)}\n"}
 
 
 def _launchers(layout: Layout, options: Sequence[str]) -> dict[str, str]:

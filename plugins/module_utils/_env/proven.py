@@ -20,7 +20,9 @@ from .._observe.env.contents import Distribution, python_version, read_text
 from .activation import without_hooks
 
 _CACHED = re.compile(r"urls(\.txt)?|[\w.-]+-[\w.+!]+-[\w.+]+\.(conda|tar\.bz2)(\.partial)?")
-_VENV_SETTINGS = re.compile(r"((home|version|executable|command) = .*\n|include-system-site-packages = false\n)+")
+_VENV_SETTINGS = re.compile(
+    r"((home|version|executable|command|prompt) = .*\n|include-system-site-packages = false\n)+"
+)
 _VENV_IGNORE = re.compile(r"# Created by venv; .*\n\*\n")
 
 

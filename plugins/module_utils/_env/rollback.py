@@ -5,24 +5,24 @@ from __future__ import annotations
 import contextlib
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from .._base import fileio
-from .._base.findings import listed
 from .._base.owned import receipts, rule
 from .._base.owned.proofs import is_start_of
 from .._base.workspace import workspace
 from .._formats import undo
-from .._observe.env import listing, versions
-from .._observe.env.contents import installed, python_version, read_text, site_packages
-from . import activation, edits, history
-from .history import CONDA_HISTORY, kit_in_words
+from .._observe.env import versions
+from .._observe.env.contents import installed, read_text, site_packages
+from . import activation, change_words, edits, history
+from .history import CONDA_HISTORY
 from .package_files import Package, own_files, packages, proofs_of
 from .rollback_choice import choose
 from .separate import is_same_file, separate
 
+_BACK = "bring back"
 STATES = ("begun", "finished", "failed", "seen", "undone", "settled", "redone")
 
 
@@ -84,7 +84,8 @@ def _roll_back(path: Path, *, check_mode: bool) -> dict[str, Any]:
             lines[0] = f"{path}: {lines[0]}"
             return {"changed": True, "lines": lines, "diff": {"before": "", "after": "\n".join([*lines, ""])}}
     if number := versions.previous(path):
-        return {"lines": _to_previous(path, versions.store(path) / number), "previous": number}
+        changes = change_words.between(prefix, versions.store(path) / number, _BACK)
+        return {"lines": [f"{path}: go back to the previous version", *changes], "previous": number}
     if not check_mode:
         history.note_runs(prefix, made=None)
     return {"lines": [f"{path} has no previous version to go back to."]}
@@ -106,10 +107,9 @@ def _undo(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
 def _take_back(prefix: Path, step: Path, *, check_mode: bool) -> list[str]:
     before, after, now = undo.read(step / undo.BEGUN), undo.read(step / undo.DONE), packages(prefix)
     choice, gone, came = choose(prefix, step, after, now), after["gone"], after["came"]
-    lines = _words(
-        {key: came[key]["version"] for key in choice.leaving}, {key: gone[key]["version"] for key in choice.returning}
-    )
-    lines += _kit_words(kit_in_words(prefix), before["kit"])
+    leaving = {key: came[key]["version"] for key in choice.leaving}
+    lines = change_words.of_packages(leaving, {key: gone[key]["version"] for key in choice.returning}, _BACK)
+    lines += change_words.of_kit(change_words.kit_in_words(prefix), before["kit"], _BACK)
     for keys, reason in ((choice.theirs, "you have installed since"), (choice.needed, "a package of yours needs")):
         lines += dict.fromkeys(f"keep {now[key].name} {now[key].version}, which {reason}" for key in keys)
     if not check_mode:
@@ -144,40 +144,6 @@ def _exchange(prefix: Path, step: Path, now: dict[str, Package], leaving: Collec
     for name in sorted(old, key=lambda name: name.endswith(("RECORD", ".json"))):
         if not os.path.lexists(prefix / name):
             history.link(step / "files" / name, prefix / name)
-
-
-def _to_previous(path: Path, old: Path) -> list[str]:
-    """Return lines that describe a switch to the previous version. Omit packages that the user added: they are kept."""
-    new = Path(os.path.realpath(path))
-    seen = [listing.observe(prefix) for prefix in (new, old)]
-    wanted = {name for each in seen for name in each["wanted"].split()} - set(seen[0]["by_hand"].split())
-
-    def main_ones(prefix: Path) -> dict[str, str]:
-        found = {key: each.version for key, each in packages(prefix).items() if each.name in ("torch", *wanted)}
-        return {**found, "conda Python": python_version(prefix) or ""}
-
-    changes = [*_words(main_ones(new), main_ones(old)), *_kit_words(kit_in_words(new), kit_in_words(old))]
-    return [f"{path}: go back to the previous version", *changes]
-
-
-def _words(leaving: dict[str, str], returning: dict[str, str]) -> list[str]:
-    """Return lines that say which packages are replaced, removed or brought back. Each package is named once."""
-    new, old = ({key.split()[1]: version for key, version in each.items()} for each in (leaving, returning))
-    lines = [
-        f"replace {name} {new[name]} by {name} {old[name]}" for name in new if old.get(name, new[name]) != new[name]
-    ]
-    for verb, one, other in (("remove", new, old), ("bring back", old, new)):
-        if names := [f"{name} {version}" for name, version in one.items() if name not in other]:
-            lines.append(f"{verb} {listed(names)}")
-    return lines
-
-
-def _kit_words(new: dict[str, str], old: dict[str, str]) -> Iterator[str]:
-    for name in {**new, **old}:
-        if name not in old or name not in new:
-            yield f"remove {new[name]}" if name in new else f"bring back {old[name]}"
-        elif new[name] != old[name]:
-            yield f"replace {new[name]} by {old[name]}"
 
 
 def _when(step: Path) -> str:

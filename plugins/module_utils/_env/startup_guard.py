@@ -21,6 +21,8 @@ import sys
 SWITCH = "GFXLAB_ROCM_GUARD"
 UV_CACHE = "uv/gfxlab-rocm"
 _PROJECT_COMMANDS = ("sync", "run", "add", "remove")
+_OF_BUILD = ("torch", "triton", "rocm", "jax", "tensorflow", "onnxruntime")
+_RESOLVER = "pip._internal.resolution.resolvelib.factory"  # its logger tells of a conflict
 _READING = ("lock", "export")
 _SWITCH_OFF = f"first run $env:{SWITCH}='off'" if os.name == "nt" else f"put {SWITCH}=off before the command"
 _FOR_UV = "Use python -m uv pip" if os.name == "nt" else "Activate the environment first"
@@ -30,16 +32,29 @@ class _Watcher:
     """An import hook that finds nothing. It tells when an installer starts, however that was called."""
 
     def __init__(self, constraints: str, held: str) -> None:
-        self.constraints, self.held = constraints, held
+        self.constraints, self.held, self.is_to_advise = constraints, held, False
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name == "pip._internal" and self._constrain("PIP_CONSTRAINT") and "install" in sys.argv:
-            way_out = f"To install another build anyway, {_SWITCH_OFF}."
-            print(f"gfxlab.rocm keeps {self.held}, the build for this machine. {way_out}", file=sys.stderr)
+        if name == "pip._internal":
+            self.is_to_advise = self._constrain("PIP_CONSTRAINT") and "install" in sys.argv
+            if any(word.lower().startswith(_OF_BUILD) for word in sys.argv[1:]):
+                self._advise()
+        elif name == _RESOLVER:
+            import logging
+
+            logging.getLogger(name).addFilter(lambda record: record.levelno < logging.ERROR or self._advise())
         elif name == "uv":
             self._constrain("UV_CONSTRAINT")
             cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
             os.environ["UV_CACHE_DIR"] = f"{cache}/{UV_CACHE}"
+
+    def _advise(self) -> bool:
+        """Say once what holds the build. This is for a user who asks for a part of it, or whose install fails."""
+        if self.is_to_advise:
+            way_out = f"To install another build anyway, {_SWITCH_OFF}."
+            print(f"gfxlab.rocm keeps {self.held}, the build for this machine. {way_out}", file=sys.stderr)
+        self.is_to_advise = False
+        return True
 
     def _constrain(self, variable: str) -> bool:
         given = os.environ.get(variable, "").split()
@@ -109,7 +124,7 @@ def warn_of_project() -> None:
 def _advice(folder: str) -> str:
     import shlex
 
-    return f"For the ROCm build, first run this in the folder of gfxlab.rocm: ./run project {shlex.quote(folder)}"
+    return f"For the ROCm build, first run gfxlab project {shlex.quote(folder)} (in a clone: ./run project)."
 
 
 def _unprepared_project(options: list[str], words: list[str]) -> str:

@@ -76,7 +76,7 @@ def _ensure_moved(path: Path, version: str, keep: int, *, check_mode: bool) -> d
     if check_mode or not is_due:
         return result
     if site_packages(new := store / str(number)) is None:
-        raise UserError(f"{new} has no Python, so it was not moved to {path}. Run ./run windows.")
+        raise UserError(f"{new} has no Python, so it was not moved to {path}. Run the set-up for Windows again.")
     old = moving.exchange(path, new, is_rollback=is_rollback)
     result["files"] = _move_user_files(path, old, path) if old else []
     result["left"] = old.name if old else None

@@ -22,6 +22,7 @@ from .._probe import applications, login, stored
 from .._probe.expectation import APP_FIELDS, Expected
 from .._probe.runner import validate
 from .._probe.verdict import count
+from . import added
 from .startup_variables import LOADER_PATH, SETTLED, overruled
 
 _OUR_SCRIPT = "gfxlab-rocm.sh"
@@ -60,6 +61,7 @@ def validate_environment(
     check_mode: bool = False,
     deep: bool = False,
     shared_by: str | None = None,
+    only_added: bool = False,
     **kind: Any,
 ) -> dict[str, Any]:
     kind["depth"] = "deep" if deep else "normal"
@@ -76,6 +78,10 @@ def validate_environment(
         host, real = Host(), os.path.realpath(prefix)
         at_login, notes = login.variables(host)
         in_force = _activated(host, real, at_login, own, variables)
+        if only_added and not shared_by:
+            if isinstance(short := added.check(python, prefix, in_force, timeout), dict):
+                return {**short, "changed": False}
+            notes = [*notes, *short]
         seen = {"origins": login.origins(host, real, in_force, at_login)}
         variables = {**dict.fromkeys(os.environ), **in_force}
     scratch = prefix if is_windows and prefix.is_dir() else None

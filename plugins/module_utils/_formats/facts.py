@@ -93,6 +93,11 @@ class CondaFacts(TypedDict):
     base: str | None  # None for a lone binary, such as micromamba
 
 
+class MambaFacts(TypedDict):
+    folder: str  # where it looks for an environment that is given by name
+    names: list[str]
+
+
 class Unmet(TypedDict):
     name: str
     wanted: str  # such as ==10.1.0; empty if any version will do
@@ -323,6 +328,7 @@ class UnitFacts(TypedDict):
 class _LaterFacts(TypedDict, total=False):
     units: list[UnitFacts]  # our services
     is_claimed: bool  # by a run
+    mamba: MambaFacts | None  # only if the conda is a micromamba
     answers: dict[str, list[dict[str, Any]]]  # the differences that rocm_compare has found, by question
     sharing: SharingFacts | None  # only for a shared environment
     dnf: DnfFacts | None

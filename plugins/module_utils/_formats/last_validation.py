@@ -1,4 +1,4 @@
-"""The files in an environment that say how its validations have ended, for ./run status and the fleet audit.
+"""The files in an environment that say how its validations have ended, for gfxlab status and the fleet audit.
 
 There is a result for each GPU, for each application, and for the whole. A failure stands until the same has passed.
 """

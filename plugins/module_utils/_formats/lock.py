@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
-SCHEMA = 2  # 1 had no Origin
+SCHEMA = 3  # 1 had no Origin, and 2 no settings
 
 
 class Origin(TypedDict, total=False):
@@ -29,7 +29,11 @@ class PipEntry(Origin):
     url: str | None  # for a package that did not come from an index
 
 
-class Lock(TypedDict):
+class _LaterLock(TypedDict, total=False):
+    settings: dict[str, Any]  # those that belong to the set-up, and not to the machine
+
+
+class Lock(_LaterLock):
     schema: int
     type: str  # conda or venv
     python: str

@@ -21,6 +21,7 @@ from .._base.errors import UserError
 SCHEMA = 1
 SYSTEM_RECORD = "/var/lib/gfxlab-rocm/record.json"
 USER_RECORD = ".local/state/gfxlab-rocm/record.json"
+KEPT = "kept.json"  # beside it, and in the same format: the environments that uninstall has left for their packages
 Record = dict[str, Any]
 _EMPTY: Record = {
     "schema": SCHEMA,
@@ -56,6 +57,21 @@ def read(path: Path) -> Record:
 def _as_used(path: str) -> str:
     """Expand $USER and ~ in a recorded path, unless it exists as written. Release 0.1.0 recorded paths unexpanded."""
     return path if os.path.lexists(path) else os.path.expanduser(os.path.expandvars(path))
+
+
+def of_user() -> Record:
+    """Return the user's record, together with what an uninstall has left."""
+    record = read(location(system=False))
+    put_in(record, read(location(system=False).with_name(KEPT)))
+    return record
+
+
+def put_in(record: Record, part: Record) -> None:
+    for key, items in part.items():
+        if isinstance(items, dict):
+            record[key] = {**record.get(key, {}), **items}
+        elif isinstance(items, list):
+            add(record.setdefault(key, []), *items)
 
 
 def take_out(record: Record, part: Record) -> None:

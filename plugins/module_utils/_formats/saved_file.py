@@ -9,7 +9,7 @@ import hashlib
 import json
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._base.errors import UserError
@@ -27,6 +27,12 @@ class SavedFile:
     env: str | None = None  # None if there is no file, or if its second line is gone
     is_windows: bool = False
     is_edited: bool = False
+    text: str = field(default="", compare=False)  # with our two comments, which the body lacks
+
+    def line_of(self, index: int) -> int:
+        """Return the file's number for a line of the body, which counts from 0."""
+        lines = self.body.split("\n")
+        return max(len(self.text.split("\n")) - len(lines), 0) + min(index, len(self.body.rstrip().split("\n")) - 1) + 1
 
 
 def folder() -> Path:
@@ -58,9 +64,10 @@ def read(path: Path) -> SavedFile:
         mark = json.loads(next(iter(_MARK.findall(text)), "{}"))
         if mark["format"] > SCHEMA:
             raise UserError(f"{path} was written by a newer release of the collection. Update the collection.")
-        return SavedFile(path, body, str(mark["environment"]), mark["side"] == "windows", mark["sum"] != _digest(body))
+        is_edited = mark["sum"] != _digest(body)
+        return SavedFile(path, body, str(mark["environment"]), mark["side"] == "windows", is_edited, text)
     except (ValueError, LookupError, TypeError):
-        return SavedFile(path, body, is_edited=True)
+        return SavedFile(path, body, is_edited=True, text=text)
 
 
 def every() -> list[SavedFile]:

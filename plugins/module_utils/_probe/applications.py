@@ -70,7 +70,7 @@ def _remedy(app: Mapping[str, str], error: str, subject: Subject, requirements: 
         )
     if _IS_MISSING.search(error):
         return f"Run {subject.setup} again, which installs what is missing. {manual}"
-    return f"Save this error in a file, and run ./run doctor FILE. {manual}"
+    return f"Save this error in a file, and run doctor with it. {manual}"
 
 
 def describe(results: Sequence[Mapping[str, Any]]) -> Iterator[str]:

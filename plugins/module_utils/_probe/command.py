@@ -31,7 +31,8 @@ _SECONDS, _QUICK_SECONDS = 900, 45  # Slurm ends a health check after 60
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        "rocm-check", description="Compute on each GPU, compare with the CPU in fp64, and check the applications."
+        "rocm-check",
+        description="Compute on each GPU, compare with exact results from the CPU, and check the applications.",
     )
     depth = parser.add_mutually_exclusive_group()
     depth.add_argument("--deep", action="store_true", help="also train a small network with mixed precision (PyTorch)")

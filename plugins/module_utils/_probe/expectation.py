@@ -34,7 +34,7 @@ class Subject:
 
     @property
     def setup(self) -> str:
-        return "./run windows" if self.is_windows else "setup"
+        return "the set-up for Windows" if self.is_windows else "setup"
 
 
 @dataclass(frozen=True)

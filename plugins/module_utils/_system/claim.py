@@ -37,7 +37,7 @@ def claim(
             since = time.strftime("%Y-%m-%d %H:%M", time.localtime(holder["since"]))
             finding = warning(
                 "host_locked",
-                "Another run is changing this host.",
+                "Another run is changing this machine.",
                 evidence=f"{holder['who']} started it at {since}, as process {holder['pid']}.",
                 remedy="Wait for it, or use rocm_when_busy=wait. If it was killed, add -e rocm_break_lock=true.",
             )

@@ -15,6 +15,7 @@ from .._env import application, installer, removal, unfinished
 from .._env.kit import Kit
 from .._env.variables import Variables
 from .._formats import record_file
+from .._formats.record_file import Record
 from .._observe.detect.images import is_absent
 from .._observe.env import versions
 from .._observe.env.contents import (
@@ -33,19 +34,21 @@ _START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".config/fish/con
 _SECONDS = 600
 
 
-def undo_user(path: str | None = None, name: str | None = None, *, check_mode: bool) -> dict[str, Any]:
+def undo_user(
+    path: str | None = None, name: str | None = None, *, with_packages: bool = False, check_mode: bool
+) -> dict[str, Any]:
     """Undo all that setup did for this user. With a ``path`` or a ``name``, undo only that environment."""
     location, is_one = record_file.location(system=False), bool(path or name)
-    record = record_file.read(location)
+    record, kept = record_file.of_user(), location.with_name(record_file.KEPT)
     run = Undo(choice.one_environment(record, path, name) if is_one else record, check_mode)
-    if not location.exists():
+    if not (location.exists() or kept.exists()):
         return undo.nothing()
     environments = {Path(each): entry for each, entry in run.record["environments"].items()}
     if used := [str(prefix) for prefix in environments if prefix.is_dir() and removal.is_in_use(prefix)]:
         raise UserError(f"A program is running in {', '.join(used)}, so nothing was removed. Stop it, and run again.")
 
     undo_windows(run, environments)
-    gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry)]
+    gone = [prefix for prefix, entry in environments.items() if _environment(run, prefix, entry, with_packages)]
     for link in [] if check_mode else map(Path, run.record["links"]):
         # A link stays while it leads to files of the user's.
         rule.remove(link, lambda dead: bool(versions.current(dead)) and not dead.exists())
@@ -59,16 +62,34 @@ def undo_user(path: str | None = None, name: str | None = None, *, check_mode: b
         _image(run, engine, image)
     holders = (unfinished.holder_of(Path(each)) for each in (*environments, *run.record["condas"]))
     run.kept += [f"{holder}, with files from an attempt that did not finish" for holder in holders if holder.exists()]
-    if is_one:
-        return run.finish_part(location)
-    if str(Path.home() / ".conda") in run.record["folders"] and not check_mode:
+    was_recorded = location.exists()
+    ours = (prefix for prefix, entry in environments.items() if entry["made"] and not is_made_by_another(prefix))
+    if not check_mode:
+        _list_kept(kept, run.record, [str(prefix) for prefix in ours if prefix not in gone])
+    if str(Path.home() / ".conda") in run.record["folders"] and not (check_mode or is_one):
         rule.remove(Path.home() / ".conda/environments.txt", rule.is_blank)
-    return run.finish(location, Path.home() / USER_CACHE)
+    result = run.finish_part(location) if is_one else run.finish(location, Path.home() / USER_CACHE)
+    return {**result, "changed": was_recorded or bool(run.undone)}
 
 
-def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any]) -> bool:
+def _list_kept(path: Path, undone: Record, prefixes: list[str]) -> None:
+    """Note the environments that stay for the user's packages, so that status lists them and uninstall finds them."""
+    staying = {key: undone[key] for key in ("condas", "condas_with_receipts", "folders") if prefixes}
+    staying["environments"] = {prefix: undone["environments"][prefix] for prefix in prefixes}
+    staying["links"] = [link for link in undone["links"] if link in map(versions.link_of, prefixes)]
+    with record_file.editing(path) as record:
+        record_file.take_out(record, {key: undone[key] for key in ("environments", "links")})
+        record_file.put_in(record, staying)
+    if not record["environments"]:
+        with record_file.editing(path.with_name("record.json")) as main:  # the conda and the folders go with that
+            record_file.put_in(main, {key: record[key] for key in ("condas", "condas_with_receipts", "folders")})
+        rule.remove(path, Path.is_file)
+
+
+def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any], with_packages: bool) -> bool:
     """Remove an environment, and return whether it is gone. One with the user's packages loses only what we added."""
-    reason = removal.why_it_stays(prefix) if entry["made"] else None
+    goes_anyway = with_packages and not is_made_by_another(prefix)
+    reason = removal.why_it_stays(prefix) if entry["made"] and not goes_anyway else None
     if entry["made"] and not reason:
         was_there = prefix.is_dir()
         left = removal.remove_environment(prefix, keep_folder=entry.get("had_folder", False), check_mode=run.check_mode)

@@ -24,15 +24,19 @@ from .._plan.model import HostPlan, as_json
 from .._plan.steps import TaskOptions
 from .._report import replay
 from .._request.files import on_controller
+from .._request.problems import how_to_forget
 from .._request.recall import Recalled, recall
-from .._request.request import Request, parse
+from .._request.request import Edit, Request, parse
 from .._request.settings import NAMES, Settings
+from .._request.wording import for_user
 from . import interpreter
 from .identity import run_name
+from .proxy import with_users_proxy
 
 _OLDEST_ANSIBLE = (2, 16)  # Ansible itself only warns about requires_ansible
 _IMPLIED = "__rocm_implied"  # settings from the roles rocm_doctor and rocm_rollback, which keep to what is installed
 _COMMAND = "__rocm_command"  # the launcher sets it
+_EDIT = "__rocm_edit"  # and this, for add, remove and update
 _SEEN = "_rocm_seen"  # a fact: the run that has gathered the others, and of which host
 _CURRENT_ENV = "__rocm_current_env"  # the one of rocm_envs that setup or repair is working on
 # These get all of a host's settings, so what the settings do not name is not wanted.
@@ -48,7 +52,7 @@ class RocmAction(ActionBase):
         result: dict[str, Any] = super().run(tmp, task_vars)
         try:
             if numbers(ansible_version) < _OLDEST_ANSIBLE:
-                advice = "Use ./run from a clone, which brings its own, or: pipx install ansible-core"
+                advice = "Use the command of the package gfxlab-rocm, or: pipx install ansible-core"
                 raise UserError(
                     f"gfxlab.rocm needs ansible-core 2.16 or later, and this is {ansible_version}. {advice}"
                 )
@@ -58,8 +62,8 @@ class RocmAction(ActionBase):
             return interpreter.using(self.python, result)
         except UserError as error:
             saved = (name for name in self.recalled.variables if f"{name} cannot be read" in str(error))
-            advice = "".join(f" It is among the saved settings; ./run forget {name} drops it." for name in saved)
-            raise AnsibleActionFail(f"{error}{advice}") from None
+            advice = "".join(f" {how_to_forget(name, self.recalled.option)}" for name in saved)
+            raise AnsibleActionFail(for_user(f"{error}{advice}")) from None
         except ModuleFailed as failure:
             return {**result, **failure.args[0], "failed": True}
 
@@ -93,18 +97,21 @@ class RocmAction(ActionBase):
         given = None if saved else self.given_to_launcher(task_vars)
         self.recalled = Recalled() if given is None else recall(given, str(task_vars[_COMMAND]))
         variables = saved.under(variables) if saved else {**variables, **self.recalled.variables}
-        origins = {"in_inventory": in_inventory, "saved": set(self.recalled.variables) - {"rocm_envs"}}
+        advice = {name: how_to_forget(name, self.recalled.option) for name in self.recalled.variables}
+        origins: dict[str, Any] = {"in_inventory": in_inventory, "saved": advice}
         is_guest = not _is_ours(self._task.get_play().get_path())
         request = parse(variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders)
         request = replace(request, is_in_turn=bool(self._templar.template(task_vars.get(_CURRENT_ENV))))
         roles = {task_vars.get("ansible_role_name"), *task_vars.get("ansible_parent_role_names", ())}
         playbook = "" if is_guest else Path(self._task.get_play().get_path()).stem
         request = request if playbook in _WHOLE or roles & _WHOLE_ROLES else request.only_adding()
+        if edit := task_vars.get(_EDIT):
+            request = request.only(replace(request.envs[0], edit=Edit(edit["verb"], tuple(map(str, edit["names"])))))
         is_skipped = "rocm_validate" in task_vars.get("ansible_skip_tags", ())
         return request.without_validation() if is_skipped else request, saved
 
     def given_to_launcher(self, task_vars: Mapping[str, Any]) -> dict[str, Any] | None:
-        """Return the settings from -e. Return None unless this is ./run without an inventory, which saves them."""
+        """Return the settings from -e. Return None unless this is gfxlab without an inventory, which saves them."""
         if _COMMAND not in task_vars or task_vars["groups"]["all"]:
             return None
         extra = self._task.get_variable_manager().extra_vars
@@ -123,13 +130,17 @@ class RocmAction(ActionBase):
 
     def planned(self, facts: Facts, request: Request, task_vars: dict[str, Any]) -> tuple[Facts, HostPlan]:
         """Plan. For its questions, ask the host in one call, add the answers to the facts, and plan again."""
-        plan = planner.plan(facts, request)
-        asked = {key: {"module": name, "options": given} for env in plan.envs for key, name, given in env.questions}
-        if not asked or plan.verdict == "skipped" or not facts["user"]["exists"]:
-            return facts, plan
-        answers = self.call("rocm_compare", {"questions": asked, "user": facts["user"]["name"]}, task_vars)["answers"]
-        facts = {**facts, "answers": {**facts.get("answers", {}), **answers}}
-        return facts, planner.plan(facts, request)
+        while True:
+            plan = planner.plan(facts, request)
+            asked = {key: {"module": name, "options": given} for env in plan.envs for key, name, given in env.questions}
+            if not asked or plan.verdict == "skipped" or not facts["user"]["exists"]:
+                return facts, plan
+            options: dict[str, Any] = {"questions": asked, "user": facts["user"]["name"]}
+            if request.envs[0].edit.verb == "update":  # only then does a question go to an index
+                settings = request.settings
+                options["network"] = with_users_proxy(self, {**network(settings), "proxy": settings.proxy})
+            answers = self.call("rocm_compare", options, task_vars)["answers"]
+            facts = {**facts, "answers": {**facts.get("answers", {}), **answers}}
 
     def inspect(
         self, request: Request, task_vars: dict[str, Any], *, search: bool = False
@@ -218,7 +229,9 @@ def network(settings: Settings) -> dict[str, Any]:
     try:
         text = Path(settings.ca_file).read_text("utf-8-sig", "replace") if settings.ca_file else ""
     except OSError as error:
-        raise UserError(f"rocm_ca_file cannot be read: {error}. Name a file on the controller.") from None
+        raise UserError(
+            f"rocm_ca_file cannot be read: {error}. Name a file on the machine that runs this command."
+        ) from None
     certificates = re.findall(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", text, re.DOTALL)
     if settings.ca_file and not certificates:
         raise UserError(f"{settings.ca_file} holds no PEM certificate. Convert it with openssl x509 -inform der.")

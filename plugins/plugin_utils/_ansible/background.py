@@ -29,8 +29,8 @@ _ASK = (
     "elif test -s {file}; then echo ended; fi"
 )
 _FAILURES = {
-    "killed": "The task's process on the host was killed before it finished. Run the command again. [step_killed]",
-    "unsaved": "The task cannot write its result on the host. Free some space in the home folder, then run the "
+    "killed": "The task's process on the machine was killed before it finished. Run the command again. [step_killed]",
+    "unsaved": "The task cannot write its result on the machine. Free some space in the home folder, then run the "
     "command again. [disk_full]",
 }
 
@@ -85,8 +85,8 @@ class BackgroundAction(DownloadAction):
                 cause = str(error).strip()
             if time.monotonic() > deadline:
                 raise AnsibleConnectionFailure(
-                    f"The host has not answered for {_ABSENCE_SECONDS // 60} minutes. The step may still finish there. "
-                    f"Run again when it is back. {cause}"
+                    f"The machine has not answered for {_ABSENCE_SECONDS // 60} minutes. "
+                    f"The step may still finish there. Run again when it is back. {cause}"
                 )
             time.sleep(_LONGEST_PAUSE)
 

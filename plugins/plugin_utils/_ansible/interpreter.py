@@ -55,12 +55,12 @@ def advice(current: str, found: Pythons, *, is_given: bool) -> str:
     steps = []
     if not found.newer:
         steps.append(
-            "On the host, run sudo dnf install python3.12. It goes beside the system's own Python."
+            "On the machine, run sudo dnf install python3.12. It goes beside the system's own Python."
             if found.has_dnf
-            else "Install one on the host, such as python3.12."
+            else "Install one on the machine, such as python3.12."
         )
     if is_given:
         steps.append(f"Set ansible_python_interpreter to {found.newer or 'that Python'}, or leave it out.")
     return " ".join(
-        [f"gfxlab.rocm needs Python 3.10 or later on the host, and {current} {state}. Nothing was changed.", *steps]
+        [f"gfxlab.rocm needs Python 3.10 or later on the machine, and {current} {state}. Nothing was changed.", *steps]
     )

@@ -8,7 +8,7 @@ from .scene import Scene
 
 _FOR_ZLUDA = (
     "Under ZLUDA the kernels are those of the HIP SDK's rocBLAS, which needs a library folder for this GPU and this "
-    "SDK: see docs/guide/windows.md. For RX 5000 and later, AMD's own PyTorch needs none; ./run windows installs it."
+    "SDK: see docs/guide/windows.md. For RX 5000 and later, AMD's own PyTorch needs none; gfxlab windows installs it."
 )
 
 
@@ -34,10 +34,10 @@ def torch_for_gpu(scene: Scene) -> str:
     if scene.platform == "windows":
         if gpu.windows_wheels:
             return (
-                f"Install AMD's current build with the kernels of {gpu.name}: ./run windows does, as "
+                f"Install AMD's current build with the kernels of {gpu.name}: gfxlab windows does, as "
                 f"torch[device-{gpu.name}]. HSA_OVERRIDE_GFX_VERSION does nothing on Windows."
             )
-        way = "ZLUDA, which ./run windows sets up" if gpu.hip_sdks else "a program with a Vulkan build"
+        way = "ZLUDA, which gfxlab windows sets up" if gpu.hip_sdks else "a program with a Vulkan build"
         return f"AMD's PyTorch for Windows has no kernels for {gpu.name}. Use {way}."
     if not any(gpu.name in each.targets for each in scene.case.catalog.wheels.values()):
         vega = " A build with gfx900 has run on it with HSA_OVERRIDE_GFX_VERSION=9.0.0." if gpu.name == "gfx90c" else ""

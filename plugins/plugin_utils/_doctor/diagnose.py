@@ -174,7 +174,7 @@ def _without_loop(case: Case, cause: Cause) -> Cause:
     others = "".join(f" {each}" for each in re.split(r"(?<=\.) (?=[A-Z])", remedy) if each.startswith("Or "))
     remedy = (
         "Setup and repair have nothing left to change here. Try a new environment with another rocm_env_name, then "
-        f"with another rocm_version.{others} To report it, run ./run doctor -e rocm_report_public=true."
+        f"with another rocm_version.{others} To report it, run gfxlab doctor -e rocm_report_public=true."
     )
     return replace(cause, finding={**cause.finding, "remedy": remedy})
 
@@ -235,7 +235,7 @@ def _kernel_unread(case: Case, log: Reading) -> list[Finding]:
     line = log.scene.find(*GPU_FAULT)
     if not (line and log.scene.host_available and case.seen.get("kernel_log", []) is None):
         return []
-    summary, remedy = "The kernel's log may tell more, and this user may not read it.", "Run sudo dmesg | ./run doctor"
+    summary, remedy = "The kernel's log may tell more, and this user may not read it.", "Run sudo dmesg | gfxlab doctor"
     return [info("kernel_log_unread", summary, evidence=log.scene.quote(line), remedy=remedy)]
 
 

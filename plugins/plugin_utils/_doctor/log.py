@@ -41,7 +41,7 @@ class Evidence:
 def read(path: Path, harmless: Sequence[str], signs: Sequence[str]) -> list[Excerpt]:
     try:
         if not path.is_file():
-            raise UserError("There is no such file on the controller. Save the error's text and name that file.")
+            raise UserError("There is no such file. Save the error's text and name that file.")
         if path.stat().st_size > SIZE_LIMIT:
             raise UserError(f"It is larger than {SIZE_LIMIT >> 20} MiB. Give its end: tail -n 5000 <file> > end.log")
         with path.open("rb") as stream:

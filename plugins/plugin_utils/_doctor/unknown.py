@@ -22,15 +22,14 @@ def error(scene: Scene, line: Excerpt) -> Finding:
         "This error is unknown: the log has none of the known messages about memory, missing kernels or libraries, GPU "
         f"access or the driver.{ruled_out}",
         evidence=scene.quote(line),
-        remedy=f"{place or 'Do what the message says.'} If it is about ROCm, post a host report: see "
-        "docs/guide/doctor.md.",
+        remedy=f"{place or 'Do what the message says.'} If it is about ROCm, post a report: see docs/guide/doctor.md.",
     )
 
 
 def overruled(scene: Scene, guess: Finding, fact: str) -> Finding:
     return warning(
         "cause_not_on_host",
-        f"The log points to {guess['id']}, but this host does not have that fault: {fact}.",
+        f"The log points to {guess['id']}, but this machine does not have that fault: {fact}.",
         evidence=guess["evidence"],
         remedy=f"Run the program again with {scene.case.facts['env']['path']} activated. It may have used another "
         "environment, a container, a service's user or a library with a build of its own; or the log is older than a "

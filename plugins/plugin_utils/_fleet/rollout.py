@@ -70,7 +70,7 @@ def to_roll_back(seen: Mapping[str, Sequence[Mapping[str, Any]]], host: str) -> 
     there = [each for envs in seen.values() for each in envs if each.get("exists")]
     missing = f"There is no environment at {seen[host][0]['item']['path']}."
     if not there:
-        raise UserError(missing, "Name one in rocm_env_name; ./run status lists them.")
+        raise UserError(missing, "Name one in rocm_env_name.")
     last, own = max(each["run"] for each in there), [each for each in seen[host] if each["exists"]]
     reason = "The last setup has not changed this host, or the host has gone back already." if own else missing
     return {"envs": [each["item"]["name"] for each in own if each["run"] == last], "lines": [reason]}

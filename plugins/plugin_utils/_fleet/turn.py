@@ -26,6 +26,7 @@ class Turn:
     # Setup's way: show the summary; validate each environment without a claim; or claim the host and run the roles.
     next: Literal["nothing", "summary", "check", "apply"] = "nothing"
     changes: Sequence[str] = ()  # the plan's actions that this run is to carry out
+    is_asking: bool = False  # it has stopped before any change, for gfxlab to ask the user and start it again
     refusal: str = ""  # why the host is blocked
     not_done: str = ""  # why a command has not done its job, though nothing has failed
     start: Mapping[str, Any] = field(default_factory=dict)  # what going back needs of the first plan
@@ -44,7 +45,7 @@ class Turn:
         """Choose the shortest way. A plan without actions is trusted, so such a host needs no claim and no role."""
         if plan["verdict"] == "blocked":
             causes = " ".join(each["summary"] for each in blockers(plan["findings"]))
-            return cls(refusal=f"This host is blocked, and nothing was changed: {causes}")
+            return cls(refusal=f"This machine is blocked, and nothing was changed: {causes}")
         if plan["verdict"] == "skipped":
             return cls()
         if needs_claim or validates or changes or plan["further_envs"]:
@@ -57,9 +58,9 @@ class Turn:
         others = [f"{name} {words.get(end, 'was not set up')}" for name, end in outcomes.items() if end != "done"]
         finding = blocker(
             "canary_failed",
-            "This host was not changed, because its canary has not passed validation.",
+            "This machine was not changed, because its canary has not passed validation.",
             evidence=f"{listed(others)}.",
-            remedy="Fix that and run again, or set rocm_canary=true for another host.",
+            remedy="Fix that and run again, or set rocm_canary=true for another machine.",
         )
         return Turn("held", [finding]) if others else self
 
@@ -118,7 +119,7 @@ class Turn:
         return Turn("failed", findings)
 
     def own_task_failed(self, message: str) -> Turn:
-        summary, remedy = "A task of rocm_tasks_after has failed.", "Check that the host is back in service."
+        summary, remedy = "A task of rocm_tasks_after has failed.", "Check that the machine is back in service."
         return Turn(
             "failed", [*self.findings, blocker("own_task_failed", summary, evidence=message[:300], remedy=remedy)]
         )
@@ -135,4 +136,5 @@ class Turn:
         """Return the message with which the host fails, or nothing. In a fleet, a skipped host is no failure."""
         if self.outcome in ("failed", "held"):
             return f"{self.cause(diagnosis)} See above."
+        must_be_done = must_be_done and not self.is_asking
         return self.refusal or ((self.not_done or _NOT_DONE.get(self.outcome or verdict, "")) if must_be_done else "")

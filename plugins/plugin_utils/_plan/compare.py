@@ -21,7 +21,7 @@ from .context import Context
 from .model import Action, Notes, Planning, Question, as_json
 from .steps import PytorchStep, Wheels
 
-_NOT_COMPARED = " (not compared with the host)"
+_NOT_COMPARED = " (not compared with the machine)"
 
 
 def actions(found: Iterable[Difference], **more: Any) -> list[Action]:

@@ -40,9 +40,9 @@ def check(ctx: Context, env: EnvPlan) -> Notes:
         if names:
             shown = listed(f"rocm_{name}" for name in names)
             remedy = (
-                "Leave it out, or use ./run setup."
+                "Leave it out, or use gfxlab setup."
                 if case.make is blocker
-                else "Leave it out, unless it is meant for another host or playbook."
+                else "Leave it out, unless it is meant for another machine or playbook."
             )
             summary = f"{shown} {'has' if len(names) == 1 else 'have'} no effect here."
             yield case.make("setting_ignored", summary, evidence=case.reason, remedy=remedy)
@@ -66,13 +66,17 @@ def _on_linux(ctx: Context, env: EnvPlan) -> list[_Case]:
         _Case(kind != "container", "rocm_env_type is not container.", "container_"),
         _Case(kind == "venv", "A venv needs no conda.", "conda_executable conda_distribution mirror_conda", info),
         _Case(settings.env_type == "existing", "An existing environment is changed in place.", "upgrade keep_versions"),
-        _Case(ctx.in_wsl, "This host is in WSL.", native_only, info),
-        _Case(ctx.facts["platform"] not in ("wsl1", "wsl2"), "This host is not a WSL distro.", "wsl_", info),
-        _Case(env.route not in (None, "amdgpu_install"), f"The route is {env.route}.", "runtime_usecases"),
-        _Case(env.route in ("wheels", "container", "distro"), "There is no /opt/rocm on this route.", "runtime_paths"),
+        _Case(ctx.in_wsl, "This machine is in WSL.", native_only, info),
+        _Case(ctx.facts["platform"] not in ("wsl1", "wsl2"), "This machine is not a WSL distro.", "wsl_", info),
+        _Case(env.route not in (None, "amdgpu_install"), f"The install method is {env.route}.", "runtime_usecases"),
+        _Case(
+            env.route in ("wheels", "container", "distro"),
+            "There is no /opt/rocm with this install method.",
+            "runtime_paths",
+        ),
         _Case(not settings.driver_dkms, "rocm_driver_dkms is not set.", "driver_key_enrolled", info),
         _Case(not settings.bundle, "rocm_bundle is not set.", "bundle_sha256"),
-        _Case(True, "This is the Linux side. For the Windows side, use ./run windows.", "windows_", info),
+        _Case(True, "This is the Linux side. For the Windows side, use gfxlab windows.", "windows_", info),
     ]
 
 
@@ -86,6 +90,6 @@ def _on_windows(ctx: Context, env: EnvPlan) -> list[_Case]:
         _Case(settings.framework not in ("pytorch", "none"), offer, "framework", blocker),
         _Case(settings.torch_build == "cpu", offer, "torch_build", blocker),
         _Case(env.route == "zluda", "ZLUDA works with only one version of torch.", "version torch_version upgrade"),
-        _Case(env.route == "windows_wheels", "This route needs no HIP SDK.", "windows_hip_ windows_rocblas_"),
-        _Case(True, "This is the Windows side. For the Linux side, use ./run setup.", others),
+        _Case(env.route == "windows_wheels", "This build needs no HIP SDK.", "windows_hip_ windows_rocblas_"),
+        _Case(True, "This is the Windows side. For the Linux side, use gfxlab setup.", others),
     ]

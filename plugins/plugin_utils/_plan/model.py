@@ -212,6 +212,9 @@ class HostPlan:
             for_root += [f"act as the user {env.options.user}"] if env.options.become else []
             if env.steps.validate.enabled and env.steps.validate.become and not env.options.become:
                 for_root.append("validate with groups that this login does not have yet")
+        changes_env = any(action.place == "env" and action.role != "tools" for action in actions)
+        pauses = list(self.guard.services) if changes_env else []
+        for_root += [f"stop the service {name}, and start it again afterwards" for name in pauses]
         return {
             **first.public(),
             "verdict": self.verdict,
@@ -230,6 +233,8 @@ class HostPlan:
             "replaces_rocm": is_ready and any(env.steps.runtime.remove for env in self.envs),
             "keeps": first.keeps if is_ready else "nothing",
             "stops_services": stopping(self.envs),
+            "running_services": list(self.guard.services),
+            "pauses_services": bool(pauses),
             "only_adds": only_adds(self.envs),
             "needs_login": first.needs_login,
             "needs_reboot": first.steps.driver.needs_reboot,

@@ -36,7 +36,7 @@ def warnings(role: str, plan: HostPlan) -> Iterator[str]:
     yield from (describe([each]) for each in plan.findings if each["id"] == "setting_unknown")
     if plan.verdict == "skipped" and role in _WITHOUT_GPU:
         advice = "For PyTorch on the CPU, as in a test, set rocm_torch_build: cpu."
-        yield f"This host has no AMD GPU. {_WITHOUT_GPU[role]} {advice} [no_amd_gpu]"
+        yield f"This machine has no AMD GPU. {_WITHOUT_GPU[role]} {advice} [no_amd_gpu]"
 
 
 def not_validated(plan: HostPlan, *, is_enabled: bool) -> dict[str, Any]:

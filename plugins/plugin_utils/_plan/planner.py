@@ -41,12 +41,16 @@ def plan(facts: Facts, request: Request) -> HostPlan:
     if left_out := [env.name for env in planned if env.is_skipped and not envs[0].is_skipped]:
         summary, remedy = "This machine has no AMD GPU, so some environments are skipped.", CPU_HINT
         notes.append(info("no_amd_gpu", summary, evidence=listed(left_out), remedy=remedy))
-    jobs = in_the_way(facts["jobs"], beside_idle=only_adds(envs), stopping=stopping(envs))
+    paths = {env.env.path for env in envs if env.env}
+    own = (each["name"] for each in facts.get("units", ()) if each["env"] in paths)
+    running = [name for name in own if name in (facts["services"] or ()) and name not in stopping(envs)]
+    jobs = in_the_way(facts["jobs"], beside_idle=only_adds(envs), stopping=[*stopping(envs), *running])
     if jobs and request.envs[0].side == "linux":
         notes.append(busy(jobs))
     guard = GuardStep(
         env_path=facts["env"]["path"],
         other_env_paths=[each["env"]["path"] for each in facts["other_envs"]],
+        services=running,
         beside_jobs=settings.when_busy == "proceed",
         attempts=1 + settings.busy_timeout // _PAUSE if settings.when_busy == "wait" else 1,
         pause=_PAUSE,
@@ -86,7 +90,8 @@ def _plan_env(ctx: Context, catalog_problems: Sequence[Finding]) -> EnvPlan:
     stops = stops_in([*problems, *notes, *ignored.check(ctx, env)])
     stops = [each._replace(finding=words.with_own_remedy(ctx.facts, each.finding)) for each in stops]
     env = replace(env, name=name, stops=stops, questions=[note for note in notes if isinstance(note, Question)])
-    return roles.derived(env, [replace(each, env=name) if each.place == "env" else each for each in actions])
+    actions = [replace(each, env=name) if each.place == "env" else each for each in actions]
+    return roles.derived(env, actions, is_add=ctx.request.edit.verb == "add")
 
 
 def _check_together(envs: Sequence[EnvPlan]) -> Notes:
@@ -100,4 +105,4 @@ def _check_together(envs: Sequence[EnvPlan]) -> Notes:
         remedy = "Give them one rocm_version, or releases from 10.1 on."
     else:
         return
-    yield blocker("envs_conflict", "These environments cannot share a host.", evidence=evidence, remedy=remedy)
+    yield blocker("envs_conflict", "These environments cannot share a machine.", evidence=evidence, remedy=remedy)

@@ -39,7 +39,7 @@ def plan(facts: Facts, request: Request) -> tuple[ProjectStep, TaskOptions]:
         remedy = "To prepare the project for another machine, name its GPU, as in -e rocm_gfx_targets=gfx1100."
         raise UserError("This machine has no AMD GPU.", remedy, id="no_amd_gpu")
     if not settings.project_folder:
-        raise UserError("No project is named.", "Use ./run project FOLDER, or set rocm_project_folder.")
+        raise UserError("No project is named.", "Use gfxlab project FOLDER, or set rocm_project_folder.")
     build, version = env.steps.pytorch.build, env.torch and env.torch.version
     rows = planner.catalog_for(settings)[0].wheels.values()
     url = build.wheels and build.wheels.index_url
@@ -49,7 +49,7 @@ def plan(facts: Facts, request: Request) -> tuple[ProjectStep, TaskOptions]:
 
     system = [action.text for action in env.actions if action.needs_root and action.kind != "mirror"]
     notes = (
-        [f"The GPU may not work until ./run setup has prepared the system. That will {listed(system)}."]
+        [f"The GPU may not work until gfxlab setup has prepared the system. That will {listed(system)}."]
         if system
         else []
     )

@@ -307,6 +307,7 @@ class ValidateStep:
     device: str = "gpu"
     framework: str = "pytorch"
     deep: bool = False
+    only_added: bool = False
     variables: Mapping[str, str | None] = field(default_factory=dict)
     expected: Mapping[str, Any] = field(default_factory=dict)
     timeout: int = 0
@@ -375,6 +376,7 @@ class RollbackStep:
 class GuardStep:
     env_path: str
     other_env_paths: Sequence[str]
+    services: Sequence[str]  # ours, which run in these environments. They are no jobs to wait for
     beside_jobs: bool
     attempts: int
     pause: int
@@ -388,6 +390,7 @@ class UninstallStep:
     path: str | None
     name: str | None
     system: bool
+    with_packages: bool
     services: Sequence[str]  # to stop first
     files: Sequence[str]  # theirs, where the system's record is not undone whole
     wishes: Wishes | None  # likewise

@@ -38,6 +38,7 @@ def plan(facts: Facts, request: Request) -> UninstallStep:
         wishes=Wishes(path, (), asked) if path and asked else None,
         path=path,
         name=name,
+        with_packages=settings.uninstall_packages,
         services=services if facts["services"] is not None else [],
         files=[file for each in services if named for file in (at_boot(each), f"{UNITS}/{each}")],
         system=facts["record"]["system"] and not named,

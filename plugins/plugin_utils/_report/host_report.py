@@ -8,6 +8,7 @@ from typing import Any
 from ...module_utils._base.errors import redact
 from ...module_utils._base.findings import Finding, blocker, blockers, ranked
 from .._plan.model import merged
+from .._request.wording import for_user
 
 SCHEMA = 1
 _VALIDATION_FIELDS = ("status", "torch", "devices", "checks", "speed", "findings", "output", "seconds")
@@ -53,7 +54,10 @@ def _lost(due: Sequence[str], validations: Sequence[Mapping[str, Any]]) -> Itera
     results = {each["item"]["name"]: each for each in validations}
     for name in (name for name in due if "status" not in results.get(name, {})):
         said = " ".join(str(results.get(name, {}).get("msg") or "The task gave no answer.").split())[:300]
-        summary, remedy = f"The validation of {name} was killed, or the host dropped off.", "Check the host; run again."
+        summary, remedy = (
+            f"The validation of {name} was killed, or the machine dropped off.",
+            "Check the machine; run again.",
+        )
         yield blocker("validation_lost", summary, evidence=said, remedy=remedy)
 
 
@@ -82,4 +86,4 @@ def _without_passwords(value: Any) -> Any:
         return {key: _without_passwords(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [_without_passwords(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+    return for_user(redact(value)) if isinstance(value, str) else value

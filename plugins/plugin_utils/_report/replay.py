@@ -104,7 +104,9 @@ def _load(path: Path) -> _Report:
     if report["schema"] > SCHEMA:
         raise UserError(f"Its format is {report['schema']}, and this release reads {SCHEMA}. Update the collection.")
     if report.get("outcome") == "unreachable":
-        raise UserError("Its host was not reached, so it has no facts. Make a new report when the host can be reached.")
+        raise UserError(
+            "Its machine was not reached, so it has no facts. Make a new report when the machine can be reached."
+        )
     if isinstance(report.get("facts"), dict):
         report["facts"] = completed(report["facts"])
     if where := first_type_error(report, _Report):

@@ -13,6 +13,8 @@ from ...module_utils._probe import applications
 from ...module_utils._probe.runner import FRAMEWORKS
 from ...module_utils._probe.verdict import attention, count
 from .._doctor.installed import each_once, main_content
+from .._request.wording import command, for_user
+from .ending import ending, pending
 
 Report = Mapping[str, Any]
 _WIDTH, _LABEL = 100, 13
@@ -23,6 +25,7 @@ def describe(report: Report, part: str = "plan", restart: bool = False) -> list[
     parts = {
         "plan": _plan(report),
         "outcome": _outcome(report, restart),
+        "ending": ending(report, restart),
         "diagnosis": _diagnosis(report),
         "aftermath": _aftermath(report),
         "skip": _skip(report),
@@ -38,10 +41,10 @@ def describe(report: Report, part: str = "plan", restart: bool = False) -> list[
 
 def _machine(facts: Mapping[str, Any]) -> Iterator[str]:
     if facts["query"].get("replayed"):
-        yield from _row("Replay", "This is read from a saved report, and no host was contacted.")
+        yield from _row("Replay", "This is read from a saved report, and no machine was contacted.")
     build = (facts["wsl"] or {}).get("windows_build")
     windows = f", Windows build {build}" if build else ""
-    yield from _row("Host", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
+    yield from _row("Machine", f"{facts['distribution']['name']} {_PLATFORMS[facts['platform']]}{windows}")
     gpus = Counter(map(_gpu, facts["gpus"]))
     yield from _rows("GPU", [f"{n} x {gpu}" if n > 1 else gpu for gpu, n in gpus.items()] or ["no AMD GPU found"])
 
@@ -60,9 +63,7 @@ def _plan(report: Report) -> Iterator[str]:
         if torch["build"] == "cpu":
             yield from _row("PyTorch", torch["version"] or "CPU build from conda-forge")
         elif plan["rocm_version"] or torch["build"] != "none":
-            yield from _row(
-                "ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])}, route {plan['route']}"
-            )
+            yield from _row("ROCm", f"{plan['rocm_version']} for {', '.join(plan['gfx_targets'])} ({plan['route']})")
             yield from _row(_title(plan), torch.get("image") or torch["version"] or "")
         yield from _row("Applications", ", ".join(each["title"] for each in plan.get("apps", ())))
         yield from _row("Environment", f"{env['path']} ({env['type']}, Python {env['python_version']})")
@@ -72,7 +73,7 @@ def _plan(report: Report) -> Iterator[str]:
         size = f"about {plan['download_gb']:g} GB, taking about {plan['disk_gb']:g} GB of disk (estimates)"
         yield from _row("Download", size if plan["download_gb"] else "nothing large")
         if (cache := report["facts"].get("cache")) and cache["downloads"]:
-            yield from _row("Wheel cache", f"{Size(cache['downloads'], cache['unpacked'])}; ./run prune frees space")
+            yield from _row("Wheel cache", f"{Size(cache['downloads'], cache['unpacked'])}; gfxlab prune frees space")
     yield from _findings(report["findings"])
 
 
@@ -120,13 +121,7 @@ def _outcome(report: Report, restart: bool) -> Iterator[str]:
             "then, for their own packages: rocm-venv FOLDER",
         ]
         yield from (f"{'' if number else 'Other users':{_LABEL}}{line}" for number, line in enumerate(lines))
-    wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
-    pending = [
-        *(["pending: reboot for the new kernel driver, then run setup again."] if plan["needs_reboot"] else []),
-        *(["pending: run wsl --shutdown in Windows for the WSL settings. It stops every distro."] if wsl else []),
-        *([f"pending: {plan['env']['user']} must log in again for the new groups."] if plan["needs_login"] else []),
-    ]
-    yield from _rows("Restart", pending or ["none pending"])
+    yield from _rows("Restart", [f"pending: {each}" for each in pending(report, restart)] or ["none pending"])
     yield from _findings(validation["findings"] if validation else [])
     yield from _starts(plan)
 
@@ -140,7 +135,8 @@ def _starts(plan: Mapping[str, Any]) -> Iterator[str]:
 
 def _validation(validation: Mapping[str, Any], plan: Mapping[str, Any]) -> Iterator[str]:
     checks = validation["checks"]
-    counts = f": {count(checks, ' agree with the fp64 reference')}" if checks else ""
+    counts = f": {count(checks, ' give the right result')}" if checks else ""
+    counts = f": {validation['output']}" if validation["status"] == "partial" else counts
     if broken := [app["title"] for app in validation.get("apps", ()) if app["status"] == "failed"]:
         counts = f" for {', '.join(broken)}" + (f". {_title(plan)} itself works{counts}" if checks else "")
     yield from _row("Validation", validation["status"].replace("_", " ") + counts)
@@ -204,12 +200,12 @@ def _aftermath(report: Report) -> Iterator[str]:
 
 def _own_findings(result: Report) -> Iterator[str]:
     if result.get("blocked"):
-        yield from _row("Stopped", "a server cannot be reached, so nothing was changed on this host")
+        yield from _row("Stopped", "a server cannot be reached, so nothing was changed on this machine")
     yield from _findings(result["findings"])
 
 
 def _skip(run: Report) -> Iterator[str]:
-    yield from _row("Skipped", "nothing was changed on this host")
+    yield from _row("Skipped", "nothing was changed on this machine")
     yield from _findings(run["findings"])
 
 
@@ -229,6 +225,9 @@ def _uninstall(results: Report) -> Iterator[str]:
     undone, kept = ([text for part in results["parts"] for text in part.get(name, [])] for name in ("undone", "kept"))
     yield from _rows("To undo", undone) if results["dry_run"] else _rows("Undone", undone)
     yield from _rows("Kept", kept)
+    if any(re.match("the environment .*, for your ", text) for text in kept):
+        option = "--with-packages" if command() else "-e rocm_uninstall_packages=true"
+        yield from _row("Next", f"To remove it with your packages, run the same command with {option}")
     if not (undone or kept):
         yield "Nothing of ours is recorded for this user or for the system."
 
@@ -260,6 +259,6 @@ def _rows(label: str, texts: Sequence[str]) -> Iterator[str]:
 
 
 def _row(label: str, text: str) -> Iterator[str]:
-    lines = textwrap.wrap(text, _WIDTH - _LABEL, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(for_user(text), _WIDTH - _LABEL, break_long_words=False, break_on_hyphens=False)
     for number, line in enumerate(lines):
         yield f"{'' if number else label:{_LABEL}}{line}"

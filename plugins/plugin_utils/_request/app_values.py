@@ -46,7 +46,7 @@ def _address(value: Any) -> str:
     try:
         return str(ipaddress.ip_address(text.replace("localhost", "127.0.0.1")))
     except ValueError:
-        raise UserError("Give an IP address of the host without a port, or 0.0.0.0 for all of them.") from None
+        raise UserError("Give an IP address of the machine without a port, or 0.0.0.0 for all of them.") from None
 
 
 APP_NAMES = Kind("list", _names)

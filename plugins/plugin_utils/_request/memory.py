@@ -13,7 +13,7 @@ from ...module_utils._base.findings import listed
 from ...module_utils._formats import saved_file
 from ...module_utils._observe.env import kit, known
 from ...module_utils._observe.env.contents import python_version, windows_python
-from . import recall, saved
+from . import environments, files, portable, recall, saved
 from .saved import Values
 from .settings import NAMES
 
@@ -24,6 +24,8 @@ Outcome = tuple[bool, list[str]]  # whether a file has changed, and what to tell
 def save(plan: Mapping[str, Any], given: Mapping[str, Any]) -> Outcome:
     env, is_windows = plan["env"]["path"], "windows_python" in plan["env"]
     old = recall.values_of(env)
+    lock = files.LOADERS["rocm_lock"](name, ()) if isinstance(name := given.get("rocm_lock"), str) and name else {}
+    given = {**portable.in_lock(lock), **given}
     wanted = recall.under(old, {name: value for name, value in given.items() if _is_for(name, is_windows=is_windows)})
     if not is_windows and (wanted.get("rocm_lock") or wanted.get("rocm_env_clone")):  # these stay if that is forgotten
         implied = {
@@ -47,7 +49,7 @@ def restore(env: str) -> Outcome:
     """After a rollback, bring back the settings that were saved for that state of the environment."""
     old, new = recall.values_of(env), saved.of_state(env)
     if new is None:
-        return False, ["left as they are, so the next setup applies them again. See ./run forget"] if old else []
+        return False, ["left as they are, so the next setup applies them again. See gfxlab forget"] if old else []
     if new == old:
         return False, []
     lines = [
@@ -64,14 +66,21 @@ def restore(env: str) -> Outcome:
 
 def forget(given: Mapping[str, Any], names: Sequence[str], *, check_mode: bool) -> Outcome:
     """Remove the named settings from the saved ones. Without names, only list what is saved."""
-    env = recall.locate(given, "forget")[0]
+    env = recall.locate(given, "forget")
     if env is None or not saved_file.path_for(env).exists():
-        choice = " Name one with -e rocm_env_name=<name>; ./run status lists them." if saved_file.every() else ""
+        choice = " Name one with --name; gfxlab status lists them." if saved_file.every() else ""
         raise UserError(f"No settings are saved for {env or 'that environment'}.{choice}")
-    file, old = saved_file.read(saved_file.path_for(env)), recall.values_of(env)
+    file, option = saved_file.read(saved_file.path_for(env)), environments.option_for(env)
+    try:
+        old = recall.values_of(env)
+    except UserError:
+        if "all" not in names:
+            raise
+        lines = [] if check_mode else saved.write(env, saved.identity_in(file), is_windows=file.is_windows)
+        return True, [f"{'would forget' if check_mode else 'forgot'} all of {file.path}", *lines]
     free = [name for name in old if name not in saved.IDENTITY or not known.exists(env)]
     if not names:
-        advice = "Name those to forget, or all: ./run forget all" if free else "There is none to forget."
+        advice = f"Name those to forget, or all: gfxlab forget all{option}" if free else "There is none to forget."
         return False, [f"for {env}:", *(saved.shown(name, value) for name, value in old.items()), advice]
     gone = free if "all" in names else [_saved_name(name, old, free) for name in dict.fromkeys(names)]
     if not gone:
@@ -79,7 +88,7 @@ def forget(given: Mapping[str, Any], names: Sequence[str], *, check_mode: bool) 
     new = {name: value for name, value in old.items() if name not in gone}
     lines = [f"{'would forget' if check_mode else 'forgot'} {saved.shown(name, old[name])}" for name in gone]
     lines += [] if check_mode else saved.write(env, new, is_windows=file.is_windows)
-    return True, [*lines, f"{env} stays as it is until the next setup. ./run plan shows what that will do."]
+    return True, [*lines, f"{env} stays as it is until the next setup. gfxlab plan{option} shows what that will do."]
 
 
 def drop(env: str | None, name: str | None) -> Outcome:

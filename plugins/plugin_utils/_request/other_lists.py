@@ -10,7 +10,7 @@ from ...module_utils._base.errors import UserError
 
 _FREEZE = "Where it was made, run pip list --format=freeze > requirements.txt and give that file."
 _PROJECT = (
-    "For a uv project, use ./run project with its folder. Otherwise put its dependencies into a requirements file."
+    "For a uv project, use gfxlab project with its folder. Otherwise put its dependencies into a requirements file."
 )
 # A line that only such a file has; what the file is; what to do.
 _KINDS = (
@@ -27,7 +27,7 @@ _KINDS = (
     (r"\[\[package\]\]|\[\[packages\]\]", "a lock file in TOML", _PROJECT),
     (r"\[(project|build-system|tool\.[\w.-]+)\]", "a pyproject.toml", _PROJECT),
     (r"\[(dev-)?packages\]", "a Pipfile", "Run pipenv requirements > requirements.txt and give that file."),
-    (r'\{|\[? ?\{ ?".*', "JSON", f"A file from ./run freeze belongs in rocm_lock. Any other list: {_FREEZE}"),
+    (r'\{|\[? ?\{ ?".*', "JSON", f"A file from gfxlab freeze belongs in rocm_lock. Any other list: {_FREEZE}"),
 )
 _SIGNS = re.compile("|".join(f"(?P<kind{number}>{kind[0]})" for number, kind in enumerate(_KINDS)), re.IGNORECASE)
 

@@ -24,10 +24,10 @@ def _pip_lines(value: Any) -> tuple[str, ...]:
     lines = tuple(filter(None, TEXTS.read(value)))
     for line in lines:
         if re.search(r"https?://(?!\$\{)[^/\s]*@", line):
-            raise UserError("A password in a URL would be logged. Put it into ~/.netrc on the host.")
+            raise UserError("A password in a URL would be logged. Put it into ~/.netrc on the machine.")
         if _RELATIVE.match(line):
             raise UserError(
-                f"{line[:200]!r} depends on a folder. Install it by hand, or give an absolute path on the host."
+                f"{line[:200]!r} depends on a folder. Install it by hand, or give an absolute path on the machine."
             )
         if _LOCAL_FILE.match(line):
             raise UserError(

@@ -35,6 +35,11 @@ def unknown(name: str, meant: str | None, *, is_sure: bool) -> Finding:
     )
 
 
+def how_to_forget(name: str, option: str = "") -> str:
+    """Return the advice for a saved setting that cannot be used. ``option`` names its environment."""
+    return f"It is among the saved settings: give a new value, or drop it with gfxlab forget {name}{option}"
+
+
 def to_store(given: Mapping[str, Any]) -> dict[str, Any]:
     """Return the settings for a replay, without passwords. Wrong values stay, so that they are refused again."""
     stored = {}

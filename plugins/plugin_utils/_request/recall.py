@@ -1,16 +1,14 @@
-"""For a command of ./run without an inventory: find the environment that it is about, and that one's saved settings."""
+"""For gfxlab without an inventory: find the environment that the settings mean, and that one's saved settings."""
 
 from __future__ import annotations
 
 import contextlib
 import difflib
-import json
 import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from ...module_utils._base import interop
@@ -21,15 +19,15 @@ from ...module_utils._formats.paths import for_owner
 from ...module_utils._observe.detect import access
 from ...module_utils._observe.detect.windows import DEFAULT_ENVS, to_linux
 from ...module_utils._observe.env import known
-from ...module_utils._observe.env.contents import windows_python
-from . import files, saved
+from . import environments, files, saved
 from .request import PER_ENV, EnvRequest, parse
 from .saved import Values
 from .values import MAPPING
 
-_WITHOUT = ("uninstall", "bootstrap")  # without a name, uninstall means every environment
+# Without a name, uninstall means every environment. forget must work though the file is broken.
+_WITHOUT = ("uninstall", "bootstrap", "forget")
 _FOR_EXISTING = ("freeze", "doctor", "repair", "rollback", "forget")
-_NO_FILES = ("freeze", "rollback", "forget")  # these must work though a requirements file has gone
+_NO_FILES = ("freeze", "rollback")  # these must work though a requirements file has gone
 _ONLY_GIVEN = ("rocm_proxy", "rocm_envs", "rocm_guard_as_root", "rocm_replay")  # they are read before any file is
 # Each of the two groups decides the build. So what is given of one takes the place of what is saved of the other.
 _BY_VERSION = tuple(f"rocm_{name}" for name in "version torch_version torch_source torch_build python_version".split())
@@ -40,6 +38,7 @@ _BY_LOCK = ("rocm_lock", "rocm_env_clone")
 class Recalled:
     variables: Values = field(default_factory=dict)  # to be used in place of those that were not given
     rows: list[tuple[str, list[str]]] = field(default_factory=list)  # for the plan: a label and its lines
+    option: str = ""  # the --name that another command about this environment needs
 
 
 def recall(given: Mapping[str, Any], command: str) -> Recalled:
@@ -48,7 +47,7 @@ def recall(given: Mapping[str, Any], command: str) -> Recalled:
         return Recalled()
     if given.get("rocm_envs") and command != "windows":
         return _of_several(given)
-    path, naming = locate(given, command)
+    path = locate(given, command)
     old = values_of(path)
     taken = {name: value for name, value in under(old, given).items() if name not in given}
     unused = (*_ONLY_GIVEN, *(files.LOADERS if command in _NO_FILES else ()))
@@ -59,12 +58,16 @@ def recall(given: Mapping[str, Any], command: str) -> Recalled:
             (
                 "Existing",
                 [
-                    *(line for each in others for line in (each, f"  for that one, {_how_to_name(each)}")),
+                    *(
+                        line
+                        for name, each in others.items()
+                        for line in (each, f"  for that one, add --name {shlex.quote(name)}")
+                    ),
                     f"This plan is for a new environment, {path}.",
                 ],
             )
         )
-    return Recalled({**taken, **naming}, rows)
+    return Recalled(taken, rows, environments.option_for(path) if path and old else "")
 
 
 def values_of(path: str | None) -> Values:
@@ -92,24 +95,29 @@ def of_one(given: Mapping[str, Any], name: str) -> Values:
     return {**common, **MAPPING.read(envs[name] or {}), "rocm_env_name": name}
 
 
-def locate(given: Mapping[str, Any], command: str) -> tuple[str | None, Values]:
-    """Return the path of the environment that is meant, and any extra variables that are needed to select it."""
+def locate(given: Mapping[str, Any], command: str) -> str | None:
+    """Return the path of the environment that the settings mean."""
     if command == "windows" or (command in _FOR_EXISTING and given.get("rocm_windows_env_path")):
-        return _on_windows(given), {}
+        return _on_windows(given)
     asked = _request(given)
     if known.exists(path := _path(asked)) or asked.settings.env_path:
-        return path, {}
-    if len(namesakes := list(_namesakes(given, asked))) == 1:
-        return namesakes[0], {}
-    is_bare = not any(given.get(name) for name in saved.IDENTITY)
-    if is_bare and command in _FOR_EXISTING and len(others := known.paths()) == 1:
-        prefix = Path(others[0])
-        if windows_python(prefix):
-            return others[0], {"rocm_windows_env_path": others[0]}
-        kind = "venv" if (prefix / "pyvenv.cfg").exists() else "container" if (prefix / "run").exists() else "conda"
-        has_file = saved_file.path_for(others[0]).exists()
-        return others[0], {"rocm_env_path": others[0], **({} if has_file else {"rocm_env_type": kind})}
-    return path, {}
+        return path
+    return namesakes[0] if len(namesakes := list(_namesakes(given, asked))) == 1 else path
+
+
+def naming(path: str, given: Mapping[str, Any], *, is_whole: bool = False) -> Values:
+    """Return the fewest variables that make a playbook take this environment, beside the given ones.
+
+    ``is_whole`` is for uninstall, which reads no saved settings, and takes every environment unless one is named.
+    """
+    if environments.is_on_windows(path):
+        return {"rocm_windows_env_path": path}
+    file = saved_file.read(saved_file.path_for(path))
+    is_venv, is_container = (os.path.exists(f"{path}/{name}") for name in ("pyvenv.cfg", "compose.yaml"))
+    kind = {"rocm_env_type": "venv" if is_venv else "container"} if is_venv or is_container else {}
+    by_path = {**(saved.identity_in(file) if file.path.exists() else kind), "rocm_env_path": path}
+    shorter: list[Values] = [] if is_whole else [{}, {"rocm_env_name": os.path.basename(path)}]
+    return next((each for each in shorter if locate({**given, **each}, "setup") == path), by_path)
 
 
 def _namesakes(given: Mapping[str, Any], asked: EnvRequest) -> Iterator[str]:
@@ -121,7 +129,7 @@ def _namesakes(given: Mapping[str, Any], asked: EnvRequest) -> Iterator[str]:
         if name == os.path.basename(path) or re.search(
             f"^rocm_env_name: .?{re.escape(name)}.?$", file.body, re.MULTILINE
         ):
-            merged = _request(under(saved.load(file), given))
+            merged = _request(under(_readable_values(file), given))
             if _path(merged) == path and merged.settings.user == asked.settings.user:
                 yield path
 
@@ -149,7 +157,7 @@ def _of_several(given: Mapping[str, Any]) -> Recalled:
     merged = {}
     lines: list[str] = []
     for name, own in envs.items():
-        path = locate(given[name], "setup")[0]
+        path = locate(given[name], "setup")
         old = {key: value for key, value in values_of(path).items() if key.removeprefix("rocm_") in PER_ENV}
         merged[name] = {**{key: each for key, each in under(old, given[name]).items() if key not in given[name]}, **own}
         lines += _words(path, old, given[name]) if path and old else ()
@@ -182,32 +190,18 @@ def _words(path: str, old: Values, given: Mapping[str, Any]) -> Iterator[str]:
     for name in (name for name in old if new.get(name) != old[name]):
         was = saved.shown(name, old[name])
         yield f"replace {was} by {saved.shown(name, new[name])}" if name in new else f"forget {was}"
-    yield f"(in {saved_file.path_for(path)}. To leave one out: ./run forget <name>)"
+    yield f"(in {saved_file.path_for(path)}. To leave one out: gfxlab forget SETTING{environments.option_for(path)})"
 
 
-def _perhaps_meant(path: str, given: Mapping[str, Any]) -> list[str]:
+def _perhaps_meant(path: str, given: Mapping[str, Any]) -> dict[str, str]:
     """Return the environments that the user may mean: those with a similar name, or all if none was named."""
-    others = known.paths()
+    others = environments.by_name()
     if not (given.get("rocm_env_name") or given.get("rocm_env_path")):
         return others
-    close = difflib.get_close_matches(os.path.basename(path), map(os.path.basename, others), cutoff=0.8)
-    return [other for other in others if os.path.basename(other) in close]
+    return {name: others[name] for name in difflib.get_close_matches(os.path.basename(path), others, cutoff=0.7)}
 
 
-def _how_to_name(path: str) -> str:
-    if windows_python(Path(path)):
-        return "use ./run windows"
-    values = _readable_values(path)
-    name = values.get("rocm_env_name") if not values.get("rocm_user") else None
-    return f"add -e rocm_env_name={_quoted(name)}" if name else f"add -e rocm_env_path={_quoted(path)}"
-
-
-def _readable_values(path: str) -> Values:
+def _readable_values(file: saved_file.SavedFile) -> Values:
     with contextlib.suppress(UserError):
-        return values_of(path)
-    return {}
-
-
-def _quoted(text: object) -> str:
-    """Quote the text for -e if needed. It is quoted twice: the shell removes one pair, and Ansible the other."""
-    return str(text) if re.fullmatch(r"[\w./+-]+", str(text)) else shlex.quote(json.dumps(text, ensure_ascii=False))
+        return saved.load(file)
+    return saved.identity_in(file)

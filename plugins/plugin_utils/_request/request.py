@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import IntEnum
+from types import MappingProxyType
 from typing import Any, Literal
 
 from ...module_utils._base.errors import UserError
@@ -15,7 +16,7 @@ from ...module_utils._formats.lock import Lock
 from ...module_utils._formats.parts import is_rocm_build
 from ...module_utils._observe.detect.observe import DEFAULT_ENV_PATH, Query
 from ...module_utils._probe.runner import FRAMEWORKS
-from . import app_values, files
+from . import app_values, files, portable
 from .problems import invalid, refused, to_store, unknown
 from .settings import NAMES, SWITCHES, Settings, has_role_default
 from .spelling import COMMON_NAMES, is_unknown, misspelled, reordered, resembled
@@ -38,10 +39,18 @@ class Origin(IntEnum):
 
     DEFAULT = 0
     INSTALLED = 1
-    SAVED = 2  # by ./run, after an earlier setup
+    SAVED = 2  # by gfxlab, after an earlier setup
     LOCK = 3
     GIVEN = 4
     ROLE = 5  # repair and rollback keep to the environment that they have found
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What the user has typed after gfxlab add, remove or update. The settings hold the lists as they are to be."""
+
+    verb: str = ""
+    names: Sequence[str] = ()  # of packages and applications
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,7 @@ class EnvRequest:
     side: Side = "linux"
     only_adds: bool = False  # a role is used alone, so the settings do not tell all that is wanted
     turned_off: Collection[str] = ()  # the switches that were given as false
+    edit: Edit = Edit()
 
     def ends(self, switch: str) -> bool:
         """Tell whether what a switch has turned on is to go."""
@@ -126,14 +136,15 @@ def parse(
     *,
     from_role: Mapping[str, Any] | None = None,
     in_inventory: Collection[str] = (),
-    saved: Collection[str] = (),
+    saved: Mapping[str, str] = MappingProxyType({}),
     is_guest: bool = False,
     read_files: bool = False,
     folders: Sequence[str] = (),
 ) -> Request:
     """Turn the variables into a Request. Open files only with ``read_files``, and look for them in ``folders`` too.
 
-    ``in_inventory`` and ``saved`` name variables not from -e. ``is_guest`` means somebody else's play and variables.
+    ``in_inventory`` and ``saved`` name variables not from -e; the latter gives each the advice for a wrong value.
+    ``is_guest`` means somebody else's play and variables.
     """
     given = {name: value for name, value in variables.items() if name in NAMES}
     typed = [name for name in variables if name not in in_inventory]
@@ -200,7 +211,7 @@ def _load(given: Mapping[str, Any], folders: Sequence[str] | None) -> tuple[dict
 
 
 def _env(
-    given: Mapping[str, Any], from_role: Mapping[str, Any], known: Mapping[str, Finding], saved: Collection[str]
+    given: Mapping[str, Any], from_role: Mapping[str, Any], known: Mapping[str, Finding], saved: Mapping[str, str]
 ) -> EnvRequest:
     """Read the settings of one environment. Refuse all that a role's argument spec would, or a run stops midway."""
     values, origin, problems = {}, {}, dict(known)
@@ -216,15 +227,26 @@ def _env(
         # Ansible does not tell a role's default from a value that the user gave.
         if values[setting.name] != default or not (default == "auto" or has_role_default(name)):
             origin[setting.name] = Origin.ROLE if name in from_role else Origin.SAVED if name in saved else Origin.GIVEN
-    for name in (name for name in saved if name in problems):
+    for name in (name for name in saved if name in problems and name != "rocm_envs"):
         problems[name] = problems[name].copy()
-        problems[name]["remedy"] += f" It is among the saved settings; ./run forget {name} drops it."
+        problems[name]["remedy"] += f" {saved[name]}"
     env = EnvRequest(Settings(**values), origin, problems, turned_off=[n for n in SWITCHES if values.get(n) is False])
-    return env.with_values(Origin.LOCK, **settings_of_lock(env.settings.lock)) if env.settings.lock else env
+    if not (lock := env.settings.lock):
+        return env
+    env = env.with_values(Origin.LOCK, **settings_of_lock(lock))
+    if "rocm_lock" in saved:  # its settings were saved with it, and the user may have changed them since
+        return env
+    try:
+        own = {name[5:]: NAMES[name].metadata["kind"].read(value) for name, value in portable.in_lock(lock).items()}
+    except UserError as error:
+        problem = invalid("rocm_lock", "One of the settings in it is wrong.", str(error))
+        return replace(env, problems={**problems, "rocm_lock": problem})
+    return env.with_values(Origin.LOCK, **{name: value for name, value in own.items() if name not in env.turned_off})
 
 
 def settings_of_lock(lock: Lock) -> dict[str, Any]:
     """Return the type, Python and framework of a lock. They choose the folder before the host is looked at."""
     builds = {entry["name"] for entry in lock["pip"] if is_rocm_build(entry["version"])}
     framework = next((name for name, each in FRAMEWORKS.items() if each.package in builds), "pytorch")
+    framework = "none" if lock.get("settings", {}).get("rocm_framework") == "none" else framework
     return {"env_type": lock["type"], "python_version": series(lock["python"]), "framework": framework}

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ from ...module_utils._base.owned import rule
 from ...module_utils._formats import saved_file, undo
 from ...module_utils._formats.saved_file import SavedFile
 from ...module_utils._observe.env.contents import installed, python_version
-from . import files
+from . import environments, files
 from .path_values import FILE_NAMES
 from .settings import NAMES
 
@@ -28,7 +30,7 @@ IDENTITY = tuple(
 )
 _OTHER_ROLES = set("audit bootstrap collect doctor freeze guard project prune report setup wsl".split())
 _ONE_OFF = """
-accept_gpus check_servers
+accept_gpus check_servers uninstall_packages
 proxy no_proxy remove_conflicts check_disk driver_reboot validate_enabled validate_deep windows_hip_consent
 windows_hip_installer
 """.split()
@@ -36,7 +38,16 @@ _EARLIER, _KEPT_STATES = ".earlier", 12
 
 
 class _Loader(yaml.SafeLoader):
-    pass
+    """A YAML reader that refuses a name that is no text, or is there twice. YAML would keep only the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key in (key for key, _value in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen or key.tag.endswith(":timestamp"):
+                problem = f"{key.value} is there twice" if key.value in seen else f"{key.value} is a date, not a name"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -103,11 +114,24 @@ def load(file: SavedFile) -> Values:
         values = yaml.load(file.body, _Loader) or {}
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         problem = getattr(error, "problem", None) or "it is not YAML"
+        if mark := getattr(error, "problem_mark", None):
+            problem += f", in line {file.line_of(mark.line)}"
     else:
         if isinstance(values, dict):
             return {str(name): value for name, value in values.items()}
         problem = "it must hold lines such as rocm_version: '10.2'"
-    raise UserError(f"The saved settings in {file.path} cannot be read: {problem}.", "Correct the file, or delete it.")
+    option = environments.option_for(file.env or file.path.stem)
+    remedy = f"Correct the file, or begin anew with gfxlab forget all{option}"
+    raise UserError(f"The saved settings in {file.path} cannot be read: {problem}.", remedy)
+
+
+def identity_in(file: SavedFile) -> Values:
+    """Return the settings that say which environment a file is for. It reads line by line, so a broken file serves."""
+    found: Values = {}
+    for line in re.findall(rf"(?m)^(?:{'|'.join(IDENTITY)}):.*", file.body):
+        with contextlib.suppress(UserError):
+            found |= load(replace(file, body=line))
+    return found
 
 
 def write(env: str, values: Values, *, is_windows: bool) -> list[str]:

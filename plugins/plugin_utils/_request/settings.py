@@ -258,7 +258,7 @@ class Settings:
     mirror_conda: str | None = setting(None, SERVER, "conda pytorch", "The URL of a mirror of the channel conda-forge.")
     mirror_pip: str | None = setting(
         None, SERVER, "pytorch",
-        "A general Python index, for further packages and the launcher's Ansible. It never supplies the ROCm build.")
+        "A general Python index, for further packages and the Ansible of ./run. It never supplies the ROCm build.")
     mirror_rocm: str | None = setting(
         None, SERVER, "repo driver runtime",
         "Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.")
@@ -386,6 +386,9 @@ class Settings:
     bootstrap_compact: bool = setting(
         False, BOOLEAN, "bootstrap",
         "Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.")
+    uninstall_packages: bool = setting(
+        False, BOOLEAN, "uninstall",
+        "Also remove an environment into which you have installed packages yourself. Your own files and edits stay.")
     prune_all: bool = setting(
         False, BOOLEAN, "prune",
         "Empty the wheel cache. Otherwise only what no environment has is removed. Environments keep working.")

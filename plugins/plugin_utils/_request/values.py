@@ -161,7 +161,7 @@ MAPPING = Kind("dict", _mapping)
 _URL = r"https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?"  # no password: it would be written into apt's sources
 SERVER = _matching(_URL, "Give an http or https URL. A password belongs in ~/.netrc and /etc/apt/auth.conf.d.")
 SOURCE = _matching(
-    f"{_URL}|/[^$]*", "Give an http or https URL without a password, or an absolute path on the host without a $."
+    f"{_URL}|/[^$]*", "Give an http or https URL without a password, or an absolute path on the machine without a $."
 )
 PROXY = _matching(
     r"https?://([^/@\s?#]+@)?[\w.:\[\]-]+/?",

@@ -231,8 +231,8 @@ argument_specs:
         description: The URL of a mirror of the channel conda-forge.
         type: raw
       rocm_mirror_pip:
-        description: A general Python index, for further packages and the launcher's Ansible. It never supplies
-          the ROCm build.
+        description: A general Python index, for further packages and the Ansible of ./run. It never supplies the
+          ROCm build.
         type: raw
       rocm_mirror_rocm:
         description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.
@@ -382,6 +382,10 @@ argument_specs:
         type: raw
       rocm_bootstrap_compact:
         description: Shrink the distro's virtual disk, if 4 GB or more can be won. This ends every distro.
+        type: raw
+      rocm_uninstall_packages:
+        description: Also remove an environment into which you have installed packages yourself. Your own files
+          and edits stay.
         type: raw
       rocm_prune_all:
         description: Empty the wheel cache. Otherwise only what no environment has is removed. Environments keep

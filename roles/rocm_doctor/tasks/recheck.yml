@@ -1,5 +1,5 @@
 ---
-- name: Check the host again
+- name: Check the machine again
   gfxlab.rocm.rocm_diagnose:
     repaired: "{{ __rocm_doctor_before | default({'step': {'disabled_assignments': []}}) }}"
   register: rocm_doctor_result

@@ -13,10 +13,11 @@
   vars:
     __rocm_implied: "{{ __rocm_doctor_step.implied }}" # noqa: var-naming[no-role-prefix] (other roles read it)
   block:
-    - name: Claim the host unless it is busy
+    - name: Claim the machine unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
+        __rocm_guard_pauses: "{{ __rocm_doctor_step.repairs | length > 0 }}"
         __rocm_guard_has_root: "{{ __rocm_doctor_before.diagnosis.needs_root }}"
 
     - name: Make the repairs that are safe
@@ -30,14 +31,14 @@
         __rocm_implied: "{{ __rocm_doctor_repair.implied }}"
       when: rocm_run_result.outcome == 'claimed'
 
-    - name: Check the host again
+    - name: Check the machine again
       ansible.builtin.include_tasks: recheck.yml
       when: rocm_run_result.outcome == 'claimed'
   rescue:
     - name: Explain the failure
       ansible.builtin.include_tasks: failure.yml
   always:
-    - name: Release the host claim
+    - name: Release the machine claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release

@@ -58,7 +58,7 @@
           become: true
 
         # Only now are the order of the GPUs and their device files known. This fails if the driver did not come up.
-        - name: Look at the host again
+        - name: Look at the machine again
           gfxlab.rocm.rocm_plan:
             role: driver
             refresh: true

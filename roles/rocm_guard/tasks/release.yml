@@ -1,5 +1,12 @@
 ---
-- name: Release the host
+- name: Start our services again
+  ansible.builtin.systemd_service:
+    name: "{{ item }}"
+    state: started
+  become: true
+  loop: "{{ __rocm_guard_paused.results | default([]) | map(attribute='item') | list }}"
+
+- name: Release the machine
   gfxlab.rocm.rocm_claim:
     state: released
   when: __rocm_guard_claim.claimed | default(false)

@@ -1,5 +1,5 @@
 ---
-- name: Save the report on the controller
+- name: Save the report
   gfxlab.rocm.rocm_report:
     validation: "{{ rocm_validate_result | default({}) }}"
     validations: "{{ __rocm_validations | default([]) }}"

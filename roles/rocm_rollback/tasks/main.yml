@@ -21,7 +21,7 @@
     choose: rollback
   register: __rocm_rollback_chosen
 
-- name: Say that this host is left as it is
+- name: Say that this machine is left as it is
   ansible.builtin.debug:
     msg: "{{ __rocm_rollback_chosen | gfxlab.rocm.describe('rollback') | gfxlab.rocm.message }}"
   when: __rocm_rollback_chosen.envs | length == 0
@@ -29,10 +29,11 @@
 - name: Roll back
   when: __rocm_rollback_chosen.envs | length > 0
   block:
-    - name: Claim the host unless it is busy
+    - name: Claim the machine unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
+        __rocm_guard_pauses: true
         __rocm_guard_has_root: "{{ __rocm_rollback_step.become }}"
 
     - name: Go back in each of them
@@ -42,7 +43,7 @@
         loop_var: __rocm_current_env
       when: rocm_run_result.outcome == 'claimed'
   always:
-    - name: Release the host claim
+    - name: Release the machine claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release

@@ -1,5 +1,5 @@
 ---
-- name: Run the tasks, and let a failure hold the hosts that wait for this one
+- name: Run the tasks, and let a failure hold the machines that wait for this one
   when: __rocm_guard_plan.step is defined
   block:
     - name: Run its tasks

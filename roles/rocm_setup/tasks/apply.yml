@@ -4,7 +4,7 @@
   become: "{{ not ansible_facts.rocm.user.is_current }}"
   when: rocm_envs | default({}) | length > 0
 
-- name: Stop if the host is now blocked
+- name: Stop if the machine is now blocked
   ansible.builtin.include_role:
     name: gfxlab.rocm.rocm_preflight
     rolespec_validate: false

@@ -7,7 +7,7 @@
 - name: Run its tasks
   ansible.builtin.include_tasks: "{{ __rocm_guard_plan.step.tasks_before }}"
 
-- name: Look at the host again
+- name: Look at the machine again
   gfxlab.rocm.rocm_plan:
     refresh: true
   become: "{{ not ansible_facts.rocm.user.is_current }}"

@@ -3,7 +3,7 @@
   gfxlab.rocm.rocm_claim:
     env_path: "{{ ansible_facts.rocm_plan.env.path }}"
     other_env_paths: "{{ ansible_facts.rocm_plan.further_envs | map(attribute='env.path') | list }}"
-    stopping: "{{ ansible_facts.rocm_plan.stops_services }}"
+    stopping: "{{ ansible_facts.rocm_plan.stops_services + ansible_facts.rocm_plan.running_services }}"
     beside_idle: "{{ ansible_facts.rocm_plan.only_adds }}"
   check_mode: true
   become: "{{ ansible_facts.rocm_plan.needs_root }}"

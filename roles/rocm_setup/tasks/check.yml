@@ -13,7 +13,7 @@
       loop_control:
         loop_var: __rocm_current_env
 
-    - name: Validate the host's environment
+    - name: Validate the machine's environment
       ansible.builtin.include_tasks: check_env.yml
 
     - name: Save the outcome

@@ -13,7 +13,7 @@
       loop_control:
         loop_var: __rocm_current_env
 
-    - name: Prepare the host's environment
+    - name: Prepare the machine's environment
       ansible.builtin.include_tasks: prepare.yml
 
 # The first environment comes last, so that the facts and the report describe it.
@@ -23,7 +23,7 @@
   loop_control:
     loop_var: __rocm_current_env
 
-- name: Set up the host's environment
+- name: Set up the machine's environment
   ansible.builtin.include_tasks: apply.yml
 
 - name: Save the outcome

@@ -4,10 +4,10 @@
     name: gfxlab.rocm.rocm_report
     tasks_from: save
 
-- name: List how it ended on each host
+- name: List how it ended on each machine
   ansible.builtin.include_tasks: table.yml
   when: ansible_play_hosts_all | length > 1
 
-- name: Stop if the host was not set up
+- name: Stop if the machine was not set up
   gfxlab.rocm.rocm_turn:
     event: ended

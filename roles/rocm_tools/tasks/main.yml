@@ -36,7 +36,7 @@
             owner: "{{ __rocm_tools_step.become | ternary(__rocm_tools_step.user, omit) }}"
           loop: "{{ __rocm_tools_step.folders }}"
 
-        - name: Offer the shared environment to Lmod and conda
+        - name: Let conda or Lmod find the environment by its name
           gfxlab.rocm.env_share:
             files: "{{ __rocm_tools_step.sharing.files }}"
             links: "{{ __rocm_tools_step.sharing.links }}"

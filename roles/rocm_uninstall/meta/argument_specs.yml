@@ -21,3 +21,8 @@ argument_specs:
           /opt/rocm-pytorch, unless rocm_user and rocm_env_path say otherwise. Lmod and conda list it.
         type: bool
         default: false
+      rocm_uninstall_packages:
+        description: Also remove an environment into which you have installed packages yourself. Your own files
+          and edits stay.
+        type: bool
+        default: false

@@ -12,7 +12,7 @@
 
 - name: Uninstall
   block:
-    - name: Claim the host unless it is busy
+    - name: Claim the machine unless it is busy
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
@@ -23,7 +23,7 @@
       ansible.builtin.include_tasks: undo.yml
       when: rocm_run_result.outcome == 'claimed'
   always:
-    - name: Release the host claim
+    - name: Release the machine claim
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
         tasks_from: release

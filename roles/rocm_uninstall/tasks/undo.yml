@@ -10,6 +10,7 @@
   gfxlab.rocm.rocm_uninstall:
     path: "{{ __rocm_uninstall_step.path or omit }}"
     name: "{{ __rocm_uninstall_step.name or omit }}"
+    with_packages: "{{ __rocm_uninstall_step.with_packages }}"
     user: "{{ __rocm_uninstall_step.user }}"
   become: "{{ __rocm_uninstall_step.become }}"
   register: __rocm_uninstall_user

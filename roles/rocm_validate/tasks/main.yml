@@ -15,6 +15,7 @@
         device: "{{ __rocm_validate_step.device }}"
         framework: "{{ __rocm_validate_step.framework }}"
         deep: "{{ __rocm_validate_step.deep }}"
+        only_added: "{{ __rocm_validate_step.only_added }}"
         variables: "{{ __rocm_validate_step.variables }}"
         expected: "{{ __rocm_validate_step.expected }}"
         timeout: "{{ __rocm_validate_step.timeout }}"

@@ -32,10 +32,11 @@ function ConvertTo-DistroPath([string] $Path) {
     if ($Path -in $wanted.files) { (Invoke-InDistro 'wslpath', '-u', $Path).Text } else { $Path }
 }
 
-# Returns whether ./run has succeeded.
+# Returns whether ./run has succeeded. With --install, it first puts the command gfxlab on the distro's PATH.
 function Start-Launcher([string] $Folder, [hashtable] $Variables) {
     $command = @($wanted.command | ForEach-Object { if ($_ -like '@*') { '@' + (ConvertTo-DistroPath $_.Substring(1)) } else { $_ } })
     if ($wanted.ca_file) { $command += '-e', (ConvertTo-Json @{ rocm_ca_file = ConvertTo-DistroPath $wanted.ca_file } -Compress) }
+    if (-not $wanted.check) { $command = @('--install') + $command }
     (Invoke-Wsl (@('--distribution', $wanted.distro, '--cd', $Folder, '--exec', 'python3', './run') + $command) $Variables -Attached -MayFail).Ok
 }
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import json
 import os
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,6 +16,7 @@ from urllib.parse import unquote
 from ..._base import interop, processes
 from ..._base.owned import rule
 from ..._base.workspace import downloads
+from ..._formats.parts import normalise
 from ..._observe.env.contents import installed, prefix_of
 from ..startup_guard import SWITCH
 from .advice import TARGET_VARIABLE, require_pip
@@ -45,12 +47,24 @@ class Pip(Installer):
     def install_lines(
         self, lines: Sequence[str], constraints: Sequence[str], *, dependencies: bool, reinstall: bool = False
     ) -> None:
+        with self._as_files(lines, constraints) as options:
+            self.install(options, dependencies=dependencies, reinstall=reinstall)
+
+    def newest(self, lines: Sequence[str], constraints: Sequence[str]) -> dict[str, str]:
+        """Return the version of each package that an upgrade to these lines would install. Nothing is changed."""
+        with self._as_files(lines, constraints) as options:
+            report = self._pip("install", "--upgrade", "--dry-run", "--quiet", "--report", "-", *options)
+        found = (each["metadata"] for each in json.loads(report)["install"])
+        return {normalise(each["name"]): each["version"] for each in found}
+
+    @contextlib.contextmanager
+    def _as_files(self, lines: Sequence[str], constraints: Sequence[str]) -> Iterator[list[str]]:
+        """Write the two lists into files, and yield pip's options for them."""
         files = {"requirement": lines, "constraint": constraints}
         with interop.scratch_for(self.python, self.scratch) as folder:
             for name, content in files.items():
                 (folder / name).write_text("".join(f"{line}\n" for line in content), "utf-8")
-            options = [f"--{name}={interop.path_for(self.python, folder / name)}" for name in files]
-            self.install(options, dependencies=dependencies, reinstall=reinstall)
+            yield [f"--{name}={interop.path_for(self.python, folder / name)}" for name in files]
 
     def uninstall(self, names: Sequence[str]) -> None:
         with self.changing(names):

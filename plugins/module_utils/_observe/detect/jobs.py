@@ -58,7 +58,7 @@ def busy(jobs: Sequence[JobFacts]) -> Finding:
     ]
     return warning(
         "host_busy",
-        "This host is in use.",
+        "This machine is in use.",
         evidence=" ".join(named) + (f" And {len(jobs) - _SHOWN} more." if len(jobs) > _SHOWN else ""),
         remedy="Wait for it to finish. rocm_when_busy=wait waits for you, and rocm_when_busy=proceed continues anyway.",
     )

@@ -108,6 +108,7 @@ def observe(host: Host, catalog: Catalog, query: Query) -> Facts:
         group=access.group(host, query.group),
         container_engines={name: path for name in ("docker", "podman") if (path := host.which(name))},
         conda=conda,
+        mamba=python.mamba(host, account["home"]) if conda and conda["executable"].endswith("/micromamba") else None,
         env=env,
         versions=python.env_versions(host, env),
         other_envs=other_envs,

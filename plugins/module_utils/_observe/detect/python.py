@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..._base.host import Host
 from ..._formats import undo
-from ..._formats.facts import CondaFacts, EnvFacts, PythonFacts, VersionFacts, absent_env
+from ..._formats.facts import CondaFacts, EnvFacts, MambaFacts, PythonFacts, VersionFacts, absent_env
 from ..env import entering, health, kit, listing, versions
 from ..env.contents import conda_packages, distributions, is_unfinished, python_version, site_packages
 
@@ -35,6 +35,18 @@ def conda(host: Host, home: str, *, shared: bool = False) -> CondaFacts | None:
             if host.is_program(f"{folder}/{name}") and not is_unfinished(host.path(base)):
                 return describe_conda(host, f"{folder}/{name}")
     return None
+
+
+def mamba(host: Host, home: str) -> MambaFacts:
+    """Return where micromamba looks for names. Unlike conda, it does not look in ~/.conda/envs."""
+    root = f"{home}/micromamba" if host.exists(f"{home}/micromamba/envs") or _is_root_in_bashrc(host, home) else ""
+    folder = f"{root or f'{home}/.local/share/mamba'}/envs"
+    return MambaFacts(folder=folder, names=list(host.list(folder)))
+
+
+def _is_root_in_bashrc(host: Host, home: str) -> bool:
+    """Tell whether ~/micromamba is the root, as micromamba's installer makes it."""
+    return bool(re.search(r"MAMBA_ROOT_PREFIX=\S*/micromamba\b", host.read(f"{home}/.bashrc")))
 
 
 def describe_conda(host: Host, executable: str) -> CondaFacts:

@@ -23,8 +23,10 @@ from ..._formats.facts import KitFacts, Layout
 from . import zluda_files
 from .contents import read_text, site_packages, windows_python
 
-_KIT = re.compile(rf"activate\.d/|/_gfxlab_rocm_|/rocm-(check|venv)|{OWN_FOLDER}/(check/|constraints)")
+PROMPT = ".mambarc"
+_KIT = re.compile(rf"^{PROMPT}$|activate\.d/|/_gfxlab_rocm_|/rocm-(check|venv)|{OWN_FOLDER}/(check/|constraints)")
 _PLACES = (
+    PROMPT,
     *("etc/conda/*activate.d/gfxlab-*", "lib/python3*/site-packages/_gfxlab_*", "Lib/site-packages/_gfxlab_*"),
     *(
         "bin/rocm-*",

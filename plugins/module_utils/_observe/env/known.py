@@ -13,7 +13,7 @@ from .contents import is_unfinished, python_version
 
 def paths() -> list[str]:
     """Return the paths of the user's environments that exist. Each is the path that stays the same across upgrades."""
-    record = record_file.read(record_file.location(system=False))
+    record = record_file.of_user()
     prefixes = (re.sub(rf"{re.escape(versions.SUFFIX)}/[0-9]+$", "", name) for name in record["environments"])
     launchers = (os.path.dirname(name) for name in record["files"] if name.endswith("/run"))
     named = [*prefixes, *launchers, *record["links"], *(str(each.env) for each in saved_file.every())]

@@ -24,7 +24,7 @@ _OPTIONAL_CUDA = ("bitsandbytes", "comfy-aimdo", "comfy-kitchen", "torchao", "ni
 _WITHOUT_BINARY = ("flash-attn",)  # its build for ROCm can be pure Python
 _REQUIRED = re.compile(r"(?:Import|NotFound)Error: `?(\w+)`? (?:is required|is not|not installed|must be)")
 _KEEP_TORCH = "Leave torch as it is."
-_TRIO_AGAIN = "Install {} from the same index as torch, and not from PyPI. repair does, or ./run windows on Windows."
+_TRIO_AGAIN = "Install {} from the same index as torch, and not from PyPI. repair does, or gfxlab windows on Windows."
 _TORCH_SYMBOL = re.compile(r"_Z\w*?(3c10|2at|5torch|6caffe2)|aoti_torch|torch_")
 # How programs name a package when it fails.
 _SPOKEN = {
@@ -253,7 +253,7 @@ RULES = (
         summary="A package beside PyTorch is built for CUDA, and cannot use an AMD GPU. PyTorch is not at fault.",
         remedy=f"Uninstall the package that the traceback ends in, or install its ROCm or CPU build. {_KEEP_TORCH} "
         "NVIDIA's driver or libraries do not help.",
-        confirm="torch computes on the GPU without that package. Doctor lists such packages on the host.",
+        confirm="torch computes on the GPU without that package. Doctor lists such packages on the machine.",
         traces=_cuda_on_host, reads=_cuda_in_log, advice=_cuda_advice, subject=culprit, is_silent=True,
         given=lambda scene: scene.build in ("rocm", "") and not scene.program,
         signs=(

@@ -36,7 +36,7 @@ RULES = (
     ),
     _harmless(
         "wsl_ioctl",
-        "the kernel logs this on working WSL hosts too.",
+        "the kernel logs this on working WSL machines too.",
         "dxgkio_query_adapter_info: Ioctl failed",
     ),
     _harmless(

@@ -129,7 +129,7 @@ RULES = (
     ),
     Rule(
         id="step_killed",
-        summary="A task was killed on the host, for example by a restart, wsl --shutdown or too little memory.",
+        summary="A task was killed on the machine, for example by a restart, wsl --shutdown or too little memory.",
         remedy="Run the command again. It finishes or repeats the task.",
         confirm="uptime shows a restart, or sudo dmesg shows the killed process.",
         signs=("[step_killed]",),
@@ -145,7 +145,7 @@ RULES = (
         id="wheel_not_found",
         summary="The index has no such wheel for this Python, or could not be read.",
         remedy="Run plan, which knows the versions of Python that each build exists for.",
-        on_windows="pytorch.org has no ROCm build for Windows. ./run windows installs AMD's, with a Python that it "
+        on_windows="pytorch.org has no ROCm build for Windows. gfxlab windows installs AMD's, with a Python that it "
         "has.",
         confirm="python --version does not fit the cp3NN in the names of the index's files.",
         signs=(
@@ -204,7 +204,7 @@ RULES = (
         id="program_crashed", is_vague=True,
         summary="The program crashed. This message has several causes.",
         remedy=_THERE,
-        on_windows="Check that the build has kernels for this card: ./run windows installs one, and validates it. "
+        on_windows="Check that the build has kernels for this card: gfxlab windows installs one, and validates it. "
         "Update "
         "AMD's driver. If it crashes while it loads a large model, enlarge the paging file.",
         confirm="python -X faulthandler shows the line.",

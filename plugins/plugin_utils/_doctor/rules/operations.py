@@ -133,7 +133,7 @@ RULES = (
     Rule(
         id="directml_limit", where="windows", is_vague=True,
         summary="The program runs through DirectML, which lacks operations and data types, and ends at torch 2.4.1.",
-        remedy="Use AMD's own PyTorch, for RX 5000 and later, as ./run windows installs it. Start without the "
+        remedy="Use AMD's own PyTorch, for RX 5000 and later, as gfxlab windows installs it. Start without the "
         "program's DirectML option.",
         confirm="pip list shows torch-directml.",
         signs=("Error:*privateuseone", "Error:*DirectML", "Cannot access storage of OpaqueTensorImpl"),

@@ -228,7 +228,7 @@ RULES = (
         id="torch_distributed_missing",
         summary="This PyTorch is built without torch.distributed, as AMD's for Windows was, and a library assumes it.",
         remedy="Update the library that the traceback ends in, to a version that checks first; torchao can be "
-        "uninstalled. Or take a newer build with ./run windows. Training on several GPUs needs Linux.",
+        "uninstalled. Or take a newer build with gfxlab windows. Training on several GPUs needs Linux.",
         confirm='python -c "import torch; print(torch.distributed.is_available())" prints False.',
         signs=(
             "torch._C._distributed_c10d", "module 'torch.distributed' has no attribute", "doesn't have NCCL built in",

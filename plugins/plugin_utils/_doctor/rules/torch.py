@@ -28,7 +28,7 @@ _NO_GPU_CODE = (
 )
 _UNUSABLE = ("torch.cuda.is_available() is False", "Torch is not able to use GPU", "CUDA available: False")
 _REINSTALL = "Run repair, or setup with rocm_env_type=existing and this rocm_env_path."
-_ON_WINDOWS = "Uninstall torch, and install AMD's build for Windows, as ./run windows does. PyPI has none for AMD."
+_ON_WINDOWS = "Uninstall torch, and install AMD's build for Windows, as gfxlab windows does. PyPI has none for AMD."
 
 
 def _absent(case: Case) -> Iterator[Trace]:
@@ -204,7 +204,7 @@ RULES = (
         summary="The program uses something that came with a later PyTorch.",
         remedy="Run setup without rocm_version, for AMD's current build. pip install -U torch would bring the CUDA "
         "one.",
-        on_windows="Run ./run windows, for AMD's current build. pip install -U torch would bring one without ROCm.",
+        on_windows="Run gfxlab windows, for AMD's current build. pip install -U torch would bring one without ROCm.",
         confirm="The program's requirements name a later torch than pip list shows.",
         signs=(
             *(
@@ -237,7 +237,7 @@ RULES = (
         remedy="Activate your environment or name it in rocm_env_path. If there is none yet, run setup.",
         confirm='python -c "import torch" fails.',
         traces=_absent,
-        on_windows="Start the program with the Python of its environment. If there is none yet, run ./run windows.",
+        on_windows="Start the program with the Python of its environment. If there is none yet, run gfxlab windows.",
         ruled_out=_has_rocm_build,
         signs=("No module named 'torch'",),
     ),
@@ -257,7 +257,7 @@ RULES = (
         "similar GPU's kernels are known to work. IDEs and services do not see variables that only the shell sets.",
         confirm='python -c "import torch; print(torch.cuda.get_arch_list())" or pip list does not show the target.',
         traces=_no_kernels,
-        on_windows="Install AMD's current build with this card's kernels, as ./run windows does. "
+        on_windows="Install AMD's current build with this card's kernels, as gfxlab windows does. "
         "HSA_OVERRIDE_GFX_VERSION does nothing on Windows.",
         advice=lambda scene: torch_for_gpu(scene) if scene.gpus or scene.platform == "windows" else "",
         ruled_out=_has_kernels,
@@ -273,7 +273,7 @@ RULES = (
         remedy=f"Install torch and torchvision together, from one index. {_REINSTALL}",
         confirm='python -c "import torchvision" fails.',
         traces=_vision,
-        on_windows="Install torch and torchvision together, from one index, as ./run windows does.",
+        on_windows="Install torch and torchvision together, from one index, as gfxlab windows does.",
         signs=(
             "operator torchvision::*does not exist",
             "Couldn't load custom C++ ops",

@@ -17,7 +17,7 @@ from ..case import Case
 from ..rule import Rule, Trace
 from .variables import acts_as
 
-_REPAIR = "Run repair or setup. For an environment on the Windows side, run ./run windows."
+_REPAIR = "Run repair or setup. For an environment on the Windows side, run gfxlab windows."
 _SHOW = "pip check names it, unless only an extra such as device-gfx1100 needs it."
 
 

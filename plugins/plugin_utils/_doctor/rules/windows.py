@@ -83,7 +83,7 @@ RULES = (
         where="windows",
         summary="On Windows, AMD's runtime finds no GPU: the driver is too old for the build, or the build lacks the "
         "card.",
-        remedy=f"{_NEW_DRIVER} Then run ./run windows, which installs the build for this card.",
+        remedy=f"{_NEW_DRIVER} Then run gfxlab windows, which installs the build for this card.",
         confirm="Device Manager shows the card without a warning sign, and AMD's Adrenalin shows the driver's date.",
         reads=_invisible,
         advice=_invisible_advice,
@@ -116,7 +116,7 @@ RULES = (
         summary="ZLUDA does not reach the GPU through the HIP SDK that it was built for.",
         remedy="Put the bin folder of that HIP SDK on PATH, set HIP_PATH to it, remove other versions, and open a new "
         "terminal. Use the Adrenalin driver, not the SDK's. Or use AMD's own PyTorch, for RX 5000 and later, which "
-        "./run windows installs.",
+        "gfxlab windows installs.",
         confirm="where amdhip64*.dll rocblas.dll finds none, or those of another version.",
         reads=_zluda_without_sdk,
         signs=(
@@ -139,7 +139,7 @@ RULES = (
         summary="Windows cannot load a library, because one that it depends on is missing or of another version.",
         remedy="Install Microsoft's current Visual C++ Redistributable and AMD's current driver. If the library is "
         "torch's "
-        "or ROCm's, take any HIP SDK off PATH, and install all parts of the build together, as ./run windows does.",
+        "or ROCm's, take any HIP SDK off PATH, and install all parts of the build together, as gfxlab windows does.",
         confirm='In a new environment, python -c "import torch" works.',
         signs=NO_DLL,
         given=_is_torchs_library,
@@ -173,7 +173,7 @@ RULES = (
     Rule(
         id="windows_torch_replaced",
         summary="Another build of PyTorch has replaced the one for this GPU, on the Windows side.",
-        remedy="Run ./run windows, which installs it again.",
+        remedy="Run gfxlab windows, which installs it again.",
         confirm="pip list in that environment shows a torch without +rocm, or for ZLUDA without +cu118.",
         where="windows",
         traces=_other_build,
@@ -183,7 +183,7 @@ RULES = (
     Rule(
         id="windows_build_incomplete",
         summary="A part of the ROCm build is missing or of another version, on the Windows side.",
-        remedy="Run ./run windows, which installs it again.",
+        remedy="Run gfxlab windows, which installs it again.",
         confirm="rocm-check in that environment fails.",
         where="windows",
         traces=_incomplete,
@@ -191,7 +191,7 @@ RULES = (
     Rule(
         id="zluda_swap_undone",
         summary="pip has put NVIDIA's libraries back into torch, so ZLUDA is not used.",
-        remedy="Run ./run windows, which replaces them again.",
+        remedy="Run gfxlab windows, which replaces them again.",
         confirm="cublas64_11.dll in torch's folder lib is far larger than ZLUDA's cublas.dll.",
         where="windows",
         traces=_swap_undone,
@@ -199,7 +199,7 @@ RULES = (
     Rule(
         id="zluda_cublas_lt",
         summary="Under ZLUDA, linear layers fail unless DISABLE_ADDMM_CUDA_LT is set.",
-        remedy="Use the environment that ./run windows makes, or set DISABLE_ADDMM_CUDA_LT=1.",
+        remedy="Use the environment that gfxlab windows makes, or set DISABLE_ADDMM_CUDA_LT=1.",
         confirm="torch.mm works on the GPU, and torch.nn.functional.linear fails.",
         signs=("CUBLAS_STATUS_NOT_SUPPORTED when calling `cublasLt*",),
     ),
@@ -208,8 +208,8 @@ RULES = (
         where="windows",
         is_vague=True,
         summary="The program uses a part of CUDA that this ZLUDA lacks, or a torch that is too new for it.",
-        remedy="Use AMD's own PyTorch, for RX 5000 and later, or the torch that fits ZLUDA: ./run windows does either. "
-        "Turn off xformers and fused attention.",
+        remedy="Use AMD's own PyTorch, for RX 5000 and later, or the torch that fits ZLUDA: gfxlab windows does "
+        "either. Turn off xformers and fused attention.",
         confirm="pip list shows a torch without +cu118, or the program works with plain attention.",
         signs=(
             "CUDA error: operation not supported",
@@ -223,7 +223,7 @@ RULES = (
         id="zluda_cudnn",
         where="windows",
         summary="ZLUDA has no cuDNN, and the program uses it.",
-        remedy="Set torch.backends.cudnn.enabled = False, as the environment that ./run windows makes does.",
+        remedy="Set torch.backends.cudnn.enabled = False, as the environment that gfxlab windows makes does.",
         confirm="A matmul works on the GPU, and a convolution fails.",
         signs=("CUDNN_STATUS_*", "unable to find an engine to execute this computation"),
         given=lambda scene: scene.place(values.ZLUDA),

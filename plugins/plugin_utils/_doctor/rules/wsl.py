@@ -113,7 +113,7 @@ RULES = (
     Rule(
         id="wsl_gpu_unsupported", where="wsl",
         summary="The WSL runtime does not accept this GPU. The cause is not memory.",
-        remedy="Run plan on that machine: it names a release that has the card, or else what works, such as ./run "
+        remedy="Run plan on that machine: it names a release that has the card, or else what works, such as gfxlab "
         "windows or native Linux. HSA_OVERRIDE_GFX_VERSION does not help in WSL.",
         confirm="rocminfo lists no GPU, and docs/reference/support.md has no WSL release for the card.",
         signs=REFUSED_IN_WSL, symptoms=NO_GPU, reads=_card_in_log,

@@ -25,7 +25,7 @@ def plan(ctx: Context, env: Environment, rows: Mapping[str, App], targets: Seque
     if serving and not settings.apps_listen.startswith("127.") and settings.apps_listen != "::1":
         yield warning(
             "app_open_to_network",
-            f"Anyone who can reach this host can use {listed(serving)}, without a login.",
+            f"Anyone who can reach this machine can use {listed(serving)}, without a login.",
             evidence=f"rocm_apps_listen is {settings.apps_listen}.",
             remedy="Unless you trust the whole network, leave it out and forward the port with ssh -L.",
         )

@@ -66,7 +66,7 @@ def adopt(ctx: Context, found: EnvFacts | None) -> Planning[Context]:
     if unknown := [name for name in request.settings.apps if not ctx.catalog.builds_of(name)]:
         guess = "".join(f"Did you mean {close}? " for close in get_close_matches(unknown[0], known, n=1))
         remedy = f"{guess}Give any of {listed(known)}, or add a row in rocm_catalog_extra."
-        yield Stop(invalid("rocm_apps", f"The catalog has no application {listed(unknown, 'or')}.", remedy), _ROLES)
+        yield Stop(invalid("rocm_apps", f"There is no application {listed(unknown, 'or')}.", remedy), _ROLES)
     names = tuple(name for name in request.settings.apps if name not in unknown)
     request = replace(request, settings=replace(request.settings, apps=names))
     rows = [ctx.catalog.builds_of(name)[0] for name in names]
@@ -185,8 +185,8 @@ def _unavailable(ctx: Context, name: str, targets: Sequence[str]) -> Notes:
     near = [row for row in builds if place in row.platforms] or builds
     works_on = {each for row in builds for each in row.platforms}
     ways = {
-        f"Use ./run windows -e rocm_apps={name}.": place == "wsl" and "windows" in works_on,
-        f"Use ./run setup -e rocm_apps={name}.": place in ("windows", "zluda") and "wsl" in works_on,
+        f"Use gfxlab windows -e rocm_apps={name}.": place == "wsl" and "windows" in works_on,
+        f"Use gfxlab setup -e rocm_apps={name}.": place in ("windows", "zluda") and "wsl" in works_on,
         "To serve a language model here, use llama_cpp.": name == "vllm",
     }
     remedy = " ".join(text for text, holds in ways.items() if holds) or f"Leave {name} out of rocm_apps."

@@ -54,7 +54,7 @@ def _obstacle(ctx: Context, steps: Steps) -> Finding | None:
         "bundle_unsupported",
         "A bundle cannot hold all that this plan needs.",
         evidence=f"It needs {listed(name for name, holds in found.items() if holds)}.",
-        remedy="Choose settings without that, or give this host a proxy or mirrors instead.",
+        remedy="Choose settings without that, or give this machine a proxy or mirrors instead.",
     )
 
 

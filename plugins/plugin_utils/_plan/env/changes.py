@@ -6,12 +6,14 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from ....module_utils._base.findings import listed, some, warning
+from ....module_utils._base.findings import blocker, info, listed, some, warning
+from ....module_utils._formats import parts
+from ....module_utils._formats.facts import Listing
 from ....module_utils._observe.env import listing
 from .. import compare
 from ..context import Context
 from ..model import Action, Notes, Planning
-from ..steps import PackagesStep, Staying, Steps
+from ..steps import PackagesStep, PipInstall, Staying, Steps
 from . import requirements
 from .versions import Target
 
@@ -26,6 +28,8 @@ def plan(ctx: Context, steps: Steps, target: Target, own_lines: list[str]) -> Pl
         yield from compare.conda(target.env, ctx.settings.conda_packages if is_new else step.conda.packages)
     if is_new and (names := list(requirements.names(own_lines))):
         yield Action("packages", " ".join(names), f"install {some(names)}", replaces=False)
+    if ctx.request.edit.verb == "update" and not is_new:
+        step = yield from _with_newer(ctx, step)
     for group in () if is_new else step.pip:
         names = list(requirements.names(group.requirements))
         whole = Action("packages", " ".join(names), f"install {some(names)}", replaces=False)
@@ -34,8 +38,61 @@ def plan(ctx: Context, steps: Steps, target: Target, own_lines: list[str]) -> Pl
     yield from _in_upgrade(target, staying)
     if is_new or ctx.request.only_adds:
         return step
-    yield from _left_over(ctx, target, step.python, staying)
-    return replace(step, only=staying) if ctx.settings.exact else step
+    if is_removal := ctx.request.edit.verb == "remove":
+        staying = _with_other_left_overs(ctx, target, staying)
+    yield from _left_over(ctx, target, step.python, staying, goes=ctx.settings.exact or is_removal)
+    return replace(step, only=staying) if ctx.settings.exact or is_removal else step
+
+
+def _named(ctx: Context) -> set[str]:
+    """Return the packages that the user has typed after remove or update. An application stands for its packages."""
+    names = ctx.request.edit.names
+    of_apps = (line for name in names for row in ctx.catalog.builds_of(name) for line in row.packages)
+    return set(map(listing.name_in, (*names, *requirements.names(of_apps))))
+
+
+def _with_newer(ctx: Context, step: PackagesStep) -> Planning[PackagesStep]:
+    """Return the step with pins for the newest versions. Its comparison then shows the old and the new ones."""
+    lines = [line for group in step.pip for line in group.requirements]
+    names = _named(ctx) if ctx.request.edit.names else set(map(listing.name_in, requirements.names(lines)))
+    if not (names := {name for name in names if not parts.is_part(name)}):
+        return step
+    options = {"python": step.python, "requirements": lines, "names": sorted(names), "index_url": step.index_url}
+    found = yield from compare.answer(ctx, "newer", {**options, "constraints": step.constraints})
+    if found and found[0].kind == "unknown":
+        summary, remedy = "The index could not be asked for newer versions.", "Check the network, and run this again."
+        yield blocker("update_unknown", summary, evidence=found[0].text, remedy=remedy)
+        return step
+    if found == []:
+        pinned = [line for line in lines if listing.name_in(line) in names and re.search("==|<|~=|/", line)]
+        evidence = f"The settings hold {some(pinned)}." if pinned else f"The index was asked for {some(sorted(names))}."
+        remedy = "To let a version go, add the package again without it: gfxlab add NAME" if pinned else "Nothing."
+        yield info("nothing_newer", "No newer version of these packages fits.", evidence=evidence, remedy=remedy)
+    if not found:
+        return step
+    others, last = (
+        (step.pip[:-1], step.pip[-1].requirements) if step.pip and step.pip[-1].dependencies else (step.pip, ())
+    )
+    pins = [each.subject for each in found]
+    return replace(step, pip=[*others, PipInstall(requirements=[*last, *pins], dependencies=True)])
+
+
+def _with_other_left_overs(ctx: Context, target: Target, staying: Staying) -> Staying:
+    """Return what stays when only the named packages and applications are to go."""
+    seen = target.env.get("listing") or Listing(pip="", conda="", wanted="")
+    others = sorted(_ours(seen) - _named(ctx))
+    apps = [name for name in seen.get("apps", "").split() if name not in (*ctx.request.edit.names, *staying.apps)]
+    return replace(
+        staying,
+        requirements=[*staying.requirements, *others],
+        conda_packages=[*staying.conda_packages, *others],
+        apps=[*staying.apps, *apps],
+    )
+
+
+def _ours(seen: Listing) -> set[str]:
+    """Return the packages that setup has installed, and that no other package needs."""
+    return set(map(listing.name_in, set(seen["wanted"].split()) - set(seen.get("by_hand", seen["wanted"]).split())))
 
 
 def _staying(ctx: Context, steps: Steps) -> Staying:
@@ -53,17 +110,13 @@ def _names(staying: Staying) -> set[str]:
     return set(map(listing.name_in, (*requirements.names(staying.requirements), *specs)))
 
 
-def _left_over(ctx: Context, target: Target, python: str, staying: Staying) -> Notes:
+def _left_over(ctx: Context, target: Target, python: str, staying: Staying, *, goes: bool) -> Notes:
     """Name what setup has installed and no setting asks for. The host is asked only if the facts show a candidate."""
     if not (seen := target.env.get("listing")):
         return
-    ours = set(seen["wanted"].split()) - set(seen.get("by_hand", seen["wanted"]).split())
-    candidates = {
-        *(set(map(listing.name_in, ours)) - _names(staying)),
-        *(set(seen.get("apps", "").split()) - set(staying.apps)),
-    }
+    candidates = (_ours(seen) - _names(staying)) | (set(seen.get("apps", "").split()) - set(staying.apps))
     options = {"python": python, **vars(staying)}
-    if ctx.settings.exact and candidates:
+    if goes and candidates:
         whole = Action("surplus", "", f"remove what is left over of {some(sorted(candidates))}")
         yield from compare.ask(ctx, "env_surplus", options, whole)
         return

@@ -81,7 +81,7 @@ def _from_index(ctx: Context, env: Environment, current: EnvFacts) -> Planning[t
         finding = blocker(
             "wheels_unavailable",
             f"No CPU build of torch {wanted} is known for Python {env.python_version}.",
-            evidence=f"The catalog has {listed(fitting) if fitting else 'none for it'}.",
+            evidence=f"gfxlab.rocm has {listed(fitting) if fitting else 'none for it'}.",
             remedy="Choose one of those in rocm_torch_version, or use rocm_env_type=conda.",
         )
         yield Stop(finding, _ROLES)

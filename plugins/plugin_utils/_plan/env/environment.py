@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 
 from ....module_utils._base.findings import blocker, listed, warning
@@ -169,7 +170,5 @@ def _with_venv(ctx: Context, step: CondaStep, version: str) -> Planning[CondaSte
         return step
     yield Action("create", "", "create the venv")
     as_owner = [] if user["is_current"] else ["runuser", "-u", user["name"], "--"]
-    return replace(
-        step,
-        venv=[*as_owner, *(_FOR_ALL if ctx.settings.env_shared else ()), system["path"], "-m", "venv", env["path"]],
-    )
+    making = [system["path"], "-m", "venv", f"--prompt={os.path.basename(step.link)}", env["path"]]
+    return replace(step, venv=[*as_owner, *(_FOR_ALL if ctx.settings.env_shared else ()), *making])

@@ -89,7 +89,7 @@ def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
         )
     unwanted = yield from _unwanted(ctx, env, shell)
     if env.type == "container" and (vscode or shell):
-        yield _refusal("A container has no interpreter on the host for VS Code or a shell.", "tools")
+        yield _refusal("A container has no interpreter on the machine for VS Code or a shell.", "tools")
     if unsupported := [path for path in shell if path.endswith((".fish", "cshrc"))]:
         yield _refusal(f"{listed(unsupported)} is not for bash or zsh.", "tools")
     if ctx.in_wsl and (slow := [path for path in folders if re.match("/mnt/[a-z](/|$)", path)]):
@@ -134,5 +134,5 @@ def _kernel(ctx: Context, env: Environment) -> Kernel:
 
 
 def _refusal(evidence: str, role: str) -> Stop:
-    summary, remedy = "A setting cannot be used with this kind of environment or host.", "Leave it out."
+    summary, remedy = "A setting cannot be used with this kind of environment or machine.", "Leave it out."
     return Stop(blocker("extras_unavailable", summary, evidence=evidence, remedy=remedy), (role,))

@@ -78,7 +78,7 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     step = replace(step, audio=sound, expected=chosen.in_expected(to_find))
     if (cards := lost.to_note(ctx, env.path, stack)) and target.env["kind"] != "absent":
         role = "container" if env.type == "container" else "pytorch"
-        yield Action("cards", "", "note this host's GPUs in the record", replaces=False, role=role)
+        yield Action("cards", "", "note this machine's GPUs in the record", replaces=False, role=role)
     if env.type == "container":
         steps = replace(steps, container=replace(steps.container, record=[*steps.container.record, *cards]))
     else:
@@ -208,7 +208,7 @@ def _validation(
         enabled = False
         yield warning(
             "reboot_required",
-            "The GPU is not validated until the host has rebooted into the new driver.",
+            "The GPU is not validated until the machine has rebooted into the new driver.",
             evidence="The installed amdgpu-dkms is not the driver that is running.",
             remedy="Reboot and run setup again. Over SSH, rocm_driver_reboot=true does both.",
         )

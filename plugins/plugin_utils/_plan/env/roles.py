@@ -16,10 +16,13 @@ _IN_ENV = ("conda", "pytorch", "apps", "packages")
 _BESIDE_ENV = ("mirror", "driver", "wsl", "apps/service", "tools")  # validation does not depend on their work
 
 
-def derived(env: EnvPlan, actions: Sequence[Action]) -> EnvPlan:
-    """Return the plan with its actions, and with all that they decide."""
+def derived(env: EnvPlan, actions: Sequence[Action], *, is_add: bool) -> EnvPlan:
+    """Return the plan with its actions, and with all that they decide. ``is_add`` is for the command add."""
     busy = {action.role for action in actions}
     validate = replace(env.steps.validate, name=env.name, complete=busy <= set(_BESIDE_ENV))
+    # An application may pick up any package that is there.
+    if is_add and {(each.role, each.kind) for each in actions} == {("packages", "packages")} and not env.apps:
+        validate = replace(validate, only_added=env.keeps == "packages" and not validate.deep)
     return replace(
         env,
         actions=actions,

@@ -1,8 +1,9 @@
-"""How the users of a shared environment find it: by Lmod, and in conda's list."""
+"""How users find an environment by its name: a shared one by Lmod and in conda's list, their own in micromamba's."""
 
 from __future__ import annotations
 
 import hashlib
+import os
 import shlex
 
 from ....module_utils._base.findings import info, listed
@@ -10,14 +11,14 @@ from ....module_utils._formats import sharing
 from ....module_utils._tools.sharing import SharedFiles
 from .. import compare
 from ..context import Context
-from ..model import Environment, Planning
+from ..model import Action, Environment, Planning
 from ..steps import Sharing
 
 
 def plan(ctx: Context, env: Environment) -> Planning[Sharing]:
     found = ctx.facts.get("sharing")
     if not (found and ctx.settings.env_shared) or env.type == "container":
-        return Sharing()
+        return (yield from _for_micromamba(ctx, env))
     is_root, name = env.user == "root", sharing.plain_name(env.path)
     searched = found["module_folder"] if is_root else None
     folder = searched or sharing.own_module_folder(env.path)
@@ -47,3 +48,12 @@ def plan(ctx: Context, env: Environment) -> Planning[Sharing]:
         links=links if missing else {},
         commands=[command for path, command in commands.items() if path in wanted and path not in foreign],
     )
+
+
+def _for_micromamba(ctx: Context, env: Environment) -> Planning[Sharing]:
+    """Plan the link by which micromamba finds an environment in conda's folder by its name."""
+    mamba, (folder, name) = ctx.facts.get("mamba"), os.path.split(env.path)
+    if not mamba or env.type != "conda" or not folder.endswith("/.conda/envs") or name in mamba["names"]:
+        return Sharing()
+    yield Action("share", name, f"let micromamba activate {name} by its name", replaces=False)
+    return Sharing(links={f"{mamba['folder']}/{name}": env.path})

@@ -55,7 +55,7 @@ def way_to_meet(ctx: Context, line: str) -> str:
     if _meets(usual.wheels, wishes):
         return ""
     if (stack := next(_stacks(ctx, usual, wishes), None)) is None:
-        return "No ROCm build for this host has that version."
+        return "No ROCm build for this machine has that version."
     settings = f"-e rocm_version={stack.release.name} -e rocm_torch_version={_torch(stack.wheels)}"
     return f"For a ROCm build of that version, give {settings}."
 

@@ -37,7 +37,7 @@ def _devices(ctx: Context, stack: Stack) -> Planning[dict[str, str]]:
     """Return the variables that choose the GPUs. Where the plan already hides a GPU, its list is narrowed."""
     chosen = ctx.settings.visible_devices
     if stack.gpus and any(index >= len(stack.gpus) for index in chosen):
-        remedy = f"This host has {len(stack.gpus)} to use, numbered from 0."
+        remedy = f"This machine has {len(stack.gpus)} to use, numbered from 0."
         yield Stop(invalid("rocm_visible_devices", f"rocm_visible_devices is {list(chosen)}", remedy), _ROLES)
         return {}
     if shown := stack.variables.get(SELECTORS[0]):

@@ -38,5 +38,5 @@ def before_download(ctx: Context, windows: WindowsFacts, path: str, *, is_zluda:
             "windows_path_has_space",
             "The environment's path has a space. The programs in AMD's wheels can fail there.",
             evidence=windows_path(path, windows["drives"]) or path,
-            remedy=f"Choose a folder without one: ./run windows -e rocm_windows_env_path={other}",
+            remedy=f"Choose a folder without one: gfxlab windows -e rocm_windows_env_path={other}",
         )

@@ -35,7 +35,7 @@ def host_obstacle(ctx: Context, row: App, targets: Sequence[str]) -> str:
     if row.glibc and ctx.facts["machine"] != "x86_64":
         return f"{row.label} is built for x86_64."
     if row.glibc and numbers(ctx.facts["glibc"]) < numbers(row.glibc):
-        return f"{row.label} needs glibc {row.glibc}, and this host has {ctx.facts['glibc'] or 'none'}."
+        return f"{row.label} needs glibc {row.glibc}, and this machine has {ctx.facts['glibc'] or 'none'}."
     return ""
 
 

@@ -37,7 +37,7 @@ def is_absent(ctx: Context) -> Planning[bool]:
     seen = f"Other adapters: {listed(facts['other_adapters'])}." if facts["other_adapters"] else "No adapter was found."
     unseen = "pass its device files in, or set" if facts["platform"] == "container" else "set"
     remedy = (
-        f"{CPU_HINT} To watch a set-up on a simulated workstation, use ./run demo. "
+        f"{CPU_HINT} To watch a set-up on a simulated workstation, use ./run demo in a clone. "
         f"If there is an AMD GPU, {unseen} rocm_gfx_targets."
     )
     yield info("no_amd_gpu", "This machine has no AMD GPU, so it is skipped.", evidence=seen, remedy=remedy)
@@ -67,7 +67,7 @@ def candidates(ctx: Context) -> Planning[tuple[list[GpuFacts], list[str]]]:
         usable = any(not gpu["integrated"] for gpu in known)
         finding = (warning if usable else blocker)(
             "gpu_unknown",
-            "The catalog does not know this GPU" + (", so it is left out." if usable else "."),
+            "gfxlab.rocm does not know this GPU" + (", so it is left out." if usable else "."),
             evidence=listed(map(label, unknown)),
             remedy="Update the collection, name the target in rocm_gfx_targets, or add the card in rocm_catalog_extra.",
         )
@@ -83,7 +83,7 @@ def _named(ctx: Context, gpus: list[GpuFacts]) -> Planning[tuple[list[GpuFacts],
         raise Blocked(
             blocker(
                 "gpu_unknown",
-                f"The catalog does not know {listed(unknown)}.",
+                f"gfxlab.rocm does not know {listed(unknown)}.",
                 evidence=f"rocm_gfx_targets is {targets}",
                 remedy="Correct it (see docs/reference/support.md), or add the card in rocm_catalog_extra.",
             )
@@ -92,7 +92,7 @@ def _named(ctx: Context, gpus: list[GpuFacts]) -> Planning[tuple[list[GpuFacts],
     if gpus and not matching:
         yield warning(
             "gfx_targets_mismatch",
-            "rocm_gfx_targets names none of this host's GPUs, so PyTorch will not run on them.",
+            "rocm_gfx_targets names none of this machine's GPUs, so PyTorch will not run on them.",
             evidence=f"Asked for {listed(targets)}; found {listed(map(label, gpus))}.",
             remedy="Leave rocm_gfx_targets out, unless the environment is meant for another machine.",
         )

@@ -27,7 +27,7 @@ def require_all(ctx: Context) -> None:
         evidence = f"Then: {listed(gpu['name'] for gpu in known)}. Now: {listed(gpu['name'] for gpu in now) or 'none'}."
         remedy = "Check the card, its power and its driver, and restart the machine. If it was removed on purpose, "
         remedy += "run setup once with rocm_accept_gpus=true." if now else "uninstall, or set rocm_torch_build=cpu."
-        summary = f"This host has lost {what} that it was set up with."
+        summary = f"This machine has lost {what} that it was set up with."
         raise Blocked(blocker("gpu_lost", summary, evidence=evidence, remedy=remedy))
 
 
@@ -55,10 +55,10 @@ def check_disk(ctx: Context, stack: Stack | None) -> Notes:
     if stack and ctx.settings.env_type != "container" and _is_on_network(ctx):
         yield warning(
             "env_on_network",
-            "The environment is on a network disk. It holds the device packs and settings of one host's GPUs, so "
-            "hosts with other cards that share it will overwrite each other's.",
+            "The environment is on a network disk. It holds the device packs and settings of one machine's GPUs, so "
+            "machines with other cards that share it will overwrite each other's.",
             evidence=f"{ctx.facts['env']['path']} is on {ctx.facts['disks']['env']['type']}.",
-            remedy="Put rocm_env_path on a local disk, or give each kind of host its own rocm_env_name.",
+            remedy="Put rocm_env_path on a local disk, or give each kind of machine its own rocm_env_name.",
         )
 
 

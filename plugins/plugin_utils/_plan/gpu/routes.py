@@ -30,7 +30,9 @@ def in_wsl(ctx: Context, release: Release) -> str:
             return "container"  # these images hold the bridge
         if release.wsl_route != "rocdxg":
             summary = f"The image for ROCm {release.name} cannot reach the GPU in WSL."
-            raise ReleaseUnfit("release_not_for_wsl", summary, "It needs the bridge, which came with 7.2.1.")
+            raise ReleaseUnfit(
+                "release_not_for_wsl", summary, "It needs WSL's GPU library librocdxg, which came with 7.2.1."
+            )
     advice = "In Windows, wsl --install Ubuntu-24.04 adds a distro beside this one."
     _require_distribution(ctx, release.wsl_distributions, f"ROCm {release.name} in WSL", advice)
     return release.wsl_route
@@ -48,7 +50,7 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
         raise ReleaseUnfit("route_unavailable", "These wheels need AMD's system ROCm.", evidence, _WHEELS_ONLY)
     if route == "wheels":
         if needs_system:
-            summary = "Development tools come with a system ROCm, and the route wheels installs none."
+            summary = "Development tools come with a system ROCm, and the install method wheels installs none."
             raise ReleaseUnfit(
                 "route_unavailable", summary, "rocm_runtime_dev_tools is true.", "Leave rocm_native_route out."
             )
@@ -61,11 +63,13 @@ def native(ctx: Context, release: Release, wheels: WheelSet) -> str:
         summary = f"ROCm {release.name} has no system packages that can be installed here."
         raise ReleaseUnfit("route_unavailable", summary, "It is a preview, or a release for WSL alone.", _WHEELS_ONLY)
     if route not in (own, "amdgpu_install"):
-        summary = f"ROCm {release.name} cannot be installed with the route {route}."
-        raise ReleaseUnfit("route_unavailable", summary, f"Its route is {own}.", f"Set rocm_native_route={own}.")
+        summary = f"ROCm {release.name} cannot be installed with the method {route}."
+        raise ReleaseUnfit(
+            "route_unavailable", summary, f"Its install method is {own}.", f"Set rocm_native_route={own}."
+        )
     has_own = ctx.distribution and ctx.distribution.own_rocm and not wheels.needs_system_rocm
     advice = _WHEELS_ONLY + (" For the distribution's own ROCm, set it to distro." if has_own else "")
-    _require_distribution(ctx, release.distributions, f"The route {route} for ROCm {release.name}", advice)
+    _require_distribution(ctx, release.distributions, f"The install method {route} for ROCm {release.name}", advice)
     if route == "amdgpu_install":
         _check_installer(ctx, release, own)
     return route
@@ -84,7 +88,7 @@ def _require_distribution(ctx: Context, names: Sequence[str], what: str, advice:
 
 def _check_distro_route(ctx: Context) -> None:
     offering = [row.name for row in ctx.catalog.distributions.values() if row.own_rocm]
-    _require_distribution(ctx, offering, "The route distro", _WHEELS_ONLY)
+    _require_distribution(ctx, offering, "The install method distro", _WHEELS_ONLY)
     if ctx.settings.runtime_dev_tools and ctx.distribution and not ctx.distribution.own_dev_tools:
         summary = f"{ctx.distribution.title} has no hipcc of its own."
         raise ReleaseUnfit(
@@ -98,5 +102,5 @@ def _check_installer(ctx: Context, release: Release, own: str) -> None:
         summary = f"The file name of amdgpu-install for ROCm {release.name} is not known."
         raise ReleaseUnfit("route_unavailable", summary, "AMD's file names cannot be predicted.", advice)
     if ctx.facts["distribution"]["id"] not in ("ubuntu", "debian"):
-        summary = "The route amdgpu_install is only for Ubuntu and Debian themselves."
+        summary = "The install method amdgpu_install is only for Ubuntu and Debian themselves."
         raise ReleaseUnfit("route_unavailable", summary, ctx.facts["distribution"]["name"], advice)

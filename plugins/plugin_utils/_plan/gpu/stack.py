@@ -56,7 +56,9 @@ def _release(ctx: Context) -> Release:
         name += ".0"
     if name not in releases:
         advice = "A newer release can be added in rocm_catalog_extra."
-        raise ReleaseUnfit("release_unknown", f"The catalog has no ROCm {asked}.", f"rocm_version is {asked!r}", advice)
+        raise ReleaseUnfit(
+            "release_unknown", f"gfxlab.rocm knows no ROCm {asked}.", f"rocm_version is {asked!r}", advice
+        )
     release = releases[name]
     return releases[release.wsl_instead] if ctx.in_wsl and release.wsl_instead else release
 
@@ -162,5 +164,5 @@ def _alternatives(ctx: Context, gpus: list[GpuFacts], targets: list[str]) -> str
                 f" Leave rocm_version out to get {default}." if default in names and settings.version != "auto" else ""
             )
             shown = ", ".join(names) if ctx.in_wsl or len(names) <= _SHOWN else f"{', '.join(names[:_SHOWN])} and older"
-            return f"{opening} values of rocm_version fit this host: {shown}.{best}"
-    return f"No other release fits this host as it is. {gpu_choice.CPU_HINT}"
+            return f"{opening} values of rocm_version fit this machine: {shown}.{best}"
+    return f"No other release fits this machine as it is. {gpu_choice.CPU_HINT}"

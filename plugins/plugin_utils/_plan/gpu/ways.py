@@ -8,8 +8,8 @@ from ....module_utils._catalog.rows import Gpu
 from ..context import Context
 from .gpus import detected
 
-_WINDOWS = "AMD's PyTorch for native Windows has kernels for it: use ./run windows."
-_ZLUDA = "On Windows, users run it through ZLUDA: use ./run windows -e rocm_windows_route=zluda."
+_WINDOWS = "AMD's PyTorch for native Windows has kernels for it: use gfxlab windows."
+_ZLUDA = "On Windows, users run it through ZLUDA: use gfxlab windows -e rocm_windows_route=zluda."
 _DIRECTML = "The only other choice is torch-directml on Windows, which ends at torch 2.4.1 and is not set up here."
 
 

@@ -84,7 +84,7 @@ def _published(ctx: Context, release: Release) -> list[WheelSet]:
     if not sets:
         what = "container image" if origins == ("image",) else "PyTorch build"
         where = "" if ctx.settings.torch_source == "auto" else f" from the source {ctx.settings.torch_source}"
-        evidence = "The catalog lists only builds whose names are confirmed."
+        evidence = "gfxlab.rocm lists only builds whose names are confirmed."
         raise ReleaseUnfit("wheels_unavailable", f"No {what}{where} is known for ROCm {release.name}.", evidence)
     chosen = [wheels for wheels in sets if not wanted or starts_with(_torch(wheels), wanted)]
     if not chosen:

@@ -30,7 +30,7 @@ def check_user(ctx: Context) -> Notes:
         *((other, "rocm_access_users", ("access",)) for other in ctx.facts["other_users"]),
     ):
         if not user["exists"]:
-            summary, evidence = f"A user in {setting} does not exist on this host.", f"No account {user['name']!r}."
+            summary, evidence = f"A user in {setting} does not exist on this machine.", f"No account {user['name']!r}."
             remedy = f"Create the account, or correct {setting}."
             yield Stop(blocker("user_unknown", summary, evidence=evidence, remedy=remedy), roles)
 
@@ -97,7 +97,7 @@ def _udev_rule(ctx: Context, devices: list[DeviceFacts]) -> Planning[tuple[File 
         after = [{**device, "mode": "0666"} for device in devices]
     elif group is None:
         summary, evidence = "The group for the udev rule does not exist.", f"No group {settings.access_udev_group!r}."
-        remedy = "Correct rocm_access_udev_group, or check that this host can reach its directory."
+        remedy = "Correct rocm_access_udev_group, or check that this machine can reach its directory."
         yield Stop(blocker("group_unknown", summary, evidence=evidence, remedy=remedy), ("access",))
         return None, devices
     else:

@@ -45,7 +45,7 @@ def plan(
         return step, {}
     obstacles = {
         "a bundle holds no C compiler": ctx.settings.bundle,
-        "this host has neither apt nor dnf": not ctx.package_manager,
+        "this machine has neither apt nor dnf": not ctx.package_manager,
         "this run needs no root otherwise": not (runs_as_root or user["name"] == "root" or not user["is_current"]),
         "apt has unfinished work": apt and apt["unfinished"] and not step.pending,
     }

@@ -86,7 +86,7 @@ def _served_by(ctx: Context, stack: Stack) -> Driver | None:
 
 def _left_alone(ctx: Context, stack: Stack, current: str) -> Notes:
     if ctx.settings.driver_version:
-        summary = "rocm_driver_version has no effect, because setup does not manage this host's driver."
+        summary = "rocm_driver_version has no effect, because setup does not manage this machine's driver."
         remedy = "For AMD's driver, also set rocm_driver_dkms=true."
         yield info("dkms_pin_unused", summary, evidence="rocm_driver_dkms is false.", remedy=remedy)
     if current and (best := _served_by(ctx, stack)) and numbers(current) < numbers(best.name):

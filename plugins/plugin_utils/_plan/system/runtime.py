@@ -65,7 +65,7 @@ def _installs(ctx: Context, stack: Stack, remove: Sequence[str]) -> Planning[Run
     bridge = ctx.catalog.downloads["rocdxg"]
     old = ctx.installed[conflicts.BRIDGE] if conflicts.BRIDGE in present else ""
     if stack.route == "rocdxg" and numbers(old) < numbers(bridge.version):
-        text = f"install the WSL bridge {conflicts.BRIDGE} {bridge.version}" + (f" in place of {old}" if old else "")
+        text = f"install WSL's GPU library {conflicts.BRIDGE} {bridge.version}" + (f" in place of {old}" if old else "")
         yield as_root("system_packages", conflicts.BRIDGE, text)
         return replace(step, deb={"url": bridge.url, "sha256": bridge.sha256})
     return step
@@ -77,7 +77,7 @@ def _packages(ctx: Context, stack: Stack) -> Planning[tuple[list[str], list[str]
     if not ctx.package_manager:
         yield info(
             "system_libraries_unchecked",
-            "This host has neither apt nor dnf, so two libraries that the wheels need are not installed for it.",
+            "This machine has neither apt nor dnf, so two libraries that the wheels need are not installed for it.",
             evidence=ctx.facts["distribution"]["name"] or "There is no database of packages.",
             remedy="If importing torch fails, install libatomic and libquadmath.",
         )
@@ -139,7 +139,7 @@ def _usecases(ctx: Context, stack: Stack) -> Planning[list[str]]:
         yield Stop(invalid("rocm_runtime_usecases", repr(wanted), remedy), ("runtime",))
     if ctx.settings.runtime_dev_tools and not legacy:
         remedy = "Set rocm_native_route=core_sdk: no use case of this installer is known to bring them."
-        yield Stop(invalid("rocm_runtime_dev_tools", "The route is amdgpu_install.", remedy), ("runtime",))
+        yield Stop(invalid("rocm_runtime_dev_tools", "The install method is amdgpu_install.", remedy), ("runtime",))
     return list(dict.fromkeys([*wanted, *(["hiplibsdk"] if ctx.settings.runtime_dev_tools else [])]))
 
 

@@ -7,7 +7,8 @@ import os
 import shutil
 import subprocess
 
-from .workspace import LauncherError, say
+from ..module_utils._base.errors import UserError
+from .terminal import say
 
 _ATTEMPTS = 3
 
@@ -26,9 +27,9 @@ def is_free() -> bool:
 def ask() -> str:
     sudo = program()
     if sudo is None:
-        raise LauncherError("This needs root, and there is no sudo. Run as root with -e rocm_user=<name>.")
+        raise UserError("This needs root, and there is no sudo. Run as root with -e rocm_user=<name>.")
     if not os.isatty(0):
-        raise LauncherError(
+        raise UserError(
             "This needs root, and there is no terminal to ask for the sudo password. "
             "Run this in a terminal, or add --become-password-file <file>."
         )
@@ -37,7 +38,7 @@ def ask() -> str:
         if _succeeds([sudo, "-k", "-S", "true"], f"{password}\n"):
             return password
         say("sudo did not accept that password.")
-    raise LauncherError("Nothing was changed. sudo needs the password of this Linux user, not the Windows one.")
+    raise UserError("Nothing was changed. sudo needs the password of this Linux user, not the Windows one.")
 
 
 def _succeeds(command: list[str], typed: str) -> bool:

@@ -1,0 +1,5 @@
+---
+# Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
+
+# Also remove an environment into which you have installed packages yourself. Your own files and edits stay.
+rocm_uninstall_packages: false
