@@ -76,6 +76,8 @@ class Patient:
         Variables(self.path(self.env), step["build"]["variables"]).ensure(check_mode=False)
         check = {name: step[name] for name in ("device", "framework", "expected")}
         Kit(self.path(self.env), True, step["build"]["constraints"], **check).ensure(check_mode=False)
+        for link in steps["tools"]["sharing"]["links"]:
+            self.write(link, "")
         return self
 
     def make_env(self, path=ENV, python="3.12"):

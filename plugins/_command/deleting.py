@@ -50,6 +50,12 @@ def uninstall(*, name: str | None, yes: bool, is_all: bool, with_packages: bool)
         raise click.UsageError("Give either --all or --name.")
     among = {} if given.has_inventory else environments.by_name()
     is_named = bool(name or {"rocm_env_name", "rocm_env_path", "rocm_windows_env_path"} & given.variables.keys())
+    if (
+        wording.command() != "./run"
+        and not (is_named or is_all or given.has_inventory)
+        and given.settings.keys() & {"rocm_framework", "rocm_env_type"}
+    ):
+        raise click.UsageError("Those settings do not choose what to remove. Give --name or --all.")
     given, choice = translate.choose("uninstall", given, name) if is_named else (given, None)
     if not (is_named or is_all or given.settings.keys() & {"rocm_user", "rocm_envs", "rocm_env_shared"}):
         found = environments.unnamed(among)
@@ -74,4 +80,5 @@ def uninstall(*, name: str | None, yes: bool, is_all: bool, with_packages: bool)
         status = playbook.run("uninstall", given, agree=agree if _must_ask(given, yes=yes) else None)
     for path in (path for path in paths if not known.exists(path)):
         servers.forget(path)
+    sizes.forget()
     return status

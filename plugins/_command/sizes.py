@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 from ..module_utils._base import fileio
+from ..module_utils._base.owned import rule
 from ..module_utils._base.workspace import USER_CACHE
 from ..module_utils._formats import undo
 from ..module_utils._observe.env import versions
@@ -17,7 +18,7 @@ from ..module_utils._observe.env.listing import APPS
 
 def of(path: str) -> int:
     """Return the bytes in an environment and its kept versions. A file with several names counts once."""
-    prefix, store, file = Path(path).resolve(), versions.store(Path(path)), Path.home() / USER_CACHE / "sizes.json"
+    prefix, store, file = Path(path).resolve(), versions.store(Path(path)), _file()
     marks = (
         store,
         prefix,
@@ -37,6 +38,16 @@ def of(path: str) -> int:
     with contextlib.suppress(OSError):
         fileio.replace(file, json.dumps(notes).encode())
     return size
+
+
+def forget() -> None:
+    """Delete the kept results, so that an uninstall leaves none."""
+    rule.remove(_file(), lambda path: all("size" in note for note in json.loads(path.read_bytes()).values()))
+    rule.remove_if_empty([_file().parent])
+
+
+def _file() -> Path:
+    return Path.home() / USER_CACHE / "sizes.json"
 
 
 def _count(roots: list[Path]) -> int:

@@ -16,7 +16,7 @@ import click
 
 from ..module_utils._base import interop
 from ..module_utils._base.errors import UserError, is_secret, redact
-from ..module_utils._base.findings import some
+from ..module_utils._base.findings import first_of
 from ..module_utils._base.host import Host
 from ..module_utils._base.progress import amount
 from ..module_utils._env import change_words
@@ -36,7 +36,7 @@ SCHEMA = 1  # of the JSON
 _SHOWN = ("torch", "torchvision", "torchaudio", "jax", "tensorflow-rocm", "onnxruntime")
 _STATES = {
     "unreadable": "unknown, since you may not read this folder",
-    "unfinished": "its setup has not finished. To go on, run that command again",
+    "unfinished": "no setup has finished and validated it. To go on, run that setup again",
     "uninstalled": "uninstalled, but kept for your packages. To remove it: gfxlab uninstall{option} --with-packages",
 }
 
@@ -95,7 +95,8 @@ def _state(path: str) -> str:
         return "unfinished"
     if not os.access(path, os.R_OK | os.X_OK):
         return "unreadable"
-    if python_version(Path(path)) is None or kit.observe(Path(prefix))["check"]:
+    has_ended = saved_file.path_for(path).exists() or last_validation.read(Path(prefix))
+    if python_version(Path(path)) is None or (has_ended and kit.observe(Path(prefix))["check"]):
         return "ready"
     return "uninstalled" if prefix in map(os.path.realpath, record_file.read(kept)["environments"]) else "unfinished"
 
@@ -180,7 +181,7 @@ def _validation(prefix: Path, result: last_validation.Last | None, option: str) 
 def _rollback(path: Path) -> Iterator[str]:
     try:
         for change in change_words.history(path)[:1]:
-            yield f"would undo this change of {_when(change.time)}: {some(change.lines, 2)}"
+            yield f"would undo this change of {_when(change.time)}: {first_of(change.lines)}"
     except UserError as error:
         yield str(error)
 

@@ -32,7 +32,7 @@ from .terminal import row, say, show
 
 _MAKING = ("setup", "plan", "windows")
 _FOR_EXISTING = ("freeze", "rollback", "forget", "uninstall")
-_WITH_ENVIRONMENT = (*_MAKING, *_FOR_EXISTING, "doctor", "repair")
+_WITH_ENVIRONMENT = (*_MAKING, *_FOR_EXISTING, "doctor", "repair", "project", "report", "collect")
 _ONLY_READING = ("plan", "doctor", "report")
 _OF_OTHERS = ("rocm-tensorflow", "rocm-onnxruntime", "rocm-jax", "rocm-vllm", "rocm-llama_cpp")
 
@@ -94,7 +94,8 @@ def run(name: str, given: Given, choice: Choice | None, *, yes: bool = False) ->
     given = for_choice(given, choice)
     if name not in ("setup", "windows", "repair", "rollback") or given.has_inventory or given.is_dry:
         return playbook.run(name, given)
-    with serving.resting([choice.path] if choice else [], yes=yes):
+    path = choice.path if choice else recall.locate(given.settings, name)
+    with serving.resting([path] if path else [], yes=yes):
         return playbook.run(name, given, may_ask=not yes)
 
 

@@ -79,6 +79,12 @@ def test_comfyui_as_a_service_beside_a_row_of_the_users(lab, play):
 
     settings["validate_enabled"] = False
     assert "start the service" not in play(host, "plan", apps_service=True, **settings)
+    assert "Stop our services" not in play(host, "setup", apps_service=True, **settings)
+    for packages, status in ((["no-such-package"], 2), (["soundfile"], 0)):
+        changed = play(host, "setup", apps_service=True, pip_packages=packages, status=status, **settings)
+        assert "changed: Stop our services" in changed
+        assert shell(lab, "sudo systemctl is-active rocm-comfyui") == "active"
+    assert "changed: Start our services again" in play(host, "rollback", **settings)
     shell(lab, "sudo systemctl stop rocm-comfyui")
     assert "start the service" in play(host, "plan", apps_service=True, **settings)
     assert answer_of(lab, "rocm-pytorch", re.search("Start (comfyui .*?/models)", output)[1]) == "200"

@@ -35,7 +35,7 @@ class Terminal:
         print(f"$ {line}")
         session, self.raw = self.open(line), ""
         for question, answer in answers:
-            session.expect_exact(question)
+            session.expect(rf"{re.escape(question)} \[[Yy]/[Nn]\]: ")
             self.raw += session.before + question
             session.sendline(answer)
         assert session.expect([pexpect.EOF, r"\[[Yy]/[Nn]\]"]) == 0, "it asked a question"

@@ -57,7 +57,7 @@ def test_the_manuals_playbooks_on_a_fresh_host_and_on_one_without_a_gpu(lab):
     run(lab, inventory, book, "--check")
     output = " ".join(run(lab, inventory, book, "-e", "rocm_users=a rocm_shared_env=1 rocm_ca_file=campus.pem").split())
     assert "Tensor(8.)" in lab.run(*lab.ssh("cat done")).stdout
-    assert "office: This host has no AMD GPU. rocm_pytorch has installed no PyTorch." in output
+    assert "office: This machine has no AMD GPU. rocm_pytorch has installed no PyTorch." in output
     assert "fresh: rocm_shared_env is not a setting. Did you mean rocm_env_shared?" in output
 
     run(lab, inventory, write(lab.scratch / "defaults.yml", defaults))

@@ -51,7 +51,7 @@ def test_a_project_for_cuda_computes_on_the_gpu(lab, play):
     assert shell(f"{ENV}/bin/python -c 'import tool'") == "tool\n"
 
     shell(f"mkdir app && printf %s {shlex.quote(PYPROJECT)} > app/pyproject.toml")
-    assert "./run project /home/student/app" in shell(f"cd app && UV_PROJECT_ENVIRONMENT={ENV} {UV} sync", status=2)
+    assert "gfxlab project /home/student/app" in shell(f"cd app && UV_PROJECT_ENVIRONMENT={ENV} {UV} sync", status=2)
     assert "changed: Merge the build" in play(host, "project", project_folder="~/app", pip_adapt=True)
     assert "changed: " not in play(host, "project", project_folder="~/app")
     output = shell(f"cd app && {UV} sync --python {ENV}/bin/python && {UV} run rocm-project-check")

@@ -34,7 +34,7 @@ def test_settings_stay_and_each_change_can_be_undone(lab, clone):  # noqa: F811
     first = """-e rocm_version=10.2 -e rocm_pip_packages=plain==1.0,ipykernel -e '{"rocm_variables": {"A": "1"}}'"""
     assert "saved in /home/student/.config/gfxlab-rocm/course.yml" in shell(f"./run setup -e @lab.json {NAME} {first}")
     assert "changed: " not in shell(f"./run setup {NAME} {QUICK}")
-    assert f"Existing {ENV} for that one, add {NAME}" in shell("./run plan")
+    assert f"Existing {ENV} for that one, add --name course" in shell("./run plan --name cuorse")
     listed = shell("./run status")
     assert all(text in listed for text in ("ROCm 10.2.0", "7900 XTX", "passed on", "rocm_version: '10.2'", "activate"))
     assert shell(f"env -i {ENV}/bin/python -c \"import shutil; print(shutil.which('rocm-check'))\"").startswith(ENV)

@@ -8,6 +8,7 @@ import io
 import json
 import os
 import shutil
+import sys
 import zipfile
 
 import pytest
@@ -18,6 +19,7 @@ from tests.lab.machines import PROFILE
 from tests.lab.site import CONDA, GENERAL_INDEX
 from tests.lab.windows import SWAPPED, empty_dll
 from tests.lab.wine import PROXY, WindowsSide, windows_wheels
+from tools.launcher.workspace import collection_path
 
 pytestmark = pytest.mark.skipif(numbers(os.uname().release) < (6, 7), reason="binfmt_misc would be machine-wide")
 RX_6700 = ("AMD Radeon RX 6700 XT", "gfx1031")
@@ -31,7 +33,8 @@ def player(side, **catalog):
         given = {f"rocm_{name}": value for name, value in {**usual, "validate_enabled": False, **settings}.items()}
         command = ("ansible-playbook", f"gfxlab.rocm.{playbook}", "-e", json.dumps(given))
         command += ("-e", f"__rocm_command={playbook}")  # as from ./run, which remembers settings
-        done = side.run(*command, *arguments, env={"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise"}, check=False)
+        variables = {"ANSIBLE_STDOUT_CALLBACK": "gfxlab.rocm.concise", "GFXLAB_ROCM_COMMAND": "gfxlab"}
+        done = side.run(*command, *arguments, env=variables, check=False)
         print(done.stdout)
         assert done.returncode == status
         return done.stdout
@@ -59,7 +62,7 @@ def test_amds_wheels_in_a_venv_under_a_chinese_profile(lab):
     play, env = player(side), side.profile / "rocm-pytorch"
     settings = {"max_split_size_mb": 64, "pip_packages": ["needs-torch", "plain<2"], "proxy": PROXY}
 
-    assert "./run windows" in play("plan")
+    assert "gfxlab windows" in play("plan")
     preview = play("windows", "--check", **settings)
     assert "would change: Install the Windows wheels" in preview
     assert ("[windows_path_has_space]" in preview, "[windows_cxx_headers_missing]" in preview) == (True, True)
@@ -199,7 +202,7 @@ def test_zluda_with_miniforge_the_sdk_and_a_rocblas_pack(lab):
     assert "[hip_sdk_not_agreed]" in play("windows", status=2, **settings)
     assert "would change: Install ZLUDA" in play("windows", "--check", windows_hip_consent=True, **settings)
     output = play("windows", windows_hip_consent=True, validate_enabled=True, **settings)
-    assert ("up to an hour" in output, "agree with the fp64 reference" in output) == (True, True)
+    assert ("up to an hour" in output, "give the right result" in output) == (True, True)
     assert (list(side.drive.glob("*.lnk")), any(side.profile.glob("rocm-zluda/conda-meta/jq-*"))) == ([], True)
     assert all(b"ZLUDA's" in (libraries / f"{name}.dll").read_bytes() for name in SWAPPED)
     assert (sdk / "bin/rocblas/library/TensileLibrary_gfx1031.dat").exists()
@@ -223,3 +226,36 @@ def test_zluda_with_miniforge_the_sdk_and_a_rocblas_pack(lab):
     }
     sh("diff", "-r", side.drive / "payload", sdk)
     assert (registry(), list(side.drive.glob("ProgramData/gfxlab*"))) == (before, [])
+
+
+@pytest.mark.long
+def test_the_command_takes_a_windows_environment(lab):
+    side = with_python(WindowsSide(lab, *RX_6700))
+    extra = json.loads((lab.site / "settings.json").read_text())["rocm_catalog_extra"]
+    extra["apps"]["web"] = {"check": "pass", "port": "8123", "commands": ["web={python} -m http.server {port}"]}
+    extra["apps"]["web"]["start"] = "web  # then open http://{host}:{port}"
+    given = {"rocm_catalog_extra": extra, "rocm_ca_file": str(lab.site / "ca.pem"), "rocm_variables": {"A": "1"}}
+    quick = ("-e", "rocm_validate_enabled=false rocm_check_disk=false")
+
+    def typed(*words, status=0):
+        start = "import sys; from ansible_collections.gfxlab.rocm.plugins._command.main import main; sys.exit(main())"
+        done = side.run(sys.executable, "-c", start, *words, env={"PYTHONPATH": str(collection_path())}, check=False)
+        print(done.stdout)
+        assert done.returncode == status
+        return done.stdout
+
+    typed("windows", "web", "-e", json.dumps(given), *quick)
+    typed("add", "plain<2", *quick)
+    code = "import os, plain, sys; print(plain.VERSION, os.environ['A'], sys.argv[1]); sys.exit(7)"
+    assert "1.0 1 a&b %A%" in typed("run", "python", "-c", code, "a&b %A%", status=7)
+    assert "plain" in typed("run", "pip", "list")
+    assert "--visible-only" in typed("run", "rocm-check", "--help")
+    assert "Open http://127.0.0.1:8123" in typed("start")
+    assert "running at" in typed("status")
+    typed("add", "plain", *quick)
+    assert "replace plain 1.0 by plain==2.0" in typed("update", "plain", *quick)
+    assert "has stopped" in typed("stop")
+    assert "Open http://127.0.0.1:8123" in typed("start")  # so the port was free again
+    typed("remove", "plain", "web", *quick)
+    assert "plain" not in typed("run", "pip", "list")
+    assert "Kept" not in typed("uninstall")

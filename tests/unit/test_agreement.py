@@ -311,6 +311,6 @@ def test_a_comparison_that_fails_or_was_not_made_is_work(converged):
     assert ("it could not be compared" in plan.actions[0].text, converged.audit(plan)) == (True, "drifted")
     del converged.facts["answers"]
     replayed = decision(converged.facts, env_type="existing", env_path=str(converged.env), **settings(converged)).host
-    assert {(each.certain, each.text.endswith("(not compared with the host)")) for each in replayed.actions} == {
+    assert {(each.certain, each.text.endswith("(not compared with the machine)")) for each in replayed.actions} == {
         (False, True)
     }

@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,12 @@ from ansible.cli.playbook import PlaybookCLI
 
 from plugins._command import given, parsing, playbook, servers
 from plugins._command.main import COMMANDS, main
-from plugins.module_utils._formats import saved_file
+from plugins.module_utils._env import added
+from plugins.module_utils._formats import last_validation, saved_file, undo
+from plugins.module_utils._observe.env.contents import mark_of, site_packages
 from plugins.plugin_utils._report.ending import ending
-from plugins.plugin_utils._request import wording
+from plugins.plugin_utils._request import portable, wording
+from plugins.plugin_utils._request.request import parse
 from plugins.plugin_utils._request.settings import NAMES
 from plugins.plugin_utils._request.start_line import Start
 from tests.lab import supplies
@@ -406,3 +410,62 @@ def test_no_message_for_ones_own_machine_has_an_administrators_words():
         pattern = r"(?<!resolve) (hosts?|controller|route)\b|\./run (?!demo|project\))"
         found += [f"{path.name}: {text}" for text in texts if re.search(pattern, text)]
     assert found == []
+
+
+def test_status_tells_of_a_first_setup_that_has_failed(typed, home):  # noqa: F811
+    make(late := home / ".conda/envs/late")
+    write(late / "bin/rocm-check", "# Version 1\n")
+    make(early := home / ".conda/envs/early")
+    write(mark_of(early), "")
+    assert typed("status")[1].count("no setup has finished") == 2
+    assert [each["state"] for each in json.loads(typed("status --json")[1])["environments"]] == ["unfinished"] * 2
+
+
+def test_a_lock_carries_the_set_up_and_nothing_else(typed, home):  # noqa: F811
+    given = {
+        "rocm_variables": {"A": "1"},
+        "rocm_pip_packages": ["timm", "x @ https://x/x.whl"],
+        "rocm_mirror_preset": "tuna",
+    }
+    carried = portable.for_lock(parse(given).settings, {"apps": [{"name": "whisper"}]})
+    assert carried == {"rocm_apps": ["whisper"], "rocm_pip_packages": ["timm"], "rocm_variables": {"A": "1"}}
+    lock = {"schema": 3, "type": "venv", "python": "3.12", "conda": [], "pip": [], "local": []}
+    lock["settings"] = {**carried, "rocm_apps_listen": "0.0.0.0"}
+    settings = parse({"rocm_lock": lock, "rocm_variables": {"B": "2"}}).settings
+    assert (settings.apps, settings.variables, settings.apps_listen) == (("whisper",), {"B": "2"}, "127.0.0.1")
+    assert "rocm_lock" in parse({"rocm_lock": {**lock, "settings": {"rocm_variables": 1}}}).envs[0].problems
+    setup(env_name="paper")
+    assert typed("setup --lock", [str(write(home / "venv.json", json.dumps(lock)))])[1].keys() == {"lock"}
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "outcome"),
+    [
+        ("rich", {"rich/__init__.py": "", "tests/a.py": "1/0"}, "import rich works"),
+        ("rich", {"rich/__init__.py": "import libgl"}, ["import_failed"]),
+        ("rich", {"rich/__init__.py": "", "rich.pth": ""}, []),
+        ("rich", {"rich/__init__.py": "", "torch/extra.py": ""}, []),
+        ("opt_einsum", {"opt_einsum.py": ""}, []),
+    ],
+)
+def test_after_add_the_short_check_serves_only_where_nothing_else_can_have_changed(tmp_path, name, files, outcome):
+    venv.create(prefix := tmp_path / "env", symlinks=True)
+    site = site_packages(prefix)
+    for package, own in {"torch": {"torch/__init__.py": "1/0"}, name: files}.items():
+        for file, text in own.items():
+            write(site / file, text)
+        write(site / f"{package}-1.dist-info/RECORD", "".join(f"{file},,\n" for file in own))
+    change = {"gone": {}, "came": {f"pip {name.replace('_', '-')}": {}}}
+    for file in (undo.BEGUN, undo.DONE):
+        undo.write(prefix / undo.FOLDER / "1" / file, change)
+
+    def checked():
+        found = added.check(str(prefix / "bin/python"), prefix, {}, 600)
+        return found["output"] if isinstance(found, dict) else [each["id"] for each in found]
+
+    assert checked() == []  # it has never passed
+    (prefix / "share/gfxlab-rocm/check").mkdir(parents=True)
+    last_validation.note(prefix, {"status": "passed", "findings": [], "devices": []})
+    assert checked() == outcome
+    undo.write(prefix / undo.FOLDER / "1" / undo.DONE, {**change, "gone": {"pip numpy": {}}})
+    assert checked() == []

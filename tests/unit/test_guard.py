@@ -105,7 +105,7 @@ def test_uvs_project_commands_are_stopped_even_after_uv_pip(env, run, tmp_path, 
     module("env_kit", path=env)
     assert run(f"{ACTIVATE}{UV_PIP} plain")[0]
     succeeded, version, output = run(f"cd {project}; {command}")
-    assert (succeeded, version, f"gfxlab project {project}\n" in output) == (False, ROCM, True), output
+    assert (succeeded, version, f"gfxlab project {project} " in output) == (False, ROCM, True), output
 
 
 def test_what_the_guard_advises_for_uv_run_works(env, run, tmp_path):

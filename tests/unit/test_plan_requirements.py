@@ -174,7 +174,7 @@ def test_an_older_build_is_offered_and_the_offer_works():
     remedy = finding(plan(native(), pip_packages="torch==2.8.0"), BUILD)["remedy"]
     assert "-e rocm_version=6.4.0 -e rocm_torch_version=2.8.0" in remedy
     assert plan(native(), pip_packages="torch==2.8.0", version="6.4.0", torch_version="2.8.0")["verdict"] == "ready"
-    assert "No ROCm build for this host" in finding(plan(wsl(), pip_packages="torch==2.8.0"), BUILD)["remedy"]
+    assert "No ROCm build for this machine" in finding(plan(wsl(), pip_packages="torch==2.8.0"), BUILD)["remedy"]
 
 
 @pytest.mark.parametrize(

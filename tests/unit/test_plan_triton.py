@@ -42,7 +42,7 @@ def test_a_build_that_is_asked_for_gets_the_switch_and_a_warning(settings, way_o
 def test_an_application_that_needs_triton_does_not_fit_it():
     found = finding(plan(native(RX_6700), version="10.2", apps="finetune"), "app_versions_conflict")
     assert "cannot compile for gfx1031" in found["evidence"]
-    assert "fit this host: 10.1.0, " in found["remedy"]
+    assert "fit this machine: 10.1.0, " in found["remedy"]
     assert plan(native(RX_6700), version="10.2", apps="comfyui")["verdict"] == "ready"
 
 

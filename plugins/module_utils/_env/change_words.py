@@ -12,6 +12,9 @@ from .._formats import undo
 from .._observe.env import kit, listing, versions
 from .._observe.env.contents import conda_packages, python_version, versions_in
 
+_APP = "the application"
+_LISTS_APPS = "the applications"  # a step of release 0.2.0 lacks this key, and does not tell which there were
+
 
 class Change(NamedTuple):
     time: float
@@ -79,7 +82,8 @@ def of_packages(leaving: Mapping[str, str], coming: Mapping[str, str], adding: s
 
 
 def of_kit(old: Mapping[str, str], new: Mapping[str, str], adding: str) -> Iterator[str]:
-    for name in {**old, **new}:
+    knows_apps = _LISTS_APPS in old and _LISTS_APPS in new
+    for name in (name for name in {**old, **new} if knows_apps or not name.startswith(_APP)):
         if name not in new or name not in old:
             yield f"remove {old[name]}" if name in old else f"{adding} {new[name]}"
         elif old[name] != new[name]:
@@ -94,6 +98,6 @@ def kit_in_words(prefix: Path) -> dict[str, str]:
         "the pin guard": "the pin guard" if found["guard"] else "",
         "the MIOpen caches": found["miopen_cache"] and f"the MIOpen caches in {found['miopen_cache']}",
         "the command rocm-check": found["check"] and f"rocm-check {found['check']}",
-        **{f"the application {each['name']}": each["title"] for each in found["expected"].get("apps") or ()},
+        **{f"{_APP} {each['name']}": each["title"] for each in found["expected"].get("apps") or ()},
     }
-    return {**variables, **{name: text for name, text in others.items() if text}}
+    return {_LISTS_APPS: "", **variables, **{name: text for name, text in others.items() if text}}

@@ -168,7 +168,8 @@ def _examine(
 
 def _without_loop(case: Case, cause: Cause) -> Cause:
     """Take "run setup" or "run repair" out of a failed validation's remedy, where neither would change anything."""
-    remedy, has_work = cause.finding["remedy"], any(each.certain for each in case.plan.actions)
+    remedy = cause.finding["remedy"]
+    has_work = any(each.certain and each.role != "tools" for each in case.plan.actions)  # those come after validation
     if cause.repairs or has_work or cause.finding["id"] == "app_check_failed" or not RUN_AGAIN.match(remedy):
         return cause
     others = "".join(f" {each}" for each in re.split(r"(?<=\.) (?=[A-Z])", remedy) if each.startswith("Or "))
