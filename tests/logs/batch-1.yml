@@ -38,7 +38,7 @@
 - source: patientx-cfz/comfyui-rocm#71
   cause: The Windows build has no working kernels for gfx1034.
   first: gpu_kernels_missing
-  says: [gfxlab.rocm.windows]
+  says: [gfxlab windows]
   log: |
     [INFO] GPU arch: gfx1034
       File "D:\apps\comfy\python_env\Lib\site-packages\torch\nn\functional.py", line 2567, in embedding

@@ -3,7 +3,7 @@
 - source: lllyasviel/stable-diffusion-webui-forge#436
   cause: The CUDA build on an AMD machine. A browser has translated the log.
   first: torch_cuda_build
-  says: [gfxlab.rocm.windows]
+  says: [gfxlab windows]
   log: |
     Python 3.10.6 [MSC v.1932 64 位 （AMD64）]
     设备：cpu

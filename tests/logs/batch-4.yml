@@ -24,7 +24,7 @@
 - source: patientx-cfz/comfyui-rocm#48
   cause: torchvision does not fit torch, on Windows.
   first: torchvision_mismatch
-  says: [gfxlab.rocm.windows]
+  says: [gfxlab windows]
   log: |
     Using pip 26.1.1 from D:\comfy\python_env\Lib\site-packages\pip (python 3.12)
     Successfully installed triton-windows-3.6.0.post25

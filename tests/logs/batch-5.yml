@@ -17,7 +17,7 @@
 - source: Nerogar/OneTrainer#1381
   cause: pytorch.org's ROCm wheels are only for Linux.
   first: wheel_not_found
-  says: [gfxlab.rocm.windows]
+  says: [gfxlab windows]
   log: |
     × No solution found when resolving dependencies:
     ╰─▶ Because torch==2.9.1+rocm6.3 has no wheels with a matching platform

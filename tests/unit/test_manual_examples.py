@@ -16,7 +16,7 @@ from tools.launcher.cli import FOR_DEVELOPERS
 from tools.launcher.workspace import CHECKOUT
 
 SCRIPTS = re.sub(r" #.*|\\\n", "", "".join(manual.blocks("sh")))
-LINES = sorted(set(re.findall(r"(?:\./run|\bgfxlab) [a-z][^|\n>)]*", SCRIPTS)))
+LINES = sorted(set(re.findall(r"(?:\./run|\bgfxlab) [a-z][^|\n]*", SCRIPTS)))
 SETTINGS = [each for each in map(yaml.safe_load, manual.blocks("yaml")) if isinstance(each, dict) and "all" not in each]
 
 
@@ -36,7 +36,7 @@ def is_planned(given, on_windows):
 @pytest.mark.parametrize("line", LINES)
 def test_a_command_exists_and_its_settings_are_taken(line):
     _run, name, *arguments = shlex.split(line)
-    if name in FOR_DEVELOPERS:
+    if name in FOR_DEVELOPERS or "--help" in arguments:
         return
     with COMMANDS.commands[name].make_context(name, arguments):
         assert is_planned(variables_in(parsing.passed().get("--extra-vars", [])), name == "windows")

@@ -237,7 +237,7 @@ def test_the_summary_ends_with_the_start_commands():
     found = plan(facts, apps="whisper,comfyui", apps_dir="/data/ai")
     assert describe({"plan": found, "facts": facts, "validation": None, "findings": []}, "outcome")[-2:] == [
         "Start        whisper AUDIO_FILE --model small",
-        "             comfyui  # then open http://127.0.0.1:8188; models go into /data/ai/comfyui/models",
+        "             comfyui  # then open http://127.0.0.1:8188; its first start makes /data/ai/comfyui/models",
     ]
 
 

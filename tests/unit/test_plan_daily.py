@@ -51,7 +51,7 @@ def test_the_runtimes_variable_chooses_devices_and_hips_is_added_only_where_it_c
         ({"bundle": "/b", "pip_packages": ["git+https://x.test/a"]}, "bundle_unsupported"),
         ({"env_clone": "~/gone"}, "env_missing"),
         ({"lock": LOCK, "version": "10.2"}, "lock_mismatch"),
-        ({"lock": {**LOCK, "schema": 3}}, "setting_invalid"),
+        ({"lock": {**LOCK, "schema": 4}}, "setting_invalid"),
         ({"lock": {**LOCK, "pip": [{"name": "--index-url", "version": "1", "url": None}]}}, "setting_invalid"),
         ({"framework": "tensorflow", "version": "7.2"}, "framework_unavailable"),
         ({"framework": "onnxruntime", "python_version": "3.13"}, "framework_unavailable"),

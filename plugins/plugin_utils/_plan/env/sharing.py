@@ -53,7 +53,7 @@ def plan(ctx: Context, env: Environment) -> Planning[Sharing]:
 def _for_micromamba(ctx: Context, env: Environment) -> Planning[Sharing]:
     """Plan the link by which micromamba finds an environment in conda's folder by its name."""
     mamba, (folder, name) = ctx.facts.get("mamba"), os.path.split(env.path)
-    if not mamba or env.type != "conda" or not folder.endswith("/.conda/envs") or name in mamba["names"]:
+    if not mamba or ctx.settings.env_type != "conda" or not folder.endswith("/.conda/envs") or name in mamba["names"]:
         return Sharing()
     yield Action("share", name, f"let micromamba activate {name} by its name", replaces=False)
     return Sharing(links={f"{mamba['folder']}/{name}": env.path})
