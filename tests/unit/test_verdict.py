@@ -49,7 +49,7 @@ def brief(result):
 def test_findings_name_the_framework_and_the_command_for_windows():
     subject = Subject("tensorflow", "TensorFlow", is_windows=True)
     (cpu_build,) = judge(events(hip=None), DONE, "gpu", subject=subject)["findings"]
-    assert ("of TensorFlow" in cpu_build["summary"], "Run gfxlab windows" in cpu_build["remedy"]) == (True, True)
+    assert ("of TensorFlow" in cpu_build["summary"], "set-up for Windows" in cpu_build["remedy"]) == (True, True)
     (no_gpu,) = judge(events(gpus=()), DONE, "gpu", subject=subject)["findings"]
     assert "/dev/kfd" not in no_gpu["remedy"]
 
