@@ -145,15 +145,15 @@ def test_without_a_gpu_it_offers_the_cpu_build_and_several_environments_are_kept
     typed = Terminal(lab)
     typed("cp rocm/lab.json . && rocm/run --install && sudo rm -r rocm")
     assert "Nothing was set up" in typed("gfxlab setup -e @lab.json", ("for the CPU instead?", "n"), status=2)
-    venv = f"-e @lab.json {QUICK} -e rocm_env_type=venv"  # the lab has no CPU build for conda
-    assert "on the CPU" in typed(f"gfxlab setup {venv} --name a", ("for the CPU instead?", ""))
-    screen = typed(f"gfxlab setup --cpu {venv} --name b")
-    assert ending(screen)[-1] == "Next         gfxlab shell --name b"
+    llama = "llama_cpp -e @lab.json"  # the lab has no PyTorch for the CPU
+    assert "on the CPU" in typed(f"gfxlab setup {llama} --name a", ("for the CPU instead?", ""))
+    screen = typed(f"gfxlab setup --cpu {llama} --name b -e rocm_env_type=venv")
+    assert ending(screen)[-1] == "Next         gfxlab start --name b llama_cpp MODEL.gguf"
     assert "Add --name with one of: a, b" in typed("gfxlab freeze", status=1)
     assert "Add --name" in typed("gfxlab uninstall --yes", status=1)
     screen = typed('PS1=x; . .venvs/b/bin/activate; echo "$PS1"; gfxlab freeze; gfxlab run --name a which python')
     assert all(
-        text in screen for text in ("(b) x", "b (activated)", "packages of /home/student/.venvs/b", ".venvs/a/bin")
+        text in screen for text in ("(b) x", "b (activated)", "packages of /home/student/.venvs/b", "envs/a/bin")
     )
     assert "Kept" not in typed("gfxlab uninstall --name b --yes; gfxlab uninstall --yes")
 

@@ -237,12 +237,18 @@ def test_the_command_takes_a_windows_environment(lab):
     given = {"rocm_catalog_extra": extra, "rocm_ca_file": str(lab.site / "ca.pem"), "rocm_variables": {"A": "1"}}
     quick = ("-e", "rocm_validate_enabled=false rocm_check_disk=false")
 
-    def typed(*words, status=0):
-        start = "import sys; from ansible_collections.gfxlab.rocm.plugins._command.main import main; sys.exit(main())"
-        done = side.run(sys.executable, "-c", start, *words, env={"PYTHONPATH": str(collection_path())}, check=False)
+    start = "import sys; from ansible_collections.gfxlab.rocm.plugins._command.main import main; sys.exit(main())"
+
+    def script(text, *words, status=0):
+        """Wine ends with the script, and a server with it."""
+        text = f'gfxlab() {{ PYTHONPATH={collection_path()} {sys.executable} -c "{start}" "$@"; }}; {text}'
+        done = side.run("sh", "-ec", text, "-", *words, check=False)
         print(done.stdout)
         assert done.returncode == status
         return done.stdout
+
+    def typed(*words, status=0):
+        return script('gfxlab "$@"', *words, status=status)
 
     typed("windows", "web", "-e", json.dumps(given), *quick)
     typed("add", "plain<2", *quick)
@@ -250,12 +256,10 @@ def test_the_command_takes_a_windows_environment(lab):
     assert "1.0 1 a&b %A%" in typed("run", "python", "-c", code, "a&b %A%", status=7)
     assert "plain" in typed("run", "pip", "list")
     assert "--visible-only" in typed("run", "rocm-check", "--help")
-    assert "Open http://127.0.0.1:8123" in typed("start")
-    assert "running at" in typed("status")
     typed("add", "plain", *quick)
-    assert "replace plain 1.0 by plain==2.0" in typed("update", "plain", *quick)
-    assert "has stopped" in typed("stop")
-    assert "Open http://127.0.0.1:8123" in typed("start")  # so the port was free again
+    served = script('gfxlab start; gfxlab update plain "$@"; gfxlab status; gfxlab stop; gfxlab start', *quick)
+    assert all(text in served for text in ("replace plain 1.0 by plain==2.0", "running at", "has stopped"))
+    assert served.count("Open http://127.0.0.1:8123") == 3  # so each stop has freed the port
     typed("remove", "plain", "web", *quick)
     assert "plain" not in typed("run", "pip", "list")
     assert "Kept" not in typed("uninstall")
