@@ -146,7 +146,7 @@ def test_without_a_gpu_it_offers_the_cpu_build_and_several_environments_are_kept
     typed("cp rocm/lab.json . && rocm/run --install && sudo rm -r rocm")
     assert "Nothing was set up" in typed("gfxlab setup -e @lab.json", ("for the CPU instead?", "n"), status=2)
     llama = "llama_cpp -e @lab.json"  # the lab has no PyTorch for the CPU
-    assert "on the CPU" in typed(f"gfxlab setup {llama} --name a", ("for the CPU instead?", ""))
+    assert "llama.cpp (CPU) works" in typed(f"gfxlab setup {llama} --name a", ("for the CPU instead?", ""))
     screen = typed(f"gfxlab setup --cpu {llama} --name b -e rocm_env_type=venv")
     assert ending(screen)[-1] == "Next         gfxlab start --name b llama_cpp MODEL.gguf"
     assert "Add --name with one of: a, b" in typed("gfxlab freeze", status=1)

@@ -24,7 +24,7 @@ from .._formats.pins import logical_lines
 from .._formats.requirement_lines import is_option, package_in
 from .._observe.env import listing
 from .._observe.env.build import Build
-from .._observe.env.contents import prefix_of, read_text, site_packages, versions_in
+from .._observe.env.contents import installed, prefix_of, read_text, site_packages, versions_in
 from . import editables, guard, origins, pack_marks, removal, unmet_program
 from .installers.base import INTERRUPTED, Installer, Source, forget_half_installed, was_interrupted
 from .installers.choose import wheel_installer
@@ -89,6 +89,7 @@ class PipPackages(Resource):
         mark = self.prefix / undo.ADDING
         earlier = undo.read(mark)["packages"] if mark.exists() else list(before)
         undo.write(mark, {"packages": earlier})
+        ours = {name for name, each in installed(self.prefix).items() if pack_marks.is_marked(each.folder)}
         try:
             yield
         finally:
@@ -96,7 +97,8 @@ class PipPackages(Resource):
             needs = [*asked, *build.needs((each.name, extra) for each in asked for extra in ("", *each.extras))]
             left = {each.name for each in needs if each.name in build.known} - set(earlier)
             removal.add_lines(self.prefix, listing.REQUESTED, came := (build.known.keys() - set(before)) | left)
-            for name in (name for name in came if not parts.is_part(name)):
+            # Another version has lost the mark.
+            for name in (name for name in came | (ours & build.known.keys()) if not parts.is_part(name)):
                 pack_marks.mark_requested(build.known[name].folder)
             rule.remove_scratch(mark)
             rule.remove_if_empty([mark.parent])
