@@ -8,6 +8,7 @@ sections:
   - [minor_changes, Minor Changes]
   - [breaking_changes, Breaking Changes]
   - [deprecated_features, Deprecated Features]
+  - [removed_features, Removed Features]
   - [security_fixes, Security Fixes]
   - [bugfixes, Bugfixes]
   - [known_issues, Known Issues]

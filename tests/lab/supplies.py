@@ -161,7 +161,8 @@ def ansible_wheels(folder):
     """
     platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
     ours = f"uv=={uv_program.VERSION}"
-    for python, *names in ((HOST_PYTHON, "ansible-core", "click", "hatchling", "uv"), ("3.12", "ipykernel", ours)):
+    command = ("ansible-core", "click")
+    for python, *names in ((HOST_PYTHON, *command, "hatchling", "uv"), ("3.12", *command, "ipykernel", ours)):
         options = ("--only-binary=:all:", f"--python-version={python}", *platforms, "--dest", folder)
         sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
 

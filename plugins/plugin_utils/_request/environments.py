@@ -84,7 +84,8 @@ def option_for(path: str) -> str:
     among = by_name()
     if (meant := unnamed(among)) and meant.path == path:
         return ""
-    return f" --name {shlex.quote(choice.name if (choice := _at(path, among)) else os.path.basename(path))}"
+    choice = _at(path, among)
+    return f" --name {shlex.quote(choice.name if choice else os.path.basename(path))}"
 
 
 def _at(folder: str, among: Mapping[str, str]) -> Choice | None:
