@@ -21,7 +21,7 @@ CHANGES = [
         {},
         "restore etc/conda/activate.d/gfxlab-rocm.sh",
     ),
-    ("sed -i s/activate/x/ ~/.bashrc", {}, "edit /home/student/.bashrc"),
+    ("sed -i s/activate/x/ ~/.bashrc", {}, "into /home/student/.bashrc"),
     ("rm -r ~/data", {}, "create /home/student/data"),
     ("true", {"tools_jupyter": True}, "register the Jupyter kernel"),
 ]

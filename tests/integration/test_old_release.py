@@ -27,9 +27,10 @@ def released(request, tmp_path):
 
 
 def versions(lock):
-    """A lock of today also has checksums."""
+    """A lock of today also has checksums, and what sound files need."""
     found = json.loads(lock.read_text())
-    return {(kind, each["name"], each["version"]) for kind in ("conda", "pip") for each in found[kind]}
+    entries = {(kind, each["name"], each["version"]) for kind in ("conda", "pip") for each in found[kind]}
+    return {each for each in entries if each[1] not in ("ffmpeg", "torchcodec")}
 
 
 @pytest.mark.long
@@ -76,10 +77,14 @@ def test_setup_takes_the_host_over_and_uninstall_leaves_nothing(released, lab, p
 
 @pytest.mark.long
 @pytest.mark.parametrize("released", ["3f9d7da"], indirect=True)
-def test_the_environments_of_0_2_0_are_separated_and_its_steps_can_be_undone(released, lab, play):
+def test_the_environments_of_0_2_0_are_separated_and_its_steps_can_be_undone(released, lab, play, tmp_path):
     host, plain = lab.start("student", native=True), f"{ENV}/lib/python3.12/site-packages/plain"
     for version in ("1.0", "2.0"):
         play(host, "setup", env=released, pip_packages=[f"plain=={version}"])
+    play(host, "freeze", env=released, freeze_file=str(tmp_path / "lock.json"))  # as in tests/stored/0.2.0
+    play(host, "setup", env_name="copy", lock=str(tmp_path / "lock.json"))
+    assert lab.run(*lab.ssh("ls -d .conda/envs/copy/lib/*12/site-packages/plain-*")).stdout.endswith("-2.0.dist-info\n")
+    play(host, "uninstall", env_name="copy")
     linked = f"find {ENV}/lib -name '*.py' -links +1 | wc -l"
     assert lab.run(*lab.ssh(linked)).stdout != "0\n"
     play(host, "setup", pip_packages=["plain==2.0"])

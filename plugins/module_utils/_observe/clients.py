@@ -10,6 +10,7 @@ import configparser
 import contextlib
 import json
 import re
+import tempfile
 from typing import Any
 from urllib.parse import quote
 
@@ -99,7 +100,9 @@ def conda(host: Host, channel: str, executable: str | None) -> Question | None:
 
 def _channel_url(host: Host, channel: str, executable: str | None) -> str:
     if executable and host.is_program(executable):
-        outcome = host.run([str(host.path(executable)), "info", "--json"], {**host.environ, "CONDA_CHANNELS": channel})
+        with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-") as cache:  # conda makes a folder there
+            env = {**host.environ, "CONDA_CHANNELS": channel, "XDG_CACHE_HOME": cache}
+            outcome = host.run([str(host.path(executable)), "info", "--json"], env)
         with contextlib.suppress(ValueError, LookupError, TypeError, StopIteration):
             return str(next(url for url in json.loads(outcome.stdout)["channels"] if f"/{channel}/" in url))
     return ""
