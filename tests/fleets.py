@@ -2,6 +2,8 @@
 
 import random
 
+from plugins.module_utils._probe.speed import figures
+from plugins.module_utils._probe.speed.timing_program import MEASURED
 from plugins.plugin_utils._fleet import history, render, speed
 from plugins.plugin_utils._fleet.row import row
 from plugins.plugin_utils._report.host_report import report
@@ -19,10 +21,10 @@ _KINDS = (
 )
 
 
-def audited(name, facts, gflops=None, **readings):
-    """With ``gflops``, the host has been set up and validated."""
+def audited(name, facts, tflops=None, **readings):
+    """With ``tflops``, the host has been set up and validated."""
     validation = None
-    if gflops and (plan := worlds.plan(facts))["verdict"] == "ready":
+    if tflops and (plan := worlds.plan(facts))["verdict"] == "ready":
         gpu, torch = facts["gpus"][-1], plan["torch"]["version"]
         facts["env"] |= {"kind": "conda", "python_version": "3.12"}
         facts["env"]["packages"] = {"torch": torch, f"amd-torch-device-{gpu['gfx']}": torch, "rocm-sdk-core": "10.1"}
@@ -30,7 +32,11 @@ def audited(name, facts, gflops=None, **readings):
         facts["user"]["groups"].append("render")
         validation = {"status": "passed", "torch": None, "checks": [], "findings": [], "output": "", "seconds": 1}
         validation["devices"] = [{"device": "cuda:0", "name": gpu["name"], "gfx": gpu["gfx"]}]
-        validation["speed"] = [{"device": "cuda:0", "gflops": gflops}]
+        validation["speed"] = [{"device": "cuda:0", "gflops": 20_000}]
+        timings = {name: {"seconds": [1e-3], "amount": 1e9, "first": 1} for name in MEASURED}
+        timings["fp16"]["amount"] *= tflops
+        own = {**validation["devices"][0], "address": gpu["pci_address"]}
+        validation["figures"] = [own | figures.of(timings, 123.0)]
     declared = worlds.decision(facts)
     blockers = [each for each in declared.plan["findings"] if each["severity"] == "blocker"]
     run = {
@@ -54,6 +60,6 @@ def page(rows):
 def fleet(size):
     chance, rows = random.Random(size), []
     for number in range(1, size + 1):
-        gflops = chance.gauss(20_000, 600) * (0.55 if number % 97 == 7 else 1)
-        rows.append(audited(f"lab-{number}", _KINDS[(number - 1) % len(_KINDS)](), gflops if number % 9 else None))
+        tflops = chance.gauss(70, 2) * (0.55 if number % 97 == 7 else 1)
+        rows.append(audited(f"lab-{number}", _KINDS[(number - 1) % len(_KINDS)](), tflops if number % 9 else None))
     return render.worst_first(speed.with_slow_cards(rows))

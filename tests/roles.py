@@ -13,6 +13,9 @@ ROLES_OF = {
     "tests/integration/test_roles.py::test_a_host_without_a_network_is_set_up_from_a_bundle": "collect",
     "tests/integration/test_roles.py::test_the_kernel_driver_is_installed_and_started": "driver",
     "tests/integration/test_roles.py::test_the_container_is_pulled_and_validated": "container",
+    "tests/integration/test_speed_on_hosts.py::test_wrong_attention_is_turned_off_and_tune_keeps_only_what_is_right": (
+        "tune"
+    ),
     "tests/unit/test_uv_project.py::test_the_playbook_chooses_the_build_and_shows_the_changes": "project",
     "tests/integration/test_scenarios.py::test_scenario[doctor]": "access doctor",
     "tests/integration/test_applications.py::test_llama_cpp_on_a_polaris_card_from_setup_to_uninstall": "apps",

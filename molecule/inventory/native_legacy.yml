@@ -12,7 +12,7 @@ native_legacy:
         prepare: apt-get update -qq && apt-get install -qy --no-install-recommends rocminfo
       rocm_torch_source: amd_legacy
       rocm_remove_conflicts: true
-      lab_expect: {route: legacy_apt, rocm_version: 7.2.4, gfx_targets: [gfx1100], environment: {}}
+      lab_expect: {route: legacy_apt, rocm_version: 7.2.4, gfx_targets: [gfx1100], environment: {TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL: "1"}}
     installer:
       ansible_host: 10.89.7.11
       lab_machine: {native: true, system: Debian 12, cards: [AMD Instinct MI210]}

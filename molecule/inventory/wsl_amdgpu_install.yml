@@ -16,4 +16,4 @@ wsl_amdgpu_install:
       rocm_env_type: existing
       rocm_env_path: ~/course
       rocm_access_groups: always
-      lab_expect: {route: amdgpu_install, gfx_targets: [gfx1101], environment: {}}
+      lab_expect: {route: amdgpu_install, gfx_targets: [gfx1101], environment: {TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL: "1"}}

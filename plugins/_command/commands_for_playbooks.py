@@ -25,6 +25,7 @@ _EXAMPLES = {
     "strict": ("-e rocm_report_strict=true", "fail unless every machine is ok"),
     "bundle": ("-e rocm_bundle_dir=rocm-bundle", "the folder to fill"),
     "all": ("-e rocm_prune_all=true", "remove all; environments keep working"),
+    "minutes": ("-e rocm_tune_timeout=600", "the time limit in seconds; by default 1800"),
     "check": ("--check --diff", "show the changes, and make none"),
     "fleet": ("-i inventory.yml", "other machines than this one"),
 }
@@ -146,6 +147,19 @@ def doctor(**options: Any) -> int:
 def repair(**options: Any) -> int:
     """Fix what doctor finds, where that is safe, and validate."""
     return _run("repair", **options)
+
+
+@_command("minutes check fleet", click.argument("words", nargs=-1, metavar="[-- COMMAND...]"), _YES)
+def tune(words: Sequence[str], **options: Any) -> int:
+    """Try the settings that can make the GPU faster, and keep those that do.
+
+    It times our workloads, or your own program, which it runs many times: tune -- python bench.py
+    A setting is kept only if validation still passes. rollback undoes the change.
+    """
+    from .given import Given
+
+    folder = os.getcwd() if words and not Given.read().has_inventory else None
+    return _run("tune", settings={"rocm_tune_command": list(words) or None, "__rocm_tune_folder": folder}, **options)
 
 
 @_command("check fleet", _YES)

@@ -13,6 +13,7 @@ from .parsing import Command
 
 _TO_PROGRAM = {"allow_interspersed_args": False}  # the options after the first word are not ours
 _APP = click.argument("app", required=False, shell_complete=completing(installed_servers))
+_CHECKS = "[--deep | --quick | --speed | --stress MINUTES] [--no-apps] [--json]"
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
@@ -33,9 +34,17 @@ def shell(name: str | None) -> None:
 
 @click.command(cls=Command, context_settings={"ignore_unknown_options": True})
 @name_option
-@click.argument("options", nargs=-1, metavar="[--deep] [--quick] [--no-apps] [--json]", type=click.UNPROCESSED)
+@click.argument(
+    "options",
+    nargs=-1,
+    metavar=_CHECKS,
+    type=click.UNPROCESSED,
+)
 def check(name: str | None, options: Sequence[str]) -> None:
-    """Check that the environment and its applications compute correctly."""
+    """Check that the environment and its applications compute correctly.
+
+    --speed measures each GPU, and says why one is slow. --stress tests a new or suspect card under load.
+    """
     choice = tell(to_enter(name))
     if entering.is_container(choice.path):
         from . import translate

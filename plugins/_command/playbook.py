@@ -49,6 +49,7 @@ def _to_uninstall(report: Any) -> list[str]:
 _PREVIEWS: dict[str, tuple[str, bool, Callable[[Any], list[str]]]] = {
     "repair": ("doctor", True, _to_repair),
     "rollback": ("plan", False, lambda report: _as_owner(report) + _pausing(report)),
+    "tune": ("plan", False, lambda report: _as_owner(report) + _pausing(report)),
     "uninstall": ("plan", False, _to_uninstall),
 }
 
@@ -61,7 +62,8 @@ def run(name: str, given: Given, *, may_ask: bool = True, agree: Callable[[], bo
     try:
         return _run(name, given.plus(own), may_ask=may_ask, agree=agree)
     except KeyboardInterrupt:
-        say("\nInterrupted. An install that has started finishes in the background. Run the command again to continue.")
+        rest = " An install that has started finishes in the background. Run the command again to continue."
+        say("\nInterrupted." + ("" if name == "tune" else rest))
         return _INTERRUPTED
 
 

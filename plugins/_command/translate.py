@@ -31,7 +31,7 @@ from .names import tell
 from .terminal import row, say, show
 
 _MAKING = ("setup", "plan", "windows")
-_FOR_EXISTING = ("freeze", "rollback", "forget", "uninstall")
+_FOR_EXISTING = ("freeze", "tune", "rollback", "forget", "uninstall")
 _WITH_ENVIRONMENT = (*_MAKING, *_FOR_EXISTING, "doctor", "repair", "project", "report", "collect")
 _ONLY_READING = ("plan", "doctor", "report")
 _OF_OTHERS = ("rocm-tensorflow", "rocm-onnxruntime", "rocm-jax", "rocm-vllm", "rocm-llama_cpp")
@@ -92,7 +92,7 @@ def run(name: str, given: Given, choice: Choice | None, *, yes: bool = False) ->
         given = replace(given, options={**given.options, "--check": [""]}) if name == "plan" else given
         name = "windows"
     given = for_choice(given, choice)
-    if name not in ("setup", "windows", "repair", "rollback") or given.has_inventory or given.is_dry:
+    if name not in ("setup", "windows", "repair", "rollback", "tune") or given.has_inventory or given.is_dry:
         return playbook.run(name, given)
     path = choice.path if choice else recall.locate(given.settings, name)
     with serving.resting([path] if path else [], yes=yes):

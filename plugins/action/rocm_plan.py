@@ -37,10 +37,13 @@ class ActionModule(RocmAction):
         if options["if_missing"] and self.known_facts(task_vars) and "rocm_plan" in task_vars["ansible_facts"]:
             return {}
         role = "windows" if options["windows"] else options["role"]
+        parents = task_vars.get("ansible_parent_role_names", ())
         request, saved = (
             (self.request(task_vars), None) if role or options["for_setup"] else self.request_or_replay(task_vars)
         )
-        request = request.on_windows() if options["windows"] or task_vars.get(_ON_WINDOWS) else request
+        is_tuning = "gfxlab.rocm.rocm_tune" in (task_vars.get("ansible_role_name"), *parents)
+        if options["windows"] or task_vars.get(_ON_WINDOWS) or (is_tuning and request.settings.windows_env_path):
+            request = request.on_windows()
         if options["for_setup"]:
             network(request.settings)  # refuse an unusable rocm_ca_file before any change
         known = self.known_facts(task_vars)
@@ -51,7 +54,7 @@ class ActionModule(RocmAction):
         else:
             facts, plan = self.planned(facts, request, task_vars)
         tags = self.tags(task_vars)
-        is_alone = not any(name.startswith("gfxlab.rocm.") for name in task_vars.get("ansible_parent_role_names", ()))
+        is_alone = not any(name.startswith("gfxlab.rocm.") for name in parents)
         is_partial = bool(parts.narrowed(public := plan.public(), *tags))
         is_fresh = not known or (is_new and not self._task.check_mode)
         have_run = [] if is_fresh else task_vars["ansible_facts"].get(_HAVE_RUN, [])

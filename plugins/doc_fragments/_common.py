@@ -203,6 +203,10 @@ options:
           - The variables that hide GPUs or override their target on purpose. This does not set them.
           - For M(gfxlab.rocm.hip_validate), its option C(variables) is the default.
         type: dict
+      attention_failure:
+        description: Why setup has turned fused attention off, for the warning that is given if it is off.
+        type: str
+        version_added: 0.3.0
       apps:
         description: The applications to check, once the framework has passed.
         type: list

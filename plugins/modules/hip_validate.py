@@ -56,6 +56,18 @@ options:
     type: bool
     default: false
     version_added: 0.3.0
+  speed:
+    description: After a pass, also measure each GPU as C(rocm-check --speed) does. A slow one gives a warning.
+    type: bool
+    default: false
+    version_added: 0.3.0
+  may_retreat:
+    description:
+      - Do not fail if attention is at fault, and return RV(attention_failure).
+      - For a caller that then turns fused attention off, and validates again. It has no effect in check mode.
+    type: bool
+    default: false
+    version_added: 0.3.0
   shared_by:
     description:
       - For a shared environment, its owner. Give it in place of O(user).
@@ -114,6 +126,17 @@ speed:
   returned: always
   type: list
   elements: dict
+figures:
+  description: For each GPU, what C(rocm-check --speed --json) gives under C(devices).
+  returned: with O(speed), after a pass
+  type: list
+  elements: dict
+  version_added: 0.3.0
+attention_failure:
+  description: The check of attention that has failed, and how.
+  returned: with O(may_retreat), if attention is at fault
+  type: str
+  version_added: 0.3.0
 findings:
   description: What is wrong, each with C(id), C(severity), C(summary), C(evidence) and C(remedy).
   returned: always
@@ -158,6 +181,8 @@ def main() -> None:
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
             "deep": {"type": "bool", "default": False},
             "only_added": {"type": "bool", "default": False},
+            "speed": {"type": "bool", "default": False},
+            "may_retreat": {"type": "bool", "default": False},
             "shared_by": {"type": "str"},
             "wrapper": {"type": "list", "elements": "str", "default": []},
             "expected": EXPECTED_OPTION,

@@ -256,6 +256,11 @@ def test_the_command_takes_a_windows_environment(lab):
     assert "1.0 1 a&b %A%" in typed("run", "python", "-c", code, "a&b %A%", status=7)
     assert "plain" in typed("run", "pip", "list")
     assert "--visible-only" in typed("run", "rocm-check", "--help")
+    assert "MEASURED" in typed("check", "--speed", "--timeout=900")
+    bench = "import os; print('gfxlab-seconds:', 1 if 'MIOPEN_FIND_MODE' in os.environ else 2)"
+    assert "Kept         MIOPEN_FIND_MODE=FAST" in typed("tune", *quick, "--", "python", "-c", bench)
+    assert "FAST" in typed("run", "python", "-c", "import os; print(os.environ['MIOPEN_FIND_MODE'])")
+    assert "remove MIOPEN_FIND_MODE=FAST" in typed("rollback", *quick)
     typed("add", "plain", *quick)
     served = script('gfxlab start; gfxlab update plain "$@"; gfxlab status; gfxlab stop; gfxlab start', *quick)
     assert all(text in served for text in ("replace plain 1.0 by plain==2.0", "running at", "has stopped"))

@@ -1,6 +1,6 @@
 import pytest
 
-from plugins.module_utils._observe.detect.native import gfx_name
+from plugins.module_utils._observe.detect.kfd import gfx_name
 from tests.lab.cache import write
 from tests.worlds import look, module
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from plugins.plugin_utils._fleet import render, speed
+from plugins.plugin_utils._fleet import metrics, render, speed
 from tests import worlds
 from tests.fleets import audited, fleet, page
 from tests.worlds import ids
@@ -31,6 +31,14 @@ def test_a_card_is_slow_only_beside_others_of_its_model(values, slow):
     rows = [audited(str(number), worlds.native(), value) for number, value in enumerate(values)]
     rows.append(audited("other model", worlds.native("AMD Radeon RX 7600"), 10))
     assert [row["host"] for row in speed.with_slow_cards(rows) if "gpu_slower_than_peers" in ids(row)] == slow
+
+
+def test_the_sheet_and_the_metrics_have_the_figures_as_numbers():
+    rows = [audited("a", worlds.native(), 61.5)]
+    (cells,) = csv.DictReader(io.StringIO(render.sheet(rows).decode("utf-8-sig")))
+    assert (cells["fp16_tflops"], cells["share_of_peak"]) == ("61.5", "0.5")
+    line = 'rocm_gpu_product_flops{host="a",gpu="0000:20:00.0",kind="fp16"} 61500000000000.0'
+    assert line in metrics.text(rows, rows[0]["time"]).decode().splitlines()
 
 
 def test_the_worst_come_first_and_each_has_its_reason():

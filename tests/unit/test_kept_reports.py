@@ -181,5 +181,5 @@ def test_that_sheet_keeps_its_speeds_drift_and_quoted_cells(run, tmp_path):
         csv.writer(stream).writerows([old["b"], *map(dict.values, old.values())])
     shutil.rmtree(tmp_path / "audits")
     run(fine("new"), limit="new")
-    assert (old["'=a"]["gflops"], "; " in old["b"]["drift"]) == ("100", True)
+    assert (old["'=a"]["gflops"], "; " in old["b"]["drift"]) == ("20000", True)
     assert all(row.items() <= sheet(tmp_path)[host].items() for host, row in old.items())

@@ -53,7 +53,7 @@ def test_an_override_is_set_only_where_the_wheel_lacks_the_target(gfx, settings,
     result = decision(with_target(native(), gfx), **settings)
     assert result.plan["verdict"] == "ready"
     variables = result.steps["pytorch"]["build"]["variables"]
-    assert {name: value for name, value in variables.items() if "JIT" not in name} == {OVERRIDE: expected}
+    assert {name: value for name, value in variables.items() if "TORCH" not in name} == {OVERRIDE: expected}
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_text_from_the_command_line_means_what_it_says():
 def test_a_role_alone_is_stopped_only_by_its_own_blockers():
     result = decision(wsl("AMD Radeon RX 6600 XT"))
     stopped = {role for role in result.steps if result.blockers_for(role)}
-    assert stopped == {"driver", "runtime", "repo", "pytorch", "container"}
+    assert stopped == {"driver", "runtime", "repo", "pytorch", "container", "tune"}
 
 
 def test_no_password_reaches_a_report():

@@ -27,10 +27,12 @@ from .rows import (
     Repository,
     Row,
     Triton,
+    Tuning,
     WheelSet,
     Zluda,
 )
 from .tritons import TRITONS
+from .tunings import MEASUREMENTS, TUNINGS
 from .wheels import WHEELS
 from .wheels_pytorch import PYTORCH_WHEELS
 from .windows import HIP_SDKS, ZLUDAS
@@ -81,6 +83,7 @@ class Catalog:
     hip_sdks: dict[str, HipSdk]
     zludas: dict[str, Zluda]
     alternatives: dict[str, Alternative]
+    tunings: dict[str, Tuning]
 
     def builds_of(self, name: str) -> list[App]:
         """Return all builds of the application with this name, or else the one build with this name."""
@@ -116,6 +119,7 @@ def load(extra: Mapping[str, Any] | None = None) -> Catalog:
         hip_sdks=_table(HipSdk, HIP_SDKS, "hip_sdks", tables),
         zludas=_table(Zluda, ZLUDAS, "zludas", tables),
         alternatives=_table(Alternative, ALTERNATIVES, "alternatives", tables),
+        tunings=_table(Tuning, TUNINGS, "tunings", tables),
     )
     if tables:
         known = ", ".join(field.name for field in dataclasses.fields(catalog))
@@ -165,6 +169,15 @@ def _check_references(catalog: Catalog) -> None:
         if value not in allowed:
             raise UserError(f"{where} is {value!r}, and must be one of {', '.join(filter(None, allowed))}.")
 
+    for tuning in catalog.tunings.values():
+        if not (tuning.variable.isidentifier() and tuning.variable.isascii()):
+            raise UserError(f"tunings.{tuning.name}.variable must be the name of a variable.")
+        for name in tuning.measurements or ("",):
+            check(f"A measurement of tunings.{tuning.name}", name, MEASUREMENTS)
+    for gpu in catalog.gpus.values():
+        form, words = _FORMS_IN_APPS["rocm"]
+        if not re.fullmatch(form, gpu.attention_on_request):
+            raise UserError(f"gpus.{gpu.name}.attention_on_request must be {words}.")
     for release in catalog.releases.values():
         where = f"releases.{release.name}"
         check(f"{where}.wsl_route", release.wsl_route, ("", "core_sdk", "rocdxg", "amdgpu_install"))

@@ -7,6 +7,11 @@ from typing import Any
 from .rows import Gpu
 
 _ZLUDA = ("5.7", "6.1", "6.2", "6.4")
+# From AOTriton's source. ROCm 10 has 0.13. Which one an earlier build has is unknown, and the variable does no harm.
+_ATTENTION_ON_REQUEST = {
+    **dict.fromkeys("gfx1101 gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx1200".split(), ">=6"),
+    **dict.fromkeys(("gfx1100", "gfx1151"), "<10"),
+}
 
 
 def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
@@ -14,6 +19,7 @@ def _gpu(name: str, ids: str, products: str, **fields: Any) -> Gpu:
         lacks_bf16=name.startswith(("gfx101", "gfx103")) or name in ("gfx803", "gfx900", "gfx902", "gfx906", "gfx90c"),
         # Triton gives these the buffer descriptor of the Instinct cards, and its kernels then write nothing.
         triton_variables=("AMDGCN_USE_BUFFER_OPS=0",) if name.startswith("gfx101") else (),
+        attention_on_request=_ATTENTION_ON_REQUEST.get(name, ""),
         name=name,
         device_ids=tuple(f"0x{device}" for device in ids.split()),
         products=tuple(products.split(", ")) if products else (),

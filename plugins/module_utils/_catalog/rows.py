@@ -32,6 +32,7 @@ class Gpu(Row):
     runs_as: str = ""  # a target whose kernels are known to work for it, under HSA_OVERRIDE_GFX_VERSION
     lacks_bf16: bool = False  # it has no arithmetic in bf16, so applications are given fp16
     triton_variables: tuple[str, ...] = ()  # NAME=value, without which Triton's kernels go wrong on it
+    attention_on_request: str = ""  # the ROCm releases, such as "<10", whose fused attention may need its variable
     kernels: tuple[str, ...] = ()  # the first Linux that drives it well, then older series with a backport
 
 
@@ -221,3 +222,13 @@ class Zluda(Row):
     pythons: tuple[str, ...]
     download_gb: float = 2.8
     disk_gb: float = 6.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning(Row):
+    """One value of a variable that gfxlab tune tries."""
+
+    variable: str
+    value: str
+    measurements: tuple[str, ...]  # those of rocm-check --speed that it may change
+    native_only: bool = False  # it breaks something in WSL or on Windows

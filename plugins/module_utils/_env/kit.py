@@ -15,14 +15,16 @@ from .._base import errors, findings, host, processes, versions
 from .._base.owned import rule
 from .._base.owned.receipts import OWN_FOLDER
 from .._base.resource import Difference
-from .._formats import last_validation
+from .._catalog import peaks
+from .._formats import last_validation, readings, tuned
 from .._formats.facts import EnvFacts, KitFacts, Layout
+from .._observe.detect import kfd
 from .._observe.detect.python import with_kit
 from .._observe.env import listing
 from .._observe.env.kit import PROMPT, files_in
 from .._observe.env.versions import link_of
 from .._observe.env.versions import store as store_of
-from .._observe.inspect import startup
+from .._observe.inspect import card, kernel, startup
 from .._probe import (
     applications,
     checks,
@@ -38,6 +40,7 @@ from .._probe import (
     together,
     verdict,
 )
+from .._probe.speed import causes, figures, kept, machine, measure, stress, stress_program, text, timing_program
 from . import guard, hooks, venv_program
 from .own_files import OwnFiles
 from .separate import separate
@@ -53,7 +56,8 @@ SOURCES = {
         *(applications, *applications.MODULES),
         *(errors, findings, processes, versions, host, startup, last_validation),
         *(checks, command, expectation, failures, frameworks, login, operations, program, runner, stored, verdict),
-        *(together, venv_program),
+        *(together, venv_program, peaks, readings, tuned, kfd, card, kernel),
+        *(causes, figures, kept, machine, measure, stress, stress_program, text, timing_program),
     )
 }
 _MAIN = "import sys\n\nfrom gfxlab_rocm._probe.command import main\n\nsys.exit(main())\n"
@@ -72,7 +76,7 @@ class Kit(OwnFiles):
         site, is_windows = layout["site"], bool(layout["windows_python"])
         # An earlier release had its files elsewhere.
         wanted = {name: "" for name in files_in(layout)[1] if name.startswith(_PROGRAM) and name.endswith(".py")}
-        wanted |= {f"{_PROGRAM}/{name}": text for name, text in {**SOURCES, "__main__.py": _MAIN}.items()}
+        wanted |= {f"{_PROGRAM}/{name}": source for name, source in {**SOURCES, "__main__.py": _MAIN}.items()}
         wanted |= _launchers(layout, [f"--device={self.device}", f"--framework={self.framework}"])
         wanted |= {} if is_windows else hooks.texts(site, "venv", (link_of(layout["prefix"]),))
         wanted |= hooks.texts(site, "path", ("Scripts", "Library/bin", ".") if is_windows else ("bin",))

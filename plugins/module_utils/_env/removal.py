@@ -28,6 +28,7 @@ from .._observe.env.contents import (
     site_packages,
 )
 from .._observe.env.listing import ACCEPTED_LINES, BASE, CONDA_SPECS, REQUESTED, asked_of_conda, name_in
+from .._probe.speed.kept import FILE as SPEEDS
 from . import fixups, history, proven, unfinished
 
 _FAMILY = re.compile(r"torch(vision|audio)?$|(pytorch-)?triton(-rocm)?$|amd-torch|rocm($|-sdk|-bootstrap)")
@@ -157,7 +158,8 @@ def _proven(prefix: Path) -> Iterator[Proven]:
 
 def _validations(prefix: Path) -> list[Proven]:
     folder = prefix / last_validation.OF_USERS
-    return [(path, Path.is_file) for path in (prefix / last_validation.FILE, folder / "-", *folder.glob("[0-9]*.json"))]
+    of_users = (folder / "-", *folder.glob("[0-9]*.json"), *folder.glob("[0-9]*.jsonl"))
+    return [(path, Path.is_file) for path in (prefix / last_validation.FILE, prefix / SPEEDS, *of_users)]
 
 
 def _builds(prefix: Path) -> dict[str, str]:

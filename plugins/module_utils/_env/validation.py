@@ -20,7 +20,9 @@ from .._observe.env.kit import hook_arguments
 from .._observe.inspect import startup
 from .._probe import applications, login, stored
 from .._probe.expectation import APP_FIELDS, Expected
-from .._probe.runner import validate
+from .._probe.failures import attention_failure
+from .._probe.runner import Runner, validate
+from .._probe.speed.measure import measure
 from .._probe.verdict import count
 from . import added
 from .startup_variables import LOADER_PATH, SETTLED, overruled
@@ -42,6 +44,7 @@ EXPECTED_OPTION = {
         },
         "targets": {"type": "list", "elements": "str"},
         "variables": {"type": "dict"},
+        "attention_failure": {"type": "str"},
         "apps": {
             "type": "list",
             "elements": "dict",
@@ -62,6 +65,8 @@ def validate_environment(
     deep: bool = False,
     shared_by: str | None = None,
     only_added: bool = False,
+    speed: bool = False,
+    may_retreat: bool = False,
     **kind: Any,
 ) -> dict[str, Any]:
     kind["depth"] = "deep" if deep else "normal"
@@ -88,9 +93,14 @@ def validate_environment(
     wanted = Expected(**{**plan, **given, "variables": on_purpose}, **seen)
 
     def probe(own: Mapping[str, str | None]) -> dict[str, Any]:
-        return validate(
-            [*wrapper, python], device, {**variables, **own}, timeout, **kind, scratch=scratch, expected=wanted
-        )
+        runner = Runner([*wrapper, python], device, {**variables, **own}, scratch)
+        found = validate(runner.python, device, runner.variables, timeout, **kind, scratch=scratch, expected=wanted)
+        if speed and kind.get("framework", "pytorch") == "pytorch" and not blockers(found["findings"]):
+            measured = measure(runner, None if wrapper else prefix, Host(), keeps=not check_mode)
+            # A GPU that computes correctly is not faulty for a figure that is missing.
+            more = [{**each, "severity": "warning"} for each in measured["findings"] if each["severity"] != "info"]
+            found |= {"figures": measured["devices"], "findings": [*found["findings"], *more]}
+        return found
 
     def note() -> None:
         if shared_by and (prefix / stored.FILE).parent.is_dir():
@@ -107,7 +117,19 @@ def validate_environment(
         run_as(shared_by, note)
     causes = blockers(result["findings"])
     message = describe(causes) if causes else _success(result)
+    if may_retreat and not check_mode and (failure := attention_failure(result)):
+        return {**result, "changed": False, "attention_failure": failure, "msg": message}
     return {**result, "changed": False, "failed": bool(causes), "msg": message}
+
+
+def runner_for(python: str, device: str, variables: Mapping[str, str]) -> Runner:
+    """Return a runner that has these variables, and those of a new terminal with the environment activated."""
+    prefix = prefix_of(Path(python))
+    if python.endswith(".exe"):
+        return Runner([python], device, crossing(variables), prefix)
+    own: dict[str, Any] = next(iter(hook_arguments(prefix, "variables")[1:]), {})
+    in_force = _activated(Host(), os.path.realpath(prefix), login.variables(Host())[0], own, variables)
+    return Runner([python], device, {**dict.fromkeys(os.environ), **in_force})
 
 
 def _as_anybody(prefix: Path, probe: Callable[[Mapping[str, str | None]], dict[str, Any]]) -> dict[str, Any]:

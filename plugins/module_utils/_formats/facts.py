@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypedDict, cast
 
 from .cache import NO_CACHE, CacheFacts
 from .lock import Lock
+from .tuned import Tuned
 
 Platform = Literal["wsl1", "wsl2", "native", "container"]
 
@@ -59,7 +60,14 @@ class GroupFacts(TypedDict):
     is_local: bool
 
 
+class ApuMemoryFacts(TypedDict):
+    total_pages: int  # the machine's memory, in pages of 4 KiB
+    limit_pages: int | None  # how many of them the running driver lets a GPU use
+    set_elsewhere: list[str]  # the files and kernel arguments that set this limit, apart from our own file
+
+
 class _LaterDriverFacts(TypedDict, total=False):
+    apu_memory: ApuMemoryFacts
     without_module: list[str]  # the kernels for which DKMS has built no amdgpu
 
 
@@ -166,6 +174,7 @@ class Listing(_LaterListing):
 class _LaterEnvFacts(TypedDict, total=False):
     health: Health  # not where there is no environment, nor in reports of earlier releases
     kit: KitFacts
+    tuned: Tuned | None
     layout: Layout
     listing: Listing
     is_changing: bool  # a run has begun a change that can be rolled back, and has not finished it

@@ -21,7 +21,7 @@ OF_USERS = "share/gfxlab-rocm/validations"  # in a shared environment: a file fo
 WHOLE = "the environment"
 _APP = "the application "
 _LIMIT = 2**20
-_SAFELY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)  # Windows has neither
+SAFELY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)  # Windows has neither
 
 
 class Result(TypedDict):
@@ -74,7 +74,7 @@ def note(prefix: Path, result: Mapping[str, Any], *, is_whole: bool = True, has_
     devices = [each["name"] for each in result["devices"]] if is_whole else devices
     with contextlib.suppress(OSError):
         if (prefix / FILE).with_name("check").is_dir() and new:
-            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _SAFELY, 0o644)
+            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | SAFELY, 0o644)
             with open(descriptor, "w", encoding="utf-8") as stream:
                 stream.write(json.dumps({"schema": SCHEMA, "devices": devices, "results": results}) + "\n")
             os.chmod(path, 0o644)  # whatever this user's umask: the audit may run as another
@@ -127,7 +127,7 @@ def _load(path: Path) -> tuple[dict[str, Result], list[str]]:
     with contextlib.suppress(
         ValueError, LookupError, TypeError, AttributeError, ArithmeticError, OSError, RuntimeError
     ):
-        with open(os.open(path, os.O_RDONLY | _SAFELY), "rb") as stream:
+        with open(os.open(path, os.O_RDONLY | SAFELY), "rb") as stream:
             found = json.loads(stream.read(_LIMIT))
         given = {1: {WHOLE: {**found, "checks": []}}, SCHEMA: found.get("results")}[found["schema"]]
         return {str(what): _checked(each) for what, each in given.items()}, list(map(str, found["devices"]))

@@ -19,7 +19,8 @@ UDEV_RULE, LOADER, PROFILE = (
     "/etc/ld.so.conf.d/rocm.conf",
     "/etc/profile.d/rocm.sh",
 )
-FILES = (UDEV_RULE, LOADER, PROFILE)
+APU_MEMORY = "/etc/modprobe.d/rocm-apu-memory.conf"
+FILES = (UDEV_RULE, LOADER, PROFILE, APU_MEMORY)
 
 
 def parse(text: str) -> list[Wish]:

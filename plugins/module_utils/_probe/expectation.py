@@ -39,7 +39,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Expected:
-    """What validation should find. Fields up to ``variables`` are hip_validate's ``expected``. Empty means any."""
+    """What validation should find. Those before ``in_force`` are hip_validate's ``expected``. Empty means any."""
 
     build: str = ""
     version: str = ""
@@ -50,6 +50,7 @@ class Expected:
     apps: Sequence[Row] = ()
     requirements: Sequence[str] = ()
     variables: Mapping[str, str | None] = field(default_factory=dict)  # those that are set on purpose
+    attention_failure: str = ""  # why setup has turned fused attention off
     in_force: Mapping[str, str] = field(default_factory=dict)  # those that the probe reports
     origins: Mapping[str, str] = field(default_factory=dict)  # where each of them is set
     other_origin: str = "in the terminal or program that started this check"

@@ -102,6 +102,18 @@ _REMEDIES = {
 }
 
 
+def attention_failure(result: Result) -> str:
+    """Return what has gone wrong, if a validation has failed in attention and in nothing that every model needs."""
+    failed = [each for each in result["checks"] if not (each["passed"] or each["skipped"])]
+    own = [each for each in failed if "attention" in each["family"] and not _NO_MEMORY.search(each["error"] or "")]
+    # After a fault on the GPU, all later checks fail too.
+    first = next((each for each in failed if each in own or each["family"] in NEEDED), None)
+    if first and first in own:
+        return f"{place(first)}: {_detail(first)}"
+    ends = (each for each in result["findings"] if each["id"] in ("probe_crashed", "probe_timed_out"))
+    return next((each["summary"].rstrip(".") for each in ends if " in attention" in each["summary"] and not first), "")
+
+
 def place(step: Result) -> str:
     return f"{step['name']} ({step['dtype']} on {step['device']})" if "device" in step else str(step["name"])
 

@@ -28,7 +28,7 @@ LARGE = {"gpu": 4096, "cpu": 640}
 # gfx11's matrix units lose a last place of the partial sums, which shows where the true result is 0.
 RESIDUE = 2**-6
 _DRAWS = 2**14
-_OF_ROCM = ("HSA_", "ROCR_", "HIP_", "CUDA_", "GPU_")
+_OF_ROCM = ("HSA_", "ROCR_", "HIP_", "CUDA_", "GPU_", "TORCH_ROCM_")
 
 
 def tile_score(result: Tensor, reference: Tensor) -> float:
@@ -77,7 +77,7 @@ def _large_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor]:
 
 
 @lru_cache(maxsize=1)
-def _exact_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def exact_inputs(torch: Any, size: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Return whole-number A, B, X and A (B X). Partial sums of A B stay within +-256, so even bf16 is exact."""
     generator = torch.Generator().manual_seed(0)
     columns = torch.randint(0, size, (size, 256), generator=generator)
@@ -170,7 +170,7 @@ class Checks:
 
     def matmul_exact(self) -> float:
         """Multiply two matrices of whole numbers, and return how many rows have a wrong element."""
-        torch, (left, right, vectors, expected) = self.torch, _exact_inputs(self.torch, self.size)
+        torch, (left, right, vectors, expected) = self.torch, exact_inputs(self.torch, self.size)
         sums, is_near = [], []
         for strip in torch.matmul(self.put(left), self.put(right)).cpu().split(64):
             whole = strip.float().round()
@@ -298,6 +298,7 @@ class Probe:
     def check_device(self, device: dict[str, Any]) -> None:
         import torch
 
+        full_precision(torch)
         if self.kind == "gpu":
             torch.cuda.set_device(int(device["device"].partition(":")[2]))  # some libraries work on the current one
         for label in device["dtypes"]:
@@ -335,13 +336,16 @@ def _speeds(checks: Checks) -> dict[str, float]:
     return {device: checks.gflops(device) for device in dict.fromkeys((checks.device, "cpu"))}
 
 
-def _describe_build() -> dict[str, Any]:
-    import torch
-
-    # Both would add errors that are no fault of the device.
+def full_precision(torch: Any) -> None:
+    """Turn off TF32 and short sums. Both would add errors that are no fault of the device."""
     torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
     torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
+
+
+def _describe_build() -> dict[str, Any]:
+    import torch
+
     return {
         "version": str(torch.__version__),
         "hip": torch.version.hip or ("ZLUDA" if "_gfxlab_rocm_zluda" in sys.modules else None),

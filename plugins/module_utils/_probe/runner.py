@@ -9,6 +9,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from .._base.processes import Outcome
 from . import applications, checks, frameworks, operations, program, together
 from .expectation import Expected, Subject
 from .failures import place
+from .speed import stress_program, timing_program
 from .verdict import incomplete, judge
 
 EXIT_GRACE = 20.0
@@ -47,7 +49,16 @@ def _name_of(module: ModuleType) -> str:
 # Read on import: after a change of user, the module's own files are out of reach.
 _SOURCES = {
     _name_of(each): inspect.getsource(each)
-    for each in (checks, frameworks, operations, program, together, *applications.MODULES)
+    for each in (
+        checks,
+        frameworks,
+        operations,
+        program,
+        together,
+        stress_program,
+        timing_program,
+        *applications.MODULES,
+    )
 }
 _MAIN = """\
 import os, sys
@@ -76,14 +87,13 @@ def validate(
     A variable whose value is None is unset. ``scratch`` is for a Python that cannot see the temporary folder.
     ``show`` is called with the running step when that changes, at most a few times a second.
     """
-    env = {name: str(value) for name, value in {**os.environ, **variables}.items() if value is not None}
+    runner = Runner(python, device, variables, scratch)
     title, probe, started = FRAMEWORKS[framework].title, FRAMEWORKS[framework].probe, time.monotonic()
     subject, apps = Subject(framework, title, python[-1].endswith(".exe")), expected.apps if expected else ()
 
     def run(module: str, name: str, argument: object, label: str = "") -> tuple[list[dict[str, Any]], Outcome]:
-        main = _MAIN.format(module=module, name=name, argument=argument)
         left = timeout - (time.monotonic() - started)
-        return _run(python, main, device, env, left, scratch, lambda step: show(f"{label}{step}"))
+        return runner.run(module, name, argument, left, show=lambda step: show(f"{label}{step}"))
 
     module, _dot, name = probe.partition(".")
     result = judge(*run(module, name, depth), device, expected, subject, depth=depth) if probe else _no_probe(apps)
@@ -107,40 +117,67 @@ def _no_probe(apps: Sequence[object]) -> dict[str, Any]:
     return {**empty, "status": "passed" if apps else "failed", "findings": findings}
 
 
-def _run(
-    python: Sequence[str],
-    main: str,
-    device: str,
-    env: Mapping[str, str],
-    timeout: float,
-    scratch: Path | None,
-    show: Callable[[str], object],
-) -> tuple[list[dict[str, Any]], Outcome]:
-    with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=scratch) as folder:
-        script, log = Path(folder, "gfxlab_rocm_main.py"), Path(folder, "events")
-        script.write_text(main, "utf-8")
-        Path(folder, "gfxlab_rocm_probe/workloads").mkdir(parents=True)
-        for name, source in _SOURCES.items():
-            Path(folder, "gfxlab_rocm_probe", f"{name.replace('.', '/')}.py").write_text(source, "utf-8")
-        log.touch()
-        shown = [""]
+@dataclass(frozen=True)
+class Runner:
+    """Starts one of the probe's programs in an environment's Python."""
 
-        def is_stuck_at_exit() -> bool:
-            events = _events(log)
-            running = [place(each) for each in events if each["event"] == "begin"][-1:]
-            if running and running != shown:
-                shown[:] = running
-                show(running[0])
-            return time.time() - log.stat().st_mtime > EXIT_GRACE and events[-1:] == [{"event": "end"}]
+    python: Sequence[str]
+    device: str
+    variables: Mapping[str, Any]  # on top of this process's. None unsets one
+    scratch: Path | None = None  # for a Python that cannot see the temporary folder
 
-        argv = [*python, "-u", script.name, device]
-        outcome = processes.run(argv, timeout=timeout, env=env, cwd=folder, give_up=is_stuck_at_exit)
-        return _events(log), outcome
+    @property
+    def env(self) -> dict[str, str]:
+        return {name: str(value) for name, value in {**os.environ, **self.variables}.items() if value is not None}
+
+    def run(
+        self,
+        module: str,
+        name: str,
+        argument: object,
+        timeout: float,
+        *,
+        show: Callable[[str], object] = lambda step: None,
+        watch: Callable[[list[dict[str, Any]]], bool] = lambda events: False,
+    ) -> tuple[list[dict[str, Any]], Outcome]:
+        """Run a class of a module, and return its events. ``watch`` gets those so far, and can end the program."""
+        with tempfile.TemporaryDirectory(prefix="gfxlab-rocm-", dir=self.scratch) as folder:
+            script, log = Path(folder, "gfxlab_rocm_main.py"), Path(folder, "events")
+            script.write_text(_MAIN.format(module=module, name=name, argument=argument), "utf-8")
+            for each, source in _SOURCES.items():
+                path = Path(folder, "gfxlab_rocm_probe", f"{each.replace('.', '/')}.py")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(source, "utf-8")
+            log.touch()
+            shown, events = [""], _Events(log)
+
+            def should_end() -> bool:
+                so_far = events.read()
+                running = [place(each) for each in so_far if each["event"] == "begin"][-1:]
+                if running and running != shown:
+                    shown[:] = running
+                    show(running[0])
+                is_stuck_at_exit = time.time() - log.stat().st_mtime > EXIT_GRACE and so_far[-1:] == [{"event": "end"}]
+                return watch(so_far) or is_stuck_at_exit
+
+            argv = [*self.python, "-u", script.name, self.device]
+            outcome = processes.run(argv, timeout=timeout, env=self.env, cwd=folder, give_up=should_end)
+            return events.read(), outcome
 
 
-def _events(log: Path) -> list[dict[str, Any]]:
-    events = []
-    for line in log.read_text("utf-8", "replace").splitlines():
-        with contextlib.suppress(ValueError):  # a line that a crash cut short
-            events.append(json.loads(line))
-    return events
+class _Events:
+    """The events in a file that grows. Each line is parsed once, since a load test writes them for hours."""
+
+    def __init__(self, log: Path) -> None:
+        self.log, self.position = log, 0
+        self.events: list[dict[str, Any]] = []
+
+    def read(self) -> list[dict[str, Any]]:
+        with self.log.open("rb") as stream:
+            stream.seek(self.position)
+            lines = [line for line in stream if line.endswith(b"\n")]
+        self.position += sum(map(len, lines))
+        for line in lines:
+            with contextlib.suppress(ValueError):  # a line that a crash cut short
+                self.events.append(json.loads(line))
+        return self.events

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base.errors import UserError
+from .._formats import tuned
 from .expectation import APP_FIELDS
 
 FILE = "share/gfxlab-rocm/check/expected.json"
@@ -33,6 +34,8 @@ def read(prefix: Path, framework: str) -> dict[str, Any]:
             and all("gfx" in gpu for gpu in fields.get("gpus", ()))
             and all(isinstance(app[name], str) for app in fields.get("apps", ()) for name in APP_FIELDS)
         ):
+            if (found := tuned.read(prefix)) and found["attention_failure"]:
+                fields["attention_failure"] = found["attention_failure"]
             return fields if plan["framework"] == framework else {}
     except (FileNotFoundError, NotADirectoryError):
         return {}

@@ -29,6 +29,7 @@ _SPEED = Check("speed", "products")
 _NO_TORCHVISION = re.compile("ModuleNotFoundError: (No module named 'torchvision'$|import of torchvision halted)")
 _NOT_YET_THERE = re.compile("not implemented for '(Half|BFloat16)'|`fused=True` requires")
 _NO_LIBRARY = re.compile(r"^.*lib(?:roc|hip|amd|hsa|MIOpen|rccl)[\w-]*\.so[.0-9]*: cannot open shared.*$", re.MULTILINE)
+_FUSED = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
 _COMPLETE_SINCE = (2, 5)
 _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again."
 
@@ -73,7 +74,7 @@ def judge(
     findings = [
         *_setup_findings(setup, kind, expected, subject, outcome.stderr),
         *explain(failed, outcome.stderr, subject, {each["device"]: each["gfx"] or "" for each in devices}),
-        *_attention_findings(devices),
+        *_attention_findings(devices, expected.attention_failure if in_force.get(_FUSED) == "0" else ""),
         *_speed_findings(speeds),
     ]
     if {"event": "end"} not in events:
@@ -194,11 +195,16 @@ def _setup_findings(
         yield from gpu_findings(expected, setup["devices"]["value"], subject)
 
 
-def _attention_findings(devices: Sequence[Event]) -> Iterator[Finding]:
+def _attention_findings(devices: Sequence[Event], failure: str) -> Iterator[Finding]:
     """Yield a finding for each GPU without fused attention. It is a warning only if a setting can turn that on."""
     for device in (each for each in devices if each["attention"] == "math" and each["device"] != "cpu"):
         has_one = (device["gfx"] or "").startswith(("gfx11", "gfx12"))
-        remedy = "Set rocm_experimental_flash_attention=true, or try a later rocm_version."
+        if has_one and failure:
+            summary = "Fused attention has failed validation with this build, so setup has turned it off."
+            remedy = "Attention is now right, but slower and needs more memory. A later rocm_version may cure it."
+            yield warning("attention_turned_off", summary, evidence=f"{failure}.", remedy=remedy)
+            continue
+        remedy = "Run setup with rocm_experimental_flash_attention=true, or try a later rocm_version."
         yield (warning if has_one else info)(
             "attention_not_fused",
             "Attention does not run on a fused kernel. Long texts, large images and video need far more memory.",

@@ -19,6 +19,7 @@ from .._formats.cache import FOLDER
 from .._formats.record_file import Record
 from .._observe.cache import size
 from .._record import files
+from .._system import initramfs
 
 _SECONDS = 3600
 
@@ -50,7 +51,7 @@ class Undo:
                 self._command("groupdel", group)
 
     def reload(self) -> None:
-        """Make udev, systemd and the loader read their files again, if those are among the record's."""
+        """Make udev, systemd, the loader and the initramfs read their files again, if those are among the record's."""
         names = " ".join(self.record["files"])
         if "/udev/" in names and shutil.which("udevadm"):
             processes.run(["udevadm", "control", "--reload-rules"], timeout=_SECONDS)
@@ -59,6 +60,8 @@ class Undo:
             processes.run(["systemctl", "daemon-reload"], timeout=_SECONDS)
         if "/ld.so.conf.d/" in names:
             processes.run(["ldconfig"], timeout=_SECONDS)
+        if "/modprobe.d/" in names:
+            initramfs.rebuild()
 
     def _command(self, *argv: str) -> None:
         if not self.check_mode:

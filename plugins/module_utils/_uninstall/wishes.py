@@ -33,7 +33,8 @@ class Wishes(Resource):
             thing, others = wish["thing"], [each for each in wish["envs"] if each != self.env]
             if wish["is_ours"] and not others:
                 text = f"remove {thing}" if thing in wish_file.FILES else f"take {thing.replace(' in ', ' out of ')}"
-                found.append(Difference(REMOVAL, thing, f"{text}, which the settings no longer ask for", True))
+                later = "; that takes effect at the next reboot" if thing == wish_file.APU_MEMORY else ""
+                found.append(Difference(REMOVAL, thing, f"{text}, which the settings no longer ask for{later}", True))
             elif self.env in wish["envs"]:
                 reason = (
                     f"goes once {others[0]} does not ask for it either" if wish["is_ours"] else "is not setup's work"

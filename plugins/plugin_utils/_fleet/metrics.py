@@ -23,6 +23,17 @@ _HELP = {
     "gpu_temperature_critical_celsius": "The limit that the driver gives for that sensor.",
     "gpu_resets": "GPU resets in the kernel's log since boot.",
     "gpu_ecc_errors": "ECC errors since the driver was loaded.",
+    "gpu_product_flops": "The speed of a matrix product, in operations a second. Absent if the audit did not validate.",
+    "gpu_peak_flops": "The card's peak in fp16, from its SIMDs and its clock.",
+    "gpu_bandwidth_bytes_per_second": "The speed of the card's memory, and of a copy from the host.",
+    "gpu_call_seconds": "The time of one call of attention, and of a convolution.",
+}
+# A figure of rocm-check --speed: its metric, its label "kind", and the factor to the metric's unit.
+_FIGURES = {
+    **{f"{kind}_tflops": ("gpu_product_flops", kind, 1e12) for kind in ("fp16", "bf16", "thin", "fp32")},
+    "peak_tflops": ("gpu_peak_flops", "fp16", 1e12),
+    **{f"{kind}_gb_s": ("gpu_bandwidth_bytes_per_second", kind, 1e9) for kind in ("memory", "copy")},
+    **{f"{kind}_ms": ("gpu_call_seconds", kind, 1e-3) for kind in ("attention", "convolution")},
 }
 Sample = tuple[str, Mapping[str, str], float | None]
 
@@ -55,6 +66,9 @@ def _of_host(row: Row) -> Iterator[Sample]:
     yield "host_validation_passed", {}, int(row["validation"] == "passed") if row["validation"] else None
     for card in row["cards"]:
         yield from ((name, {"gpu": card["place"], **labels}, value) for name, labels, value in _of_card(card))
+    for each in row.get("figures", ()):
+        for figure, (name, kind, factor) in _FIGURES.items():
+            yield name, {"gpu": each["place"], "kind": kind}, each[figure] and float(f"{each[figure] * factor:.4g}")
 
 
 def _of_card(card: Card) -> Iterator[Sample]:

@@ -15,6 +15,7 @@ from typing import Any
 import jinja2
 
 from ...module_utils._base.findings import some
+from ...module_utils._probe.speed.figures import FIGURES, shown
 from .._report.stamp import for_people
 from . import cards, changes, speed
 from .history import Audit
@@ -23,6 +24,7 @@ from .row import STATUSES, TEXTS, Row
 _REASON_WIDTH = 60
 _CHANGES_SHOWN = 12
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_FIGURES = (*FIGURES, "share_of_peak")
 _VALUE = re.compile(rf"[0-9.][0-9.,:/e+% -]*([ap]m?|{_MONTH}[0-9 -]*)?|{_MONTH}[ -]?[0-9-]+|true|false", re.IGNORECASE)
 
 
@@ -99,6 +101,7 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
         "vram_gib": list(map(cards.gib, own)),
         "celsius": ["".join(f"{each['celsius']:.0f}" for each in card["temperatures"][:1]) for card in own],
         **{name: ["" if card[name] is None else str(card[name]) for card in own] for name in cards.COUNTERS},
+        **{name: [str(each[name] or "") for each in row.get("figures", ())] for name in _FIGURES},
     }
     return {name: "; ".join(parts) if any(parts) else "" for name, parts in lists.items()}
 
@@ -106,7 +109,7 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
 def _as_text(column: str, cell: str) -> str:
     """Keep a spreadsheet from running a formula, and from reading the release 7.10 or the host 007 as a number."""
     is_value = column == "host" and _VALUE.fullmatch(cell)
-    is_formula = re.match(r"\s*[=+\-@]|[\t\r]|[0-9]+\.[0-9]+$", cell)
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]|[0-9]+\.[0-9]+$", cell) and column not in _FIGURES
     return ("'" if is_value or is_formula else "") + cell.replace("\0", "")
 
 
@@ -114,7 +117,7 @@ def page(rows: Sequence[Row], audit: Audit) -> bytes:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters |= {"for_people": for_people, "in_words": cards.in_words, "some": some}
+    environment.filters |= {"for_people": for_people, "in_words": cards.in_words, "some": some, "shown": shown}
     template = environment.from_string(Path(__file__).with_name("fleet.html.j2").read_text("utf-8"))
     values = {"rows": rows, "audit": audit, "statuses": STATUSES, "counts": counts(rows), "slow": speed.SLOW}
     values |= {"notes": list(_notes(audit)), "changes": changes.grouped(rows)}

@@ -34,7 +34,11 @@ class Speed(TypedDict):
     gflops: float
 
 
-class Row(Stamp):
+class _LaterRow(Stamp, total=False):
+    figures: list[dict[str, Any]]  # for each GPU: its model and place, and what rocm-check --speed gives
+
+
+class Row(_LaterRow):
     host: str
     status: str
     reason: str
@@ -70,6 +74,7 @@ def row(host: str, report: Mapping[str, Any]) -> Row:
         torch=texts["torch"],
         validation=validation["status"].replace("_", " ") if validation else "",
         speeds=_speeds(validation) if validation else [],
+        figures=_figures(validation) if validation else [],
         drift=list(report["drift"]),
         findings=[each for each in findings if each["severity"] != "info"],
         cards=own_cards,
@@ -147,6 +152,18 @@ def _describe(facts: Any) -> dict[str, str]:
 
 
 def _speeds(validation: Mapping[str, Any]) -> list[Speed]:
-    """Return each GPU's measured speed. Its model includes the card's name, as one chip is in several cards."""
+    """Return each GPU's speed in validation, for the CSV file. A model has the name: one chip is in several cards."""
     models = {each["device"]: f"{each['name']} ({each['gfx']})" for each in validation["devices"] if each["gfx"]}
     return [Speed(model=models[s["device"]], gflops=s["gflops"]) for s in validation["speed"] if s["device"] in models]
+
+
+def _figures(validation: Mapping[str, Any]) -> list[dict[str, Any]]:
+    measured = (each for each in validation.get("figures", ()) if each["gfx"] and each["fp16_tflops"])
+    return [
+        {
+            **each,
+            "model": f"{each['name']} ({each['gfx']})",
+            "place": each["address"] or each["device"].partition(":")[2],
+        }
+        for each in measured
+    ]

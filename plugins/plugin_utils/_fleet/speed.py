@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...module_utils._base.findings import warning
 from .row import Row
@@ -15,8 +15,9 @@ SLOW = 0.8  # of the others' median. A guess: the spread of healthy cards has no
 @dataclass(frozen=True)
 class Card:
     host: str
-    gflops: float
-    share: float | None  # of the median of the others; None if there is no other
+    tflops: float  # in fp16
+    of_peak: float | None
+    share: float | None = None  # of the median of the others; None if there is no other
 
     @property
     def is_slow(self) -> bool:
@@ -24,18 +25,18 @@ class Card:
 
 
 def by_model(rows: Sequence[Row]) -> dict[str, list[Card]]:
-    measured: dict[str, list[tuple[float, str]]] = {}
+    measured: dict[str, list[Card]] = {}
     for row in rows:
-        for speed in row["speeds"]:
-            measured.setdefault(speed["model"], []).append((speed["gflops"], row["host"]))
-    return {model: _compared(sorted(cards)) for model, cards in sorted(measured.items())}
+        for each in row.get("figures", ()):
+            measured.setdefault(each["model"], []).append(Card(row["host"], each["fp16_tflops"], each["share_of_peak"]))
+    return {model: _compared(sorted(cards, key=lambda card: card.tflops)) for model, cards in sorted(measured.items())}
 
 
-def _compared(cards: Sequence[tuple[float, str]]) -> list[Card]:
-    values, found = [gflops for gflops, _host in cards], []
-    for place, (gflops, host) in enumerate(cards):
+def _compared(cards: Sequence[Card]) -> list[Card]:
+    values, found = [card.tflops for card in cards], []
+    for place, card in enumerate(cards):
         usual = statistics.median([*values[:place], *values[place + 1 :]] or [0])
-        found.append(Card(host, gflops, gflops / usual if usual else None))
+        found.append(replace(card, share=card.tflops / usual if usual else None))
     return found
 
 
@@ -46,7 +47,7 @@ def with_slow_cards(rows: Sequence[Row]) -> list[Row]:
             finding = warning(
                 "gpu_slower_than_peers",
                 "A card is slower than the others of its model.",
-                evidence=f"{model}: {card.gflops:.0f} GFLOPS, {card.share:.0%} of their median.",
+                evidence=f"{model}: {card.tflops:.3g} TFLOPS in fp16, {card.share:.0%} of their median.",
                 remedy="Check its cooling, power and slot, and whether another program was using it.",
             )
             row = marked[card.host]

@@ -96,7 +96,7 @@ class Context:
 
     def task_options(self, slowest: int = 0) -> TaskOptions:
         user, settings = self.facts["user"], self.settings
-        longest = max(settings.download_timeout, settings.validate_timeout, slowest)
+        longest = max(settings.download_timeout, settings.validate_timeout, settings.tune_timeout, slowest)
         return TaskOptions(
             user=user["name"],
             become=not user["is_current"],

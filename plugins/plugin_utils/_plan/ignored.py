@@ -16,7 +16,7 @@ _FOR_WINDOWS = """
 version torch_version gfx_targets python_version visible_devices max_split_size_mb experimental_flash_attention
 variables check_disk download_timeout catalog_extra proxy no_proxy ca_file mirror_preset mirror_conda mirror_torch
 mirror_github mirror_pip env_guard lock upgrade pip_packages pip_requirements conda_packages tools_jupyter
-check_servers pip_adapt framework apps apps_listen keep_versions
+tune_command tune_timeout check_servers pip_adapt framework apps apps_listen keep_versions
 """.split()
 
 
@@ -53,6 +53,7 @@ def _on_linux(ctx: Context, env: EnvPlan) -> list[_Case]:
     in_image = "python_version torch_source upgrade keep_versions env_guard miopen_cache_dir"
     in_image += " conda_executable conda_distribution"
     native_only = "native_route runtime_usecases driver_key_enrolled driver_reboot access_udev_group access_everyone"
+    native_only += " driver_apu_memory"
     return [
         _Case(settings.torch_build == "cpu", "The CPU build uses no GPU.", _GPU),
         _Case(

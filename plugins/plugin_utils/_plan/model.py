@@ -198,6 +198,8 @@ class HostPlan:
         return form.format(env=action.env, text=action.text) if action.env and self.envs[1:] else action.text
 
     def blockers_for(self, role: str) -> list[Finding]:
+        if role == "tune":  # it needs an environment that setup has finished
+            return blockers(self.findings) or list(filter(None, [self.envs[0].steps.tune.obstacle]))
         return blockers([stop.finding for stop in (*self.envs[0].stops, *self.stops) if role in stop.roles])
 
     def step(self, role: str) -> Any:

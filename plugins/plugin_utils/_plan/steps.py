@@ -82,7 +82,16 @@ class RepoStep:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ApuMemoryStep:
+    files: Sequence[File] = ()
+    rebuilds: bool = False  # the initramfs, where that holds the memory manager
+    wishes: Wishes | None = None
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class DriverStep:
+    apu_memory: ApuMemoryStep | None = None
     packages: Sequence[str] = ()
     absent: Sequence[str] = ()
     exact: Mapping[str, Any] | None = None  # that option of system_packages
@@ -297,6 +306,39 @@ class AppsStep:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ContainerStep:
+    path: str = ""
+    pending: bool = False
+    engine: str = ""
+    image: str | None = None
+    new_folder: bool = False
+    files: Sequence[File] = ()
+    wrapper: Sequence[str] = ()
+    record: Sequence[Change] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retreat:
+    """How to turn fused attention off, as options for the module env_tuning."""
+
+    path: str
+    subject: str
+    variables: Mapping[str, str]
+    container: ContainerStep | None = None  # in place of that module, for an image
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneStep:
+    path: str = ""
+    python: str = ""
+    subject: str = ""  # the build and the cards, for which the result holds
+    candidates: Sequence[Mapping[str, Any]] = ()
+    command: Sequence[str] = ()
+    seconds: int = 0
+    obstacle: Finding | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ValidateStep:
     enabled: bool = False
     complete: bool = False  # nothing is left to install, so that check mode can validate too
@@ -308,6 +350,7 @@ class ValidateStep:
     framework: str = "pytorch"
     deep: bool = False
     only_added: bool = False
+    retreat: Retreat | None = None  # set if fused attention is on without the user's asking
     variables: Mapping[str, str | None] = field(default_factory=dict)
     expected: Mapping[str, Any] = field(default_factory=dict)
     timeout: int = 0
@@ -341,18 +384,6 @@ class ToolsStep:
     shell_script: str = ""
     unwanted: Sequence[str] = ()  # the files of a kernel and of shell blocks that are no longer asked for
     folders: Sequence[str] = ()
-    record: Sequence[Change] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class ContainerStep:
-    path: str = ""
-    pending: bool = False
-    engine: str = ""
-    image: str | None = None
-    new_folder: bool = False
-    files: Sequence[File] = ()
-    wrapper: Sequence[str] = ()
     record: Sequence[Change] = ()
 
 
@@ -417,3 +448,4 @@ class Steps:
     windows: WindowsStep | None = None
     collect: CollectStep = field(default_factory=CollectStep)
     rollback: RollbackStep = RollbackStep()
+    tune: TuneStep = TuneStep()

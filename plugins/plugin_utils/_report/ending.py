@@ -46,6 +46,7 @@ def pending(report: Report, restart: bool) -> list[str]:
     in_wsl = restart or any(finding["id"] == "wsl_restart_pending" for finding in report["findings"])
     texts = {
         "reboot for the new kernel driver, then run setup again.": plan["needs_reboot"],
+        "reboot for the APU's memory.": any(each["id"] == "apu_memory_reboot" for each in report["findings"]),
         "run wsl --shutdown in Windows for the WSL settings. It stops every distro.": in_wsl,
         f"{plan['env']['user']} must log in again for the new groups.": plan["needs_login"],
     }

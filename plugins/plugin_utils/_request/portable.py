@@ -20,7 +20,9 @@ def for_lock(settings: Settings, expected: Mapping[str, Any]) -> dict[str, Any]:
     values["pip_packages"] = [line for line in settings.pip_packages if "/" not in line and line[0] != "-"]
     values["variables"] = {name: value for name, value in settings.variables.items() if not is_secret(name, value)}
     values["framework"] = "none" if expected.get("framework") == "none" else ""
-    return dict(json.loads(json.dumps({f"rocm_{name}": value for name, value in values.items() if value})))
+    is_off = settings.experimental_flash_attention is False  # the only one whose default is not off
+    given = {name: value for name, value in values.items() if value or (is_off and name.endswith("attention"))}
+    return dict(json.loads(json.dumps({f"rocm_{name}": value for name, value in given.items()})))
 
 
 def in_lock(lock: Mapping[str, Any]) -> dict[str, Any]:

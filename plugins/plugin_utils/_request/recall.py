@@ -26,7 +26,7 @@ from .values import MAPPING
 
 # Without a name, uninstall means every environment. forget must work though the file is broken.
 _WITHOUT = ("uninstall", "bootstrap", "forget")
-_FOR_EXISTING = ("freeze", "doctor", "repair", "rollback", "forget")
+_FOR_EXISTING = ("freeze", "tune", "doctor", "repair", "rollback", "forget")
 _NO_FILES = ("freeze", "rollback")  # these must work though a requirements file has gone
 _ONLY_GIVEN = ("rocm_proxy", "rocm_envs", "rocm_guard_as_root", "rocm_replay")  # they are read before any file is
 # Each of the two groups decides the build. So what is given of one takes the place of what is saved of the other.

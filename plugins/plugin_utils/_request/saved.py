@@ -28,7 +28,7 @@ Values = dict[str, Any]  # by variable
 IDENTITY = tuple(
     f"rocm_{name}" for name in "env_path env_name env_type env_shared framework user windows_env_path".split()
 )
-_OTHER_ROLES = set("audit bootstrap collect doctor freeze guard project prune report setup wsl".split())
+_OTHER_ROLES = set("audit bootstrap collect doctor freeze guard project prune report setup tune wsl".split())
 _ONE_OFF = """
 accept_gpus check_servers uninstall_packages
 proxy no_proxy remove_conflicts check_disk driver_reboot validate_enabled validate_deep windows_hip_consent

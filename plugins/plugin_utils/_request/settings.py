@@ -17,7 +17,9 @@ from . import path_values as paths
 from .app_values import ADDRESS, APP_NAMES
 from .package_values import CONDA_SPECS, LOCK, PIP_LINES, REQUIREMENT_FILES
 from .values import (
+    APU_MEMORY,
     BOOLEAN,
+    COMMAND,
     COUNT,
     DRIVER_VERSION,
     INDEXES,
@@ -42,10 +44,10 @@ from .values import (
 
 ROLES = tuple(
     "guard mirror repo driver runtime access wsl conda pytorch packages apps validate tools container "
-    "rollback uninstall".split()
+    "tune rollback uninstall".split()
 )
 # A role used alone turns these off only if it is given false. So they are not among its defaults, which look the same.
-SWITCHES = ("access_everyone", "runtime_paths", "tools_jupyter", "apps_service")
+SWITCHES = ("access_everyone", "runtime_paths", "tools_jupyter", "apps_service", "driver_apu_memory")
 _STACK = "project repo driver runtime conda pytorch validate container"
 _ENV = "conda pytorch packages validate tools"
 _DOWNLOADING = "repo driver runtime conda pytorch packages apps container collect windows bootstrap"
@@ -148,9 +150,10 @@ class Settings:
     max_split_size_mb: int | None = setting(
         None, SPLIT_SIZE, "pytorch validate container",
         "Keeps torch's allocator from splitting larger blocks, against fragmentation.")
-    experimental_flash_attention: bool = setting(
-        False, BOOLEAN, "pytorch validate container",
-        "Let torch use flash attention on GPUs where AMD calls it experimental.")
+    experimental_flash_attention: bool | None = setting(
+        None, BOOLEAN, "pytorch validate container",
+        "Let torch use fused attention on GPUs where AMD calls it experimental. By default it is on for those, unless "
+        "it fails validation. true and false hold whatever validation finds.")
     variables: Mapping[str, str | None] = setting(
         {}, VARIABLES, "pytorch validate container",
         "Any other variables for the environment's processes. A null value unsets one. Not for secrets.")
@@ -280,6 +283,15 @@ class Settings:
     driver_reboot: bool = setting(
         False, BOOLEAN, "driver",
         "Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.")
+    driver_apu_memory: str | None = setting(
+        None, APU_MEMORY, "driver",
+        "How much of the machine's memory an APU may use after the next reboot, such as 96GB or 75%. At most 90%. "
+        "The kernel's own limit is half.")
+
+    tune_command: tuple[str, ...] = setting(
+        (), COMMAND, "tune",
+        "For tune: a program on the host to time in place of our workloads, as a list of words. It runs many times.")
+    tune_timeout: int = setting(1800, COUNT, "tune", "Seconds that tune may take for each environment.")
 
     runtime_dev_tools: bool = setting(
         False, BOOLEAN, "repo runtime",

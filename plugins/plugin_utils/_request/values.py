@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import json
 import re
+import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -57,6 +58,25 @@ def _count(value: Any) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", str(value).strip()):
         raise UserError("Give a whole number above 0.")
     return int(value)
+
+
+def _apu_memory(value: Any) -> str | bool:
+    """Read "96GB" or "75%". A GB is 1024 MB here, as on the label of the memory. false takes the setting back."""
+    if str(value).lower() in ("false", "no", "off"):
+        return False
+    if not (found := re.fullmatch(r"([1-9][0-9]{0,4}(?:\.[0-9]+)?) *(%|G|GB|GIB)", str(value).strip().upper())):
+        raise UserError("Give a size such as 96GB, or a share such as 75%.")
+    return found[1] + ("%" if found[2] == "%" else "GB")
+
+
+def _command(value: Any) -> tuple[str, ...]:
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError:
+        raise UserError("Close its quotes.") from None
+    if not (isinstance(words, (list, tuple)) and all(isinstance(word, (str, int, float)) for word in words)):
+        raise UserError("Give a list of words, such as [python, bench.py].")
+    return tuple(map(str, words))
 
 
 def _versions_kept(value: Any) -> int:
@@ -152,6 +172,8 @@ DRIVER_VERSION = Kind("str", lambda value: re.sub(r"^([0-9]+\.[0-9]+)\.0$", r"\1
 PYTHON_VERSION = Kind("str", _python_version)
 TORCH_VERSION = Kind("str", _torch_version)
 BOOLEAN = Kind("bool", _boolean)
+APU_MEMORY = Kind("raw", _apu_memory)
+COMMAND = Kind("raw", _command)
 COUNT = Kind("int", _count)
 VERSIONS_KEPT = Kind("int", _versions_kept)
 WORDS = Kind("list", _words)

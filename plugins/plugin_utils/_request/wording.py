@@ -11,7 +11,7 @@ _FOR_ANSIBLE = {
     r"([\w ]+?) \| gfxlab doctor": r"\1 > log.txt, and then gfxlab doctor log.txt",
     r"gfxlab doctor (FILE|log\.txt)": r"gfxlab doctor -e rocm_error_log=\1",
     r"gfxlab project FOLDER": "gfxlab project -e rocm_project_folder=FOLDER",
-    r"gfxlab (setup|plan|windows|project|doctor|collect|freeze|prune)\b": r"ansible-playbook gfxlab.rocm.\1",
+    r"gfxlab (setup|plan|windows|project|doctor|collect|freeze|prune|tune)\b": r"ansible-playbook gfxlab.rocm.\1",
 }
 
 

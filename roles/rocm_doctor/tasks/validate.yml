@@ -9,6 +9,7 @@
         device: "{{ item.device }}"
         framework: "{{ item.framework }}"
         deep: "{{ item.deep }}"
+        speed: "{{ __rocm_doctor_measures | default(false) }}"
         variables: "{{ item.variables }}"
         expected: "{{ item.expected }}"
         timeout: "{{ item.timeout }}"

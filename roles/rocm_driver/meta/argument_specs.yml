@@ -2,7 +2,7 @@
 # Generated from plugins/plugin_utils/_request/settings.py by ./run generate. Do not edit.
 argument_specs:
   main:
-    short_description: Check the kernel driver of a native host, and install AMD's DKMS driver on request
+    short_description: Check the kernel driver of a native host; on request install AMD's, or give an APU memory
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
@@ -89,3 +89,7 @@ argument_specs:
         description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
         type: bool
         default: false
+      rocm_driver_apu_memory:
+        description: How much of the machine's memory an APU may use after the next reboot, such as 96GB or 75%.
+          At most 90%. The kernel's own limit is half.
+        type: raw

@@ -11,6 +11,10 @@
       ansible.builtin.set_fact:
         __rocm_driver_earlier: "{{ __rocm_driver_step.earlier }}"
 
+    - name: Give the APU its memory
+      ansible.builtin.include_tasks: apu_memory.yml
+      when: __rocm_driver_step.apu_memory is not none
+
     - name: Install the driver, or else keep the one before
       block:
         - name: Add the driver's repository

@@ -109,7 +109,8 @@ argument_specs:
         description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
         type: raw
       rocm_experimental_flash_attention:
-        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        description: Let torch use fused attention on GPUs where AMD calls it experimental. By default it is on
+          for those, unless it fails validation. true and false hold whatever validation finds.
         type: raw
       rocm_variables:
         description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
@@ -256,6 +257,17 @@ argument_specs:
         type: raw
       rocm_driver_reboot:
         description: Reboot when a new driver needs it, and go on. The machine that Ansible runs on is never rebooted.
+        type: raw
+      rocm_driver_apu_memory:
+        description: How much of the machine's memory an APU may use after the next reboot, such as 96GB or 75%.
+          At most 90%. The kernel's own limit is half.
+        type: raw
+      rocm_tune_command:
+        description: 'For tune: a program on the host to time in place of our workloads, as a list of words. It
+          runs many times.'
+        type: raw
+      rocm_tune_timeout:
+        description: Seconds that tune may take for each environment.
         type: raw
       rocm_runtime_dev_tools:
         description: Also install the compiler hipcc and the headers. On native Linux this brings a system ROCm.

@@ -96,9 +96,9 @@ argument_specs:
         description: Keeps torch's allocator from splitting larger blocks, against fragmentation.
         type: int
       rocm_experimental_flash_attention:
-        description: Let torch use flash attention on GPUs where AMD calls it experimental.
+        description: Let torch use fused attention on GPUs where AMD calls it experimental. By default it is on
+          for those, unless it fails validation. true and false hold whatever validation finds.
         type: bool
-        default: false
       rocm_variables:
         description: Any other variables for the environment's processes. A null value unsets one. Not for secrets.
         type: dict

@@ -1,14 +1,20 @@
-"""Present real CPU PyTorch as a ROCm build with HIP devices. Every number is computed on the CPU."""
+"""Present real CPU PyTorch as a ROCm build with HIP devices. Every number is computed on the CPU.
+
+The variable LAB_GPU changes the device. It is JSON: under "" what always holds, and under "NAME=value" what holds with
+that variable. Each has values for PACE, or under "wrong" an operation whose results are then off by a tenth.
+"""
 
 import ctypes
 import functools
 import hashlib
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 import types
 from importlib import metadata
 from pathlib import Path
@@ -16,6 +22,49 @@ from pathlib import Path
 import torch
 
 PRODUCTS, LARGE = Path("/opt/lab/products"), (4096, 4096)
+# Made up, near what is published for an RX 7900 XTX: operations or bytes a second, and seconds for a call.
+PACE = {
+    **{"float16": 70e12, "bfloat16": 70e12, "float32": 9e12, "thin": 600e9, "memory": 800e9, "copy": 24e9},
+    **{"fused": 1e-3, "math": 12e-3, "convolution": 1.5e-3, "first_convolution": 0.8, "allocation": 1e-3},
+    **{"integrated": 0, "free": 23 * 2**30, "total": 24 * 2**30, "wrong": None},
+}
+for condition, values in json.loads(os.environ.get("LAB_GPU", "{}")).items():
+    if not condition or os.environ.get(condition.partition("=")[0]) == condition.partition("=")[2]:
+        PACE.update(values)
+
+
+class Clock:
+    """A program that waits for the device is timing it. From then on, large operations only move a pretend clock."""
+
+    now, has_convolved = None, False
+
+    def start(self):
+        if self.now is None:
+            self.now, time.perf_counter = 0.0, lambda: self.now
+
+    def has_spent(self, name, args, gfx):
+        if self.now is None or not (args and isinstance(args[0], torch.Tensor)):
+            return False
+        with torch._C.DisableTorchFunctionSubclass():
+            large = max((each.numel() for each in args[:2] if isinstance(each, torch.Tensor)), default=0) >= 2**20
+            seconds = self.seconds(name, args, gfx) if large or name == "new_zeros" else None
+        self.now += seconds or 0
+        return seconds is not None
+
+    def seconds(self, name, args, gfx):
+        first = args[0]
+        if name == "conv2d":
+            is_first, self.has_convolved = not self.has_convolved, True
+            return PACE["first_convolution" if is_first else "convolution"]
+        return {
+            "normal_": lambda: 0,
+            "matmul": lambda: 2 * first.numel() * args[1].shape[1] / PACE[str(first.dtype).removeprefix("torch.")],
+            "linear": lambda: args[1].nbytes / PACE["thin"],
+            "copy_": lambda: 2 * first.nbytes / PACE["memory"],
+            "to": lambda: first.nbytes / PACE["copy"],
+            "scaled_dot_product_attention": lambda: PACE["fused" if has_fused_attention(gfx) else "math"],
+            "new_zeros": lambda: PACE["allocation"],
+        }.get(name, lambda: None)()
 
 
 def release(version):
@@ -82,9 +131,14 @@ def multiply(left, right):
         return product.view(LARGE).as_subclass(type(left))
 
 
+def spoil(name, result):
+    return result * 1.1 if name == PACE["wrong"] else result
+
+
 def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name, result: result):
     """``find_gpus`` returns (name, gfx) pairs or raises. ``tamper`` may spoil the result of any operation."""
-    triton, current = triton_in_use(version), {}
+    triton, current, clock = triton_in_use(version), {}, Clock()
+    tamper = spoil if PACE["wrong"] else tamper
 
     class HipTensor(torch.Tensor):
         @classmethod
@@ -94,6 +148,8 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
                 return args[0].as_subclass(torch.Tensor)
             if any(type(arg) is torch.Tensor and arg.dim() for arg in args):
                 raise RuntimeError("Expected all tensors to be on the same device, but found cuda:0 and cpu!")
+            if clock.has_spent(name, args, current["gfx"]):
+                return args[0]
             if triton and name in ("bmm", "matmul") and is_outer_product(*args[:2]):
                 build_launcher()
                 compile_outer_product(triton, current["gfx"], str(args[0].dtype).removeprefix("torch."))
@@ -118,6 +174,8 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
         current["gfx"] = gfx
         if not has_kernels(gfx):
             raise RuntimeError("HIP error: device kernel image is invalid\nSearch for `hipErrorInvalidImage'")
+        if clock.has_spent("to", [tensor], gfx):
+            return tensor.as_subclass(HipTensor)
         return tamper("to", tensor.clone().as_subclass(HipTensor))
 
     def count():
@@ -128,7 +186,8 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
 
     def properties(index):
         name, gfx = find_gpus()[index]
-        return types.SimpleNamespace(name=name, gcnArchName=f"{gfx}:xnack-")
+        size = {"multi_processor_count": 48, "clock_rate": 2_500_000, "is_integrated": PACE["integrated"]}
+        return types.SimpleNamespace(name=name, gcnArchName=f"{gfx}:xnack-", **size)
 
     plain_to, torch.Tensor.to = torch.Tensor.to, to
     torch.__version__, torch.version.hip = version, "7.0.0-stand-in"
@@ -138,3 +197,8 @@ def present(version, find_gpus, has_kernels=lambda gfx: True, tamper=lambda name
     torch.cuda.get_device_properties = properties
     torch.cuda.set_device = lambda index: None
     torch.cuda.is_bf16_supported = lambda: True
+    torch.cuda.synchronize = clock.start
+    torch.cuda.mem_get_info = lambda index: (PACE["free"], PACE["total"])
+    torch.cuda.reset_peak_memory_stats = torch.cuda.empty_cache = lambda: None
+    torch.cuda.max_memory_allocated = lambda: 2**24 if has_fused_attention(current["gfx"]) else 2**30
+    torch.Tensor.pin_memory = lambda tensor: tensor

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from ..._base.host import Host
-from ..._formats.facts import DnfFacts, DriverFacts
+from ..._formats.facts import ApuMemoryFacts, DnfFacts, DriverFacts
+from ..._formats.wish_file import APU_MEMORY
 from . import apt, dnf
 from .native import cpu_nodes
 
 _SECURE_BOOT = "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 _MODPROBE = ("/etc/modprobe.d", "/usr/lib/modprobe.d")
 _OUT_OF_TREE = ("updates", "extra", "weak-updates")
+_MEMORY_OPTION = re.compile(r"\s*options\s+((amd)?ttm\s.*\bpages[_-]limit|amdgpu\s.*\bgttsize)=")
+_MEMORY_ARGUMENT = re.compile(r"((amd)?ttm\.pages[_-]limit|amdgpu\.gttsize)=")
 _BLACKLIST = re.compile(r"\s*(blacklist\s+amdgpu|install\s+amdgpu\s+\S*/(true|false))\s*(#.*)?$")
 _BLACKLIST_ARGUMENT = re.compile(r"(modprobe\.blacklist|module_blacklist|rd\.driver\.blacklist)=(.*,)?amdgpu(,|$)")
 
@@ -24,6 +28,7 @@ def observe(host: Host, running: str, rpms: DnfFacts | None, *, ask: bool) -> Dr
     module = host.read("/sys/module/amdgpu/version").strip()  # the in-tree module has none
     is_newer = _is_newer_than_boot(host, rpms) or any(map(host.newer_than_boot, _modules(host, running)))
     return DriverFacts(
+        apu_memory=_apu_memory(host, arguments),
         loaded=host.exists("/sys/module/amdgpu"),
         dkms_version=module or None,
         dkms_newer_than_boot=is_newer,
@@ -62,10 +67,24 @@ def _installable(host: Host, kernels: dict[str, bool], running: str, *, with_dnf
 
 
 def _blacklists(host: Host) -> list[str]:
-    paths = [f"{folder}/{name}" for folder in _MODPROBE for name in host.list(folder) if name.endswith(".conf")]
-    return [
-        f"{path}, line {number}"
-        for path in paths
-        for number, line in enumerate(host.read(path).splitlines(), 1)
-        if _BLACKLIST.match(line)
-    ]
+    return [f"{path}, line {number}" for path, number, line in _modprobe_lines(host) if _BLACKLIST.match(line)]
+
+
+def _modprobe_lines(host: Host) -> Iterator[tuple[str, int, str]]:
+    for path in (f"{folder}/{name}" for folder in _MODPROBE for name in host.list(folder) if name.endswith(".conf")):
+        yield from ((path, number, line) for number, line in enumerate(host.read(path).splitlines(), 1))
+
+
+def _apu_memory(host: Host, arguments: list[str]) -> ApuMemoryFacts:
+    """Return how much memory the driver lets an APU use, and who else says so. AMD's own driver renames ttm."""
+    total = re.search(r"^MemTotal: *([0-9]+)", host.read("/proc/meminfo"), re.MULTILINE)
+    limits = (host.read(f"/sys/module/{name}/parameters/pages_limit").strip() for name in ("amdttm", "ttm"))
+    files = (each for each in _modprobe_lines(host) if _MEMORY_OPTION.match(each[2]) and each[0] != APU_MEMORY)
+    return ApuMemoryFacts(
+        total_pages=int(total[1]) // 4 if total else 0,
+        limit_pages=next((int(each) for each in limits if each.isdecimal()), None),
+        set_elsewhere=[
+            *(f"{path}, line {number}" for path, number, _line in files),
+            *(f"the kernel argument {each}" for each in arguments if _MEMORY_ARGUMENT.match(each)),
+        ],
+    )

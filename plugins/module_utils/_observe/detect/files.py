@@ -24,6 +24,7 @@ _FOLDERS = (
     "/etc/apt/preferences.d",
     "/etc/apt/sources.list.d",
     "/etc/ld.so.conf.d",
+    "/etc/modprobe.d",
     "/etc/profile.d",
     UNITS,
     f"{UNITS}/multi-user.target.d",

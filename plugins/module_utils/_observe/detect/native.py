@@ -9,16 +9,10 @@ from ..._catalog.card_names import card_name
 from ..._catalog.catalog import Catalog
 from ..._formats.facts import GpuFacts
 from .identify import AMD, identify, other_adapter
+from .kfd import PCI, gfx_name, nodes, pci_address
 
-NODES = "/sys/class/kfd/kfd/topology/nodes"
-PCI = "/sys/bus/pci/devices"
 _GPU_CLASSES = (0x0300, 0x0302, 0x0380)
 _ACCELERATOR_CLASS = 0x1200  # MI300 and later
-
-
-def gfx_name(target_version: int) -> str:
-    """Turn KFD's number into a target name, as 90010 into gfx90a. The minor and the stepping become hexadecimal."""
-    return f"gfx{target_version // 10000}{target_version // 100 % 100:x}{target_version % 100:x}"
 
 
 def find_gpus(host: Host, catalog: Catalog, *, in_container: bool) -> tuple[list[GpuFacts], list[str]]:
@@ -35,24 +29,15 @@ def find_gpus(host: Host, catalog: Catalog, *, in_container: bool) -> tuple[list
 
 
 def cpu_nodes(host: Host) -> int:
-    return sum(properties.get("simd_count") == 0 for properties in _nodes(host).values())
-
-
-def _nodes(host: Host) -> dict[int, dict[str, int]]:
-    nodes = {}
-    for node in sorted(int(name) for name in host.list(NODES) if name.isdigit()):
-        pairs = re.findall(r"^(\w+) ([0-9]+)\s*$", host.read(f"{NODES}/{node}/properties"), re.MULTILINE)
-        nodes[node] = {key: int(value) for key, value in pairs}
-    return nodes
+    return sum(properties.get("simd_count") == 0 for properties in nodes(host).values())
 
 
 def _from_kfd(host: Host, catalog: Catalog) -> list[GpuFacts]:
     gpus = []
-    for node, properties in _nodes(host).items():
+    for node, properties in nodes(host).items():
         if not properties.get("simd_count"):  # a CPU, or a GPU that a device cgroup hides
             continue
-        location, target = properties.get("location_id", 0), properties.get("gfx_target_version")
-        address = f"{properties.get('domain', 0):04x}:{location >> 8:02x}:{location >> 3 & 0x1F:02x}.{location & 7}"
+        address, target = pci_address(properties), properties.get("gfx_target_version")
         device = properties.get("device_id")
         name = _product_name(host, address, device)
         gpu = identify(catalog, "kfd", device=device, name=name, gfx=gfx_name(target) if target else None)

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from ..._base.host import Host
-from ..._formats import undo
+from ..._formats import tuned, undo
 from ..._formats.facts import CondaFacts, EnvFacts, MambaFacts, PythonFacts, VersionFacts, absent_env
 from ..env import entering, health, kit, listing, versions
 from ..env.contents import conda_packages, distributions, is_unfinished, python_version, site_packages
@@ -77,6 +77,7 @@ def environment(host: Host, path: str) -> EnvFacts:
         conda_packages=sorted(filter(_TORCH_FAMILY.match, conda_packages(prefix))),
         health=health.observe(prefix),
         kit=kit.observe(prefix),
+        tuned=tuned.read(prefix, tuned.BESIDE_LAUNCHER if kind == "other" and not site else tuned.FILE),
         listing=listing.observe(prefix),
         has_ffmpeg=host.is_program(f"{path}/bin/ffmpeg"),
         is_changing=undo.is_open(prefix),

@@ -1,15 +1,13 @@
-"""What the kernel has logged about the GPU since it started, and how much memory it gives an APU."""
+"""What the kernel has logged about the GPU since it started."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..._base.host import Host
-from ..._formats.inspection import Memory
-from ..detect.native import PCI
 
 _ABOUT_GPU = re.compile(r"amdgpu|amdkfd|\bkfd\b|amdttm")
 _TROUBLE = re.compile(r"(?i)fault(?<!default)|timeout|fail|error|reset|hang|unknown parameter|lost|rejects|denied")
@@ -28,6 +26,11 @@ def gpu_messages(lines: list[str]) -> list[str] | None:
     return list(kinds.values())[-_KEPT:] if lines else None
 
 
+def resets(lines: Sequence[str], address: str) -> int:
+    """Return how often the card at this PCI address has been reset. sysfs has no counter for that."""
+    return sum("GPU reset begin!" in line and address in line for line in lines)
+
+
 def _buffer(host: Host) -> Iterator[str]:
     """Yield the kernel's messages from /dev/kmsg. Each read gives one record, until none is left."""
     with contextlib.suppress(OSError), open(host.path("/dev/kmsg"), "rb", buffering=0) as stream:
@@ -40,13 +43,3 @@ def _journal(host: Host) -> list[str]:
     """Return the kernel's messages from journalctl. On Ubuntu and Debian, group adm may read it, but not /dev/kmsg."""
     program = host.which("journalctl")
     return host.run([program, "--dmesg", "--quiet", "--output=cat"]).stdout.splitlines() if program else []
-
-
-def memory(host: Host) -> dict[str, Memory]:
-    total = re.search(r"^MemTotal: *([0-9]+)", host.read("/proc/meminfo"), re.MULTILINE)
-    found = {}
-    for address in host.list(PCI):
-        own, shared = (host.read(f"{PCI}/{address}/mem_info_{kind}_total").strip() for kind in ("vram", "gtt"))
-        if total and own.isdecimal() and shared.isdecimal():
-            found[address] = Memory(own=int(own) / 2**30, shared=int(shared) / 2**30, system=int(total[1]) / 2**20)
-    return found

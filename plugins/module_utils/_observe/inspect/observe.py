@@ -14,7 +14,7 @@ from ..._formats.inspection import FailedValidation, Inspection
 from ..._formats.paths import for_owner
 from ..._formats.wslconf.lint import mistakes
 from ..detect import access
-from ..detect.native import NODES, PCI
+from ..detect.kfd import NODES, PCI
 from ..detect.observe import Query, disk, observe
 from ..env import shared
 from . import apt_sources, environment, kernel, miopen, packages, sensors, startup
@@ -56,7 +56,7 @@ def inspect(host: Host, catalog: Catalog, query: Query, *, search: bool) -> tupl
         readings=sensors.readings(host, facts["gpus"], log),
         failed_validation=_failed_validation(host, prefix),
         obstacles=shared.obstacles(host, prefix) if query.shared else [],
-        memory=kernel.memory(host),
+        memory=sensors.memory(host),
         mes_firmware=_mes_firmware(host),
         without_atomics=[gpu["node"] for gpu in facts["gpus"] if gpu["node"] and _lacks_atomics(host, gpu["node"])],
     )

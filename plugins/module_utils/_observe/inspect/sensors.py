@@ -2,41 +2,30 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 
 from ..._base.host import Host
 from ..._formats.facts import GpuFacts
-from ..._formats.readings import Readings, Temperature
-from ..detect.native import PCI
+from ..._formats.inspection import Memory
+from ..._formats.readings import Readings
+from ..detect.kfd import PCI
+from . import card, kernel
 
 
 def readings(host: Host, gpus: Sequence[GpuFacts], kernel_log: Sequence[str]) -> dict[str, Readings]:
-    """Return each card's readings by PCI address. Resets are counted in the kernel log, as sysfs has no counter."""
-    resets = [line for line in kernel_log if "GPU reset begin!" in line]
+    """Return each card's readings by PCI address."""
     found = {}
     for address in filter(None, (gpu["pci_address"] for gpu in gpus)):
         folder = f"{PCI}/{address}"
         correctable, uncorrectable = _errors(host, f"{folder}/ras")
         found[address] = Readings(
-            vram_bytes=_number(host, f"{folder}/mem_info_vram_total"),
-            temperatures=_temperatures(host, folder),
-            resets=sum(address in line for line in resets) if kernel_log else None,
+            vram_bytes=card.number(host, f"{folder}/mem_info_vram_total"),
+            temperatures=card.temperatures(host, folder),
+            resets=kernel.resets(kernel_log, address) if kernel_log else None,
             correctable_errors=correctable,
             uncorrectable_errors=uncorrectable,
         )
-    return found
-
-
-def _temperatures(host: Host, folder: str) -> list[Temperature]:
-    """Return the card's temperatures. A card that sleeps cannot be read, and gives none."""
-    found = []
-    for stem in (path.removesuffix("_input") for path in host.glob(folder, "hwmon/hwmon*/temp*_input")):
-        now, critical = _number(host, f"{stem}_input"), _number(host, f"{stem}_crit")
-        if now is not None:
-            sensor = host.read(f"{stem}_label").strip() or os.path.basename(stem)
-            found.append(Temperature(sensor=sensor, celsius=now / 1000, critical=critical / 1000 if critical else None))
     return found
 
 
@@ -53,6 +42,11 @@ def _is_counter(name: str) -> bool:
     return name.startswith("aca_") or name.endswith("_err_count")
 
 
-def _number(host: Host, name: str) -> int | None:
-    text = host.read(name).strip()
-    return int(text) if re.fullmatch("-?[0-9]+", text) else None
+def memory(host: Host) -> dict[str, Memory]:
+    total = re.search(r"^MemTotal: *([0-9]+)", host.read("/proc/meminfo"), re.MULTILINE)
+    found = {}
+    for address in host.list(PCI):
+        own, shared = (host.read(f"{PCI}/{address}/mem_info_{kind}_total").strip() for kind in ("vram", "gtt"))
+        if total and own.isdecimal() and shared.isdecimal():
+            found[address] = Memory(own=int(own) / 2**30, shared=int(shared) / 2**30, system=int(total[1]) / 2**20)
+    return found

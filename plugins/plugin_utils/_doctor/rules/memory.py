@@ -80,11 +80,12 @@ def _limited_advice(scene: Scene) -> str:
     total = round(_machine_gib(scene) or 0) if driver else 0  # a log's RAM lacks the BIOS's share
     gib, name = round((total or _LARGEST) * _MOST), "amdttm" if driver and driver["dkms_version"] else "ttm"
     dkms = "" if driver else " With AMD's DKMS driver the name is amdttm.pages_limit."
+    by_setup = f"run gfxlab setup -e rocm_driver_apu_memory={gib}GB and reboot; or by hand, "
     return (
         "Set the GPU's share in the BIOS (UMA frame buffer) to its minimum: ROCm uses shared memory, by default half "
         f"of what the system keeps. Then raise that limit, at {_PAGES} pages a GiB. For {gib} of {total or _LARGEST} "
-        f"GiB, {boot_with(f'{name}.pages_limit={gib * _PAGES}')}.{dkms} From kernel 6.16.9 on, ROCm can use a large "
-        "BIOS share too. If the GPU has most of the memory already, the model is too large."
+        f"GiB, {by_setup}{boot_with(f'{name}.pages_limit={gib * _PAGES}')}.{dkms} From kernel 6.16.9 on, ROCm can "
+        "use a large BIOS share too. If the GPU has most of the memory already, the model is too large."
     )
 
 

@@ -11,7 +11,7 @@ from ..gpu import lost, triton
 from ..gpu.stack import choose_stack
 from ..model import Action, Blocked, Environment, EnvPlan, Planning, Stop, Torch, actions_in, by_role, collect
 from ..steps import Build, CondaStep, PytorchStep, RollbackStep, Steps, ValidateStep
-from ..system import access, compiler, driver, mirrors, neighbours, runtime, system_paths, wsl_files
+from ..system import access, apu_memory, compiler, driver, mirrors, neighbours, runtime, system_paths, wsl_files
 from . import (
     apps,
     audio,
@@ -28,6 +28,7 @@ from . import (
     pytorch,
     roles,
     torch_pin,
+    tuning,
     user_variables,
     versions,
     windows_versions,
@@ -57,6 +58,11 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     steps, in_system = collect(_system(ctx, stack, uses_gpu=not (on_cpu or is_skipped)))
     yield from in_system
 
+    in_image = None
+    if stack and ctx.settings.env_type == "container":
+        in_image = yield from tuning.for_container(ctx, stack, steps.access.restricted_devices, own)
+        stack = replace(stack, variables={**in_image.variables, **stack.variables})
+
     python = environment.python_for(ctx, stack)
     target = versions.choose(ctx, stack, python)
     ctx = replace(ctx, facts={**ctx.facts, "env": target.env})  # from here on, the version that is being built
@@ -72,7 +78,10 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     if build.variables is not None:
         build = replace(build, variables={**own, **build.variables, **switch})
     yield from for_apps
-    step = _pytorch(ctx, stack, env, steps, chosen.in_build(build), torch)
+    build = chosen.in_build(build)
+    on = tuning.On(stack.release.name, stack.targets, stack.gpus) if stack else None
+    speed = in_image or (yield from tuning.plan(ctx, env.build_path, target.current, torch, on, build.variables or {}))
+    step = _pytorch(ctx, stack, env, steps, speed.in_build(build), torch)
     sound = yield from by_role("pytorch", audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg))
     to_find = {**(step.expected or {}), "audio": True} if sound.works else step.expected
     step = replace(step, audio=sound, expected=chosen.in_expected(to_find))
@@ -94,6 +103,7 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         yield Action("history", "", "finish the change that an interrupted run began", replaces=False, role="history")
     needs_login = access.owner_needs_login(ctx, steps.access, uses_gpu=no_rocm or stack is not None)
     validate = yield from _validation(ctx, stack, env, steps, is_skipped=is_skipped, needs_login=needs_login)
+    validate, tune = speed.in_validation(validate), speed.step(step)
     rollback = RollbackStep(
         path=env.path,
         windows_path=on_windows,
@@ -118,7 +128,7 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
         variables=set_ones(step.build.variables or (stack.variables if stack else {})),
         disks={"system": disks["system"], "home": disks["home"], "env": disks["env"]},
         options=replace(ctx.task_options(), bundles=bundles),
-        steps=replace(steps, collect=to_collect),
+        steps=replace(steps, collect=to_collect, tune=tune),
         needs=list(roles.needs(ctx, steps)),
         needs_login=needs_login,
         apps=chosen.checks,
@@ -137,6 +147,8 @@ def _versions_of(ctx: Context) -> floor.Versions | None:
 def _system(ctx: Context, stack: Stack | None, *, uses_gpu: bool) -> Planning[Steps]:
     mirror = yield from by_role("mirror", mirrors.plan(ctx))
     driver_step = yield from by_role("driver", driver.plan(ctx, stack))
+    apu = yield from by_role("driver", apu_memory.plan(ctx, stack, uses_gpu=uses_gpu))
+    driver_step = replace(driver_step, apu_memory=apu)
     runtime_step, repo = yield from by_role("runtime", runtime.plan(ctx, stack))
     wishes = yield from by_role("runtime", system_paths.asked_for(ctx, stack, runtime_step.files))
     runtime_step = replace(runtime_step, wishes=wishes)

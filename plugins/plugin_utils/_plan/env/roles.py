@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ....module_utils._base.findings import listed
+from ....module_utils._base.findings import blocker, first_of, listed
 from ....module_utils._probe.runner import FRAMEWORKS
 from ..context import Context
 from ..model import Action, EnvPlan, Need
@@ -23,12 +23,17 @@ def derived(env: EnvPlan, actions: Sequence[Action], *, is_add: bool) -> EnvPlan
     # An application may pick up any package that is there.
     if is_add and {(each.role, each.kind) for each in actions} == {("packages", "packages")} and not env.apps:
         validate = replace(validate, only_added=env.keeps == "packages" and not validate.deep)
+    tune = env.steps.tune
+    if undone := [action.text for action in actions if action.role not in _BESIDE_ENV]:
+        summary, evidence = "The environment is not as the settings say.", f"Setup would {first_of(undone)}."
+        finding = blocker("tune_before_setup", summary, evidence=evidence, remedy="Run gfxlab setup first.")
+        tune = replace(tune, obstacle=tune.obstacle or finding)
     return replace(
         env,
         actions=actions,
         roles=env.roles or [f"rocm_{role}" for role in _to_run(env.steps, busy)],
         keeps=env.keeps if busy & {*_IN_ENV, "history"} else "nothing",
-        steps=replace(env.steps, validate=validate),
+        steps=replace(env.steps, validate=validate, tune=tune),
     )
 
 

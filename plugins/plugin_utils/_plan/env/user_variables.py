@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from ....module_utils._base.findings import warning
+from ....module_utils._catalog.tunings import ALLOCATOR, FUSED_ATTENTION, OTHER_ALLOCATORS
 from ....module_utils._env.startup_variables import SELECTORS
 from ..._request.problems import invalid
 from ..context import Context, Stack
 from ..gpu.visibility import OVERRIDE, with_count
 from ..model import Planning, Stop
 
-# Of the three names for it, the one that every torch reads, and reads first.
-_ALLOCATOR = "PYTORCH_CUDA_ALLOC_CONF"
-_OTHER_ALLOCATORS = ("PYTORCH_HIP_ALLOC_CONF", "PYTORCH_ALLOC_CONF")
-_FLASH = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
 _ROLES = ("pytorch", "container")
 
 
@@ -20,12 +17,12 @@ def wanted(ctx: Context, stack: Stack | None) -> Planning[dict[str, str | None]]
     settings = ctx.settings
     variables: dict[str, str | None] = {**((yield from _devices(ctx, stack)) if stack else {}), **settings.variables}
     if settings.max_split_size_mb:
-        own = next(filter(None, map(variables.get, (_ALLOCATOR, *_OTHER_ALLOCATORS))), None)
-        variables[_ALLOCATOR] = ",".join(filter(None, (own, f"max_split_size_mb:{settings.max_split_size_mb}")))
+        own = next(filter(None, map(variables.get, (ALLOCATOR, *OTHER_ALLOCATORS))), None)
+        variables[ALLOCATOR] = ",".join(filter(None, (own, f"max_split_size_mb:{settings.max_split_size_mb}")))
     if settings.experimental_flash_attention:
-        variables[_FLASH] = "1"
+        variables[FUSED_ATTENTION] = "1"
     if "TORCH_ROCM_AOTRITON" in variables:
-        remedy = "Set rocm_experimental_flash_attention=true instead."
+        remedy = "Leave it out: setup turns fused attention on by itself."
         yield warning("variable_unread", "Nothing reads this variable.", evidence="TORCH_ROCM_AOTRITON", remedy=remedy)
     if ctx.in_wsl and stack and variables.get(OVERRIDE):
         remedy = "Leave it out: in WSL it hides the GPU, and does not make an unsupported card work."

@@ -28,6 +28,7 @@ from . import (
     extras,
     floor,
     locked,
+    tuning,
     user_variables,
     windows_checks,
     windows_python,
@@ -118,11 +119,14 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
         torch = Torch("zluda" if is_zluda else "rocm", pins[0].version, wheels.index_url, wheels.requirements)
         to_find = {**expected.of_gpus(ctx, cards, targets, own), **expected.of_build(torch)}
     held = [pin.text for pin in pins if pin.below]
+    wanted = chosen.in_build(Build(pending=pending, wheels=wheels, constraints=held, variables=own))
+    on = tuning.On(offer.rocm, targets, cards) if offer.rocm else None
+    speed = yield from tuning.plan(ctx, env.build_path, target.current, torch, on, wanted.variables or {})
     build = PytorchStep(
         path=env.build_path,
         python=python,
         is_upgrade=target.is_upgrade,
-        build=chosen.in_build(Build(pending=pending, wheels=wheels, constraints=held, variables=own)),
+        build=speed.in_build(wanted),
         guard=ctx.settings.env_guard and bool(pins),
         framework=ctx.settings.framework,
         expected=chosen.in_expected(to_find),
@@ -142,6 +146,7 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
         timeout=max(ctx.settings.validate_timeout, _FIRST_RUN_OF_ZLUDA * is_zluda),
         expected=build.expected or {},
     )
+    tune = speed.step(build)
     step = WindowsStep(
         path=build.path,
         link=path,
@@ -173,7 +178,7 @@ def _plan(ctx: Context, side: WindowsFacts, nothing: EnvPlan) -> Planning[EnvPla
         torch=torch,
         variables=set_ones(step.variables),
         disks=_disks(ctx, side, path),
-        steps=replace(steps, windows=step, validate=validation),
+        steps=replace(steps, windows=step, validate=speed.in_validation(validation), tune=tune),
         apps=chosen.checks,
     )
 

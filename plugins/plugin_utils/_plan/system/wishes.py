@@ -37,7 +37,6 @@ def without_needless(facts: Facts, env: EnvPlan, actions: list[Action]) -> tuple
     """Drop the notes where setup has never used root and need not now. Nothing in the system can be ours there."""
     if facts["record"]["system"] or any(each.needs_root and each.kind != "wish" for each in actions):
         return env, actions
-    steps = replace(
-        env.steps, access=replace(env.steps.access, wishes=None), runtime=replace(env.steps.runtime, wishes=None)
-    )
+    access, runtime = replace(env.steps.access, wishes=None), replace(env.steps.runtime, wishes=None)
+    steps = replace(env.steps, access=access, runtime=runtime, driver=replace(env.steps.driver, apu_memory=None))
     return replace(env, steps=steps), [each for each in actions if each.kind != "wish"]

@@ -1,0 +1,2 @@
+---
+__rocm_tune_step: "{{ __rocm_tune_plan.step }}"
