@@ -15,8 +15,10 @@ from .measure import PING, peak_megabytes, player, ratio, show, side_by_side
 
 def converged(lab):
     host = ("-i", lab.start("student"))
-    extras = {"pip_packages": ["plain"], "apps": "llama_cpp", "tools_jupyter": True, "tools_shell_files": ["~/.bashrc"]}
-    extras |= {"env_name": "extras", "framework": "pytorch", "tools_folders": ["~/data"]}
+    extras = {"pip_packages": ["plain"], "apps": "comfyui", "tools_jupyter": True, "tools_shell_files": ["~/.bashrc"]}
+    catalog = json.loads((lab.site / "settings.json").read_text())["rocm_catalog_extra"]
+    catalog["apps"]["comfyui"] = {"packages": ["pillow", "safetensors"]}  # the stand-in's
+    extras |= {"env_name": "extras", "tools_folders": ["~/data"], "catalog_extra": catalog}
     runs = {
         "setup on a converged host": (player(lab, "setup", *host), 2.2, 1),
         "with packages, an application and tools": (player(lab, "setup", *host, **extras), 2.8, 2),

@@ -114,7 +114,8 @@ def test_an_apu_gets_its_memory_and_gives_it_back(lab, play):
     assert ("finish rebuilding the initramfs" in output, "reboot for the APU's memory" in output) == (True, True)
     assert limits() == ["options ttm pages_limit=262144"] * 2
     assert "changed: " not in play(host, "setup", driver_apu_memory="1GB")
-    assert "1 drifted" in play(host, "report")
+    assert "1 drifted" in play(host, "report", report_validate=True, validate_enabled=True, report_dir="reports")
+    assert 'kind="fp16"} 70000000000000.0' in (lab.scratch / "reports/fleet.prom").read_text()
     play(host, "setup")
     assert limits() == []
     play(host, "setup", driver_apu_memory="2GB")

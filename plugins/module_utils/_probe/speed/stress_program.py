@@ -26,7 +26,7 @@ class Load:
         kinds = [getattr(torch, DTYPES[name]) for name in (["fp32"] if self.device == "cpu" else device["dtypes"])]
         self.factors = [(left.to(kind).to(self.device), right.to(kind).to(self.device)) for kind in kinds]
         self.places = torch.arange(_BLOCK, dtype=torch.int32).to(self.device) * 0x61C88647  # this moves every bit
-        self.blocks = [torch.empty_like(self.places) for _ in range(max(memory_bytes // (4 * _BLOCK), 1))]
+        self.blocks = [torch.empty_like(self.places) for _block in range(max(memory_bytes // (4 * _BLOCK), 1))]
 
     def products(self) -> dict[str, int]:
         """Multiply for a second. Return the number of products, and of their elements that are wrong."""

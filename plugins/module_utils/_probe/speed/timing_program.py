@@ -28,7 +28,7 @@ class Timer:
     def choose_sizes(self) -> int:
         """Take the full sizes if the device is fast enough for them. Return by how much they are shrunk."""
         matrix = self.random(self.half, 1024, 1024)
-        tries = (self.once(partial(self.torch.matmul, matrix, matrix)) for _ in range(9))
+        tries = (self.once(partial(self.torch.matmul, matrix, matrix)) for _try in range(9))
         if self.device != "cpu" and min(tries) < _SMALL_ABOVE:
             self.shrink = 1
         return self.shrink
@@ -84,7 +84,7 @@ class Timer:
 
     def memory(self) -> dict[str, Any]:
         size = 2**28 if self.shrink == 1 else 2**27
-        source, target = (self.torch.ones(size, dtype=self.torch.uint8).to(self.device) for _ in range(2))
+        source, target = (self.torch.ones(size, dtype=self.torch.uint8).to(self.device) for _side in range(2))
         return self.sample(partial(target.copy_, source), 2 * size)  # each byte is read and written
 
     def copy(self) -> dict[str, Any]:
