@@ -1,16 +1,19 @@
 """What tune keeps, from given timings; and what setup plans around fused attention and tuned variables."""
 
 import itertools
+import types
 
 import pytest
 
 from plugins.module_utils._base.errors import UserError
+from plugins.module_utils._env import trials
 from plugins.module_utils._probe.failures import attention_failure
 from plugins.module_utils._probe.speed import tune
+from plugins.plugin_utils._plan import project
 from plugins.plugin_utils._request import portable
 from plugins.plugin_utils._request.request import parse
 from tests import worlds
-from tests.unit.test_speed import BUSY
+from tests.unit.test_speed import BUSY, as_recording
 from tests.worlds import ids
 
 FUSED = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
@@ -62,6 +65,18 @@ def test_the_scatter_of_a_busy_machine_is_no_gain_and_hides_no_large_one(start):
     assert tuned({"HELPS": {"large": 1 / 12}}, noise)[0] == ["HELPS"]
 
 
+def test_a_setting_that_slows_the_gpu_down_to_the_small_sizes_is_no_gain(monkeypatch):
+    def runner_for(_python, _device, variables):
+        run = {"choose_sizes": 8 if variables else 1, "fp16": {"seconds": [0.003 if variables else 0.3]}}
+        return types.SimpleNamespace(run=lambda *_arguments: (as_recording(run).events, None))
+
+    monkeypatch.setattr(trials, "runner_for", runner_for)
+    own = trials.Trials("python", (), None, float("inf"), None)
+    assert own.trial({}, ["fp16"]) == {"fp16": 0.3}
+    with pytest.raises(UserError, match="cannot be compared"):
+        own.trial({"SLOW": "1"}, ["fp16"])
+
+
 def test_attention_is_blamed_only_where_it_is_the_first_to_fail():
     def blamed(*failed, ending="", error=None):
         common = {"passed": False, "skipped": False, "dtype": "fp16", "device": "cuda:0", "score": None, "error": error}
@@ -105,6 +120,12 @@ def test_the_users_word_holds_and_gets_no_retreat(kind):
     assert planned(experimental_flash_attention="false") == (None, False)
     assert planned(experimental_flash_attention=True) == ("1", False)
     assert planned(variables={FUSED: None}) == (None, False)
+
+
+def test_a_uv_project_gets_fused_attention_only_on_request():
+    facts, given = worlds.native("AMD Radeon RX 7800 XT"), {"rocm_project_folder": "app"}
+    both = (given, {**given, "rocm_experimental_flash_attention": True})
+    assert [project.plan(facts, parse(each))[0].variables.get(FUSED) for each in both] == [None, "1"]
 
 
 def test_a_lock_carries_an_explicit_false():

@@ -6,8 +6,8 @@ TunableOp is left out: its search can take an hour, does not keep to its time li
 from __future__ import annotations
 
 from .rows import Tuning
+from .speeds import FUSED_ATTENTION
 
-FUSED_ATTENTION = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
 ALLOCATOR = "PYTORCH_CUDA_ALLOC_CONF"  # of the three names for it, the one that every torch reads, and reads first
 MEASUREMENTS = ("fp16", "bf16", "thin", "fp32", "memory", "copy", "attention", "convolution", "allocation")
 OTHER_ALLOCATORS = ("PYTORCH_HIP_ALLOC_CONF", "PYTORCH_ALLOC_CONF")

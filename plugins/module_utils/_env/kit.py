@@ -15,7 +15,7 @@ from .._base import errors, findings, host, processes, versions
 from .._base.owned import rule
 from .._base.owned.receipts import OWN_FOLDER
 from .._base.resource import Difference
-from .._catalog import peaks
+from .._catalog import speeds
 from .._formats import last_validation, readings, tuned
 from .._formats.facts import EnvFacts, KitFacts, Layout
 from .._observe.detect import kfd
@@ -56,7 +56,7 @@ SOURCES = {
         *(applications, *applications.MODULES),
         *(errors, findings, processes, versions, host, startup, last_validation),
         *(checks, command, expectation, failures, frameworks, login, operations, program, runner, stored, verdict),
-        *(together, venv_program, peaks, readings, tuned, kfd, card, kernel),
+        *(together, venv_program, speeds, readings, tuned, kfd, card, kernel),
         *(causes, figures, kept, machine, measure, stress, stress_program, text, timing_program),
     )
 }

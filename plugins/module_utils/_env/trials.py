@@ -33,6 +33,7 @@ class Trials:
     deadline: float
     caller: int | None  # the process that waits for the result, if it is on this machine
     longest: dict[str, float] = field(default_factory=dict)  # by the workload
+    sizes: dict[str, int] = field(default_factory=dict)  # that each device has chosen in its first run
     failing: set[str] = field(default_factory=set)  # the checks that do not pass without any change
 
     def begin(self) -> None:
@@ -88,6 +89,12 @@ class Trials:
         found, devices = {}, measure.Recording(events).value("devices") or []
         for device in devices:
             timings, place = figures.timings(events, device["device"]), f" on {device['device']}" * (len(devices) > 1)
+            size = timings.get("choose_sizes")
+            if size and self.sizes.setdefault(device["device"], size) != size:
+                raise UserError(
+                    f"The speed of {device['device']} has changed so much that the times cannot be compared.",
+                    "Tune with your own program: gfxlab tune -- python bench.py",
+                )
             for name in (name for name in names if is_due(name, device)):
                 if name not in timings:
                     errors = (each["error"] for each in events if "error" in each)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from .._base.resource import Difference
-from .._catalog.tunings import FUSED_ATTENTION
+from .._catalog.speeds import FUSED_ATTENTION
 from .._formats import tuned
 from .._formats.facts import EnvFacts, KitFacts, Layout
 from .own_files import OwnFiles

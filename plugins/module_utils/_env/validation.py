@@ -96,7 +96,7 @@ def validate_environment(
         runner = Runner([*wrapper, python], device, {**variables, **own}, scratch)
         found = validate(runner.python, device, runner.variables, timeout, **kind, scratch=scratch, expected=wanted)
         if speed and kind.get("framework", "pytorch") == "pytorch" and not blockers(found["findings"]):
-            measured = measure(runner, None if wrapper else prefix, Host(), keeps=not check_mode)
+            measured = measure(runner, None if wrapper else prefix.resolve(), Host(), keeps=not check_mode)
             # A GPU that computes correctly is not faulty for a figure that is missing.
             more = [{**each, "severity": "warning"} for each in measured["findings"] if each["severity"] != "info"]
             found |= {"figures": measured["devices"], "findings": [*found["findings"], *more]}

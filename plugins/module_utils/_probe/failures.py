@@ -103,7 +103,7 @@ _REMEDIES = {
 
 
 def attention_failure(result: Result) -> str:
-    """Return what has gone wrong, if a validation has failed in attention and in nothing that every model needs."""
+    """Return what has gone wrong, if attention has failed before any other check that nearly every model needs."""
     failed = [each for each in result["checks"] if not (each["passed"] or each["skipped"])]
     own = [each for each in failed if "attention" in each["family"] and not _NO_MEMORY.search(each["error"] or "")]
     # After a fault on the GPU, all later checks fail too.

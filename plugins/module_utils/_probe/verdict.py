@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._base.findings import Finding, blocker, blockers, info, ranked, warning
 from .._base.processes import Outcome
 from .._base.versions import numbers
+from .._catalog.speeds import FUSED_ATTENTION, WITH_THAT_VARIABLE
 from .checks import AUDIO, Check, Depth, for_dtype, together
 from .expectation import Expected, Subject, build_findings, gpu_findings
 from .failures import DRIVER, RUN_SETUP, explain, place
@@ -29,7 +30,6 @@ _SPEED = Check("speed", "products")
 _NO_TORCHVISION = re.compile("ModuleNotFoundError: (No module named 'torchvision'$|import of torchvision halted)")
 _NOT_YET_THERE = re.compile("not implemented for '(Half|BFloat16)'|`fused=True` requires")
 _NO_LIBRARY = re.compile(r"^.*lib(?:roc|hip|amd|hsa|MIOpen|rccl)[\w-]*\.so[.0-9]*: cannot open shared.*$", re.MULTILINE)
-_FUSED = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
 _COMPLETE_SINCE = (2, 5)
 _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again."
 
@@ -74,7 +74,7 @@ def judge(
     findings = [
         *_setup_findings(setup, kind, expected, subject, outcome.stderr),
         *explain(failed, outcome.stderr, subject, {each["device"]: each["gfx"] or "" for each in devices}),
-        *_attention_findings(devices, expected.attention_failure if in_force.get(_FUSED) == "0" else ""),
+        *_attention_findings(devices, expected.attention_failure if in_force.get(FUSED_ATTENTION) == "0" else ""),
         *_speed_findings(speeds),
     ]
     if {"event": "end"} not in events:
@@ -198,10 +198,10 @@ def _setup_findings(
 def _attention_findings(devices: Sequence[Event], failure: str) -> Iterator[Finding]:
     """Yield a finding for each GPU without fused attention. It is a warning only if a setting can turn that on."""
     for device in (each for each in devices if each["attention"] == "math" and each["device"] != "cpu"):
-        has_one = (device["gfx"] or "").startswith(("gfx11", "gfx12"))
+        has_one = (device["gfx"] or "").startswith(WITH_THAT_VARIABLE)
         if has_one and failure:
             summary = "Fused attention has failed validation with this build, so setup has turned it off."
-            remedy = "Attention is now right, but slower and needs more memory. A later rocm_version may cure it."
+            remedy = "Attention is slower without it, and needs more memory. A later rocm_version may cure it."
             yield warning("attention_turned_off", summary, evidence=f"{failure}.", remedy=remedy)
             continue
         remedy = "Run setup with rocm_experimental_flash_attention=true, or try a later rocm_version."

@@ -53,13 +53,15 @@ def plan(facts: Facts, request: Request) -> tuple[ProjectStep, TaskOptions]:
         if system
         else []
     )
+    # Setup turns fused attention on by default because it can take that back. Nothing validates a project's venv.
+    unproven = env.steps.validate.retreat.variables if env.steps.validate.retreat else ()
     step = ProjectStep(
         folder=for_owner(settings.project_folder, facts["user"]),
         requirements=build.wheels.requirements,
         index_url=row.url,
         pythons=row.pythons,
         constraints=build.constraints,
-        variables=build.variables or {},
+        variables={name: value for name, value in (build.variables or {}).items() if name not in unproven},
         link_bridge=bool(build.fixups),
         adapt=settings.pip_adapt,
         catalog_extra=settings.catalog_extra,

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..._base.findings import Finding, warning
 from ..._base.versions import numbers
+from ..._catalog.speeds import CURRENT_ROCM, SLOW_IN_BF16, WITH_THAT_VARIABLE
 from ..._observe.inspect.card import State
 from .figures import shown
 from .machine import Card
@@ -18,7 +19,7 @@ LIMITS = {"share_of_peak": 0.25, "fp32_of_peak": 0.02, "thin_of_memory": 0.15, "
 FEW_REPORTS = "The limit rests on few reports."
 BUSY_PERCENT = 30
 _NEAR_CRITICAL, _LOW_CAP, _LOW_CLOCK, _SPILLED = 5, 0.8, 0.5, 2**28
-_CURRENT_ROCM, _NARROW_LINK = (10,), 64  # lanes times GT/s: x8 of PCIe 3.0, or x4 of 4.0
+_NARROW_LINK = 64  # lanes times GT/s: x8 of PCIe 3.0, or x4 of 4.0
 _FORCED_LOW = ("low", "manual", "profile_min_sclk", "profile_min_mclk")
 _TUNE = "Run gfxlab tune, which tries the other library. If that does not help, try another rocm_version."
 
@@ -61,7 +62,7 @@ def of_device(seen: Seen) -> Iterator[Finding]:
         yield _old_release(seen, text) or seen.finding("slow_library", summary, text, _TUNE)
     if is_card and _is_below(figures["copy_gb_s"], "copy_gb_s"):
         yield _slow_copy(seen)
-    if figures["attention_kernel"] == "math" and (seen.device["gfx"] or "").startswith(("gfx11", "gfx12")):
+    if figures["attention_kernel"] == "math" and (seen.device["gfx"] or "").startswith(WITH_THAT_VARIABLE):
         text = f"It takes {shown(figures['attention_ms'])} ms and {figures['attention_peak_bytes'] / 2**20:.0f} MiB."
         remedy = "Run setup, without rocm_experimental_flash_attention=false. If it stays, rocm-check says why."
         yield seen.finding("slow_attention", "Attention runs on the slow math kernel.", text, remedy)
@@ -88,7 +89,7 @@ def _is_below(figure: float | None, limit: str) -> bool:
 
 def _slow_products(seen: Seen, peak: float | None) -> Iterator[str]:
     figures = seen.figures
-    has_bf16 = not (seen.device["gfx"] or "").startswith(("gfx10", "gfx908"))  # in full speed, and not emulated
+    has_bf16 = not (seen.device["gfx"] or "").startswith(SLOW_IN_BF16)
     if peak and has_bf16 and figures["bf16_tflops"] and _is_below(figures["bf16_tflops"] / peak, "share_of_peak"):
         yield f"bf16 reaches {shown(figures['bf16_tflops'])} TFLOPS of {shown(peak)}."
     if peak and figures["fp32_tflops"] and _is_below(figures["fp32_tflops"] / peak, "fp32_of_peak"):
@@ -155,7 +156,7 @@ def _low_clock(seen: Seen, name: str) -> str:
 
 def _old_release(seen: Seen, text: str) -> Finding | None:
     release = seen.torch.partition("+rocm")[2]
-    if not numbers(release) or numbers(release) >= _CURRENT_ROCM:
+    if not numbers(release) or numbers(release) >= CURRENT_ROCM:
         return None
     summary, cause = (
         "The GPU is slow, probably from an old ROCm.",

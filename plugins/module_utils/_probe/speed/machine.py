@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from ..._base.host import Host
-from ..._catalog.peaks import OPERATIONS
+from ..._catalog.speeds import OPERATIONS
 from ..._observe.detect import kfd
 
 _SIMDS = 4  # in what torch calls a processor. On a Radeon that is two compute units, and on an Instinct one

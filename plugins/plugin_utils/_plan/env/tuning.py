@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ....module_utils._base.findings import blocker, info, listed
-from ....module_utils._catalog.tunings import ALLOCATOR, FUSED_ATTENTION, OTHER_ALLOCATORS
+from ....module_utils._catalog.speeds import FUSED_ATTENTION
+from ....module_utils._catalog.tunings import ALLOCATOR, OTHER_ALLOCATORS
 from ....module_utils._formats import tuned
 from ....module_utils._formats.facts import DeviceFacts, EnvFacts, GpuFacts
 from .. import record

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ....module_utils._base.findings import warning
-from ....module_utils._catalog.tunings import ALLOCATOR, FUSED_ATTENTION, OTHER_ALLOCATORS
+from ....module_utils._catalog.speeds import FUSED_ATTENTION
+from ....module_utils._catalog.tunings import ALLOCATOR, OTHER_ALLOCATORS
 from ....module_utils._env.startup_variables import SELECTORS
 from ..._request.problems import invalid
 from ..context import Context, Stack
