@@ -5,10 +5,12 @@ name: Test
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: 43 2 * * 1
 permissions:
   contents: read
 jobs:
-  # The Python decides which ansible-core pip takes: 2.19 for 3.11, and the newest for 3.13.
+  # The Python decides which pin of ansible-core holds: see tests/pins/tools.txt.
   tests:
     strategy:
       fail-fast: false
@@ -40,11 +42,23 @@ jobs:
       - run: /usr/bin/python3 run report -e rocm_torch_build=cpu -e rocm_report_strict=true
       - run: /usr/bin/python3 run uninstall
 
-  # .ci/run does this with the ansible-core of the test tools, which is 2.19 or later. This is the oldest one.
   sanity:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {core: "2.16", python: "3.12"}
+          - {core: "2.17", python: "3.12"}
+          - {core: "2.18", python: "3.12"}
+          - {core: "2.19", python: "3.12"}
+          - {core: "2.20", python: "3.13"}
+          - {core: "2.21", python: "3.13"}
+          - {core: "2.22", python: "3.13"}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - run: echo 'ansible-core<2.17' > "$RUNNER_TEMP/constraints.txt"
-      - run: PIP_CONSTRAINT="$RUNNER_TEMP/constraints.txt" ./run sanity
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python run sanity --ansible-core=${{ matrix.core }}

@@ -1,23 +1,23 @@
 """The real parts of the lab. They are downloaded outside its namespace, with the ordinary clients."""
 
 import fcntl
-import hashlib
 import json
 import os
 import shutil
 import sys
+import tarfile
 import tempfile
-import urllib.request
 from pathlib import Path
 
+from plugins.module_utils._base.download import download
 from plugins.module_utils._catalog.apps import APPS
-from plugins.module_utils._env.cache import uv_program
 
-from . import wheels
+from . import pins, wheels
 from .cache import FOLDER, STANDINS, cached, sh, write
 from .seal import on_the_machine
 
-MICROMAMBA_URL = "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64"
+MICROMAMBA_URL = "https://conda.anaconda.org/conda-forge/linux-64/micromamba-2.9.0-0.tar.bz2"
+MICROMAMBA_SHA256 = "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd"
 HOST_PYTHON = "3.13"  # Debian 13's
 BENCH_PYTHON, BENCH_TORCH = "3.11", "torch==2.13.0+cpu"
 SYSTEM_PACKAGES = (
@@ -65,13 +65,10 @@ def micromamba():
     return Path(shutil.which("micromamba") or downloaded_micromamba() / "micromamba")
 
 
-@cached()
+@cached(lambda: MICROMAMBA_SHA256)
 def downloaded_micromamba(folder):
-    with urllib.request.urlopen(MICROMAMBA_URL) as program, urllib.request.urlopen(f"{MICROMAMBA_URL}.sha256") as sums:
-        content, expected = program.read(), sums.read().decode().split()[0]
-    if hashlib.sha256(content).hexdigest() != expected:
-        raise RuntimeError(f"{MICROMAMBA_URL} does not match its checksum. Run again.")
-    write(folder / "micromamba", content, 0o755)
+    with tarfile.open(download(MICROMAMBA_URL, folder / "package.tar.bz2", MICROMAMBA_SHA256)) as package:
+        write(folder / "micromamba", package.extractfile("bin/micromamba").read(), 0o755)
 
 
 def conda_create(prefix, *packages):
@@ -79,8 +76,8 @@ def conda_create(prefix, *packages):
     env = {**os.environ, "CONDA_PKGS_DIRS": str(FOLDER / "conda-packages")}
     with open(FOLDER / "conda.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        channel = ("--override-channels", "--channel=conda-forge")
-        sh(micromamba(), "create", "--yes", "--quiet", "--prefix", prefix, *channel, *packages, env=env)
+        channel, pinned = ("--override-channels", "--channel=conda-forge"), pins.of_conda(micromamba(), packages)
+        sh(micromamba(), "create", "--yes", "--quiet", "--prefix", prefix, *channel, *pinned, env=env)
 
 
 @cached()
@@ -153,16 +150,15 @@ def conda_installer(folder):
         sh(tools / "bin/constructor", "--output-dir", folder, "--cache-dir", f"{scratch}/cache", scratch, env=env)
 
 
-@cached(lambda: uv_program.VERSION)
+@cached(lambda: [pins.of_pip(f"index-{python}") for python in (HOST_PYTHON, "3.12")])
 def ansible_wheels(folder):
     """What ./run and the tests install on a host, for the stand-in of the general package index.
 
-    Like the real one, it has both the uv that setup asks for and the newest, which a user gets.
+    Like the real one, it has both the uv that setup asks for and a newer one, which a user gets.
     """
     platforms = [f"--platform=manylinux_2_{minor}_x86_64" for minor in (17, 28, 34)]
-    ours = f"uv=={uv_program.VERSION}"
-    command = ("ansible-core", "click")
-    for python, *names in ((HOST_PYTHON, *command, "hatchling", "uv"), ("3.12", *command, "ipykernel", ours)):
+    for python in (HOST_PYTHON, "3.12"):
+        names = pins.of_pip(f"index-{python}")
         options = ("--only-binary=:all:", f"--python-version={python}", *platforms, "--dest", folder)
         sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
 

@@ -60,6 +60,10 @@ def lint(arguments: Sequence[str]) -> int:
 
 
 def sanity_tests(arguments: Sequence[str]) -> int:
+    """Run ansible-test sanity. A first argument such as --ansible-core=2.16 chooses another release of it."""
+    option, _sign, series = "".join(arguments[:1]).partition("=")
+    if option == "--ansible-core":
+        return sanity.run(ensure_venv("ansible-core", [f"ansible-core=={series}.*"]), arguments[1:])
     return sanity.run(_tools(), arguments)
 
 
@@ -77,8 +81,7 @@ def check_catalog(arguments: Sequence[str]) -> int:
 def _tools() -> Path:
     if sys.version_info < (3, 11):
         raise UserError("The test tools need Python 3.11 or later. Start this with one: python3.11 run test")
-    lines = (CHECKOUT / "tests" / "requirements.txt").read_text().splitlines()
-    return ensure_venv("test-tools", [line for line in lines if line and not line.startswith("#")])
+    return ensure_venv("test-tools", (CHECKOUT / "tests/pins/tools.txt").read_text().splitlines())
 
 
 def _run(tools: Path, command: Sequence[str]) -> int:
