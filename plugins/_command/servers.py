@@ -101,7 +101,10 @@ def _by_hand(env: str, start: Start) -> Iterator[Server]:
     notes = json.loads(read_text(Path(env, APPS, f"{start.app}.json")) or "{}")
     if not (words := notes.get("commands", {}).get(start.words[0])) or environments.is_on_windows(env):
         return
-    words = [word.replace("{data}", os.path.expanduser(notes["data"])) for word in words]
+    local = [word.removeprefix("local:") for word in words if word.startswith("local:")]  # these come last, or not
+    words = [
+        word.replace("{data}", os.path.expanduser(notes["data"])) for word in words if not word.startswith("local:")
+    ]
     inside = f"(?:{re.escape(env)}|{re.escape(os.path.realpath(env))})/[^\0]*"
     form = re.compile(re.sub(r"\\\{\w+\\\}", lambda _gap: inside, re.escape("\0".join(words))) + "\0(.*)", re.DOTALL)
     host = Host()
@@ -110,7 +113,7 @@ def _by_hand(env: str, start: Start) -> Iterator[Server]:
             f"/proc/{pid}/cgroup"
         ):
             with contextlib.suppress(OSError, UserError):  # it has just ended, or was given its model in another way
-                arguments = match[1].split("\0")[:-1]
+                arguments = [word for word in match[1].split("\0")[:-1] if word not in local]
                 if os.stat(f"/proc/{pid}").st_uid == os.geteuid():
                     yield Server(
                         env, start.filled(arguments), arguments, os.readlink(f"/proc/{pid}/cwd"), int(pid), True

@@ -47,7 +47,7 @@ def test_a_students_week(lab, play):
     uv = "uv pip install --system-certs --index-url https://index.lab.test/simple needs-newest-torch"
     assert "Activate the environment" in shell(f"'{ENV}/bin/'{uv} --python {PYTHON}", status=2)
     assert "2.14.0+rocm10.1.0" in shell(f"bash -ic '{uv}'", status=1)
-    assert "PASSED: 166 of 166 checks" in shell("bash -ic 'rocm-check --deep'")
+    assert "PASSED: 167 of 167 checks and 1 of 1 applications" in shell("bash -ic 'rocm-check --deep'")
     assert "[torch_held]" in play(host, "setup", status=2, **{**settings, "conda_packages": ["wants-pytorch"]})
 
     play(host, "freeze", env_name="课程 one")

@@ -66,7 +66,7 @@ def test_the_readmes_settings_in_wsl(lab, clone):
     other, *_, preview = reader.follows("README.md", "gfxlab plan -e rocm_version")
     status, rollback = reader.types("gfxlab status"), reader.types("gfxlab rollback")
     assert ("(amdgpu_install)" in other, "would change" in preview) == (True, False)
-    assert ("Versions ROCm 10.1" in status, "remove plain" in rollback) == (True, True)
+    assert ("Versions ROCm 10.1" in status, "remove JupyterLab" in rollback) == (True, True)
     assert "changed: Edit WSL's configuration" in reader.applies("guide/install", "rocm_wsl_auto_size")
 
 
@@ -100,7 +100,7 @@ def test_the_guides_to_projects_and_own_releases(lab, clone):
     assert "Verdict ready" in reader.applies("reference/support", "rocm_catalog_extra:\n  gpus", "plan")
     own = reader.applies("reference/support", "rocm_catalog_extra:\n  releases", "plan -e rocm_version=10.9.0")
     assert "install torch 2.20.0+rocm10.9.0" in own
-    assert "xformers" in reader.follows("guide/projects", "gfxlab plan")[0]
+    assert "xformers" in reader.follows("guide/projects", "gfxlab plan  -e")[0]
     reader.types("cp requirements.txt ~/app")
     reader.follows("guide/projects", "gfxlab setup -e rocm_env_type=existing")
     reader.types("~/app/venv/bin/python -c 'import torch, plain'")

@@ -46,7 +46,7 @@ def test_github_is_blocked_and_the_proxy_is_on_windows_loopback(lab, play):
     assert asked == {"stable.repo.amd.com", "distribution.lab.test"}
 
     output = words(play(inventory, "setup", status=2, proxy="http://127.0.0.1:7890"))
-    assert output.count("[proxy_on_loopback]") == 1
+    assert output.count("[proxy_on_loopback]") == 2  # with its steps, and as the host's last failure
     assert all(text in output for text in ("networkingMode=mirrored", "rocm_proxy=http://10.89.7.1:7890"))
     assert lab.run(*lab.ssh(SNAPSHOT)).stdout == before
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,5 +69,8 @@ FIXUPS: dict[str, Callable[[Path, Path], list[Change]]] = {
 
 def due(prefix: Path) -> list[str]:
     """Return the fix-ups that would change something, whether or not the plan asks for them."""
-    site = site_packages(prefix)
-    return [name for name, changes in FIXUPS.items() if site and os.access(site, os.R_OK) and changes(prefix, site)]
+    site, found = site_packages(prefix), []
+    for name, changes in FIXUPS.items():
+        with contextlib.suppress(PermissionError):  # a folder that is closed to this user is validation's to find
+            found += [name] if site and changes(prefix, site) else []
+    return found
