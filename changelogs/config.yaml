@@ -4,9 +4,9 @@ changes_file: changelog.yaml
 changes_format: combined
 notesdir: fragments
 sections:
+  - [breaking_changes, Upgrade Steps and Breaking Changes]
   - [major_changes, Major Changes]
   - [minor_changes, Minor Changes]
-  - [breaking_changes, Breaking Changes]
   - [deprecated_features, Deprecated Features]
   - [removed_features, Removed Features]
   - [security_fixes, Security Fixes]

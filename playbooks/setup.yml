@@ -7,6 +7,11 @@
     {{ rocm_hosts if rocm_hosts is defined else groups | gfxlab.rocm.default_hosts(ansible_inventory_sources, hostvars | default({})) }}
   gather_facts: false
   strategy: linear # the hosts wait for each other
+  vars:
+    __rocm_is_converged: "{{ ansible_facts.rocm_plan.verdict == 'ready' and not (ansible_facts.rocm_plan.actions or rocm_envs | default({})) }}"
+    # Among several hosts, the closing table says all of one that has no work.
+    __rocm_is_brief: "{{ __rocm_is_converged | bool and ansible_play_hosts_all | length > 1 and ansible_verbosity == 0 }}"
+    __rocm_check: "{{ 'check_briefly' if __rocm_is_brief | bool else 'check_one' if __rocm_is_converged | bool else 'check' }}"
   tasks:
     # A role's tag also selects the plan, the host claim and the report. "always" would do that for other people's tags
     # too. It is not on the play, where ansible-core 2.16 expands no template.
@@ -32,6 +37,7 @@
         - name: Show the plan
           ansible.builtin.debug:
             msg: "{{ ansible_facts | gfxlab.rocm.report | gfxlab.rocm.describe('plan') | gfxlab.rocm.message }}"
+          when: not __rocm_is_brief | bool
           tags: [rocm_show_plan]
 
         - name: Compare the machine with the settings
@@ -39,54 +45,26 @@
             event: planned
           register: rocm_run_result
 
-        - name: Validate a machine on which nothing is to be changed
+        - name: Validate and sum up a machine on which nothing is to be changed
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_setup
-            tasks_from: check
+            tasks_from: "{{ 'summary' if rocm_run_result.next == 'summary' else __rocm_check }}"
             rolespec_validate: false
-          when: rocm_run_result.next == 'check'
+          when: rocm_run_result.next == 'check' or (rocm_run_result.next == 'summary' and not __rocm_is_brief | bool)
 
-        - name: Sum up a machine on which nothing is to be done
-          ansible.builtin.import_role:
-            name: gfxlab.rocm.rocm_report
-            tasks_from: summary
-            rolespec_validate: false
-          when: rocm_run_result.next == 'summary'
-
-- name: Set up and validate the canaries
+- name: Set up and validate the machines that have work
   hosts: *hosts
   gather_facts: false
   strategy: linear
   tasks:
-    - name: Set up the canaries
+    - name: Roll the plan out
       tags: *tags
       block:
-        - name: Choose the canaries, and set them up
+        - name: Set up the canaries, and then the others in batches
           ansible.builtin.include_role:
             name: gfxlab.rocm.rocm_setup
-            tasks_from: canaries
-          when: rocm_run_result.next == 'apply'
-
-# Not with serial, which ends the whole run at a batch whose hosts have all dropped off, and cannot read group_vars.
-# Hosts that include the role for the same item go together, and one item after the other.
-- name: Set up and validate the other machines, in batches
-  hosts: *hosts
-  gather_facts: false
-  strategy: linear
-  tasks:
-    - name: Set up the batches in their order
-      throttle: 1
-      tags: *tags
-      block:
-        - name: Set up the machine, if its canaries have passed
-          ansible.builtin.include_role:
-            name: gfxlab.rocm.rocm_setup
-            tasks_from: after_canaries
-            apply:
-              throttle: 0
-          loop: ["{{ __rocm_setup_order.batches[inventory_hostname] | default(0) }}"]
-          loop_control:
-            loop_var: __rocm_setup_batch
+            tasks_from: rollout
+            rolespec_validate: false
           when: rocm_run_result.next == 'apply'
 
 - name: Report how it ended

@@ -4,10 +4,13 @@ import copy
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import yaml
 
 from plugins.module_utils._base.host import Host
 from plugins.module_utils._catalog.catalog import load
@@ -159,4 +162,8 @@ def module(name, /, check=False, env=None, **options):
         env={**os.environ, **(env or {})},
     )
     assert done.stdout, done.stderr
-    return json.loads(done.stdout)
+    result, source = json.loads(done.stdout), (CHECKOUT / f"plugins/modules/{name}.py").read_text()
+    if "_common.internal" not in source and not result.get("failed"):
+        documented = yaml.safe_load(re.search(r'(?s)RETURN = r?"(?:"")?(.*?)"(?:"")?\n\n', source)[1]) or {}
+        assert set(result) - {"changed", "diff", "invocation", "warnings", "msg"} <= set(documented)
+    return result

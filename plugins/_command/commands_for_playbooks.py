@@ -189,6 +189,7 @@ def freeze(file: str | None, **options: Any) -> int:
     "check fleet",
     _YES,
     click.option("--all", "is_all", is_flag=True, help="Every environment, and the changes to the system."),
+    click.option("--all-users", is_flag=True, help="The same for every user of the machine. Needs root."),
     click.option("--with-packages", is_flag=True, help="Also if you have installed packages into it yourself."),
 )
 def uninstall(**options: Any) -> int:
@@ -231,6 +232,12 @@ def forget(words: Sequence[str], is_all: bool, **options: Any) -> int:
 def report(**options: Any) -> int:
     """Audit many machines, and write a web page and a spreadsheet."""
     return _run("report", **options)
+
+
+@_command("", click.argument("folder", type=click.Path(exists=True, file_okay=False)))
+def merge(folder: str, **options: Any) -> int:
+    """Make one page of the audits in a folder's subfolders."""
+    return _run("merge", settings={"rocm_report_dir": os.path.abspath(folder)}, **options)
 
 
 @_command("bundle version china proxy fleet")

@@ -44,10 +44,12 @@ def prune(*, name: str | None, yes: bool) -> int:
     return playbook.run("prune", given, agree=lambda: confirm("Remove that?", default=False) or not _declined())
 
 
-def uninstall(*, name: str | None, yes: bool, is_all: bool, with_packages: bool) -> int:
-    given = translate.begin("uninstall", {"rocm_uninstall_packages": with_packages or None})
+def uninstall(*, name: str | None, yes: bool, is_all: bool, all_users: bool, with_packages: bool) -> int:
+    own = {"rocm_uninstall_packages": with_packages or None, "rocm_uninstall_all_users": all_users or None}
+    given = translate.begin("uninstall", own)
+    is_all = is_all or bool(given.settings.get("rocm_uninstall_all_users"))
     if is_all and name:
-        raise click.UsageError("Give either --all or --name.")
+        raise click.UsageError(f"Give either {'--all-users' if all_users else '--all'} or --name.")
     among = {} if given.has_inventory else environments.by_name()
     is_named = bool(name or {"rocm_env_name", "rocm_env_path", "rocm_windows_env_path"} & given.variables.keys())
     if (

@@ -23,7 +23,7 @@ _INTERRUPTED = 130
 _COMPLETING = "_GFXLAB_COMPLETE"
 _ORDER = """
 setup try add remove update run shell start stop logs status history check tune doctor repair rollback freeze uninstall
-plan windows project prune forget settings report collect bootstrap completion
+plan windows project prune forget settings report merge collect bootstrap completion
 """.split()
 
 

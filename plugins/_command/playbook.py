@@ -42,6 +42,8 @@ def _to_repair(report: Any) -> list[str]:
 
 
 def _to_uninstall(report: Any) -> list[str]:
+    if report["plan"]["settings"].get("rocm_uninstall_all_users"):
+        return ["undo what setup has done for all users"]
     return _as_owner(report) + ([_WITHOUT_ROOT] if report["plan"]["uninstalls_system"] else [])
 
 

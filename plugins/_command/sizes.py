@@ -11,6 +11,7 @@ from ..module_utils._base import fileio
 from ..module_utils._base.owned import rule
 from ..module_utils._base.workspace import USER_CACHE
 from ..module_utils._formats import undo
+from ..module_utils._observe.census import count
 from ..module_utils._observe.env import versions
 from ..module_utils._observe.env.contents import read_text, site_packages
 from ..module_utils._observe.env.listing import APPS
@@ -30,7 +31,7 @@ def of(path: str) -> int:
         notes = dict(json.loads(read_text(file)))
         if notes[path]["state"] == state:
             return int(notes[path]["size"])
-    size = _count([prefix, store])
+    size = count([prefix, store]) or 0
     notes = {
         **{name: note for name, note in notes.items() if os.path.exists(name)},
         path: {"state": state, "size": size},
@@ -48,18 +49,3 @@ def forget() -> None:
 
 def _file() -> Path:
     return Path.home() / USER_CACHE / "sizes.json"
-
-
-def _count(roots: list[Path]) -> int:
-    queue, seen, sizes = list(map(str, roots)), set(), {}
-    while queue:
-        if (folder := queue.pop()) in seen:
-            continue
-        seen.add(folder)
-        with contextlib.suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    queue.append(entry.path)
-                else:
-                    sizes[entry.inode()] = entry.stat(follow_symlinks=False).st_size
-    return sum(sizes.values())

@@ -10,7 +10,7 @@ from ..module_utils._base.findings import blocker
 from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor import installed
 from ..plugin_utils._doctor.diagnose import diagnose
-from ..plugin_utils._fleet import earlier
+from ..plugin_utils._fleet import earlier, environments
 from ..plugin_utils._plan.model import as_json
 from ..plugin_utils._request.request import Request
 
@@ -40,10 +40,14 @@ class ActionModule(RocmAction):
         due = [each.name for each in found.step.validations if validates]
         if not due:
             own += earlier.failures([env.path for env in request.envs], inspections, [*own, *found.public["findings"]])
+        near = [env.env.path for env in declared.envs if env.env]
+        census = self.call("rocm_census_info", {"near": near}, task_vars)["census"]
+        own += environments.at_risk(census, declared)
+        run = {"outcome": "audited", "drift": differences, "findings": own, "validations_due": due, "census": census}
         return {
             "ansible_facts": {"rocm": facts, "rocm_plan": declared.public()},
             "diagnosis": found.public,
             "step": {"validations": as_json(found.step.validations), "async_timeout": 0},
-            "run": {"outcome": "audited", "drift": differences, "findings": own, "validations_due": due},
+            "run": run,
             "validate": bool(due),
         }

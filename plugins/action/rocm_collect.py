@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from ..module_utils._base.findings import blockers, describe
 from ..module_utils._base.owned import rule
 from ..module_utils._formats.bundle import MANIFEST, read_manifest
 from ..plugin_utils._ansible.action import RocmAction, network
-from ..plugin_utils._fleet.collect import debs
+from ..plugin_utils._fleet.collect import debs, rpms
 from ..plugin_utils._fleet.collect.python import Collector
 from ..plugin_utils._fleet.collect.store import Store, opened
 from ..plugin_utils._plan import planner
+from ..plugin_utils._request.request import Request
 
 
 class ActionModule(RocmAction):
@@ -30,6 +32,7 @@ class ActionModule(RocmAction):
             totals = _totals(folder / MANIFEST)
             noted = _note(folder, totals["sha256"]) if totals and not self._task.check_mode else {}
             return {"path": str(folder), **totals, **noted}
+        request = _with_bundle(request, folder)
         plan = planner.plan(self.call("rocm_facts", request.query(), task_vars)["ansible_facts"]["rocm"], request)
         steps = [env.steps.collect for env in plan.envs]
         if causes := blockers(plan.findings) or [step.obstacle for step in steps if step.obstacle]:
@@ -39,7 +42,7 @@ class ActionModule(RocmAction):
         if self._task.check_mode:
             return {**result, "changed": bool(needs)}
 
-        state = self.call("apt_state", {}, task_vars)["files"] if "debs" in dict(needs) else {}
+        state = self.call("packages_info", {}, task_vars)["files"] if "system" in dict(needs) else {}
         try:
             with (
                 opened(folder, str(self.run_identity())) as store,
@@ -68,11 +71,24 @@ class ActionModule(RocmAction):
         for kind, need in needs:
             if need["set"] not in store.manifest["sets"]:
                 self._display.display(f"collecting: {need['set']}")
-            if kind == "debs":  # for every host, since each lacks other dependencies
-                store.add(need["set"], debs.collect(store, need, state, collector.timeout))
+            if kind == "system":  # for every host, since each lacks other dependencies
+                gather = {"debs": debs.collect, "rpms": rpms.collect}[need["kind"]]
+                store.add(need["set"], gather(store, need, state, collector.timeout), need["packages"])
             elif need["set"] not in store.manifest["sets"]:
-                fetch = {"installer": collector.installer, "wheels": collector.wheels, "packages": collector.packages}
-                store.add(need["set"], fetch.get(kind, collector.conda)(need))
+                fetch = {"installer": collector.installer, "wheels": collector.wheels, "apps": collector.applications}
+                fetch |= dict.fromkeys(("packages", "audio"), collector.packages)
+                try:
+                    store.add(need["set"], fetch.get(kind, collector.conda)(need))
+                except UserError as error:
+                    if kind != "audio":  # without which setup goes on as well
+                        raise
+                    self._display.warning(f"With this bundle, torchaudio cannot load or save files. {error}")
+
+
+def _with_bundle(request: Request, folder: Path) -> Request:
+    """Return the request as setup will have it: some things come from elsewhere if there is a bundle."""
+    envs = [replace(env, settings=replace(env.settings, bundle=str(folder))) for env in request.envs]
+    return replace(request, envs=envs)
 
 
 def _note(folder: Path, sha256: str) -> dict[str, Any]:

@@ -68,6 +68,9 @@ class ActionModule(RocmAction):
         public |= parts.narrowed(public, *tags)
         public |= {"remembered": as_json(self.recalled.rows)} if self.recalled.rows else {}
         new = {"rocm_plan": public, _HAVE_RUN: sorted({*have_run, *filter(None, [role])})}
+        if role and is_alone and public["env"]:
+            earlier = task_vars["ansible_facts"].get("rocm_plans", {}) if known else {}
+            new["rocm_plans"] = {**earlier, public["env"]["path"]: public}
         result: dict[str, Any] = {"ansible_facts": new if facts is known else {**new, "rocm": facts}}
         if not role:
             return result

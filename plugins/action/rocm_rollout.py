@@ -58,6 +58,7 @@ def _ending(variables: Any, is_gone: bool) -> Ending:
         diagnosis=variables.get("rocm_doctor_result", {}).get("diagnosis", {}),
         is_gone=is_gone,
         wsl_changed=bool(variables.get("rocm_wsl_restart_required")),
+        validation=variables.get("rocm_validate_result") or {},
     )
 
 

@@ -6,6 +6,8 @@ from __future__ import annotations
 class ModuleDocFragment:
     DOCUMENTATION = r"""
 options: {}
+requirements:
+  - Python 3.10 or later
 attributes:
   check_mode:
     description: Can run in check mode, and then reports what it would change.
@@ -20,6 +22,8 @@ attributes:
 
     READ_ONLY = r"""
 options: {}
+requirements:
+  - Python 3.10 or later
 attributes:
   check_mode:
     description: Changes nothing, and so works the same in check mode.

@@ -20,7 +20,6 @@ options:
   url:
     description: The key, in binary form or ASCII-armoured.
     type: str
-    required: true
   fingerprint:
     description: The 40 hexadecimal digits of the primary key.
     type: str
@@ -35,6 +34,13 @@ options:
       - Check mode never downloads, and so cannot predict that change.
     type: bool
     default: false
+  state:
+    description:
+      - V(absent) removes the keyring. It fails if that holds another key than O(fingerprint).
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -53,23 +59,27 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import STATE_OPTION, finish
 from ..module_utils._base.networking import NETWORK_OPTION
-from ..module_utils._system.keys import ensure_key
+from ..module_utils._system.keys import ensure_key, remove_key
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "url": {"type": "str", "required": True},
+            "url": {"type": "str"},
             "fingerprint": {"type": "str", "required": True},
             "path": {"type": "path", "required": True},
             "refresh": {"type": "bool", "default": False},
             "network": NETWORK_OPTION,
+            "state": STATE_OPTION,
         },
+        required_if=[("state", "present", ["url"])],
         supports_check_mode=True,
     )
     params = module.params
+    if module.params["state"] == "absent":
+        finish(module, partial(remove_key, Path(params["path"]), params["fingerprint"], check_mode=module.check_mode))
     install = partial(ensure_key, Path(params["path"]), params["url"], params["fingerprint"])
     finish(module, partial(install, refresh=params["refresh"], check_mode=module.check_mode))
 

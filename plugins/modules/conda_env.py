@@ -30,7 +30,6 @@ options:
   executable:
     description: The conda, mamba or micromamba to use.
     type: path
-    required: true
   packages:
     description: Packages that must be there, like V(python=3.12), V(numpy>=1.26,<2) or V(conda-forge::jpeg=9e).
     type: list
@@ -56,6 +55,15 @@ options:
     description: Says that you accept Anaconda's terms of service, which its channel V(defaults) requires.
     type: bool
     default: false
+  state:
+    description:
+      - V(absent) removes the whole environment, and keeps the files that no package has brought.
+      - It fails if a program runs there, or if the environment has other packages than O(packages) and ours.
+      - To remove only some packages, use O(absent).
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -69,25 +77,26 @@ EXAMPLES = r"""
 RETURN = r"""
 python:
   description: The path of the environment's interpreter.
-  returned: success
+  returned: with O(state=present)
   type: str
 """
 
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, finish, manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.conda import CondaEnv
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "path": {"type": "path", "required": True},
-            "executable": {"type": "path", "required": True},
+            "executable": {"type": "path"},
             "packages": {"type": "list", "elements": "str", "default": []},
             "absent": {"type": "list", "elements": "str", "default": []},
             "extra": {"type": "bool", "default": False},
@@ -95,13 +104,17 @@ def main() -> None:
             "accept_terms": {"type": "bool", "default": False},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
             "network": NETWORK_OPTION,
             "bundle": BUNDLE_OPTION,
             "checksums": {"type": "dict", "default": {}},
             "progress_file": PROGRESS_OPTION,
         },
+        required_if=[("state", "present", ["executable"])],
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        finish(module, lambda: single.environment(module.params["path"], module.params["packages"], module.check_mode))
     manage(module, CondaEnv, bundle=Bundle.from_option(module.params["bundle"]))
 
 

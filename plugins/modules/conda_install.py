@@ -27,11 +27,16 @@ options:
   url:
     description: The installer.
     type: str
-    required: true
   sha256:
     description: The installer's checksum. It is not run if that differs.
     type: str
-    required: true
+  state:
+    description:
+      - V(absent) removes a conda that this module has installed. It fails if somebody has begun to use that.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -45,7 +50,7 @@ EXAMPLES = r"""
 RETURN = r"""
 executable:
   description: The path of conda.
-  returned: success
+  returned: with O(state=present)
   type: str
 """
 
@@ -54,28 +59,33 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import STATE_OPTION, finish
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.installer import ensure_conda
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "prefix": {"type": "path", "required": True},
-            "url": {"type": "str", "required": True},
-            "sha256": {"type": "str", "required": True},
+            "url": {"type": "str"},
+            "sha256": {"type": "str"},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
             "network": NETWORK_OPTION,
             "bundle": BUNDLE_OPTION,
             "progress_file": PROGRESS_OPTION,
         },
+        required_if=[("state", "present", ["url", "sha256"])],
         supports_check_mode=True,
     )
     params = module.params
+    if module.params["state"] == "absent":
+        finish(module, partial(single.conda, params["prefix"], module.check_mode))
     bundle = Bundle.from_option(params["bundle"])
     install = partial(ensure_conda, Path(params["prefix"]).absolute(), params["url"], params["sha256"], bundle)
     finish(module, partial(install, timeout=params["timeout"], check_mode=module.check_mode))

@@ -24,6 +24,13 @@ options:
     description: The image, with its registry and tag.
     type: str
     required: true
+  state:
+    description:
+      - V(absent) removes the image. It fails while a container needs it.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -38,9 +45,9 @@ RETURN = ""
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, manage
 from ..module_utils._base.networking import NETWORK_OPTION
-from ..module_utils._system.images import Image
+from ..module_utils._system.images import Image, UnwantedImage
 
 
 def main() -> None:
@@ -50,10 +57,13 @@ def main() -> None:
             "name": {"type": "str", "required": True},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
             "network": NETWORK_OPTION,
         },
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        manage(module, UnwantedImage)
     manage(module, Image)
 
 

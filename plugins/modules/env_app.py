@@ -18,6 +18,7 @@ extends_documentation_fragment:
   - gfxlab.rocm._common.user
   - gfxlab.rocm._common.timeout
   - gfxlab.rocm._common.network
+  - gfxlab.rocm._common.bundle
   - gfxlab.rocm._downloads
 options:
   python:
@@ -108,6 +109,7 @@ from ..module_utils._base.module import manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.application import Application
+from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
 
 
 def main() -> None:
@@ -132,11 +134,12 @@ def main() -> None:
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
             "network": NETWORK_OPTION,
+            "bundle": BUNDLE_OPTION,
             "progress_file": PROGRESS_OPTION,
         },
         supports_check_mode=True,
     )
-    manage(module, Application)
+    manage(module, Application, bundle=Bundle.from_option(module.params["bundle"]))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,13 @@ options:
     type: str
     choices: [pytorch, tensorflow, onnxruntime, jax, none]
     default: pytorch
+  state:
+    description:
+      - V(absent) removes the pin guard and the commands.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -62,7 +69,7 @@ held:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, manage
 from ..module_utils._env.kit import Kit
 from ..module_utils._env.validation import EXPECTED_OPTION
 from ..module_utils._probe.runner import FRAMEWORKS
@@ -78,9 +85,12 @@ def main() -> None:
             "framework": {"type": "str", "choices": list(FRAMEWORKS), "default": "pytorch"},
             "expected": EXPECTED_OPTION,
             "user": {"type": "str"},
+            "state": STATE_OPTION,
         },
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        manage(module, Kit, guard=False, device=None, expected=None)
     manage(module, Kit)
 
 

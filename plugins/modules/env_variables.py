@@ -54,14 +54,20 @@ EXAMPLES = r"""
       HSA_OVERRIDE_GFX_VERSION: null
 """
 
-RETURN = ""
+RETURN = r"""
+variables:
+  description: All that the environment sets afterwards, or would in check mode, with those of other roles.
+  returned: success
+  type: dict
+  version_added: 0.3.0
+"""
 
 from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import STATE_OPTION, finish
 from ..module_utils._env.variables import Variables
 
 
@@ -71,7 +77,7 @@ def main() -> None:
             "path": {"type": "path", "required": True},
             "variables": {"type": "dict", "required": True},
             "exclusive": {"type": "bool", "default": True},
-            "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+            "state": STATE_OPTION,
             "miopen_cache": {"type": "str"},
             "user": {"type": "str"},
         },
@@ -82,9 +88,10 @@ def main() -> None:
     work = Variables(Path(params["path"]).absolute(), variables, params["miopen_cache"])
 
     def ensure() -> dict[str, Any]:
-        if params["state"] == "absent":
-            return work.taken_out().ensure(check_mode=module.check_mode)
-        return (work if params["exclusive"] else work.with_stored()).ensure(check_mode=module.check_mode)
+        wanted = (
+            work.taken_out() if params["state"] == "absent" else work if params["exclusive"] else work.with_stored()
+        )
+        return {**wanted.ensure(check_mode=module.check_mode), "variables": dict(wanted.variables)}
 
     finish(module, ensure)
 

@@ -36,6 +36,13 @@ options:
     description: Register it under C(/usr/local), which needs root.
     type: bool
     default: false
+  state:
+    description:
+      - V(absent) puts back what the file held before this module wrote it. If it was edited since, the task fails.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -48,19 +55,21 @@ EXAMPLES = r"""
 RETURN = r"""
 path:
   description: The kernel's file.
-  returned: success
+  returned: with O(state=present)
   type: str
 output:
   description: What the cell printed, or null if the kernel was already registered.
-  returned: success
+  returned: with O(state=present)
   type: str
 """
 
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, finish, manage
+from ..module_utils._base.resource import from_options
 from ..module_utils._tools.kernel import JupyterKernel
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
@@ -72,9 +81,12 @@ def main() -> None:
             "cell": {"type": "str", "default": "import sys; print(sys.executable)"},
             "for_all": {"type": "bool", "default": False},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
         },
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        finish(module, lambda: single.user_file(from_options(JupyterKernel, module.params), module.check_mode))
     manage(module, JupyterKernel)
 
 

@@ -59,6 +59,14 @@ options:
     description: Whether to pin the ROCm packages. Turn it off to install others.
     type: bool
     default: true
+  state:
+    description:
+      - V(absent) removes the packages that O(requirements) names, without their dependencies.
+      - One that somebody else has installed, or that another package needs, stays, and the task fails.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -68,16 +76,24 @@ EXAMPLES = r"""
     requirements: [transformers, tensorboard>=2.16]
 """
 
-RETURN = ""
+RETURN = r"""
+versions:
+  description: The installed version of each package that O(requirements) names. One that is missing has no key.
+  returned: success
+  type: dict
+  sample: {timm: 1.0.22}
+  version_added: 0.3.0
+"""
 
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, manage
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._env.packages import PipPackages
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
@@ -92,6 +108,7 @@ def main() -> None:
             "keep_build": {"type": "bool", "default": True},
             "timeout": {"type": "int", "default": 14400},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
             "network": NETWORK_OPTION,
             "general_index_url": {"type": "str"},
             "bundle": BUNDLE_OPTION,
@@ -100,6 +117,8 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        manage(module, single.UnwantedPackages)
     manage(module, PipPackages, bundle=Bundle.from_option(module.params["bundle"]))
 
 

@@ -10,8 +10,8 @@ short_description: Compare a host with its settings, for the fleet audit (intern
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect) once, and makes both the plan and the diagnosis from
-    that. A host that cannot be reached does not fail the task.
+  - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspection_info) once, and makes both the plan and the
+    diagnosis from that. A host that cannot be reached does not fail the task.
 extends_documentation_fragment:
   - gfxlab.rocm._common.internal
   - gfxlab.rocm._common.read_only

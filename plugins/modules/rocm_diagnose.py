@@ -10,7 +10,8 @@ short_description: Find the causes of a broken installation (internal)
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Runs on the controller. It calls M(gfxlab.rocm.rocm_inspect), reads the file in the variable C(rocm_error_log), and
+  - Runs on the controller.
+  - It calls M(gfxlab.rocm.rocm_inspection_info), reads the file in the variable C(rocm_error_log), and
     combines the two.
   - Sets C(ansible_facts.rocm), and C(ansible_facts.rocm_plan) to the plan for the release that is installed.
 extends_documentation_fragment:

@@ -22,6 +22,11 @@ options:
     description: Each host's C(row) from M(gfxlab.rocm.rocm_report). By default those of the role C(rocm_audit).
     type: list
     elements: dict
+  merge:
+    description: Audit nothing, and write the three files for the audits in that folder and its subfolders.
+    type: bool
+    default: false
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""

@@ -22,8 +22,15 @@ options:
     type: bool
     default: false
   leaving:
-    description: With O(system), the user whose own record is being undone too, and so does not count.
-    type: str
+    description: With O(system), the users whose own records are being undone too, and so do not count.
+    type: list
+    elements: str
+    default: []
+  everyone:
+    description: Undo the record of every user, which needs root.
+    type: bool
+    default: false
+    version_added: 0.3.0
   files:
     description: Take back only these files of the record, whoever else has one.
     type: list
@@ -64,6 +71,29 @@ kept:
   returned: success
   type: list
   elements: str
+environments:
+  description: The environments that are gone, or have lost our build.
+  returned: if a user's record was undone
+  type: list
+  elements: str
+  version_added: 0.3.0
+whole_for:
+  description: The users whose whole record was undone.
+  returned: if a user's record was undone
+  type: list
+  elements: str
+  version_added: 0.3.0
+refused:
+  description: For each user whose record could not be undone, the reason.
+  returned: with O(everyone)
+  type: list
+  elements: str
+  version_added: 0.3.0
+is_whole:
+  description: Whether the system's whole record was undone.
+  returned: if it was
+  type: bool
+  version_added: 0.3.0
 """
 
 from functools import partial
@@ -71,6 +101,8 @@ from functools import partial
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import finish
+from ..module_utils._observe import homes
+from ..module_utils._uninstall.everyone import undo_everyone
 from ..module_utils._uninstall.system import undo_system
 from ..module_utils._uninstall.undo import undo_part
 from ..module_utils._uninstall.user import undo_user
@@ -80,7 +112,8 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "system": {"type": "bool", "default": False},
-            "leaving": {"type": "str"},
+            "leaving": {"type": "list", "elements": "str", "default": []},
+            "everyone": {"type": "bool", "default": False},
             "files": {"type": "list", "elements": "str"},
             "path": {"type": "path"},
             "name": {"type": "str"},
@@ -97,7 +130,8 @@ def main() -> None:
         undo = partial(undo_part, params["files"], system=params["system"])
     elif params["system"]:
         undo = partial(undo_system, params["leaving"])
-    finish(module, partial(undo, check_mode=module.check_mode))
+    work = partial(undo, check_mode=module.check_mode)
+    finish(module, partial(undo_everyone, homes.every(), work) if params["everyone"] else work)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,13 @@ options:
   script:
     description: What the block holds. An empty text removes it.
     type: str
-    required: true
+  state:
+    description:
+      - V(absent) removes the block, as an empty O(script) does.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -43,7 +49,7 @@ backup_file:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, manage
 from ..module_utils._tools.things import ShellBlock
 
 
@@ -51,11 +57,15 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "path": {"type": "path", "required": True},
-            "script": {"type": "str", "required": True},
+            "script": {"type": "str"},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
         },
+        required_if=[("state", "present", ["script"])],
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        manage(module, ShellBlock, script="")
     manage(module, ShellBlock)
 
 

@@ -11,7 +11,7 @@ version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Runs apt-get or dnf. Unlike M(ansible.builtin.package) it takes a proxy without showing its password, and notes
-    each package that it adds or removes in the host's record. With apt, it can also install from a bundle.
+    each package that it adds or removes in the host's record. It can also install from a bundle.
   - It fetches the package lists before it installs anything. With no package named, it does only that.
   - Packages that are installed are not upgraded, except those in O(exact).
   - Check mode lists the named packages without their dependencies.
@@ -70,6 +70,13 @@ options:
     type: list
     elements: str
     default: []
+  state:
+    description:
+      - V(absent) removes the packages in O(name), as O(absent) does.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -79,13 +86,26 @@ EXAMPLES = r"""
   become: true
 """
 
-RETURN = ""
+RETURN = r"""
+installed:
+  description: The packages that came or got another version. Check mode does not know their dependencies.
+  returned: success, without O(only_download)
+  type: list
+  elements: str
+  version_added: 0.3.0
+removed:
+  description: The packages that went.
+  returned: success, without O(only_download)
+  type: list
+  elements: str
+  version_added: 0.3.0
+"""
 
 from functools import partial
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import STATE_OPTION, finish
 from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
@@ -104,11 +124,19 @@ def main() -> None:
         "only_download": {"type": "bool", "default": False},
     }
     module = AnsibleModule(
-        argument_spec={**options, "network": NETWORK_OPTION, "bundle": BUNDLE_OPTION, "progress_file": PROGRESS_OPTION},
+        argument_spec={
+            **options,
+            "state": STATE_OPTION,
+            "network": NETWORK_OPTION,
+            "bundle": BUNDLE_OPTION,
+            "progress_file": PROGRESS_OPTION,
+        },
         supports_check_mode=True,
     )
     bundle = Bundle.from_option(module.params["bundle"])
     packages = SystemPackages(bundle=bundle, **{name: module.params[name] for name in options})
+    if module.params["state"] == "absent":
+        packages = SystemPackages([], [*packages.name, *packages.absent], None, None, [], None, packages.timeout)
     finish(module, partial(packages.ensure, check_mode=module.check_mode))
 
 

@@ -23,7 +23,13 @@ options:
   python:
     description: The interpreter.
     type: path
-    required: true
+  state:
+    description:
+      - V(absent) puts back what the file held before this module wrote it. If it was edited since, the task fails.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -43,19 +49,25 @@ backup_file:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import manage
+from ..module_utils._base.module import STATE_OPTION, finish, manage
+from ..module_utils._base.resource import from_options
 from ..module_utils._tools.things import VscodeInterpreter
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "folder": {"type": "path", "required": True},
-            "python": {"type": "path", "required": True},
+            "python": {"type": "path"},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
         },
+        required_if=[("state", "present", ["python"])],
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        finish(module, lambda: single.user_file(from_options(VscodeInterpreter, module.params), module.check_mode))
     manage(module, VscodeInterpreter)
 
 

@@ -81,7 +81,7 @@ def test_an_archive_that_the_list_does_not_vouch_for_is_refused(ollama, tmp_path
 def test_the_catalogs_checksum_wins_over_the_list(ollama, tmp_path):
     url = (tmp_path / "release/first.tar.gz").as_uri()
     with pytest.raises(UserError, match="checksum mismatch"):
-        app_archives.fetch(url, "0" * 64, ["rocm.tar.gz"], "sha256sum.txt", tmp_path / "scratch")
+        app_archives.fetch(url, "0" * 64, ["rocm.tar.gz"], "sha256sum.txt", tmp_path / "scratch", tmp_path / "files")
 
 
 def test_a_zst_archive_is_unpacked_by_the_environments_python(tmp_path):

@@ -106,7 +106,10 @@ def test_all_of_ansibles_options_pass_through(typed):
     [
         ("plan --apps whisper", "There is no option --apps. The form is: gfxlab plan [APP or FOLDER]... [--cpu]"),
         ("setup --rocm", "requires an argument. The form is"),
-        ("uninstall paper", "The form is: gfxlab uninstall [--yes] [--all] [--with-packages] [--name NAME]"),
+        (
+            "uninstall paper",
+            "The form is: gfxlab uninstall [--yes] [--all] [--all-users] [--with-packages] [--name NAME]",
+        ),
         ("run", "The form is: gfxlab run [--name NAME] COMMAND..."),
         ("uninstall --name=", "it is empty"),
         ("setup rocm_version=7.2", "Write -e before each setting: gfxlab setup -e rocm_version=7.2"),

@@ -30,14 +30,14 @@ def run(tmp_path):
 
     def run(*rows, check=False, limit=None, inventory=None, failed=()):
         made, hosts = object.__new__(rocm_fleet.ActionModule), [row["host"] for row in rows]
-        made.validate_argument_spec = lambda spec: (None, {"rows": list(rows)})
+        made.validate_argument_spec = lambda spec: (None, {"rows": list(rows), "merge": False})
         made.request = lambda task_vars: parse({"rocm_report_dir": str(tmp_path)})
         made._task = SimpleNamespace(
             check_mode=check, get_play=lambda: SimpleNamespace(get_path=lambda: "report.yml:2", strategy="linear")
         )
         everyone = [*hosts, *failed]
         variables = {"ansible_limit": limit, "groups": {"all": everyone if inventory is None else inventory}}
-        variables |= {"ansible_play_hosts": hosts, "ansible_play_hosts_all": everyone}
+        variables |= {"ansible_play_hosts": hosts, "ansible_play_hosts_all": everyone, "ansible_inventory_sources": []}
         return "\n".join(made.act({**variables, "hostvars": {host: {} for host in everyone}})["table"])
 
     return run

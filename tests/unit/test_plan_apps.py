@@ -74,7 +74,6 @@ def test_vulkan_serves_where_the_rocm_build_does_not_fit(changes):
             "gfxlab windows -e rocm_apps=llama_cpp",
         ),
         (native(), {"apps": "whisper", "framework": "jax"}, "app_unavailable", "Leave rocm_framework out"),
-        (native(), {"apps": "comfyui", "bundle": "/srv/bundle"}, "app_unavailable", "Leave rocm_bundle out"),
         (native(), {"apps": "vllm", "torch_version": "2.15"}, "app_versions_conflict", "Without rocm_torch_version"),
         (native(), {"apps": "vllm", "env_type": "venv"}, "app_versions_conflict", "With rocm_env_type=conda"),
         (native(), {"apps": "finetune", "version": "6.2"}, "app_versions_conflict", "10.2.0, 10.1.0"),

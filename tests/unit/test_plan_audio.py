@@ -15,7 +15,7 @@ from tests.worlds import decision, ids, native, plan, wsl
         ({"version": "6.4.1"}, [], ["soundfile"], True),
         ({"env_type": "venv"}, [], ["torchcodec==0.13.0"], False),
         ({"torch_build": "cpu"}, [], [], True),
-        ({"bundle": "/srv/bundle"}, [], [], False),
+        ({"bundle": "/srv/bundle"}, [], ["torchcodec==0.13.0"], False),
         ({"framework": "jax"}, [], [], False),
     ],
 )

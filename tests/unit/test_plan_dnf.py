@@ -92,10 +92,8 @@ def test_an_application_that_needs_epel():
     assert decision(facts, apps="whisper", env_type="venv").steps["apps"]["system_packages"] == ["ffmpeg-free"]
 
 
-def test_a_bundle_holds_no_rpms():
+def test_a_bundle_holds_rpms():
     facts = host()
-    assert "libatomic and libquadmath" in finding(plan(facts, bundle="/srv/b"), "bundle_unsupported")["evidence"]
-    facts["dnf"]["packages"] = {"libatomic": "1", "libquadmath": "1"}
     assert plan(facts, bundle="/srv/b")["verdict"] == "ready"
 
 

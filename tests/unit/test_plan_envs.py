@@ -70,7 +70,7 @@ def test_a_host_with_other_environments_is_of_another_kind():
 
 
 def test_a_canary_must_be_free_in_all_its_environments():
-    tasks = yaml.safe_load((CHECKOUT / "roles/rocm_setup/tasks/canaries.yml").read_text())
+    tasks = yaml.safe_load((CHECKOUT / "roles/rocm_setup/tasks/rollout.yml").read_text())
     (claim,) = (task["gfxlab.rocm.rocm_claim"] for task in tasks if "gfxlab.rocm.rocm_claim" in task)
     assert "further_envs" in claim["other_env_paths"]
 

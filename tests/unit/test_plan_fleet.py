@@ -140,7 +140,7 @@ def test_no_step_holds_the_proxy():
 
 def test_a_bundle_needs_no_repository_and_refuses_what_it_cannot_hold():
     result = decision(wsl(), bundle="http://files/rocm")
-    assert (result.steps["repo"]["pending"], ids(result.plan)) == (False, ["bundle_unpinned", "native_jit_disabled"])
+    assert (result.steps["repo"]["pending"], ids(result.plan)) == (False, ["bundle_unpinned", "audio_needs_ffmpeg"])
     assert "amdgpu-install" in finding(plan(wsl(), version="7.2", bundle="/srv/b"), "bundle_unsupported")["evidence"]
 
 

@@ -77,9 +77,8 @@ def test_root_for_another_reason_is_enough():
     assert (compiler(made), "rocm_runtime" in made.plan["roles"]) == ((["gcc", "g++", "libc6-dev"], None), True)
 
 
-@pytest.mark.parametrize("settings", [{"bundle": "/srv/bundle"}, {"env_type": "container"}])
-def test_a_bundle_and_an_image_get_the_switch(settings):
-    made = decision({**native(), "container_engines": {"podman": "/usr/bin/podman"}}, **settings)
+def test_an_image_gets_the_switch():
+    made = decision({**native(), "container_engines": {"podman": "/usr/bin/podman"}}, env_type="container")
     assert (compiler(made), sum(SWITCH in text for text in made.plan["actions"])) == (([], "1"), 1)
 
 

@@ -288,9 +288,8 @@ def test_a_clone_of_the_cpu_build_needs_no_server():
     assert (decision(facts, **settings).plan["verdict"], needed(facts, **settings)) == ("ready", {})
 
 
-def test_a_bundle_is_the_only_server_and_the_check_can_be_turned_off():
-    assert list(needed(wsl(), bundle="https://files.test/b")) == ["the bundle"]
-    assert needed(wsl(), bundle="/srv/b") == needed(wsl(), check_servers=False) == {}
+def test_a_bundle_needs_no_check_and_the_check_can_be_turned_off():
+    assert needed(wsl(), bundle="https://files.test/b") == needed(wsl(), check_servers=False) == {}
 
 
 def test_a_mirror_of_releases_that_has_moved_on_gives_the_newer_file_with_its_checksum(tmp_path):

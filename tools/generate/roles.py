@@ -57,6 +57,7 @@ ROLES = {
     "audit": {"main": "Compare the hosts with the settings, and write fleet.csv and fleet.html"},
     "report": {"main": "Save the host report in rocm_report_dir", "summary": "Show how the set-up ended"},
 }
+_SHARED = "It follows the plan for the host, and so the settings of the other roles too."
 _BUILD = "runtime conda pytorch"
 # For each role's example: the roles that come before it, and its settings.
 _EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -92,7 +93,10 @@ def files() -> dict[str, str]:
     for role, entries in ROLES.items():
         folder = f"roles/rocm_{role}"
         options = _options(role)  # its entry points share them, by a YAML anchor
-        specs = {entry: {"short_description": text, "options": options} for entry, text in entries.items()}
+        specs = {
+            entry: {"short_description": text, "description": [f"{text}.", _SHARED], "options": options}
+            for entry, text in entries.items()
+        }
         result[f"{folder}/meta/argument_specs.yml"] = _yaml({"argument_specs": specs})
         info = {"author": "The gfxlab.rocm maintainers", "description": entries["main"], "license": "GPL-3.0-or-later"}
         # As the dependency of a role that is used twice, it would otherwise run once.

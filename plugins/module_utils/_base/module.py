@@ -14,6 +14,8 @@ from .owned import rule
 from .resource import Resource, from_options
 from .users import run_as
 
+STATE_OPTION = {"type": "str", "choices": ["present", "absent"], "default": "present"}
+
 
 def finish(module: AnsibleModule, work: Callable[[], Mapping[str, Any]]) -> None:
     """Do the work, as the module's ``user`` if it has one, and exit with the result or the reason for failing."""

@@ -25,7 +25,7 @@ class Resource(ABC):
     """One managed thing. It is a frozen dataclass whose fields are its module's options.
 
     If the facts hold all that its comparison needs, it has a pure method ``compare``, which ``differences`` and the
-    planner both call. For any other, the planner asks the module rocm_compare, which calls ``differences``.
+    planner both call. For any other, the planner asks the module rocm_comparison_info, which calls ``differences``.
     """
 
     @abstractmethod

@@ -14,6 +14,7 @@ from .._env import newer, releases
 from .._env.application import Application
 from .._env.packages import PipPackages
 from .._env.surplus import Surplus
+from .._formats.bundle import Bundle
 from .._formats.wslconf.file import WslConfig
 from .._project import choice, lists, package
 from .._system.images import Image
@@ -40,6 +41,7 @@ LOOKUPS: dict[str, Callable[..., dict[str, Any]]] = {
     "dependencies": lambda folder: {"lines": package.read(Path(folder)).requires},
     "resolution": choice.choose,
     "release": releases.newest,
+    "bundle": lambda source, sha256: Bundle(source, sha256, "").survey(),
 }
 
 

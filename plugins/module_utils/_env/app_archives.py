@@ -11,6 +11,7 @@ from .._base import processes
 from .._base.download import download
 from .._base.errors import UserError
 from .._base.workspace import downloads
+from .._formats.bundle import Bundle
 
 _SECONDS = 3600
 _AGAIN = "Run the command again. If the error stays, check the server, the mirror and the proxy."
@@ -22,7 +23,7 @@ sys.exit(tar.returncode)
 """
 
 
-def fetch(url: str, sha256: str, overlays: Sequence[str], sha256_list: str, scratch: Path) -> list[Path]:
+def fetch(url: str, sha256: str, overlays: Sequence[str], sha256_list: str, scratch: Path, folder: Path) -> list[Path]:
     """Download an archive and those beside it. A checksum that is not given comes from the list, if there is one."""
     place, _slash, first = url.rpartition("/")
     sums = {first: sha256} if sha256 else {}
@@ -31,7 +32,13 @@ def fetch(url: str, sha256: str, overlays: Sequence[str], sha256_list: str, scra
         sums = {name: each for each, name in re.findall(r"([0-9a-f]{64}) +(?:\*|\./)?(\S+)", text)} | sums
         for name in (name for name in (first, *overlays) if name not in sums):
             raise UserError(f"{place}/{sha256_list} has no checksum for {name}.", _AGAIN, id="download_damaged")
-    return [download(f"{place}/{name}", downloads(scratch) / name, sums.get(name, "")) for name in (first, *overlays)]
+    return [download(f"{place}/{name}", folder / name, sums.get(name, "")) for name in (first, *overlays)]
+
+
+def from_bundle(bundle: Bundle, app: str, url: str, overlays: Sequence[str], scratch: Path) -> list[Path]:
+    """Take the same archives from a bundle. collect has checked them, and its manifest has their checksums."""
+    files, names = bundle.listing(folder := downloads(scratch)), (url.rpartition("/")[2], *overlays)
+    return [download(files[f"{app}/{name}"][0], folder / name, files[f"{app}/{name}"][1]) for name in names]
 
 
 def unpack(archives: Sequence[Path], folder: Path, python: Path) -> Path:

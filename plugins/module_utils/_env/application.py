@@ -11,17 +11,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from .._base.errors import UserError
 from .._base.findings import listed
 from .._base.owned import receipts, rule
 from .._base.owned.receipts import Receipts
 from .._base.resource import Difference, Resource
-from .._base.workspace import workspace
+from .._base.workspace import downloads, workspace
 from .._catalog.apps import ZSTANDARD
+from .._formats.bundle import Bundle
 from .._observe.env.contents import prefix_of, read_text, site_packages
 from .._probe.workloads.base import STARTER
 from . import app_archives, finetune_program, overrides, start_program
+from .installers.base import Source
 from .packages import PipPackages
 
 SCHEMA = 1
@@ -48,6 +51,7 @@ class Application(Resource):
     for_owner: bool = False
     general_index_url: str | None = None
     timeout: float = 0
+    bundle: Bundle | None = None
 
     @property
     def prefix(self) -> Path:
@@ -75,7 +79,7 @@ class Application(Resource):
         if self._lacks_files():
             self._unpack()
         if overrides.is_due(self.prefix, self.overrides):
-            overrides.install(self.python, self.overrides, self.index_url, self.timeout)
+            overrides.install(self.python, self.overrides, Source(self.index_url, bundle=self.bundle), self.timeout)
         receipts.ensure_texts(self.prefix, self._texts(), check_mode=False)
         for folder in self._lacking_folders():
             folder.mkdir(parents=True, exist_ok=True)
@@ -124,11 +128,14 @@ class Application(Resource):
 
     def _unpack(self) -> None:
         if self.url.endswith(".zst"):
-            PipPackages(self.python, [ZSTANDARD], index_url=self.general_index_url, timeout=self.timeout).ensure(
-                check_mode=False
-            )
+            way: dict[str, Any] = {"index_url": self.general_index_url, "timeout": self.timeout, "bundle": self.bundle}
+            PipPackages(self.python, [ZSTANDARD], **way).ensure(check_mode=False)
         with workspace() as scratch:
-            archives = app_archives.fetch(self.url, self.sha256, self.overlays, self.sha256_list, scratch)
+            if self.bundle:
+                archives = app_archives.from_bundle(self.bundle, self.name, self.url, self.overlays, scratch)
+            else:
+                checksums = (self.sha256, self.overlays, self.sha256_list)
+                archives = app_archives.fetch(self.url, *checksums, scratch, downloads(scratch))
             root = app_archives.unpack(archives, scratch / "files", self.python)
             found = (path.relative_to(root) for path in root.rglob("*") if path.is_symlink() or path.is_file())
             needed = (path for path in found if not any(fnmatchcase(str(path), each) for each in self.left_out))

@@ -27,11 +27,11 @@ def is_due(prefix: Path, pins: Sequence[str]) -> bool:
     return is_missing or (bool(wanted) and "torch" in known and _repin(known["torch"].folder, wanted, check_mode=True))
 
 
-def install(python: Path, pins: Sequence[str], index_url: str | None, timeout: float) -> None:
+def install(python: Path, pins: Sequence[str], source: Source, timeout: float) -> None:
     prefix, wanted = prefix_of(python), _versions(pins)
     with guard.following(prefix), workspace() as scratch:
         if missing := [f"{name}=={new}" for name, new in wanted.items() if versions_in(prefix).get(name) != new]:
-            wheel_installer(python, scratch, timeout, Source(index_url)).install(missing, dependencies=False)
+            wheel_installer(python, scratch, timeout, source).install(missing, dependencies=False)
         if torch := installed(prefix).get("torch"):
             _repin(torch.folder, wanted, check_mode=False)
 

@@ -84,6 +84,10 @@ class PipPackages(Resource):
     def listing(self) -> dict[str, str]:
         return versions_in(self.prefix)
 
+    def result(self) -> dict[str, object]:
+        versions = self.listing()
+        return {"versions": {name: versions[name] for name in names_in(self.requirements) if name in versions}}
+
     @contextlib.contextmanager
     def _noting(self, before: Collection[str]) -> Iterator[None]:
         """Record the packages that the block installs as ours, and also the needed ones that a killed run left."""
@@ -170,6 +174,10 @@ class PipPackages(Resource):
             checkouts=editables.new_checkouts(self.prefix, self._lines()),
         )
         return wheel_installer(self.python, scratch, self.timeout, source)
+
+
+def names_in(lines: Sequence[str]) -> list[str]:
+    return [each.name for each in map(_requirement, logical_lines("\n".join(lines))) if each]
 
 
 def _checksum(line: str) -> str:

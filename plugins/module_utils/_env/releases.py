@@ -11,7 +11,7 @@ from typing import Any
 from .._base.download import download, sha256_of
 from .._base.errors import UserError
 from .._base.versions import numbers
-from .._base.workspace import workspace
+from .._base.workspace import downloads, workspace
 from .._formats.pins import logical_lines
 from . import app_archives
 
@@ -39,7 +39,7 @@ def newest(url: str, requirements: Sequence[str]) -> dict[str, Any]:
             raise UserError(f"{repository} lists no release.")
         if numbers(version := max(versions, key=numbers)) <= numbers(version_in(url)):
             return {"version": version_in(url)}
-        archives = app_archives.fetch(url_for(url, version), "", (), "", scratch)
+        archives = app_archives.fetch(url_for(url, version), "", (), "", scratch, downloads(scratch))
         root = app_archives.unpack(archives, scratch / "files", Path(sys.executable))
         texts = (root.joinpath(name).read_text("utf-8-sig") for name in requirements if (root / name).is_file())
         return {"version": version, "sha256": sha256_of(archives[0]), "packages": logical_lines("\n".join(texts))}

@@ -10,6 +10,8 @@ all that it writes goes through that path.
 from __future__ import annotations
 
 import argparse
+import contextlib
+import hashlib
 import os
 import re
 import shlex
@@ -90,6 +92,14 @@ def _left_behind(folder: Path) -> list[str]:
     return sorted(names(list(folder.glob("lib/python3*/site-packages"))) - names([folder / _SITE]))
 
 
+def _note(folder: Path) -> None:
+    """Leave a link in the user's home to a venv outside it, so that the administrator's audit finds that too."""
+    if Path.home() not in folder.parents:
+        with contextlib.suppress(OSError):
+            (notes := Path.home() / ".local/state/gfxlab-rocm/venvs").mkdir(parents=True, exist_ok=True)
+            (notes / hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]).symlink_to(folder)
+
+
 def main(base: Path, arguments: list[str]) -> str | None:
     description = f"Make an environment of your own on top of {base}. It uses that PyTorch, and follows its upgrades."
     parser = argparse.ArgumentParser("rocm-venv", description=description.replace("%", "%%"))
@@ -101,6 +111,7 @@ def main(base: Path, arguments: list[str]) -> str | None:
         Builder(base).create(folder)
     except OSError as error:
         return f"{folder} could not be made: {error}. Choose a folder that you may write to."
+    _note(folder)
     print(f"{folder} uses the packages of {base}. Add your own with pip.")
     print(f"Activate     source {shlex.quote(f'{folder}/bin/activate')}")
     if (base / _SITE / "ipykernel").is_dir():

@@ -1,11 +1,13 @@
 """A bundle: a folder of downloads with a manifest. This is its format, and how a host takes files from it.
 
 The manifest has ``files``, each with its ``sha256`` and ``size``, and ``sets``. A set is what one install needs: it
-maps the names under which apt, conda or pip expect the files to their paths in the bundle.
+maps the names under which apt, dnf, conda or pip expect the files to their paths in the bundle. ``packages`` has the
+system packages that each set was collected for.
 """
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -13,11 +15,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from .._base.client import Client
 from .._base.download import checksum_error, download, sha256_of
 from .._base.errors import UserError
 
 SCHEMA = 1
 MANIFEST = "manifest.json"
+_SECONDS = 60
 BUNDLE_OPTION = {
     "type": "dict",
     "options": {
@@ -29,8 +33,12 @@ BUNDLE_OPTION = {
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
+    return _parsed(path.read_bytes())
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
     try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        manifest: dict[str, Any] = json.loads(data)
         if manifest["schema"] > SCHEMA:
             raise UserError(f"The bundle has format {manifest['schema']}, which is newer. Update the collection.")
         files = {name: each["sha256"] for name, each in manifest["files"].items()}
@@ -68,15 +76,40 @@ class Bundle:
         """Return the URL and the checksum of each file in the set, for a caller that fetches and checks them."""
         return {name: (self._url(stored), sha256) for name, (stored, sha256) in self._files(downloads).items()}
 
+    def survey(self) -> dict[str, Any]:
+        """Return what the bundle holds, for a plan. It writes nothing, and asks a server once."""
+        url, client = self._url(MANIFEST), Client(timeout=_SECONDS, retries=False)
+
+        def read() -> bytes:
+            with client.open(url) as response:
+                return b"".join(client.chunks(url, response))
+
+        data = client.retried(url, read)
+        if self.sha256 and hashlib.sha256(data).hexdigest() != self.sha256.lower():
+            return {"changed": self._changed()}
+        manifest = _parsed(data)
+        copies = {name: Path(self.source, name) for name in manifest["files"] if "://" not in self.source}
+        sizes = {name: each.get("size") for name, each in manifest["files"].items()}
+        lost = {name for name, path in copies.items() if not path.is_file() or path.stat().st_size != sizes[name]}
+        return {
+            "sets": {name: sorted(lost.intersection(files.values())) for name, files in manifest["sets"].items()},
+            "packages": manifest.get("packages", {}),
+            "wheels": sorted({Path(name).name.partition("-")[0] for name in sizes if name.endswith(".whl")}),
+        }
+
+    def _changed(self) -> tuple[str, str]:
+        return (
+            f"The bundle at {self.source} is not the one that rocm_bundle_sha256 names.",
+            "If collect has run since, take the checksum that it has shown. Else copy the bundle again.",
+        )
+
     def _files(self, downloads: Path) -> dict[str, tuple[str, str]]:
         try:
             manifest = read_manifest(self._file(MANIFEST, self.sha256, downloads))
         except UserError as error:
             if not (self.sha256 and "checksum mismatch" in error.cause):
                 raise
-            cause = f"The bundle at {self.source} is not the one that rocm_bundle_sha256 names."
-            remedy = "If collect has run since, take the checksum that it has shown. Else copy the bundle again."
-            raise UserError(cause, remedy, id="bundle_changed") from None
+            raise UserError(*self._changed(), id="bundle_changed") from None
         if self.set not in manifest["sets"]:
             raise UserError(
                 f"The bundle at {self.source} has nothing for {self.set!r}. Run the playbook collect with this host "

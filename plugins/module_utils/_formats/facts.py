@@ -338,7 +338,7 @@ class _LaterFacts(TypedDict, total=False):
     units: list[UnitFacts]  # our services
     is_claimed: bool  # by a run
     mamba: MambaFacts | None  # only if the conda is a micromamba
-    answers: dict[str, Any]  # what rocm_compare has found, by question
+    answers: dict[str, Any]  # what rocm_comparison_info has found, by question
     sharing: SharingFacts | None  # only for a shared environment
     dnf: DnfFacts | None
     selinux: SelinuxFacts | None  # None unless it is enforcing

@@ -1,4 +1,4 @@
-"""Pull a container image with Docker or Podman."""
+"""Pull or remove a container image with Docker or Podman."""
 
 from __future__ import annotations
 
@@ -35,6 +35,15 @@ class Image(Resource):
         answer = processes.run([self.engine, "version"], timeout=ENGINE_TIMEOUT)
         processes.require(answer, f"{self.engine} version", "Start the engine, and check that this user may use it.")
         return self.engine
+
+
+class UnwantedImage(Image):
+    def differences(self) -> list[Difference]:
+        return [] if super().differences() else [Difference("image", self.name, f"remove {self.name}", True)]
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        outcome = processes.run([self.engine, "image", "rm", "--", self.name], timeout=self.timeout)
+        processes.require(outcome, f"{self.engine} image rm {self.name}", "Remove the containers that need it first.")
 
 
 def _is_unused_podman(engine: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from .._base import fileio
 from .._base.download import download
 from .._base.errors import UserError
+from .._base.owned import rule
 from .._formats import openpgp
 from .._formats.openpgp import keys_in
 
@@ -52,3 +53,13 @@ def ensure_key(path: Path, url: str, fingerprint: str, *, refresh: bool, check_m
     before = "".join(f"{key}\n" for key in keys_in(old))
     diff = {"before_header": str(path), "after_header": str(path), "before": before, "after": f"{fingerprint}\n"}
     return {"changed": changed, "diff": diff}
+
+
+def remove_key(path: Path, fingerprint: str, *, check_mode: bool) -> dict[str, Any]:
+    if not path.exists():
+        return {"changed": False}
+    if (found := keys_in(path.read_bytes())) != [fingerprint.replace(" ", "").upper()]:
+        cause = f"{path} holds {', '.join(found) or 'no key'}, and not just this key, so it was not removed."
+        raise UserError(cause, "Check the path and the fingerprint.")
+    rule.remove(path, lambda _path: not check_mode)
+    return {"changed": True, "diff": fileio.diff(path, f"{found[0]}\n", "")}

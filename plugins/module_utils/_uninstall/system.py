@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-import pwd
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from .._base import processes
+from .._base.findings import some
 from .._base.owned import rule
 from .._base.workspace import SYSTEM_CACHE, workspace
 from .._formats import record_file, wish_file
+from .._observe import homes
 from .._observe.detect.apt import AT_WORK
 from .._record import files
 from .._system.packages.base import PackageManager
@@ -21,14 +23,14 @@ from .undo import Undo
 _SECONDS = 3600
 
 
-def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
-    """Undo our system changes, unless a user still has a record. ``leaving``, who is uninstalling, does not count."""
+def undo_system(leaving: Collection[str], *, check_mode: bool) -> dict[str, Any]:
+    """Undo our system changes, unless a user still has a record. Those who are ``leaving`` do not count."""
     path = record_file.location(system=True)
     if not path.exists():
         return undo.nothing()
-    users = (user for user in pwd.getpwall() if user.pw_name != leaving)
-    if others := [user.pw_name for user in users if os.path.exists(f"{user.pw_dir}/{record_file.USER_RECORD}")]:
-        return undo.nothing(f"all changes to the system, until uninstall has run with rocm_user={others[0]} too")
+    users = (home for home in homes.every() if home.has_account and home.owner not in leaving)
+    if others := [home.owner for home in users if os.path.exists(home.path / record_file.USER_RECORD)]:
+        return undo.nothing(f"all changes to the system, until uninstall has run for {some(others)} too")
 
     run = Undo(record_file.read(path), check_mode)
     manager = package_manager(_SECONDS)
@@ -42,7 +44,7 @@ def undo_system(leaving: str | None, *, check_mode: bool) -> dict[str, Any]:
         rule.remove(Path(wish_file.PATH), Path.is_file)
         processes.run(["ldconfig"], timeout=_SECONDS)
         run.reload()
-    return run.finish(path, SYSTEM_CACHE)
+    return {**run.finish(path, SYSTEM_CACHE), "is_whole": True}
 
 
 def _packages(run: Undo, manager: PackageManager) -> None:

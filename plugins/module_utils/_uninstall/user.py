@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import pwd
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,7 @@ from .._env.variables import Variables
 from .._formats import record_file
 from .._formats.record_file import Record
 from .._observe.detect.images import is_absent
-from .._observe.env import versions
+from .._observe.env import known, versions
 from .._observe.env.contents import (
     INCOMPLETE_MARK,
     is_made_by_another,
@@ -57,7 +59,7 @@ def undo_user(
         _shortcut(run, Path(link), target)
     run.restore_files()  # before conda, which stays if a start-up file names it
     for prefix in map(Path, run.record["condas"]):
-        _conda(run, prefix, gone)
+        undo_conda(run, prefix, gone)
     for engine, image in run.record["images"]:
         _image(run, engine, image)
     holders = (unfinished.holder_of(Path(each)) for each in (*environments, *run.record["condas"]))
@@ -69,6 +71,8 @@ def undo_user(
     if str(Path.home() / ".conda") in run.record["folders"] and not (check_mode or is_one):
         rule.remove(Path.home() / ".conda/environments.txt", rule.is_blank)
     result = run.finish_part(location) if is_one else run.finish(location, Path.home() / USER_CACHE)
+    result["environments"] = list(dict.fromkeys(known.in_record(run.record)))
+    result["whole_for"] = [] if is_one else [pwd.getpwuid(os.geteuid()).pw_name]
     return {**result, "changed": was_recorded or bool(run.undone)}
 
 
@@ -133,7 +137,7 @@ def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
     return application.remove(prefix, None, check_mode=check_mode) or any(result["changed"] for result in results)
 
 
-def _conda(run: Undo, prefix: Path, gone: list[Path]) -> None:
+def undo_conda(run: Undo, prefix: Path, gone: list[Path]) -> None:
     """Remove the conda that we installed. If the user has started to use it, keep all of it, as a part is useless."""
     found = installer.survey(prefix)
     theirs = [path for path in found.others if path not in gone]

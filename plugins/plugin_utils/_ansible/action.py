@@ -33,6 +33,7 @@ from . import interpreter
 from .identity import run_name
 from .proxy import with_users_proxy
 
+_DOWNLOADING = ("newer", "resolution", "release", "bundle")  # of the questions
 _OLDEST_ANSIBLE = (2, 16)  # Ansible itself only warns about requires_ansible
 _IMPLIED = "__rocm_implied"  # settings from the roles rocm_doctor and rocm_rollback, which keep to what is installed
 _COMMAND = "__rocm_command"  # the launcher sets it
@@ -102,6 +103,8 @@ class RocmAction(ActionBase):
         is_guest = not _is_ours(self._task.get_play().get_path())
         request = parse(variables, from_role=implied, **origins, is_guest=is_guest, read_files=True, folders=folders)
         request = replace(request, is_in_turn=bool(self._templar.template(task_vars.get(_CURRENT_ENV))))
+        announced = (task_vars.get("rocm_run_result") or {}).get("start", {}).get("root_steps", ())
+        request = replace(request, envs=[replace(env, announced=announced) for env in request.envs])
         roles = {task_vars.get("ansible_role_name"), *task_vars.get("ansible_parent_role_names", ())}
         playbook = "" if is_guest else Path(self._task.get_play().get_path()).stem
         request = request if playbook in _WHOLE or roles & _WHOLE_ROLES else request.only_adding()
@@ -136,10 +139,10 @@ class RocmAction(ActionBase):
             if not asked or plan.verdict == "skipped" or not facts["user"]["exists"]:
                 return facts, plan
             options: dict[str, Any] = {"questions": asked, "user": facts["user"]["name"]}
-            if any(each["module"] in ("newer", "resolution", "release") for each in asked.values()):  # these download
+            if any(each["module"] in _DOWNLOADING for each in asked.values()):
                 settings = request.settings
                 options["network"] = with_users_proxy(self, {**network(settings), "proxy": settings.proxy})
-            answers = self.call("rocm_compare", options, task_vars)["answers"]
+            answers = self.call("rocm_comparison_info", options, task_vars)["answers"]
             facts = {**facts, "answers": {**facts.get("answers", {}), **answers}}
 
     def inspect(
@@ -147,8 +150,8 @@ class RocmAction(ActionBase):
     ) -> tuple[Facts, list[Inspection | None]]:
         """Return the host's facts, and an inspection of each environment."""
         queries = [{**request.query(), "search": search}, *(request.only(env).query() for env in request.envs[1:])]
-        results = [self.call("rocm_inspect", query, task_vars) for query in queries]
-        return results[0]["ansible_facts"]["rocm"], [each["inspection"] for each in results]
+        results = [self.call("rocm_inspection_info", query, task_vars) for query in queries]
+        return results[0]["facts"], [each["inspection"] for each in results]
 
     def call(self, module: str, options: Mapping[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         arguments = {name: value for name, value in options.items() if value is not None}

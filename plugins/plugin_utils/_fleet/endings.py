@@ -8,7 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils._base.findings import blockers, first_of
+from ...module_utils._base.findings import Finding, blockers, first_of, last_words, some
+from ...module_utils._probe.verdict import count
+from .._request.wording import for_user
 from .turn import Turn
 from .workflow import RESTARTS, restart_of
 
@@ -24,6 +26,7 @@ class Ending:
     diagnosis: Mapping[str, Any] = field(default_factory=dict)
     is_gone: bool = False  # Ansible has dropped it from the run
     wsl_changed: bool = False
+    validation: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def restart(self) -> str:
@@ -44,8 +47,22 @@ class Ending:
         if self.plan["verdict"] == "skipped":
             return "skipped", "It has no AMD GPU."
         reason = "It awaits a reboot, and is not validated yet." if outcome == "reboot" else first_of(self.turn.changes)
+        reason = reason or self._validated()
         reason = f"{RESTARTS[self.restart] if outcome != 'reboot' else ''} {reason}".strip()
         return "changed" if self.turn.changes else "unchanged", reason
+
+    def _validated(self) -> str:
+        if (status := self.validation.get("status")) in (None, "skipped"):
+            return "It was not validated." if self.validation else ""
+        is_counted = status == "passed" and self.validation["checks"] and not self.plan["further_envs"]
+        return f"Validation {status.replace('_', ' ')}" + (
+            f": {count(self.validation['checks'])}." if is_counted else "."
+        )
+
+    def warnings(self) -> list[Finding]:
+        """Return the warnings of a host without work, since it shows no plan and no summary of its own."""
+        found = (*self.plan.get("findings", ()), *self.validation.get("findings", ()))
+        return [each for each in found if each["severity"] == "warning" and self.state()[0] == "unchanged"]
 
 
 def table(endings: Mapping[str, Ending], *, check_mode: bool) -> list[str]:
@@ -58,4 +75,10 @@ def table(endings: Mapping[str, Ending], *, check_mode: bool) -> list[str]:
         lines += textwrap.wrap(reason, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start)) or [
             start.rstrip()
         ]
-    return [*lines, ", ".join(f"{counts[state]} {names[state]}" for state in _ORDER)]
+    lines.append(", ".join(f"{counts[state]} {names[state]}" for state in _ORDER))
+    warned: dict[str, list[str]] = {}
+    for host, finding in ((host, finding) for host, each in endings.items() for finding in each.warnings()):
+        warned.setdefault(for_user(last_words(finding)), []).append(host)
+    for text, hosts in warned.items():
+        lines += textwrap.wrap(f"WARNING on {some(hosts, 4)}: {text}", _WIDTH, subsequent_indent="  ")
+    return lines

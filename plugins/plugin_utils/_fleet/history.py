@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import hashlib
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -21,6 +24,7 @@ from .row import STATUSES, Row
 
 SCHEMA = 1
 FOLDER = "audits"
+_FORGOTTEN_AFTER = timedelta(days=30)
 
 
 class Audit(Stamp):
@@ -34,8 +38,32 @@ class Audit(Stamp):
     before: str | None  # the time of the audit before
 
 
-def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory: Collection[str] | None) -> Audit:
-    """Return the next audit. Hosts left out of this run keep their rows, unless a given ``inventory`` lacks them."""
+@dataclass(frozen=True)
+class Inventory:
+    """The inventory of a run. A slice, or another controller, has one of its own and must not drop this one's hosts."""
+
+    place: str  # the controller and the files
+    hosts: frozenset[str]
+    is_limited: bool = False
+
+    @cached_property
+    def name(self) -> str:
+        parts = (self.place, " ".join(sorted(self.hosts)))
+        return "-".join(hashlib.sha256(each.encode()).hexdigest()[:8] for each in parts)
+
+    def has_dropped(self, old: Mapping[str, Row], now: str) -> set[str]:
+        """Return the hosts that were audited from here together with one of today's, or by nobody for a long time."""
+        if self.is_limited or not self.hosts:
+            return set()
+        origins = {host: row.get("inventory", self.name) for host, row in old.items()}
+        ours = {origins[host] for host in self.hosts & old.keys() if origins[host][:8] == self.name[:8]}
+        limit = datetime.fromisoformat(now) - _FORGOTTEN_AFTER
+        outside = (host for host in old if host not in self.hosts)
+        return {host for host in outside if origins[host] in ours or datetime.fromisoformat(old[host]["time"]) < limit}
+
+
+def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory: Inventory | None) -> Audit:
+    """Return the next audit. Hosts left out of this run keep their rows, unless the inventory has dropped them."""
     old = {row["host"]: row for row in before["rows"]} if before else {}
     reached = dict(before["reached"]) if before else {}
     reached |= {host: row for host, row in old.items() if row["status"] != "unreachable"}
@@ -43,8 +71,13 @@ def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory:
     for host, row in new.items():
         if before:
             row["changes"] = list(changes(old[host], reached.get(host), row)) if host in old else ["new in the audit"]
-    gone = [host for host in old if host not in new and inventory is not None and host not in inventory]
-    kept = [host for host in old if host not in new and host not in gone]
+        if inventory and inventory.is_limited and "inventory" in old.get(host, ()):
+            row["inventory"] = old[host]["inventory"]
+        elif inventory:
+            row["inventory"] = inventory.name
+    dropped = inventory.has_dropped(old, made["time"]) if inventory else set()
+    gone = [host for host in old if host not in new and host in dropped]
+    kept = [host for host in old if host not in new and host not in dropped]
     new |= {host: old[host] for host in kept}
     return Audit(
         schema=SCHEMA,
@@ -55,6 +88,28 @@ def following(before: Audit | None, rows: Sequence[Row], made: Stamp, inventory:
         before=before["time"] if before else None,
         **made,
     )
+
+
+def merged(audits: Mapping[str, Audit], made: Stamp) -> Audit:
+    """Return one audit from those of several folders, by their names. A machine's newest row counts.
+
+    Two machines with one name both stay, each after the name of its folder.
+    """
+    machines: dict[str, dict[str, tuple[str, Row]]] = {}
+    rows = [(folder, row) for folder, audit in audits.items() for row in audit["rows"]]
+    for folder, row in sorted(rows, key=lambda pair: datetime.fromisoformat(pair[1]["time"])):
+        seen = audits[folder]["reached"].get(row["host"], row)
+        machine = seen["census"]["machine"] if "census" in seen else ""
+        same = machines.setdefault(row["host"], {})
+        same.pop("", None)
+        same[machine or next(iter(same), "")] = (folder, row)
+    whole: list[Row] = [
+        {**row, "host": f"{folder}/{host}"} if len(same) > 1 else row
+        for host, same in machines.items()
+        for folder, row in same.values()
+    ]
+    before = min((audit["before"] for audit in audits.values() if audit["before"]), default=None)
+    return Audit(schema=SCHEMA, rows=whole, kept=[], gone=[], reached={}, before=before, **made)
 
 
 def latest(folder: Path) -> tuple[Audit | None, list[Path]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
+from . import environments
 from .cards import Card
 from .row import STATUSES, Row
 
@@ -17,6 +18,7 @@ _HELP = {
     "host_drift_actions": "How many changes setup would make.",
     "host_validation_passed": "Whether validation passed. Absent if the audit did not validate.",
     "host_finding": "1 for each blocker and warning.",
+    "environment_bytes": "The size of an environment, with its older versions.",
     "gpu_info": "The card's name and target.",
     "gpu_vram_bytes": "The size of the card's own memory.",
     "gpu_temperature_celsius": "The temperature at the time of the audit.",
@@ -64,6 +66,8 @@ def _of_host(row: Row) -> Iterator[Sample]:
     yield "host_info", software, 1
     yield "host_drift_actions", {}, len(row["drift"])
     yield "host_validation_passed", {}, int(row["validation"] == "passed") if row["validation"] else None
+    for found in environments.of_row(row):
+        yield "environment_bytes", {"path": found["path"], "owner": found["owner"]}, found["bytes"]
     for card in row["cards"]:
         yield from ((name, {"gpu": card["place"], **labels}, value) for name, labels, value in _of_card(card))
     for each in row.get("figures", ()):

@@ -17,7 +17,7 @@ import jinja2
 from ...module_utils._base.findings import some
 from ...module_utils._probe.speed.figures import FIGURES, shown
 from .._report.stamp import for_people
-from . import cards, changes, speed
+from . import cards, changes, environments, speed
 from .history import Audit
 from .row import STATUSES, TEXTS, Row
 
@@ -49,8 +49,9 @@ def table(rows: Sequence[Row]) -> list[str]:
         lines += [[*(cell or "-" for cell in cells), first], *([*[""] * len(cells), more] for more in rest)]
     lines = [list(map(_printable, line)) for line in lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    listing = map(_printable, environments.lines(rows))
     total = ", ".join(f"{count} {STATUSES[status]}" for status, count in counts(rows).items())
-    return [*("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines), "", total]
+    return [*("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines), "", total, *listing]
 
 
 def news(rows: Sequence[Row], audit: Audit) -> list[str]:
@@ -88,7 +89,7 @@ def sheet(rows: Sequence[Row]) -> bytes:
 
 def _cells(row: Mapping[str, Any]) -> dict[str, str]:
     """Return a row's CSV cells by column name. Add new columns at the end, since programs may count them."""
-    own = row["cards"]
+    own, found = row["cards"], environments.of_row(row)
     lists = {
         **{name: [row[name]] for name in TEXTS},
         "gflops": [f"{each['gflops']:.0f}" for each in row["speeds"]],
@@ -102,6 +103,8 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
         "celsius": ["".join(f"{each['celsius']:.0f}" for each in card["temperatures"][:1]) for card in own],
         **{name: ["" if card[name] is None else str(card[name]) for card in own] for name in cards.COUNTERS},
         **{name: [str(each[name] or "") for each in row.get("figures", ())] for name in _FIGURES},
+        "environments": [f"{each['path']} ({each['owner']}, {environments.size(each)})" for each in found],
+        "venvs": [f"{venv['path']} ({venv['owner']})" for each in found for venv in each["venvs"]],
     }
     return {name: "; ".join(parts) if any(parts) else "" for name, parts in lists.items()}
 
@@ -113,12 +116,19 @@ def _as_text(column: str, cell: str) -> str:
     return ("'" if is_value or is_formula else "") + cell.replace("\0", "")
 
 
-def page(rows: Sequence[Row], audit: Audit) -> bytes:
+def page(rows: Sequence[Row], audit: Audit, dated: Sequence[Row] = ()) -> bytes:
+    """Return the page. A row shows its own time if it is from an earlier audit, or among ``dated``."""
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"for_people": for_people, "in_words": cards.in_words, "some": some, "shown": shown}
+    environment.filters |= {"environments": environments.of_row, "size": environments.size}
+    environment.filters |= {"breaks_with": environments.breaks_with}
     template = environment.from_string(Path(__file__).with_name("fleet.html.j2").read_text("utf-8"))
     values = {"rows": rows, "audit": audit, "statuses": STATUSES, "counts": counts(rows), "slow": speed.SLOW}
-    values |= {"notes": list(_notes(audit)), "changes": changes.grouped(rows)}
+    values |= {
+        "notes": list(_notes(audit)),
+        "changes": changes.grouped(rows),
+        "kept": {*audit["kept"], *(row["host"] for row in dated)},
+    }
     return template.render(**values, models=speed.by_model(rows)).encode("utf-8", "replace")

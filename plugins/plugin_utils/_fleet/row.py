@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 
 from ...module_utils._base.findings import Finding, blocker, first_of
 from ...module_utils._catalog.catalog import load
+from ...module_utils._formats.census import Census
 from ...module_utils._probe.runner import FRAMEWORKS
 from .._doctor.installed import main_content
 from .._plan.system.conflicts import system_release
@@ -36,6 +37,8 @@ class Speed(TypedDict):
 
 
 class _LaterRow(Stamp, total=False):
+    census: Census
+    inventory: str  # see history.Inventory
     restart: str  # a key of RESTARTS
     figures: list[dict[str, Any]]  # for each GPU: its model and place, and what rocm-check --speed gives
 
@@ -65,7 +68,7 @@ def row(host: str, report: Mapping[str, Any]) -> Row:
     status, reason = _status({**report, "findings": findings})
     restart = restart_of({**report["plan"], "findings": findings}) if facts else ""
     texts = dict.fromkeys(("gpus", "platform", "driver", "rocm", "torch"), "") if facts is None else _describe(facts)
-    return Row(
+    found = Row(
         host=host,
         status=status,
         reason=f"{RESTARTS[restart]} {reason}".strip(),
@@ -87,6 +90,7 @@ def row(host: str, report: Mapping[str, Any]) -> Row:
         playbook=report["playbook"],
         check_mode=report["check_mode"],
     )
+    return {**found, "census": report["census"]} if "census" in report else found
 
 
 def unfinished(host: str, made: Stamp) -> Row:

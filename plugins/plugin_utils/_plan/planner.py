@@ -15,7 +15,7 @@ from ...module_utils._observe.detect.jobs import busy, in_the_way
 from .._request.problems import invalid
 from .._request.request import EnvRequest, Request
 from .._request.settings import ROLES, Settings
-from . import ignored, space, uninstall
+from . import bundled, ignored, space, uninstall
 from .context import Context
 from .env import cached, linux, roles, windows
 from .gpu import ways
@@ -87,6 +87,7 @@ def _plan_env(ctx: Context, catalog_problems: Sequence[Finding]) -> EnvPlan:
     problems = [Stop(each, ROLES) for each in (*ctx.request.problems.values(), *catalog_problems)]
     actions = cached.sized(ctx, env, list(dict.fromkeys(actions_in(notes))))
     env, actions = wishes.without_needless(ctx.facts, env, actions)
+    notes += bundled.check(ctx, env, actions)
     stops = stops_in([*problems, *notes, *ignored.check(ctx, env)])
     stops = [each._replace(finding=words.with_own_remedy(ctx.facts, each.finding)) for each in stops]
     env = replace(env, name=name, stops=stops, questions=[note for note in notes if isinstance(note, Question)])

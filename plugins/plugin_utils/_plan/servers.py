@@ -38,8 +38,7 @@ def needed(facts: Facts, plan: HostPlan, settings: Settings) -> list[Server]:
     if not settings.check_servers or not any(action.download_gb or action.needs_root for action in plan.actions):
         return []
     if settings.bundle and not plan.envs[0].steps.windows:
-        bundle = Server(settings.bundle, "the bundle", "Check rocm_bundle, or name its folder on this machine there.")
-        return [bundle] if settings.bundle.startswith("http") and any(each.download_gb for each in plan.actions) else []
+        return []  # the plan has read it
     found = dict.fromkeys(server for env in plan.envs for server in _of_env(facts, env))
     # What a clone needs was installed on this host before, so pip and conda may well have it at hand.
     return [

@@ -22,11 +22,13 @@ Change = Mapping[str, Any]  # for the module rocm_record
 class Bundles:
     """The value of the modules' option ``bundle`` for each kind of download."""
 
-    debs: Mapping[str, str] | None = None
+    system: Mapping[str, str] | None = None
     installer: Mapping[str, str] | None = None
     conda: Mapping[str, str] | None = None
     cpu: Mapping[str, str] | None = None
     wheels: Mapping[str, str] | None = None
+    audio: Mapping[str, str] | None = None
+    apps: Mapping[str, str] | None = None
     extra_conda: Mapping[str, str] | None = None
     packages: Mapping[str, str] | None = None
 
@@ -107,7 +109,7 @@ class DriverStep:
 class RuntimeStep:
     remove: Sequence[str] = ()
     packages: Sequence[str] = ()
-    compiler: Sequence[str] = ()  # extra packages, which a bundle does not hold
+    compiler: Sequence[str] = ()  # packages that torch can do without
     deb: Mapping[str, str] | None = None
     installer: Sequence[str] = ()  # a command
     receipt: File | None = None
@@ -429,10 +431,14 @@ class UninstallStep:
     path: str | None
     name: str | None
     system: bool
+    everyone: bool
+    near: Sequence[str]  # the environment of the settings
+    folders: Sequence[str]  # for data, which stay
     with_packages: bool
     services: Sequence[str]  # to stop first
     files: Sequence[str]  # theirs, where the system's record is not undone whole
     wishes: Wishes | None  # likewise
+    taken_back: Sequence[str]  # those of them that no other environment has
     error: str | None
 
 

@@ -63,6 +63,8 @@ _ADDRESS = re.compile(
 
 def anonymous(report: Mapping[str, Any], host_names: Iterable[str] = ()) -> Any:
     """Return a copy of the report without private data. ``host_names`` are Ansible's names for the host."""
+    report = {key: value for key, value in report.items() if key != "census"}  # it is all about other people
+    report["findings"] = [each for each in report["findings"] if each["id"] != "venvs_would_break"]
     facts, inspection = report["facts"], (report["diagnosis"] or {}).get("inspection") or {}
     users = [facts["user"], *facts["other_users"]]
     groups = [each["group"] for each in facts["devices"]] + [facts["query"].get("group") or ""]

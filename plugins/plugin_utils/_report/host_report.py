@@ -28,6 +28,7 @@ def report(
     run = run or {}
     outcome = None if run.get("outcome") == "claimed" else run.get("outcome")  # that only says that it began
     frame = {"schema": SCHEMA, "outcome": outcome, "drift": run.get("drift")}
+    frame |= {"census": run["census"]} if "census" in run else {}
     if outcome == "unreachable":  # any facts are from a cache
         parts = dict.fromkeys(("facts", "plan", "validation", "diagnosis"))
         return _without_passwords({**frame, **parts, "envs": [], "findings": run["findings"]})

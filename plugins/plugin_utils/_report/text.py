@@ -14,7 +14,8 @@ from ...module_utils._probe import applications, imports
 from ...module_utils._probe.runner import FRAMEWORKS
 from ...module_utils._probe.verdict import attention, count
 from .._doctor.installed import each_once, main_content
-from .._request.wording import command, for_user
+from .._request.wording import for_user
+from . import removal
 from .ending import ending, pending
 from .posting import is_open, last_validation
 
@@ -235,13 +236,9 @@ def _bootstrap(result: Report) -> Iterator[str]:
 
 
 def _uninstall(results: Report) -> Iterator[str]:
-    undone, kept = ([text for part in results["parts"] for text in part.get(name, [])] for name in ("undone", "kept"))
-    yield from _rows("To undo", undone) if results["dry_run"] else _rows("Undone", undone)
-    yield from _rows("Kept", kept)
-    if any(re.match("the environment .*, for your ", text) for text in kept):
-        option = "--with-packages" if command() else "-e rocm_uninstall_packages=true"
-        yield from _row("Next", f"To remove it with your packages, run the same command with {option}")
-    if not (undone or kept):
+    rows = list(removal.rows(results))
+    yield from (line for label, texts in rows for line in _rows(label, texts))
+    if not any(texts for _label, texts in rows):
         yield "Nothing of ours is recorded for this user or for the system."
 
 

@@ -64,6 +64,7 @@ class EnvRequest:
     only_adds: bool = False  # a role is used alone, so the settings do not tell all that is wanted
     turned_off: Collection[str] = ()  # the switches that were given as false
     edit: Edit = Edit()
+    announced: Collection[str] = ()  # the steps for root in the plan with which this run began
 
     def ends(self, switch: str) -> bool:
         """Tell whether what a switch has turned on is to go."""

@@ -30,7 +30,7 @@ IDENTITY = tuple(
 )
 _OTHER_ROLES = set("audit bootstrap collect doctor freeze guard project prune report setup tune wsl".split())
 _ONE_OFF = """
-accept_gpus check_servers uninstall_packages
+accept_gpus check_servers uninstall_packages uninstall_all_users
 proxy no_proxy remove_conflicts check_disk driver_reboot validate_enabled validate_deep windows_hip_consent
 windows_hip_installer
 """.split()

@@ -412,6 +412,9 @@ class Settings:
     uninstall_packages: bool = setting(
         False, BOOLEAN, "uninstall",
         "Also remove an environment into which you have installed packages yourself. Your own files and edits stay.")
+    uninstall_all_users: bool = setting(
+        False, BOOLEAN, "uninstall",
+        "Undo what setup has done for every user of the host, and then for the system. Their own files stay.")
     prune_all: bool = setting(
         False, BOOLEAN, "prune",
         "Empty the wheel cache. Otherwise only what no environment has is removed. Environments keep working.")

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Let users open the GPU's device files
+    description:
+      - Let users open the GPU's device files.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the

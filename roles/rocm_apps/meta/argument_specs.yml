@@ -4,6 +4,9 @@ argument_specs:
   main:
     short_description: Install the applications' system packages, archives and start commands; rocm_packages adds
       the rest
+    description:
+      - Install the applications' system packages, archives and start commands; rocm_packages adds the rest.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: &id001
       rocm_apps:
         description: 'Applications to install and check: comfyui, finetune, llama_cpp, llama_factory, ollama, vllm,
@@ -48,4 +51,7 @@ argument_specs:
         type: str
   service:
     short_description: Start or stop their services
+    description:
+      - Start or stop their services.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001

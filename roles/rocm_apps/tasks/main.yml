@@ -16,7 +16,7 @@
     - name: Install the applications' system packages
       gfxlab.rocm.system_packages:
         name: "{{ __rocm_apps_step.system_packages }}"
-        bundle: "{{ __rocm_apps_step.bundles.debs or omit }}"
+        bundle: "{{ __rocm_apps_step.bundles.system or omit }}"
         network: "{{ __rocm_apps_network }}"
         timeout: "{{ __rocm_apps_step.timeout }}"
       become: true
@@ -43,6 +43,7 @@
         libraries: "{{ item.libraries }}"
         overrides: "{{ item.overrides }}"
         index_url: "{{ item.index_url or omit }}"
+        bundle: "{{ __rocm_apps_step.bundles.apps or omit }}"
         network: "{{ __rocm_apps_network }}"
         user: "{{ __rocm_apps_step.user or omit }}"
         timeout: "{{ __rocm_apps_step.timeout }}"

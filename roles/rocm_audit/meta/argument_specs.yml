@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Compare the hosts with the settings, and write fleet.csv and fleet.html
+    description:
+      - Compare the hosts with the settings, and write fleet.csv and fleet.html.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_report_validate:
         description: 'For the playbook report: also validate each host that is not in use, and compare the cards''

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result
+    description:
+      - On a Windows host, get WSL and a distro ready, and set rocm_bootstrap_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_proxy:
         description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged

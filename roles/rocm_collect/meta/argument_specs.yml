@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Download what the hosts' plans need into rocm_bundle_dir
+    description:
+      - Download what the hosts' plans need into rocm_bundle_dir.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_proxy:
         description: An HTTP proxy for all downloads, such as http://name:password@proxy:3128. It is neither logged

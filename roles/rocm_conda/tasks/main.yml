@@ -56,7 +56,7 @@
     - name: Install venv support
       gfxlab.rocm.system_packages:
         name: "{{ __rocm_conda_step.system_packages }}"
-        bundle: "{{ __rocm_conda_step.bundles.debs or omit }}"
+        bundle: "{{ __rocm_conda_step.bundles.system or omit }}"
         network: "{{ __rocm_conda_network }}"
         timeout: "{{ __rocm_conda_step.timeout }}"
       become: true

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result
+    description:
+      - Name what is wrong with the host and with rocm_error_log, and set rocm_doctor_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: &id001
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
@@ -414,6 +417,10 @@ argument_specs:
         description: Also remove an environment into which you have installed packages yourself. Your own files
           and edits stay.
         type: raw
+      rocm_uninstall_all_users:
+        description: Undo what setup has done for every user of the host, and then for the system. Their own files
+          stay.
+        type: raw
       rocm_prune_all:
         description: Empty the wheel cache. Otherwise only what no environment has is removed. Environments keep
           working.
@@ -445,7 +452,13 @@ argument_specs:
         type: raw
   repair:
     short_description: Do the same, fix what is safe to fix, and validate
+    description:
+      - Do the same, fix what is safe to fix, and validate.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001
   failure:
     short_description: In a rescue section, name the cause of the failure and fail
+    description:
+      - In a rescue section, name the cause of the failure and fail.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Write a lock file of the environment on the controller
+    description:
+      - Write a lock file of the environment on the controller.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_env_path:
         description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Claim the host unless a job or another run has it, and set rocm_run_result
+    description:
+      - Claim the host unless a job or another run has it, and set rocm_run_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: &id001
       rocm_env_path:
         description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
@@ -40,4 +43,7 @@ argument_specs:
         default: false
   release:
     short_description: Release it
+    description:
+      - Release it.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001

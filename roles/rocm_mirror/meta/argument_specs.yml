@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Point the distribution's apt sources at a mirror
+    description:
+      - Point the distribution's apt sources at a mirror.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_mirror_preset:
         description: Mirrors in China, for apt, Miniforge, conda-forge, general Python packages and Hugging Face.

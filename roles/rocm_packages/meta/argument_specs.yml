@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Add build tools, extra packages and those of a lock, and keep the ROCm build
+    description:
+      - Add build tools, extra packages and those of a lock, and keep the ROCm build.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the

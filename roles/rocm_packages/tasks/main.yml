@@ -16,7 +16,7 @@
     - name: Install the build tools
       gfxlab.rocm.system_packages:
         name: "{{ __rocm_packages_step.system_packages }}"
-        bundle: "{{ __rocm_packages_step.bundles.debs or omit }}"
+        bundle: "{{ __rocm_packages_step.bundles.system or omit }}"
         network: "{{ __rocm_packages_network }}"
         timeout: "{{ __rocm_packages_step.timeout }}"
       become: true

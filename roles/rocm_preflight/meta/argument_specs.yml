@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Show the plan, and fail on a blocked host before anything is changed
+    description:
+      - Show the plan, and fail on a blocked host before anything is changed.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: &id001
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto
@@ -414,6 +417,10 @@ argument_specs:
         description: Also remove an environment into which you have installed packages yourself. Your own files
           and edits stay.
         type: raw
+      rocm_uninstall_all_users:
+        description: Undo what setup has done for every user of the host, and then for the system. Their own files
+          stay.
+        type: raw
       rocm_prune_all:
         description: Empty the wheel cache. Otherwise only what no environment has is removed. Environments keep
           working.
@@ -445,4 +452,7 @@ argument_specs:
         type: raw
   show:
     short_description: Show the plan, whatever its verdict
+    description:
+      - Show the plan, whatever its verdict.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001

@@ -21,6 +21,7 @@
     requirements: "{{ __rocm_pytorch_step.audio.pip }}"
     constraints: "{{ __rocm_pytorch_step.build.constraints }}"
     index_url: "{{ __rocm_pytorch_step.general_index_url or omit }}"
+    bundle: "{{ __rocm_pytorch_step.bundles.audio or omit }}"
     network: "{{ __rocm_pytorch_network }}"
     user: "{{ __rocm_pytorch_step.user }}"
     timeout: "{{ __rocm_pytorch_step.timeout }}"

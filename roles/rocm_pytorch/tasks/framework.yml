@@ -5,6 +5,7 @@
     requirements: "{{ __rocm_pytorch_step.build.sdk.requirements }}"
     index_url: "{{ __rocm_pytorch_step.build.sdk.index_url }}"
     general_index_url: "{{ __rocm_pytorch_step.general_index_url or omit }}"
+    bundle: "{{ __rocm_pytorch_step.bundles.wheels or omit }}"
     checksums: "{{ __rocm_pytorch_step.checksums }}"
     network: "{{ __rocm_pytorch_network }}"
     user: "{{ __rocm_pytorch_step.user }}"

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Save the host report in rocm_report_dir
+    description:
+      - Save the host report in rocm_report_dir.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: &id001
       rocm_report_dir:
         description: A folder on the controller that receives <inventory_hostname>.json. A relative path starts
@@ -15,4 +18,7 @@ argument_specs:
         default: false
   summary:
     short_description: Show how the set-up ended
+    description:
+      - Show how the set-up ended.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options: *id001

@@ -10,7 +10,7 @@
     name: "{{ __rocm_runtime_step.packages + __rocm_runtime_step.compiler }}"
     absent: "{{ __rocm_runtime_step.remove }}"
     deb: "{{ __rocm_runtime_step.deb or omit }}"
-    bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"
+    bundle: "{{ __rocm_runtime_step.bundles.system or omit }}"
     only_download: true
     network: "{{ __rocm_runtime_network }}"
     timeout: "{{ __rocm_runtime_step.timeout }}"

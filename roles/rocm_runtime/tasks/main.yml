@@ -42,7 +42,7 @@
         name: "{{ __rocm_runtime_step.packages + __rocm_runtime_step.compiler }}"
         deb: "{{ __rocm_runtime_step.deb or omit }}"
         installer: "{{ __rocm_runtime_step.installer or omit }}"
-        bundle: "{{ __rocm_runtime_step.bundles.debs or omit }}"
+        bundle: "{{ __rocm_runtime_step.bundles.system or omit }}"
         network: "{{ __rocm_runtime_network }}"
         timeout: "{{ __rocm_runtime_step.timeout }}"
       become: true

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Claim the host, run the planned roles, and leave the outcome in rocm_run_result
+    description:
+      - Claim the host, run the planned roles, and leave the outcome in rocm_run_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_accept_gpus:
         description: Say once that a GPU was removed on purpose. Otherwise a host that has lost one is blocked,

@@ -1,5 +1,5 @@
 ---
-# For a host without actions, and for check mode without --diff. It only reads, so it needs no claim.
+# For a host with several environments and no actions, and for check mode without --diff. It only reads, so it needs no claim.
 - name: Validate each environment
   block:
     - name: Tell the caller whether WSL would have to restart

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Try the settings that can make the GPU faster, keep those that do, and set rocm_tune_result
+    description:
+      - Try the settings that can make the GPU faster, keep those that do, and set rocm_tune_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_tune_command:
         description: 'For tune: a program on the host to time in place of our workloads, as a list of words. It

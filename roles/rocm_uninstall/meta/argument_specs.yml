@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Remove what the roles have installed, and restore what they have changed
+    description:
+      - Remove what the roles have installed, and restore what they have changed.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_user:
         description: Owns the environment; validation runs as this user. By default the connecting user, or the
@@ -32,5 +35,10 @@ argument_specs:
       rocm_uninstall_packages:
         description: Also remove an environment into which you have installed packages yourself. Your own files
           and edits stay.
+        type: bool
+        default: false
+      rocm_uninstall_all_users:
+        description: Undo what setup has done for every user of the host, and then for the system. Their own files
+          stay.
         type: bool
         default: false

@@ -16,7 +16,7 @@
       ansible.builtin.include_role:
         name: gfxlab.rocm.rocm_guard
       vars:
-        __rocm_guard_has_root: "{{ __rocm_uninstall_step.become or __rocm_uninstall_step.system }}"
+        __rocm_guard_has_root: "{{ __rocm_uninstall_has_root }}"
         __rocm_guard_stopping: "{{ __rocm_uninstall_step.services }}"
 
     - name: Undo the records

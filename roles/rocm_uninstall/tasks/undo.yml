@@ -1,4 +1,12 @@
 ---
+- name: Find what is built on the environments, and what will stay
+  gfxlab.rocm.rocm_census_info:
+    near: "{{ __rocm_uninstall_step.near }}"
+    sizes: false
+  become: "{{ __rocm_uninstall_has_root }}"
+  become_user: root
+  register: __rocm_uninstall_found
+
 - name: Stop the applications' services
   ansible.builtin.systemd_service:
     name: "{{ item }}"
@@ -15,6 +23,16 @@
     user: "{{ __rocm_uninstall_step.user }}"
   become: "{{ __rocm_uninstall_step.become }}"
   register: __rocm_uninstall_user
+  when: not __rocm_uninstall_step.everyone
+
+- name: Undo the changes in the files of all users
+  gfxlab.rocm.rocm_uninstall:
+    everyone: true
+    with_packages: "{{ __rocm_uninstall_step.with_packages }}"
+  become: true
+  become_user: root
+  register: __rocm_uninstall_everyone
+  when: __rocm_uninstall_step.everyone
 
 - name: Take back what only this environment has asked for
   gfxlab.rocm.system_wishes:
@@ -28,7 +46,7 @@
 - name: Undo the changes to the system
   gfxlab.rocm.rocm_uninstall:
     system: true
-    leaving: "{{ __rocm_uninstall_step.user }}"
+    leaving: "{{ __rocm_uninstall_everyone.whole_for | default([__rocm_uninstall_step.user]) }}"
     files: "{{ __rocm_uninstall_step.files or omit }}"
   become: true
   become_user: root
@@ -38,6 +56,11 @@
 - name: Show the summary
   ansible.builtin.debug:
     msg: "{{ __rocm_uninstall_results | gfxlab.rocm.describe('uninstall') | gfxlab.rocm.message }}"
+
+- name: Fail if a user's part is left
+  ansible.builtin.fail:
+    msg: "{{ __rocm_uninstall_everyone.refused | join(' ') }}"
+  when: __rocm_uninstall_everyone.refused | default([]) | length > 0
 
 - name: Remove the saved settings
   ansible.builtin.include_role:

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Show that PyTorch computes correctly, and set rocm_validate_result
+    description:
+      - Show that PyTorch computes correctly, and set rocm_validate_result.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_version:
         description: The ROCm release, in quotes, such as "10.1.0", "7.2" or "6.1.3". It determines the route. auto

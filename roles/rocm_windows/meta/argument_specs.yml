@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: From WSL, build and validate an environment on Windows, with AMD's wheels or ZLUDA
+    description:
+      - From WSL, build and validate an environment on Windows, with AMD's wheels or ZLUDA.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_keep_versions:
         description: How many versions of the environment an upgrade leaves, with the new one. The plan names those

@@ -3,6 +3,9 @@
 argument_specs:
   main:
     short_description: Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required
+    description:
+      - Edit .wslconfig and /etc/wsl.conf, and set rocm_wsl_restart_required.
+      - It follows the plan for the host, and so the settings of the other roles too.
     options:
       rocm_wsl_memory:
         description: The memory of WSL's virtual machine, such as 16GB.

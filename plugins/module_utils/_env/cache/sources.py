@@ -81,4 +81,4 @@ class Sources:
 
     def _of_bundle(self) -> list[Link]:
         files = self.bundle.listing(downloads(self.scratch)) if self.bundle else {}
-        return [Link(name, url, self.folders[0], sha256) for name, (url, sha256) in files.items()]
+        return [Link(name, url, self.folders[0], sha256) for name, (url, sha256) in files.items() if "/" not in name]

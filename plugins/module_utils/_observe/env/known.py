@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
 from ..._formats import record_file, saved_file
@@ -13,11 +12,13 @@ from .contents import is_unfinished, python_version
 
 def paths() -> list[str]:
     """Return the paths of the user's environments that exist. Each is the path that stays the same across upgrades."""
-    record = record_file.of_user()
-    prefixes = (re.sub(rf"{re.escape(versions.SUFFIX)}/[0-9]+$", "", name) for name in record["environments"])
-    launchers = (os.path.dirname(name) for name in record["files"] if name.endswith("/run"))
-    named = [*prefixes, *launchers, *record["links"], *(str(each.env) for each in saved_file.every())]
+    named = [*in_record(record_file.of_user()), *(str(each.env) for each in saved_file.every())]
     return sorted({os.path.realpath(path): path for path in named if exists(path)}.values())
+
+
+def in_record(record: record_file.Record) -> list[str]:
+    launchers = (os.path.dirname(name) for name in record["files"] if name.endswith("/run"))
+    return [*map(versions.link_of, record["environments"]), *launchers, *record["links"]]
 
 
 def exists(path: str) -> bool:

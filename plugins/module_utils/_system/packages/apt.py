@@ -152,6 +152,7 @@ class Apt:
         return Apt(self.timeout, options, {"APT_CONFIG": str(_write(root, "apt.conf", text.encode() + outer))})
 
     def download(self, names: Sequence[str], folder: Path) -> dict[str, Path]:
+        """Download the files that installing these packages needs. Return their paths by their names in a bundle."""
         (folder / "partial").mkdir(parents=True, exist_ok=True)
         # Asked with an empty cache, it names every file, also those that are in the folder already.
         listing = self._get("install", "--print-uris", *names)

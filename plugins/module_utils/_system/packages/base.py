@@ -1,8 +1,8 @@
-"""What system_packages, uninstall and collect need from a package manager. choose.py says which one a host has."""
+"""What system_packages and uninstall need from a package manager. choose.py says which one a host has."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -24,10 +24,6 @@ class Transaction(NamedTuple):
 
 
 class PackageManager(Protocol):
-    @property
-    def state_file(self) -> str:
-        """Return the path of the file that lists the installed packages. ``copy_of_host`` takes it too."""
-
     @property
     def warnings(self) -> str:
         """Return the warnings from ``refreshed``. Later errors show them too."""
@@ -75,9 +71,3 @@ class PackageManager(Protocol):
 
         It first finishes what an earlier block left half installed, except ``replaced``. What others left stays.
         """
-
-    def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> PackageManager:
-        """Return a manager that acts like another host's, given that host's files. It works only under ``root``."""
-
-    def download(self, names: Sequence[str], folder: Path) -> dict[str, Path]:
-        """Download the files that installing these packages needs. Return their paths by their names in a bundle."""

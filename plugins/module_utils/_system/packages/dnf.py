@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -23,7 +23,7 @@ from ..._observe.detect.files import rocm_files
 from .base import Transaction
 
 _KEY = "gpg-pubkey-"  # rpm lists each key that it trusts as a package
-_EPEL = "epel-release"
+_EPEL, _BUNDLE = "epel-release", "gfxlab-bundle"
 _OF_AMD = ("amdrocm", "amdgpu", "rocm")
 _BUILDER = re.compile(r"crb|powertools|ol[0-9]+_codeready_builder|codeready-builder-for-rhel-[0-9]+-(x86_64|rhui)-rpms")
 # Otherwise dnf would also remove what the user has installed as a dependency, and now uses.
@@ -34,7 +34,7 @@ _ONLY_THESE = ("--disablerepo=*", "--setopt=clean_requirements_on_remove=False")
 class Dnf:
     timeout: float
     warnings: str = ""
-    state_file = ""
+    options: Sequence[str] = ()  # those that make a bundle the only source
 
     def installed(self) -> dict[str, str]:
         return {name: each.version for name, each in self._packages().items()}
@@ -68,13 +68,13 @@ class Dnf:
 
     def install(self, names: Sequence[str]) -> Transaction:
         """Prepare to install the packages. List our signing keys too, since dnf imports them on first use."""
-        found = self._transaction("install", *_more_repositories(names), *names)
+        found = self._transaction("install", *(() if self.options else more_repositories(names, Host())), *names)
         host = Host()
         ours = [key.lower() for path in rocm_files(host, dnf.KEYS) for key in keys_in(host.read_bytes(path))]
         return found._replace(installs=[*found.installs, *(f"{_KEY}{key[-8:]}" for key in ours)])
 
     def fetch(self, names: Sequence[str], without: Sequence[str]) -> None:
-        self._dnf("install", "--downloadonly", "--allowerasing", *_more_repositories(names), *names)
+        self._dnf("install", "--downloadonly", "--allowerasing", *more_repositories(names, Host()), *names)
 
     def remove(self, names: Sequence[str]) -> Transaction:
         keys, packages = ([name for name in names if name.startswith(_KEY) == is_key] for is_key in (True, False))
@@ -102,7 +102,7 @@ class Dnf:
         if mark.exists():
             since, found = int(mark.stat().st_mtime), self._packages()
             if doubtful := sorted({name for name in ours if name in found and found[name].time >= since} - {*replaced}):
-                self._dnf("reinstall", *_more_repositories(doubtful), *doubtful)
+                self._dnf("reinstall", *more_repositories(doubtful, Host()), *doubtful)
         mark.touch()
         before = self._packages()
         try:
@@ -119,14 +119,11 @@ class Dnf:
     def install_file(self, path: Path) -> NoReturn:
         _needs_apt("Installing a .deb file")
 
-    def only_from(self, folder: Path) -> NoReturn:
-        _needs_apt("Installing system packages from a bundle")
-
-    def copy_of_host(self, root: Path, files: Mapping[str, bytes]) -> NoReturn:
-        _needs_apt("Collecting system packages")
-
-    def download(self, names: Sequence[str], folder: Path) -> NoReturn:
-        _needs_apt("Collecting system packages")
+    def only_from(self, folder: Path) -> Dnf:
+        """Return a Dnf with the folder as its only source. collect checked the signatures, and the manifest holds."""
+        settings = (f"--setopt={_BUNDLE}.{each}" for each in ("gpgcheck=0", "module_hotfixes=1"))
+        source = (f"--repofrompath={_BUNDLE},{folder}", f"--repo={_BUNDLE}", f"--setopt=cachedir={folder}/cache")
+        return replace(self, options=(*source, *settings))
 
     def _packages(self) -> dict[str, dnf.Package]:
         if (found := dnf.installed(Host(timeout=self.timeout))) is None:
@@ -153,7 +150,7 @@ class Dnf:
     def _try(self, *arguments: str, answer: str = "--assumeyes") -> processes.Outcome:
         """Run dnf and return its outcome. Pass rocm_ca_file as an option, since dnf ignores the variable for it."""
         trust = [f"--setopt=sslcacert={name}" for name in [os.environ.get("CURL_CA_BUNDLE")] if name]
-        return self.run("dnf", answer, "--setopt=*.skip_if_unavailable=True", *trust, *arguments)
+        return self.run("dnf", answer, "--setopt=*.skip_if_unavailable=True", *trust, *self.options, *arguments)
 
     def _dnf(self, *arguments: str) -> str:
         return self._require(self._try(*arguments), arguments[0]).stdout
@@ -178,11 +175,11 @@ def changes_in(table: str) -> tuple[list[str], list[str]]:
     return installs, [name for name in removes if name not in installs]
 
 
-def _more_repositories(names: Sequence[str]) -> list[str]:
+def more_repositories(names: Sequence[str], host: Host) -> list[str]:
     """Return options that enable EPEL and CodeReady Builder for one command, if the packages need them."""
     if not any(name.startswith((*_OF_AMD, *ONLY_IN_EPEL)) for name in names):
         return []
-    known = dict(dnf.repositories(Host()))
+    known = dict(dnf.repositories(host))
     return [f"--enablerepo={name}" for name in known if _BUILDER.fullmatch(name) or dnf.is_epel(name)]
 
 

@@ -65,6 +65,8 @@ class SystemPackages:
         return {
             "changed": bool(different) or was_interrupted,
             "warnings": warnings,
+            "installed": sorted(new),
+            "removed": sorted(old.keys() - new.keys()),
             "diff": listing_diff(old, new),
         }
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from ....module_utils._base.download import download
 from ....module_utils._system.keys import fetch_key
+from ....module_utils._system.packages.apt import Apt
 from ....module_utils._system.packages.base import file_name
-from ....module_utils._system.packages.choose import package_manager
 from .store import Store, short
 
 
 def collect(store: Store, need: Mapping[str, Any], state: Mapping[str, str], timeout: float) -> dict[str, Path]:
-    manager, source = package_manager(timeout), need["source"]
+    manager, source = Apt(timeout), need["source"]
     files = {path: base64.b64decode(data) for path, data in state.items()}
     files |= {each["path"]: each["content"].encode() for each in source.get("files", [])}
     sources = sorted(each for each in files.items() if each[0] != manager.state_file)  # like hosts share their lists

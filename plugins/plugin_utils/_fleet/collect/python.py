@@ -1,4 +1,4 @@
-"""Collect conda packages and wheels. A real environment of the host's Python is made here, to resolve as it would."""
+"""Collect conda packages, wheels and archives. The host's Python is installed here, to resolve as it would."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ from ....module_utils._base.errors import UserError
 from ....module_utils._base.host import Host
 from ....module_utils._base.latest import download_release
 from ....module_utils._base.owned import rule
+from ....module_utils._catalog.apps import ZSTANDARD
 from ....module_utils._catalog.rows import Download
+from ....module_utils._env.app_archives import fetch
 from ....module_utils._env.cache import uv_program
 from ....module_utils._env.cache.links import Link
 from ....module_utils._env.conda import CondaEnv
@@ -89,7 +91,9 @@ class Collector:
             (beside / name).symlink_to(self.store.folder / stored)
         releases = (Link.to(name).release for name in build)
         held = [f"{name}=={version}" for name, version in releases if is_part(name) or is_rocm_build(version)]
-        (constraints := self.store.work / "constraints").write_text("\n".join([*held, *need["constraints"]]))
+        # torch's metadata names an application's override only on the host, so here torch keeps its own pin.
+        held += [line for line in need["constraints"] if line not in need["overrides"]]
+        (constraints := self.store.work / "constraints").write_text("\n".join(held))
         found = self._uv(interpreter, index)
         for each in need["installs"]:
             # pip wants a hash on every line or on none, and the host checks them.
@@ -98,6 +102,22 @@ class Collector:
                 [f"--constraint {constraints.as_uri()}", *lines], beside, folder, dependencies=each["dependencies"]
             )
             found |= {name: folder / name for name in names}
+        return found
+
+    def applications(self, need: Need) -> dict[str, Path]:
+        """Download the applications' archives, and the wheels that are installed with them."""
+        found: dict[str, Path] = {}
+        for app in need["apps"]:
+            if app["url"]:
+                folder = self.store.folder / "apps" / short(app["url"], app["sha256"])
+                parts = (app["url"], app["sha256"], app["overlays"], app["sha256_list"])
+                found |= {f"{app['name']}/{path.name}": path for path in fetch(*parts, self.store.work, folder)}
+            extras = {app["index_url"]: list(app["overrides"])}
+            extras.setdefault(app["general_index_url"], []).extend([ZSTANDARD] if app["url"].endswith(".zst") else [])
+            for index, lines in (each for each in extras.items() if each[1]):
+                installs = [{"requirements": lines, "dependencies": False}]
+                alone = {"build": "", "constraints": (), "overrides": (), "python": need["python"]}
+                found |= self.packages({**alone, "installs": installs, "index_url": index})
         return found
 
     def _uv(self, interpreter: Path, index: str | None) -> dict[str, Path]:

@@ -7,7 +7,7 @@ import fcntl
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from ....module_utils._base.owned import rule
 from ....module_utils._base.workspace import USER_CACHE
 from ....module_utils._formats.bundle import MANIFEST, SCHEMA, read_manifest
 
-_OURS = re.compile(r"[0-9a-f]{64}  (conda|debs|installers|wheels)/.+")
+_OURS = re.compile(r"[0-9a-f]{64}  (apps|conda|debs|installers|rpms|wheels)/.+")
 
 
 def short(*parts: object) -> str:
@@ -53,9 +53,11 @@ class Store:
                 del self.manifest["files"][name]
         sets = self.manifest["sets"].items()
         self.manifest["sets"] = {name: files for name, files in sets if not set(files.values()) & set(self.damaged)}
+        for name in self.manifest.get("packages", {}).keys() - self.manifest["sets"].keys():
+            del self.manifest["packages"][name]
         self.save()
 
-    def add(self, name: str, files: Mapping[str, Path]) -> None:
+    def add(self, name: str, files: Mapping[str, Path], packages: Iterable[str] = ()) -> None:
         """Add files to a set and save the manifest. A set only grows, as similar hosts may lack different packages."""
         stored = {staged: str(path.relative_to(self.folder)) for staged, path in files.items()}
         for each in set(stored.values()) - set(self.manifest["files"]):
@@ -63,6 +65,9 @@ class Store:
             path.chmod(0o644)
             self.manifest["files"][each] = {"sha256": sha256_of(path), "size": path.stat().st_size}
         self.manifest["sets"].setdefault(name, {}).update(stored)
+        if packages:  # a file's name does not tell which names its package provides
+            asked = self.manifest.setdefault("packages", {})
+            asked[name] = sorted({*asked.get(name, ()), *packages})
         self.save()
 
     def save(self) -> None:

@@ -17,7 +17,7 @@ from ....module_utils._formats.facts import EnvFacts
 from ....module_utils._formats.requirements import Requirement, parse
 from ..._request.problems import invalid
 from ..._request.request import Origin
-from .. import compare
+from .. import bundled, compare
 from ..context import Context, own_names
 from ..gpu import app_fit, gpus
 from ..model import Action, Environment, Notes, Planning, Stop, installing
@@ -95,12 +95,14 @@ def _stored(found: EnvFacts | None) -> list[str]:
     return [str(each.get("name")) for each in _noted(found)]
 
 
-def _jupyter(ctx: Context, found: EnvFacts | None) -> dict[str, App]:
+def _jupyter(ctx: Context, found: EnvFacts | None) -> Planning[dict[str, App]]:
     """Return JupyterLab's row, if it is asked for and can be had. A lock or a bundle has only what it was made with."""
     settings = ctx.settings
     is_wanted = settings.tools_jupyter or (JUPYTER.name in _stored(found) and not ctx.request.ends("tools_jupyter"))
     is_locked = ctx.lock and "jupyterlab" in (each["name"] for each in ctx.lock["pip"])
-    can_come = is_locked or not (ctx.lock or settings.bundle or settings.env_type == "container")
+    can_come = is_locked or not (ctx.lock or settings.env_type == "container")
+    if is_wanted and can_come and JUPYTER.name not in _stored(found):
+        can_come = yield from bundled.has_wheel(ctx, "jupyterlab")
     return {JUPYTER.name: JUPYTER} if is_wanted and can_come else {}
 
 
@@ -143,7 +145,7 @@ def plan(
     ctx: Context, env: Environment, found: EnvFacts | None, wheels: WheelSet | None, targets: Sequence[str]
 ) -> Planning[Apps]:
     """Plan the applications. ``found`` is the environment as it is; ``wheels`` is None if it gets no ROCm."""
-    chosen, targets = _jupyter(ctx, found), _targets(ctx) if need_no_rocm(ctx) else targets
+    chosen, targets = (yield from _jupyter(ctx, found)), _targets(ctx) if need_no_rocm(ctx) else targets
     for name in ctx.settings.apps:
         if row := (yield from _choose(ctx, name, env, wheels, targets)):
             chosen[name] = row
@@ -202,8 +204,6 @@ def _choose(
     elif place in row.unconfirmed:
         summary, evidence = f"{row.label} may not work here.", f"No source shows that it works {app_fit.PLACES[place]}."
         yield warning("app_unconfirmed", summary, evidence=evidence, remedy="Its check will show whether it works.")
-    if row.url and ctx.settings.bundle:
-        yield _refusal(f"A bundle does not hold {row.label}.", row.url, "Leave rocm_bundle out, and use mirrors.")
     return row
 
 

@@ -8,6 +8,7 @@ from ....module_utils._base.findings import info
 from ....module_utils._base.versions import numbers
 from ....module_utils._catalog import audio
 from ....module_utils._formats.pins import Pin
+from .. import bundled
 from ..context import Context
 from ..model import Action, Environment, Planning
 from ..steps import Audio, Build
@@ -35,7 +36,7 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
             replaces=False,
         )
     step = Audio(conda=[audio.FFMPEG] if gets_ffmpeg else [])
-    if ctx.settings.bundle or not reader:
+    if not reader or not (name in facts["packages"] or ctx.lock or (yield from bundled.has_wheel(ctx, name))):
         return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
     locked = {entry["name"] for entry in (*ctx.lock["pip"], *ctx.lock["conda"])} if ctx.lock else set()
     has_ffmpeg = from_conda or "ffmpeg" in locked or ctx.facts["has_ffmpeg"] or facts.get("has_ffmpeg", False)
@@ -52,7 +53,7 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
         yield info(
             "audio_needs_ffmpeg",
             "torchaudio cannot load or save files here until FFmpeg is installed.",
-            evidence="Setup adds FFmpeg only to a conda environment that it has made.",
+            evidence="Setup adds FFmpeg only to a conda environment that it has made, and not from a bundle.",
             remedy="If you work with sound, install the system's package ffmpeg.",
         )
     return replace(step, reader=reader, works=works, pip=[reader] if gets_reader else [])

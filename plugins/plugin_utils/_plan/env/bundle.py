@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from ....module_utils._base.findings import Finding, blocker, listed, warning
+from ....module_utils._base.findings import Finding, blocker, listed, some, warning
 from ....module_utils._base.versions import series
 from ....module_utils._formats.cache import request_key
 from ..context import Context, Stack
 from ..model import Planning, Stop, as_json, collect
-from ..steps import Bundles, CollectStep, Steps
+from ..steps import Bundles, CollectStep, PipInstall, Steps
 from ..system import repository
+from . import requirements
 from .environment import channels
 
 
@@ -43,7 +44,6 @@ def _obstacle(ctx: Context, steps: Steps) -> Finding | None:
     found = {
         "amdgpu-install, which chooses its own packages": steps.runtime.installer,
         "the DKMS driver": steps.driver.packages,
-        f"{listed(steps.runtime.packages)} from dnf": ctx.package_manager == "dnf" and steps.runtime.packages,
         "a container image": steps.container.pending,
         "a package from a repository or a folder": any(map(_is_not_a_file, lines)),
         "another framework than PyTorch": steps.pytorch.build.installs,
@@ -62,20 +62,9 @@ def _needs(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Iter
     """Yield each kind of files that the plan needs, with its set. A set's name must not change during an install."""
     conda, build, extra = steps.conda, steps.pytorch.build, steps.packages
     packages = [*steps.runtime.packages, *conda.system_packages, *steps.apps.system_packages, *extra.system_packages]
+    packages = list(dict.fromkeys([*packages, *steps.runtime.compiler]))
     if packages or steps.runtime.deb:
-        system = "-".join((ctx.facts["distribution"]["id"], ctx.facts["distribution"]["codename"]))
-        route = f" {stack.route} {stack.release.name} {' '.join(sorted(stack.targets))}" if stack else ""
-        source = as_json(collect(repository.for_rocm(ctx, stack, installing=True))[0])  # the host itself gets none
-        yield (
-            "debs",
-            {
-                "set": f"debs for {system}{route}",
-                "folder": system,
-                "packages": packages,
-                "deb": steps.runtime.deb,
-                "source": source,
-            },
-        )
+        yield "system", _of_system(ctx, stack, packages, steps.runtime.deb)
     if installer := conda.installer:
         name = urlsplit(installer.url).path.rpartition("/")[2]
         yield "installer", {"set": f"installer {name}", "url": installer.url, "sha256": installer.sha256}
@@ -98,15 +87,54 @@ def _needs(ctx: Context, stack: Stack | None, steps: Steps, python: str) -> Iter
             specs = list(dict.fromkeys([*specs, *wanted]))
             shown = f"lock {request_key(specs)}" if call and call.locked else " ".join(specs)
             yield kind, {"set": f"conda {shown} for glibc {how['glibc']}", "packages": specs, **how}
-    if build.wheels:
+    own_python = {"packages": base, **how}
+    if wheels := build.wheels or build.sdk:
         targets = f" {' '.join(sorted(stack.targets))}" if stack and stack.wheels.device_packs else ""
-        name, more = (
-            f"wheels {stack.wheels.name if stack else build.wheels.requirements[0]}{targets} for Python {python}",
-            {"general_index_url": steps.pytorch.general_index_url},
+        title = f"{stack.wheels.name}{targets}" if stack and build.wheels else wheels.requirements[0]
+        name, more = f"wheels {title} for Python {python}", {"general_index_url": steps.pytorch.general_index_url}
+        yield "wheels", {"set": name, **vars(wheels), **more, "python": own_python}
+    apps = [each for each in steps.apps.files if each.url or each.overrides]
+    if apps:
+        files = [f"{each.name} {each.url.rpartition('/')[2]} {each.sha256}" for each in apps]
+        key = request_key([*files, *(part for each in apps for part in (*each.overlays, *each.overrides))])
+        words = f"the files of {listed(each.name for each in apps)}"
+        yield (
+            "apps",
+            {"set": f"apps {key} for Python {python}", "words": words, "apps": as_json(apps), "python": own_python},
         )
-        yield "wheels", {"set": name, **vars(build.wheels), **more, "python": {"packages": base, **how}}
+
+    def of_pip(installs: Sequence[PipInstall], constraints: Sequence[str], index: str | None) -> dict[str, Any]:
+        lines = [line for each in installs for line in each.requirements]
+        return {
+            "set": f"packages {request_key(lines, name, *specs, *constraints)} for Python {python}",
+            "words": f"a set of wheels for {some(requirements.names(lines))}",
+            "installs": as_json(installs),
+            "constraints": constraints,
+            "overrides": [pin for each in apps for pin in each.overrides],
+            "index_url": index,
+            "build": name,
+            "python": {"packages": specs, **how},
+        }
+
+    if reader := steps.pytorch.audio.pip:
+        need = of_pip([PipInstall(requirements=reader, dependencies=True)], (), steps.pytorch.general_index_url)
+        yield "audio", {**need, "set": f"{' '.join(reader)} with {name}", "python": own_python}
     if extra.pip:
-        key = request_key([line for each in extra.pip for line in each.requirements], name, *specs, *extra.constraints)
-        wanted_by_pip = {"installs": as_json(extra.pip), "constraints": extra.constraints, "index_url": extra.index_url}
-        beside = {"build": name, "python": {"packages": specs, **how}}
-        yield "packages", {"set": f"packages {key} for Python {python}", **wanted_by_pip, **beside}
+        yield "packages", of_pip(extra.pip, extra.constraints, extra.index_url)
+
+
+def _of_system(ctx: Context, stack: Stack | None, packages: list[str], deb: object) -> dict[str, Any]:
+    distribution, kind = ctx.facts["distribution"], "rpms" if ctx.package_manager == "dnf" else "debs"
+    release = distribution["version"].partition(".")[0]
+    system = f"{distribution['id']}-{release if kind == 'rpms' else distribution['codename']}"
+    route = f" {stack.route} {stack.release.name} {' '.join(sorted(stack.targets))}" if stack else ""
+    return {
+        "set": f"{kind} for {system}{route}",
+        "words": f"the system packages {some(packages)}" if packages else "WSL's GPU library",
+        "kind": kind,
+        "folder": system,
+        "release": release,
+        "packages": packages,
+        "deb": deb,
+        "source": as_json(collect(repository.for_rocm(ctx, stack, installing=True))[0]),  # the host itself gets none
+    }

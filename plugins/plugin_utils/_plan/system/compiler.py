@@ -11,6 +11,7 @@ from dataclasses import replace
 from ....module_utils._base.findings import info, listed
 from ....module_utils._base.versions import series
 from ....module_utils._formats.facts import Facts
+from .. import bundled
 from ..context import Context, Stack, missing_packages
 from ..gpu.triton import SWITCH, serves_eager_mode
 from ..model import Environment, Planning, installing
@@ -43,13 +44,17 @@ def plan(
     names = missing(ctx.facts, is_venv=env.type == "venv", python=env.python_version)
     if not (names and stack and _is_needed(ctx, stack)) or env.type == "container" or ctx.settings.build_tools:
         return step, {}
+    # Another environment may have done the other steps for root since.
+    runs_as_root = runs_as_root or installing(names).text in ctx.request.announced
     obstacles = {
-        "a bundle holds no C compiler": ctx.settings.bundle,
         "this machine has neither apt nor dnf": not ctx.package_manager,
         "this run needs no root otherwise": not (runs_as_root or user["name"] == "root" or not user["is_current"]),
         "apt has unfinished work": apt and apt["unfinished"] and not step.pending,
     }
-    if reason := next((text for text, holds in obstacles.items() if holds), None):
+    reason = next((text for text, holds in obstacles.items() if holds), None)
+    if not (reason or (yield from bundled.has_packages(ctx, names))):
+        reason = "the bundle does not hold them"
+    if reason:
         command = f"run sudo {ctx.package_manager} install {' '.join(names)}"
         fix = command if ctx.package_manager else "install gcc, g++ and the C and Python headers"
         yield info(

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: rocm_compare
+module: rocm_comparison_info
 short_description: Compare the things that the facts do not show (internal)
 version_added: 0.3.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
@@ -27,7 +27,7 @@ options:
 
 EXAMPLES = r"""
 - name: See whether a folder is missing
-  gfxlab.rocm.rocm_compare:
+  gfxlab.rocm.rocm_comparison_info:
     questions:
       data: {module: file, options: {path: /data}}
 """

@@ -5,12 +5,12 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: apt_state
+module: packages_info
 short_description: Read what is needed to resolve a host's packages elsewhere (internal)
-version_added: 0.1.0
+version_added: 0.3.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
-  - Returns apt's sources, their keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
+  - Returns apt's or dnf's sources, keys and pins, and what is installed. M(gfxlab.rocm.rocm_collect) calls it.
   - A source may hold a password, so use C(no_log).
 extends_documentation_fragment:
   - gfxlab.rocm._common.internal
@@ -19,9 +19,9 @@ options: {}
 """
 
 EXAMPLES = r"""
-- name: Read apt's state
-  gfxlab.rocm.apt_state:
-  register: apt
+- name: Read the package manager's state
+  gfxlab.rocm.packages_info:
+  register: found
   no_log: true
 """
 
@@ -35,12 +35,13 @@ files:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.host import Host
-from ..module_utils._observe.detect import apt_state
+from ..module_utils._base.module import finish
+from ..module_utils._observe.detect import package_state
 
 
 def main() -> None:
     module = AnsibleModule(argument_spec={}, supports_check_mode=True)
-    module.exit_json(changed=False, files=apt_state.observe(Host()))
+    finish(module, lambda: {"changed": False, "files": package_state.observe(Host())})
 
 
 if __name__ == "__main__":

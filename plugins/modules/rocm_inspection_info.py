@@ -5,9 +5,9 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: rocm_inspect
+module: rocm_inspection_info
 short_description: Read the files and settings that the doctor needs (internal)
-version_added: 0.1.0
+version_added: 0.3.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
 description:
   - Does what M(gfxlab.rocm.rocm_facts) does, and also reads start-up files, the files of torch, apt's sources, MIOpen's
@@ -28,14 +28,14 @@ options:
 
 EXAMPLES = r"""
 - name: Find the user's environment and read it
-  gfxlab.rocm.rocm_inspect:
+  gfxlab.rocm.rocm_inspection_info:
     search: true
   register: found
 """
 
 RETURN = r"""
-ansible_facts:
-  description: C(rocm), as M(gfxlab.rocm.rocm_facts) sets it.
+facts:
+  description: What M(gfxlab.rocm.rocm_facts) calls C(rocm).
   returned: always
   type: dict
 inspection:
@@ -57,7 +57,7 @@ def main() -> None:
     module = AnsibleModule(argument_spec=options, supports_check_mode=True)
     host, query = Host(timeout=module.params["timeout"]), Query.from_options(module.params)
     facts, inspection = inspect(host, load(), query, search=module.params["search"])
-    module.exit_json(changed=False, ansible_facts={"rocm": facts}, inspection=inspection)
+    module.exit_json(changed=False, facts=facts, inspection=inspection)
 
 
 if __name__ == "__main__":
