@@ -89,9 +89,16 @@ def test_three_hosts_under_ansibles_own_callback(lab):
         lab, inventory, "gfxlab.rocm.setup", "--limit=one", "--tags=rocm_pytorch", status=2
     )
 
+    run(lab, inventory, "gfxlab.rocm.setup", "-e", "rocm_validate_enabled=false")
+    output = run(lab, inventory, "gfxlab.rocm.setup")
+    assert (output.count("Validation passed: "), "3 unchanged" in output) == (3, True)
+    assert len([line for line in output.splitlines() if " | working: " not in line]) <= 120  # those go to stderr
 
-def test_the_example_role_passes_its_molecule_scenario_with_the_installed_tarball(tmp_path):
-    """With conda-forge's real CPU build, and so outside the lab. It asks no other server."""
+
+@pytest.mark.parametrize("scenario", ["gpu", pytest.param("default", marks=pytest.mark.long)])
+def test_the_example_role_passes_its_scenarios_and_lint_with_the_installed_tarball(tmp_path, scenario):
+    """With the real general index and conda-forge, and so outside the lab. It asks no other server."""
+    supplies.system_packages("python3-venv", "libatomic1", "libquadmath0")
     sh("ansible-galaxy", "collection", "build", CHECKOUT, "--output-path", tmp_path)
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/micromamba").symlink_to(supplies.micromamba())
@@ -102,7 +109,8 @@ def test_the_example_role_passes_its_molecule_scenario_with_the_installed_tarbal
     role = tmp_path / "roles/course"
     shutil.copytree(tmp_path / ".ansible/collections/ansible_collections/gfxlab/rocm/examples/roles/course", role)
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    done = subprocess.run(["molecule", "test"], env={**env, "NO_COLOR": "1"}, cwd=role, text=True, **streams)
+    command = ["sh", "-c", f"molecule test -s {scenario} && ansible-lint --offline --strict --profile=production"]
+    done = subprocess.run(command, env={**env, "NO_COLOR": "1"}, cwd=role, text=True, **streams)
     print(done.stdout)
     assert (done.returncode, "2 passed" in done.stdout) == (0, True)
     assert list(tmp_path.glob(".ansible/tmp/*/env*")) == []
