@@ -1,4 +1,4 @@
-"""./run bench [converged] [command] [fleet] [fleet200] [fresh] [resumed] [validation]. See docs/dev/speed.md."""
+"""./run bench [converged] [command] [fleet] [fleet200] [replayed] [fresh] [resumed] [validation]."""
 
 import json
 import statistics
@@ -11,6 +11,7 @@ from tests.lab.namespace import open_lab
 
 from .fresh import fresh, resumed
 from .measure import PING, peak_megabytes, player, ratio, show, side_by_side
+from .replayed import replayed
 
 
 def converged(lab):
@@ -113,11 +114,13 @@ def validation(lab):
 
 
 def main(names):
-    benchmarks = {each.__name__: each for each in (converged, command, fleet, fleet200, fresh, resumed, validation)}
+    benchmarks = {
+        each.__name__: each for each in (converged, command, fleet, fleet200, replayed, fresh, resumed, validation)
+    }
     if unknown := set(names) - set(benchmarks):
         return f"There is no benchmark {unknown.pop()}. There are {', '.join(benchmarks)}."
     held = []
-    for name in names or [name for name in benchmarks if name != "fleet200"]:
+    for name in names or [name for name in benchmarks if name not in ("fleet200", "replayed")]:
         with open_lab() as lab:
             held += benchmarks[name](lab)
     return int(not all(held))

@@ -1,6 +1,7 @@
 """A class on a lab host, and a play that becomes one of its users."""
 
 import json
+import re
 
 import pytest
 
@@ -44,3 +45,57 @@ def test_a_play_that_becomes_a_user_builds_that_users_environment(lab):
     own = {"ANSIBLE_SHELL_ALLOW_WORLD_READABLE_TEMP": "1"}  # the host has no setfacl
     lab.run("ansible-playbook", write(lab.scratch / "site.yml", AS_ANN), "-i", host, env=own)
     assert shell(lab, "sudo sh -c 'stat -c %U /home/ann/.conda/envs/*/lib/*/site-packages/torch'").split()[0] == "ann"
+
+
+@pytest.mark.long
+def test_the_audit_lists_every_environment_and_one_uninstall_ends_the_term(lab, play):
+    host = lab.start("student", native=True, prepare=f"{PREPARE}; chmod 700 /home/ann /home/bo; mkdir -m 1777 /scratch")
+    state = "dpkg -l; cat /etc/group; ls /etc/udev/rules.d /opt /home/bo -A"
+    before, course = (
+        shell(lab, f"sudo sh -c '{state}' 2>&1 || true"),
+        {"class_group": "cs101", "env_path": "/opt/spring"},
+    )
+    play(host, "setup", env_shared=True, env_path="/opt/autumn")
+    play(host, "setup", **course)
+    play(host, "setup", user="bo")
+    for env, folder in (("spring", "/home/ann/work/thesis"), ("autumn", "/scratch/old")):
+        shell(lab, f"sudo -iu ann /opt/{env}/bin/rocm-venv {folder}")
+
+    blind = " ".join(play(host, "report", **course).split())
+    assert ("/opt/autumn of root" in blind, "homes of ann" in blind, "thesis" in blind) == (True, True, False)
+    seen = " ".join(play(host, "report", "--become", python_version="3.13", report_dir="reports", **course).split())
+    assert re.findall(r"(/\S+) of (\w+), [0-9.]+ MB", seen) == [
+        ("/home/bo/.conda/envs/rocm-pytorch", "bo"),
+        ("/opt/autumn", "root"),
+        ("/opt/spring", "root"),
+    ]
+    findings = json.loads((lab.scratch / "reports/student.json").read_text())["findings"]
+    assert [each["evidence"] for each in findings if each["id"] == "venvs_would_break"] == [
+        "/home/ann/work/thesis of ann"
+    ]
+
+    undone, stays = " ".join(play(host, "uninstall", **course).split()).split(" Stays ")
+    named = (
+        "/opt/autumn of root",
+        "rocm-pytorch of bo",
+        "libatomic1",
+        MODELS,
+        "Broken /home/ann/work",
+    )
+    assert (
+        "70-amdgpu.rules" in undone and "70-amdgpu" not in stays,
+        [text for text in named if text not in stays],
+    ) == (True, [])
+
+    assert "means all. Nothing was removed" in play(host, "uninstall", uninstall_all_users=True, status=2, **course)
+    preview = play(host, "uninstall", "--check", uninstall_all_users=True)
+    assert ("Would break  /scratch/old of ann" in preview, "Stays" in preview) == (True, False)
+    shell(
+        lab,
+        "sudo -u bo setsid -f ~bo/.conda/envs/rocm-pytorch/bin/python -c 'import time; time.sleep(999)' &> /dev/null",
+    )
+    refused = play(host, "uninstall", uninstall_all_users=True, when_busy="proceed", status=2)
+    assert ("Nothing was removed for bo" in refused, "for bo too" in refused) == (True, True)
+    shell(lab, "sudo pkill -u bo; sudo pidwait -u bo || true")
+    assert "Stays" not in play(host, "uninstall", uninstall_all_users=True)
+    assert shell(lab, f"sudo sh -c '{state}' 2>&1 || true") == before

@@ -92,3 +92,15 @@ def test_the_environments_of_0_2_0_are_separated_and_its_steps_can_be_undone(rel
     play(host, "rollback")
     assert "replace plain 2.0 by plain 1.0" in play(host, "rollback")
     assert lab.run(*lab.ssh(f"ls -d {plain}-*; {linked}")).stdout.split() == [f"{plain}-1.0.dist-info", "0"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("released", ["3f9d7da"], indirect=True)
+def test_a_bundle_of_0_2_0_sets_a_host_up(released, lab, play, tmp_path):
+    host, bundle = lab.start("student", native=True, offline=True), tmp_path / "bundle"
+    settings = {"pip_packages": ["needs-torch"], "conda_packages": ["tiny"], "tools_jupyter": True}
+    settings |= lab.let_the_controller_download()
+    play(host, "collect", env={**released, "HOME": str(lab.scratch)}, bundle_dir=str(bundle), **settings)
+    lab.run("podman", "cp", bundle, "student:/srv/bundle")  # its manifest is in tests/stored/0.2.0
+    assert "passed: " in play(host, "setup", bundle="/srv/bundle", validate_enabled=True, **settings)
+    assert "1 ok" in play(host, "report", bundle="/srv/bundle", **settings)
