@@ -18,6 +18,7 @@ breaking_changes:
 removed_features:
   - The internal modules ``apt_state`` and ``rocm_inspect`` are now ``packages_info`` and ``rocm_inspection_info``.
 bugfixes:
+  - Roles that set variables in one environment in the same run no longer undo each other.
   - With several environments, the compiler that the plan lists is installed whichever of them comes first.
   - Uninstall keeps the system's changes for a user from a directory that does not list its users.
   - A folder that is closed in a shared environment no longer stops the look at the host.

@@ -50,7 +50,9 @@ def test_a_play_that_becomes_a_user_builds_that_users_environment(lab):
 @pytest.mark.long
 def test_the_audit_lists_every_environment_and_one_uninstall_ends_the_term(lab, play):
     host = lab.start("student", native=True, prepare=f"{PREPARE}; chmod 700 /home/ann /home/bo; mkdir -m 1777 /scratch")
-    state = "dpkg -l; cat /etc/group; ls /etc/udev/rules.d /opt /home/bo -A"
+    state = (
+        "dpkg -l; cat /etc/group; ls /etc/udev/rules.d /opt -A; find /home /root -name \\*rocm\\* ! -path /home/ann/\\*"
+    )
     before, course = (
         shell(lab, f"sudo sh -c '{state}' 2>&1 || true"),
         {"class_group": "cs101", "env_path": "/opt/spring"},

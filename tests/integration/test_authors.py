@@ -76,7 +76,7 @@ def test_two_includes_each_have_a_result_of_their_own(lab, run):
 
 
 def test_check_mode_and_delegation_leave_a_fresh_host_alone(lab, run):
-    state = "find ~ -path '*/.ansible*' -prune -o -print | sort; dpkg -l | cksum"
+    state = "find ~ \\( -name '.ansible*' -o -name '.sudo*' \\) -prune -o -print | sort; dpkg -l | cksum"
     before = shell(lab, state)
     output = run(
         [*map(include, (*BUILD, "rocm_validate")), holds("rocm_validate_result.status == 'skipped'")], "--check"

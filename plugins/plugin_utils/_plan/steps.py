@@ -228,6 +228,9 @@ class Audio:
 @dataclass(frozen=True, kw_only=True)
 class PytorchStep(Versioned):
     build: Build = Build()
+    variables: Mapping[str, str | None] | None = None  # to write
+    adds_variables: bool = False  # the others stay, except the next
+    dropped: Mapping[str, None] = field(default_factory=dict)
     audio: Audio = Audio()
     python: str = ""
     may_switch: bool = False

@@ -86,19 +86,19 @@ class Settings:
         "How to install a system ROCm on native Linux. auto installs none, unless the wheels or the development tools "
         "need one. WSL ignores it.")
     user: str | None = setting(
-        None, TEXT, f"access container rollback uninstall {_ENV}",
+        None, TEXT, f"runtime access apps container rollback uninstall {_ENV}",
         "Owns the environment; validation runs as this user. By default the connecting user, or the one who called "
         "sudo.")
     env_type: str = setting(
-        "conda", one_of("conda", "venv", "existing", "container"), _ENV,
+        "conda", one_of("conda", "venv", "existing", "container"), f"{_ENV} runtime access apps",
         "What to create. A venv is made from the system's Python. existing uses the conda environment or venv at "
         "rocm_env_path and creates none. container uses AMD's PyTorch image.")
     env_path: str | None = setting(
-        None, paths.PATH, f"{_ENV} container guard rollback freeze uninstall",
+        None, paths.PATH, f"{_ENV} runtime access apps container guard rollback freeze uninstall",
         "The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for a venv; "
         "~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.")
     env_name: str | None = setting(
-        None, paths.ENV_NAME, f"{_ENV} container guard rollback freeze uninstall",
+        None, paths.ENV_NAME, f"{_ENV} runtime access apps container guard rollback freeze uninstall",
         "Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any playbook. "
         "Uninstall then removes only this environment.")
     envs: Mapping[str, Any] = setting(

@@ -85,10 +85,20 @@
       ansible.builtin.include_tasks: framework.yml
       when: __rocm_pytorch_step.build.sdk is not none
 
+    - name: Remove the variables that the GPU no longer needs
+      gfxlab.rocm.env_variables:
+        path: "{{ __rocm_pytorch_step.path }}"
+        variables: "{{ __rocm_pytorch_step.dropped }}"
+        state: absent
+        user: "{{ __rocm_pytorch_step.user }}"
+      become: "{{ __rocm_pytorch_step.become }}"
+      when: __rocm_pytorch_step.dropped | length > 0
+
     - name: Set the environment's variables
       gfxlab.rocm.env_variables:
         path: "{{ __rocm_pytorch_step.path }}"
-        variables: "{{ __rocm_pytorch_step.build.variables }}"
+        variables: "{{ __rocm_pytorch_step.variables }}"
+        exclusive: "{{ not __rocm_pytorch_step.adds_variables }}"
         miopen_cache: "{{ __rocm_pytorch_step.miopen_cache }}"
         user: "{{ __rocm_pytorch_step.user }}"
       become: "{{ __rocm_pytorch_step.become }}"

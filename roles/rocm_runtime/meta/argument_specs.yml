@@ -52,6 +52,28 @@ argument_specs:
           - amdgpu_install
           - distro
         default: auto
+      rocm_user:
+        description: Owns the environment; validation runs as this user. By default the connecting user, or the
+          one who called sudo.
+        type: str
+      rocm_env_type:
+        description: What to create. A venv is made from the system's Python. existing uses the conda environment
+          or venv at rocm_env_path and creates none. container uses AMD's PyTorch image.
+        type: str
+        choices:
+          - conda
+          - venv
+          - existing
+          - container
+        default: conda
+      rocm_env_path:
+        description: The environment's folder. By default ~/.conda/envs/rocm-pytorch; ~/.venvs/rocm-pytorch for
+          a venv; ~/rocm-pytorch for a container's launcher. Uninstall then removes only this environment.
+        type: str
+      rocm_env_name:
+        description: Takes the place of rocm-pytorch in those paths. With rocm_envs, it picks one of them for any
+          playbook. Uninstall then removes only this environment.
+        type: str
       rocm_remove_conflicts:
         description: Remove the packages of a ROCm that conflicts with the planned one. Otherwise they block the
           host. Repair then also replaces Python packages that are built for CUDA.

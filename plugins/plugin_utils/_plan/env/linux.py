@@ -83,9 +83,9 @@ def plan(ctx: Context) -> Planning[EnvPlan]:
     build = chosen.in_build(build)
     on = tuning.On(stack.release.name, stack.targets, stack.gpus) if stack else None
     speed = in_image or (yield from tuning.plan(ctx, env.build_path, target.current, torch, on, build.variables or {}))
-    step = _pytorch(
-        ctx, stack, env, steps, user_variables.with_those_of_others(ctx, target.current, speed.in_build(build)), torch
-    )
+    tuned = speed.in_build(build)
+    step = _pytorch(ctx, stack, env, steps, user_variables.with_those_of_others(ctx, target.current, tuned), torch)
+    step = user_variables.as_options(ctx, step, tuned)
     sound = yield from by_role("pytorch", audio.plan(ctx, env, build, for_apps=chosen.needs_ffmpeg))
     to_find = {**(step.expected or {}), "audio": True} if sound.works else step.expected
     step = replace(step, audio=sound, expected=project.in_expected(chosen.in_expected(to_find)))

@@ -15,7 +15,7 @@ from ..context import Context, Stack
 from ..gpu.triton import SWITCH
 from ..gpu.visibility import OVERRIDE, with_count
 from ..model import Planning, Stop
-from ..steps import Build
+from ..steps import Build, PytorchStep
 
 _ROLES = ("pytorch", "container")
 
@@ -49,6 +49,15 @@ def with_those_of_others(ctx: Context, current: EnvFacts, build: Build) -> Build
     old = current["kit"]["variables"]
     kept = {name: old[name] for name in old if name not in planned and not name.startswith("HSA_")}
     return replace(build, variables={**kept, **build.variables})
+
+
+def as_options(ctx: Context, step: PytorchStep, own: Build) -> PytorchStep:
+    """Return the step with what env_variables gets. A role used alone merges on the host: the facts may be older."""
+    wanted, found = step.build.variables, ctx.facts["env"]
+    if wanted is None or not ctx.request.only_adds:
+        return replace(step, variables=wanted)
+    dropped = {name: None for name in (found["kit"]["variables"] if "kit" in found else ()) if name not in wanted}
+    return replace(step, variables=wanted if step.is_upgrade else own.variables, adds_variables=True, dropped=dropped)
 
 
 def _devices(ctx: Context, stack: Stack) -> Planning[dict[str, str]]:
