@@ -18,6 +18,7 @@ breaking_changes:
 removed_features:
   - The internal modules ``apt_state`` and ``rocm_inspect`` are now ``packages_info`` and ``rocm_inspection_info``.
 bugfixes:
+  - The plan is blocked by a ``rocm_ca_file`` that cannot be used, and names the setting that a container cannot take.
   - Roles that set variables in one environment in the same run no longer undo each other.
   - With several environments, the compiler that the plan lists is installed whichever of them comes first.
   - Uninstall keeps the system's changes for a user from a directory that does not list its users.

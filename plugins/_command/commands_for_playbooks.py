@@ -234,10 +234,11 @@ def report(**options: Any) -> int:
     return _run("report", **options)
 
 
-@_command("", click.argument("folder", type=click.Path(exists=True, file_okay=False)))
-def merge(folder: str, **options: Any) -> int:
+@click.command(cls=PlaybookCommand)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False))
+def merge(folder: str) -> int:
     """Make one page of the audits in a folder's subfolders."""
-    return _run("merge", settings={"rocm_report_dir": os.path.abspath(folder)}, **options)
+    return _run("merge", settings={"rocm_report_dir": os.path.abspath(folder)}, name=None)
 
 
 @_command("bundle version china proxy fleet")

@@ -8,7 +8,7 @@ from ansible.utils.display import Display
 
 from ..module_utils._base.errors import UserError
 from ..module_utils._base.findings import describe
-from ..plugin_utils._ansible.action import RocmAction, network
+from ..plugin_utils._ansible.action import RocmAction
 from ..plugin_utils._plan import parts, planner
 from ..plugin_utils._plan.model import as_json
 from ..plugin_utils._request.settings import ROLES
@@ -44,8 +44,6 @@ class ActionModule(RocmAction):
         is_tuning = "gfxlab.rocm.rocm_tune" in (task_vars.get("ansible_role_name"), *parents)
         if options["windows"] or task_vars.get(_ON_WINDOWS) or (is_tuning and request.settings.windows_env_path):
             request = request.on_windows()
-        if options["for_setup"]:
-            network(request.settings)  # refuse an unusable rocm_ca_file before any change
         known = self.known_facts(task_vars)
         is_new = bool(saved or options["refresh"] or not known or known.get("query") != request.query())
         facts = saved.facts if saved else self.observed(request, task_vars) if is_new else known

@@ -5,9 +5,12 @@ import yaml
 
 from plugins.plugin_utils._plan import parts
 from plugins.plugin_utils._request.request import parse
+from tests import worlds
 from tests.lab.cache import write
 from tests.worlds import decide, decision, finding, ids, native, plan, wsl
 from tools.launcher.workspace import CHECKOUT
+
+PEM = "-----BEGIN CERTIFICATE-----\nAA==\n-----END CERTIFICATE-----"
 
 
 @pytest.mark.parametrize("name", ["rocm_users", "rocm_env", "rocm_shared_env", "rocm_packages_pip"])
@@ -31,7 +34,7 @@ def test_a_slip_on_the_command_line_never_uninstalls_everything(is_guest):
 def test_a_file_is_found_in_the_current_folder_and_then_beside_the_playbook(tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
-    beside = write(tmp_path / "book/ca.pem", "")
+    beside = write(tmp_path / "book/ca.pem", PEM)
     write(tmp_path / "book/needs.txt", "timm")
     (tmp_path / "book/reports").mkdir()
     given = {"rocm_ca_file": "ca.pem", "rocm_pip_requirements": "needs.txt", "rocm_report_dir": "reports"}
@@ -45,7 +48,7 @@ def test_a_file_is_found_in_the_current_folder_and_then_beside_the_playbook(tmp_
         ("timm",),
         f"{tmp_path}/here/reports",
     )
-    assert str(write(tmp_path / "here/ca.pem", "")) == read().settings.ca_file
+    assert str(write(tmp_path / "here/ca.pem", PEM)) == read().settings.ca_file
     assert "No such file" in read(rocm_tasks_after="resume.yml").problems["rocm_tasks_after"]["remedy"]
 
 
@@ -120,3 +123,17 @@ def test_an_action_group_has_every_public_module_with_its_option():
         option: [name for name, text in texts.items() if f"_common.{option}" in text and "(internal)" not in text]
         for option in ("user", "network")
     }
+
+
+@pytest.mark.parametrize(("text", "words"), [(None, "No such file"), ("0\x82", "holds no PEM certificate")])
+def test_a_ca_file_that_cannot_be_used_blocks_the_plan(tmp_path, text, words):
+    path = write(tmp_path / "ca.pem", text) if text else tmp_path / "ca.pem"
+    made = worlds.decide(worlds.native(), {"rocm_ca_file": str(path)}, read_files=True).plan
+    assert (made["verdict"], words in str(made["findings"])) == ("blocked", True)
+
+
+@pytest.mark.parametrize(("name", "value"), [("tools_jupyter", True), ("tools_shell_files", ["~/.bashrc"])])
+def test_a_container_names_the_setting_that_it_cannot_take(name, value):
+    facts = {**worlds.native(), "container_engines": {"podman": "/usr/bin/podman"}}
+    made = worlds.plan(facts, env_type="container", **{name: value})
+    assert f"rocm_{name}" in worlds.finding(made, "extras_unavailable")["evidence"]

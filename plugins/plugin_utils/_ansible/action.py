@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import socket
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,7 +22,7 @@ from .._plan import planner
 from .._plan.model import HostPlan, as_json
 from .._plan.steps import TaskOptions
 from .._report import replay
-from .._request.files import on_controller
+from .._request.files import certificates, on_controller
 from .._request.problems import how_to_forget
 from .._request.recall import Recalled, recall
 from .._request.request import Edit, Request, parse
@@ -62,9 +61,7 @@ class RocmAction(ActionBase):
                 result["ansible_facts"] = {**result["ansible_facts"], _SEEN: self._stamp(task_vars or {})}
             return interpreter.using(self.python, result)
         except UserError as error:
-            saved = (name for name in self.recalled.variables if f"{name} cannot be read" in str(error))
-            advice = "".join(f" {how_to_forget(name, self.recalled.option)}" for name in saved)
-            raise AnsibleActionFail(for_user(f"{error}{advice}")) from None
+            raise AnsibleActionFail(for_user(str(error))) from None
         except ModuleFailed as failure:
             return {**result, **failure.args[0], "failed": True}
 
@@ -231,16 +228,8 @@ def _is_ours(path: str) -> bool:
 
 def network(settings: Settings) -> dict[str, Any]:
     """Return the modules' network option. Leave out the proxy, since a registered step may be logged."""
-    try:
-        text = Path(settings.ca_file).read_text("utf-8-sig", "replace") if settings.ca_file else ""
-    except OSError as error:
-        raise UserError(
-            f"rocm_ca_file cannot be read: {error}. Name a file on the machine that runs this command."
-        ) from None
-    certificates = re.findall(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", text, re.DOTALL)
-    if settings.ca_file and not certificates:
-        raise UserError(f"{settings.ca_file} holds no PEM certificate. Convert it with openssl x509 -inform der.")
-    return {"no_proxy": list(settings.no_proxy), "ca_certificate": "".join(f"{each}\n" for each in certificates)}
+    own = certificates(Path(settings.ca_file)) if settings.ca_file else ""
+    return {"no_proxy": list(settings.no_proxy), "ca_certificate": own}
 
 
 class ModuleFailed(Exception):

@@ -44,6 +44,19 @@ def _tasks(value: Any, folders: Sequence[str]) -> str:
     return str(path)
 
 
+def _ca_file(value: Any, folders: Sequence[str]) -> str:
+    certificates(path := on_controller(str(value), folders))
+    return str(path)
+
+
+def certificates(path: Path) -> str:
+    """Return the PEM certificates in a file, without anything else that it holds."""
+    found = re.findall(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", text_of(path), re.DOTALL)
+    if not found:
+        raise UserError(f"{path} holds no PEM certificate. Convert it with openssl x509 -inform der.")
+    return "".join(f"{each}\n" for each in found)
+
+
 def _lines(path: Path, depth: int) -> Iterator[str]:
     if depth > _DEPTH:
         raise UserError(f"{path} includes itself. Remove that -r line.")
@@ -104,4 +117,5 @@ LOADERS: dict[str, Callable[[Any, Sequence[str]], Any]] = {
     **dict.fromkeys(CONTROLLER_PATHS, lambda path, _folders: _input(path, ())),  # those that are written
     **dict.fromkeys(CONTROLLER_INPUTS, _input),
     **dict.fromkeys(("rocm_tasks_before", "rocm_tasks_after"), _tasks),
+    "rocm_ca_file": _ca_file,
 }

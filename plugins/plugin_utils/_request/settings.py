@@ -272,7 +272,7 @@ class Settings:
     mirror_conda: str | None = setting(None, SERVER, "conda pytorch", "The URL of a mirror of the channel conda-forge.")
     mirror_pip: str | None = setting(
         None, SERVER, "pytorch",
-        "A general Python index, for further packages and the Ansible of ./run. It never supplies the ROCm build.")
+        "A general Python index, for further packages and uv. It never supplies the ROCm build.")
     mirror_rocm: str | None = setting(
         None, SERVER, "repo driver runtime",
         "Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.")

@@ -10,7 +10,7 @@ rocm_mirror_apt:
 # The URL of a mirror of the channel conda-forge.
 rocm_mirror_conda:
 
-# A general Python index, for further packages and the Ansible of ./run. It never supplies the ROCm build.
+# A general Python index, for further packages and uv. It never supplies the ROCm build.
 rocm_mirror_pip:
 
 # Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.

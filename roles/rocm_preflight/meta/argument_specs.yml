@@ -247,8 +247,7 @@ argument_specs:
         description: The URL of a mirror of the channel conda-forge.
         type: raw
       rocm_mirror_pip:
-        description: A general Python index, for further packages and the Ansible of ./run. It never supplies the
-          ROCm build.
+        description: A general Python index, for further packages and uv. It never supplies the ROCm build.
         type: raw
       rocm_mirror_rocm:
         description: Takes the place of https://<server> in the URLs of AMD's apt repositories, keys and installers.

@@ -194,8 +194,7 @@ argument_specs:
         description: The URL of a mirror of the channel conda-forge.
         type: str
       rocm_mirror_pip:
-        description: A general Python index, for further packages and the Ansible of ./run. It never supplies the
-          ROCm build.
+        description: A general Python index, for further packages and uv. It never supplies the ROCm build.
         type: str
       rocm_mirror_torch:
         description: The same for the ROCm wheels.

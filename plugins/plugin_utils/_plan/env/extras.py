@@ -32,7 +32,9 @@ def packages(ctx: Context, env: Environment, steps: Steps) -> Planning[tuple[Pac
     if settings.conda_packages and conda is None:
         yield _refusal("rocm_conda_packages needs a conda environment.", "packages")
     if env.type == "container" and (lines or ctx.lock or settings.build_tools):
-        yield _refusal("Nothing can be added to a container's image.", "packages")
+        names = ("pip_packages", "pip_requirements", "tools_jupyter", "lock", "build_tools")
+        given = listed(f"rocm_{name}" for name in names if getattr(settings, name))
+        yield _refusal(f"{given} would add to a container's image, which cannot be changed.", "packages")
     step = PackagesStep(
         path=steps.pytorch.path,
         python=steps.pytorch.python,
@@ -93,9 +95,10 @@ def tools(ctx: Context, env: Environment) -> Planning[ToolsStep]:
     gid = yield from _for_class(ctx, folders)
     unwanted = yield from _unwanted(ctx, env, shell)
     if env.type == "container" and (vscode or shell):
-        yield _refusal("A container has no interpreter on the machine for VS Code or a shell.", "tools")
+        name = "rocm_tools_vscode_folders" if vscode else "rocm_tools_shell_files"
+        yield _refusal(f"{name} needs an interpreter on the machine, and a container has none.", "tools")
     if unsupported := [path for path in shell if path.endswith((".fish", "cshrc"))]:
-        yield _refusal(f"{listed(unsupported)} is not for bash or zsh.", "tools")
+        yield _refusal(f"rocm_tools_shell_files has {listed(unsupported)}, which is not for bash or zsh.", "tools")
     if ctx.in_wsl and (slow := [path for path in folders if re.match("/mnt/[a-z](/|$)", path)]):
         summary = "A data folder is on a Windows drive, where reading many files is very slow."
         yield warning("folder_on_windows_drive", summary, evidence=listed(slow), remedy="Choose one such as ~/data.")
