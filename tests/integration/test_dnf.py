@@ -70,6 +70,14 @@ def test_setup_on_rocky_computes_and_converges(lab, play):
 
 
 @pytest.mark.long
+def test_a_venv_on_rocky_is_made_from_the_newer_python(lab, play):
+    host = lab.start("rocky", **ROCKY, prepare=WITH_PYTHON)
+    settings = {"env_type": "venv", "variables": {"TORCH_DISABLE_NATIVE_JIT": "1"}}  # the stand-in of gcc is empty
+    assert "passed: " in play(host, "setup", validate_enabled=True, **settings)
+    assert "version = 3.12" in shell(lab, "cat .venvs/rocm-pytorch/pyvenv.cfg")
+
+
+@pytest.mark.long
 def test_the_driver_on_rocky_through_upgrade_pin_and_new_kernels(lab, play):
     host, driver = lab.start("rocky", **ROCKY, prepare=WITH_PYTHON), roles(lab, "driver")
     settings = {"driver_dkms": True, "driver_reboot": True}

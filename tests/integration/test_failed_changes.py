@@ -23,6 +23,8 @@ def test_the_old_rocm_goes_only_when_all_is_there_and_the_users_package_comes_al
     assert "needs the system packages of ROCm 7.2" in play(host, "rollback", status=2)
     assert shell(lab, f"{ENV}/bin/{COMPUTE} && ls -d {ENV}/lib/python3.12/site-packages/plain-*").startswith("2.14.0")
     assert "[env_would_break]" in play(host, "setup", env_name="second", version="10.0", status=2)
+    assert "passed: " in play(host, "setup", version="7.2", remove_conflicts=True, validate_enabled=True)
+    assert "+rocm7.2" in shell(lab, f"{ENV}/bin/{COMPUTE}")
 
 
 def test_a_failed_change_is_undone_and_a_rollback_that_fails_returns(lab, play):

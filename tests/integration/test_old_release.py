@@ -70,8 +70,7 @@ def test_setup_takes_the_host_over_and_uninstall_leaves_nothing(released, lab, p
     assert "passed: 165 of 165" in play(offline, "setup", bundle="/srv/bundle", validate_enabled=True)
 
     output = play(host, "uninstall")
-    # The stand-in for AMD's package makes this link, and has no script that removes it.
-    assert sorted(line.split()[0] for line in contents() ^ before) == ["/opt/rocm", "/opt/rocm/lib"]
+    assert contents() ^ before == set()
     assert "Kept" not in output
 
 

@@ -101,6 +101,11 @@ def shared_library(name, source="int stand_in;"):
         return Path(scratch, "lib").read_bytes()
 
 
+def _unlink(series, name):
+    """A package takes back the link that it has made, unless another release has it by now."""
+    return f'[ "$(readlink /opt/rocm/{name})" != core-{series}/{name} ] || rm /opt/rocm/{name}'
+
+
 def core_sdk(folder, all_series, keys):
     first, *others = (folder / name for name in vendor.DISTRIBUTIONS)
     for series in all_series:
@@ -109,12 +114,12 @@ def core_sdk(folder, all_series, keys):
         if series in ("10.1", "10.2"):
             files[f"{prefix}/lib/librocdxg.so"] = shared_library("librocdxg.so")
         link = f"[ -d /opt/rocm/lib ] && [ ! -L /opt/rocm/lib ] || ln -sfn core-{series}/lib /opt/rocm/lib"
-        deb(first / "pool", f"amdrocm-runtime{series}", version, files=files, postinst=link)
+        deb(first / "pool", f"amdrocm-runtime{series}", version, files=files, postinst=link, prerm=_unlink(series, "lib"))
         for target in vendor.TARGETS:
             deb(first / "pool", f"amdrocm{series}-{target}", version, depends=f"amdrocm-runtime{series}")
             deb(first / "pool", f"amdrocm-core-dev{series}-{target}", version, depends=f"amdrocm-llvm{series}")
         compiler = {"files": {f"{prefix}/bin/hipcc": _HIPCC}, "postinst": f"ln -sfn core-{series}/bin /opt/rocm/bin"}
-        deb(first / "pool", f"amdrocm-llvm{series}", version, **compiler)
+        deb(first / "pool", f"amdrocm-llvm{series}", version, prerm=_unlink(series, "bin"), **compiler)
     publish(first, ["stable"], "AMD ROCm", keys, "amd")
     for other in others:
         other.symlink_to(first.name)

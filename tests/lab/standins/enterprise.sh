@@ -11,6 +11,8 @@ if ! grep -q fedora /usr/lib/os-release; then
     ln -s /opt/python3.9/bin/python3.9 /usr/bin/python3.9
     ln -sf python3.9 /usr/bin/python3
 fi
+# A venv looks for the standard library beside /usr/bin.
+ln -s /opt/python3.12/lib/python3.12 /usr/lib/python3.12
 # A Python of the system trusts what the system does. conda's looks in the folder where it was made, outside the host.
 echo 'import os; os.environ.setdefault("SSL_CERT_FILE", "/etc/ssl/certs/ca-certificates.crt")' \
     > /opt/python3.12/lib/python3.12/site-packages/system-certificates.pth
