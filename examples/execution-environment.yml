@@ -16,10 +16,10 @@ dependencies:
     package_pip: ansible-runner
   galaxy:
     collections:
-      - name: collection/gfxlab-rocm-0.2.0.tar.gz
+      - name: collection/gfxlab-rocm-0.3.0.tar.gz
         type: file
 additional_build_files:
-  - src: gfxlab-rocm-0.2.0.tar.gz
+  - src: gfxlab-rocm-0.3.0.tar.gz
     dest: collection
 additional_build_steps:
   prepend_base:

@@ -114,7 +114,14 @@ def core_sdk(folder, all_series, keys):
         if series in ("10.1", "10.2"):
             files[f"{prefix}/lib/librocdxg.so"] = shared_library("librocdxg.so")
         link = f"[ -d /opt/rocm/lib ] && [ ! -L /opt/rocm/lib ] || ln -sfn core-{series}/lib /opt/rocm/lib"
-        deb(first / "pool", f"amdrocm-runtime{series}", version, files=files, postinst=link, prerm=_unlink(series, "lib"))
+        deb(
+            first / "pool",
+            f"amdrocm-runtime{series}",
+            version,
+            files=files,
+            postinst=link,
+            prerm=_unlink(series, "lib"),
+        )
         for target in vendor.TARGETS:
             deb(first / "pool", f"amdrocm{series}-{target}", version, depends=f"amdrocm-runtime{series}")
             deb(first / "pool", f"amdrocm-core-dev{series}-{target}", version, depends=f"amdrocm-llvm{series}")
