@@ -15,7 +15,8 @@ def test_the_file_system_is_as_before_or_keeps_just_the_users_own(host, variable
 def test_it_says_what_it_keeps_and_has_nothing_to_do_the_second_time(output_of):
     assert all(text in output_of("removed") for text in ("for your mine", "libatomic1, which other packages need"))
     assert output_of("preview").count("To undo") == output_of("removed").count("Undone") == 3
-    assert ("changed" in output_of("again"), output_of("again").count("Nothing of ours")) == (False, 3)
+    again = output_of("again")
+    assert ("changed" in again, again.count("Nothing of ours"), "for your mine" in again) == (False, 2, True)
 
 
 def test_all_could_use_the_shared_environment_and_none_could_change_it(output_of):
