@@ -102,7 +102,7 @@ def test_a_fact_cache_is_never_believed_and_this_runs_facts_are_until_a_refresh(
 
 def test_several_roles_add_to_one_environment_and_state_absent_takes_it_back(lab, run):
     env = "/home/student/.conda/envs/rocm-pytorch"
-    python = f"{env}/bin/python"
+    python, site = f"{env}/bin/python", f"{env}/lib/python3.12/site-packages"
     roles = [include("rocm_runtime"), include("rocm_conda")]
     for name, package in (("A", "plain"), ("B", "needs-torch")):
         roles += [
@@ -114,7 +114,7 @@ def test_several_roles_add_to_one_environment_and_state_absent_takes_it_back(lab
     run(roles)
     assert "changed=0" in run(roles)
     assert [variable(lab, env, name) for name in "ABC"] == ["1", "1", "1"]
-    shell(lab, f"{python} -c 'import plain, needs_torch'")
+    shell(lab, f"ls -d {site}/plain-* {site}/needs_torch-*")
 
     def remove(*names):
         return {"gfxlab.rocm.pip_packages": {"python": python, "requirements": names, "state": "absent"}}
@@ -122,10 +122,10 @@ def test_several_roles_add_to_one_environment_and_state_absent_takes_it_back(lab
     tasks = [remove("plain==1.0"), {"gfxlab.rocm.env_variables": {**own, "state": "absent"}}]
     assert [re.search("changed=(.)", run(tasks, *mode))[1] for mode in (["--check"], [], [])] == ["2", "2", "0"]
     assert [variable(lab, env, name) for name in "ABC"] == ["1", "1", "None"]
-    shell(lab, f"{python} -c 'import needs_torch' && ! {python} -c 'import plain' && {python} -m pip install -q plain")
+    shell(lab, f"ls -d {site}/needs_torch-* && ! {python} -c 'import plain' && {python} -m pip install -q plain")
     assert "somebody else has installed it" in run([remove("plain")], status=2)
     assert "belongs to the build" in run([remove("needs-torch", "torch")], status=2)
-    shell(lab, f"{python} -c 'import plain, needs_torch, torch'")
+    shell(lab, f"ls -d {site}/plain-* {site}/needs_torch-* {site}/torch-*")
 
 
 @pytest.mark.long

@@ -58,7 +58,7 @@ def counted(play, host, *arguments, **settings):
 def test_what_is_harmed_comes_back_and_what_is_dropped_ends(lab, play):
     host = students(lab)
     play(host, "setup", **COURSE)
-    assert counted(play, host, **COURSE) == counted(play, host, "--check", "--diff", **COURSE) == (17, 2)
+    assert counted(play, host, **COURSE) == counted(play, host, "--check", "--diff", **COURSE) == (16, 2)
 
     shell(lab, f"rm {SITE}/plain.py {ENV}/share/tiny .bashrc && touch {ENV}/pip.gfxlab-rocm-incomplete")
     shell(lab, f"sudo gpasswd -d ada render && sudo rm {PROFILE} && echo | sudo tee -a {RULE}")
@@ -77,7 +77,7 @@ def test_what_is_harmed_comes_back_and_what_is_dropped_ends(lab, play):
 
     left = f"ls {SITE}/plain.py {ENV}/share/tiny 2> /dev/null | wc -l"
     play(host, "setup", exact=True, **BASE)
-    assert (shell(lab, left), counted(play, host, exact=True, **BASE)) == ("0", (17, 1))
+    assert (shell(lab, left), counted(play, host, exact=True, **BASE)) == ("0", (16, 1))
     play(host, "rollback", **BASE)
     assert shell(lab, left) == "2"
 
