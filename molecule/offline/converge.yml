@@ -21,7 +21,7 @@
           collect bundle alike,carried > again.log
           served before_setup
       - {stage: copied, shell: "podman cp bundle carried:/srv/bundle"}
-      - {stage: damaged, hosts: carried, shell: "sed -i '$ a x' /srv/bundle/debs/*/rocm-core_*.deb"}
+      - {stage: damaged, hosts: carried, shell: "sed -i 1s/arch/ARCH/ /srv/bundle/debs/*/rocm-core_*.deb"}
       - {stage: refused, run: "setup --limit carried", status: 2}
       - {stage: copied_again, shell: "podman cp bundle/debs carried:/srv/bundle/"}
       - stage: first
