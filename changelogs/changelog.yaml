@@ -715,10 +715,313 @@ releases:
         - description: Keep a table readable in the output of the module debug
           name: message
           namespace: null
-        - description: Choose the tag for the tasks that every part of setup needs (internal)
+        - description: Choose the tag for the tasks that every part of setup needs
+            (internal)
           name: setup_tag
           namespace: null
         - description: Write a node's lines for Slurm's gres.conf
           name: slurm_gres
           namespace: null
     release_date: '2026-12-31'
+  0.3.0:
+    changes:
+      breaking_changes:
+        - A ``rocm_hosts`` that matches nothing, a strict audit without hosts, and
+          a mistyped tag or ``-e rocm_*`` name are errors. Correct them.
+        - A host that an earlier release has set up is ``drifted`` until setup has
+          run once, which adds what sound files need.
+        - A role that is used alone keeps the variables that other roles have set,
+          also one that has left its ``rocm_variables``. Remove that with ``env_variables``
+          and ``state=absent``, or run setup.
+        - A role used alone stops a service only if it is given ``rocm_apps_service=false``.
+          That switch, ``rocm_access_everyone``, ``rocm_runtime_paths`` and ``rocm_tools_jupyter``
+          are not among the roles' defaults. If your tasks read one, add ``| default(false)``.
+        - An audit no longer drops hosts that another inventory has put into its folder,
+          until they are 30 days old. To start again, move ``audits`` away.
+        - Doctor no longer gives ``compile_failed``, ``container_engine_denied``,
+          ``glibc_too_old``, ``hipblaslt_unsupported``, ``kernel_parameter_ignored``,
+          ``miopen_timing_failed``, ``python_externally_managed``, ``rocm_tool_missing``,
+          ``sdk_target_family_invalid``, ``torch_on_cpu`` and ``windows_path_too_long``,
+          which restated a message. Look for ``error_unknown``, ``blas_failed``, ``miopen_failed``
+          or ``torch_cpu_build``.
+        - Doctor states a cause only from two pieces of evidence, or from a phrase
+          with one meaning. Other matches are warnings with the ``basis`` ``possible``.
+          A playbook that looks for a cause should look at warnings too.
+        - More variables count as secrets, such as ``GITHUB_PAT``. Set them in your
+          shell, run ``./run forget rocm_variables`` and setup, and replace any that
+          you have posted in a report.
+        - On a terminal, ``uninstall``, ``rollback`` and ``prune`` ask first. Add
+          ``--yes`` in a script that runs on one.
+        - On native Linux, ``rocm_version=auto`` is 10.1.0 where an RX 5000 or RX
+          6000 is used, since the Triton of 10.2 cannot compile for them. An environment
+          that has 10.2 keeps it, with a warning. To move it, run setup with ``-e
+          rocm_version=10.1.0``.
+        - Run ``./run project`` again on a project with a private index. It takes
+          out ``index-strategy = "unsafe-first-match"``.
+        - Run setup once for each environment with its present settings, before you
+          take any away. That notes who asks for what. A udev rule or system paths
+          without a note go only with ``rocm_access_everyone=false`` or ``rocm_runtime_paths=false``;
+          such a membership stays.
+        - Run setup once on each host. That separates the environment's files from
+          other environments'.
+        - Setup refuses system packages that would break another of your environments,
+          also with ``rocm_remove_conflicts``. Upgrade them together in ``rocm_envs``,
+          or uninstall the other one.
+        - Setup turns fused attention on where the card needs a variable for it, and
+          off again if it fails validation. The role ``rocm_validate`` makes that
+          one change. To keep attention as it was, set ``rocm_experimental_flash_attention=false``.
+        - The audit calls a host ``unreadable`` if it cannot read the record of ``rocm_user``.
+          Add ``--become``.
+        - The playbooks take away the group memberships, udev rule, system paths,
+          Jupyter kernel and shell blocks that setup has made, once no setting asks
+          for them. Put all that you want to keep into the inventory or the saved
+          settings, and check with ``plan``.
+        - The roles refuse ``delegate_to``. Give the other host a play of its own.
+        - With ``rocm_bundle``, ``plan`` and the audit read the bundle's manifest
+          if the host has something to download. Keep its server running for them.
+          An earlier bundle still works; run ``collect`` again to add the compiler,
+          JupyterLab and torchaudio's reader.
+        - With a China preset, your Hugging Face token is no longer sent. For gated
+          models, set ``HF_ENDPOINT`` to null in ``rocm_variables``.
+        - Without a name, ``./run`` takes the activated environment, else the only
+          one, and only then ``rocm-pytorch``. To make or use the default one beside
+          a single other, add ``--name rocm-pytorch``. For everything, use ``uninstall
+          --all``.
+        - Without an inventory, ``setup``, ``windows``, ``repair``, ``rollback`` and
+          ``uninstall`` exit with an error if the machine is busy, has no AMD GPU
+          or awaits a reboot, or if there is nothing to roll back. For the old exit
+          status, add ``-i localhost, -c local``.
+        - '``./run`` fetches Ansible and click before any command, ``help`` and ``status``
+          too. Run it once with a network, or with your mirror in ``-e``.'
+        - '``llama-server`` and ``llama-cli`` no longer get ``-ngl 999``, so llama.cpp
+          fits a large model to the card. Add it to force all layers there.'
+        - '``rollback`` undoes the last run, on the hosts and environments that it
+          has changed, and goes forward again if validation fails. For an earlier
+          change of one host, use ``--limit``. To stay back despite a failure, add
+          ``-e rocm_validate_enabled=false``.'
+      bugfixes:
+        - A DKMS driver that does not build gives way to the earlier one.
+        - A deleted file of a package, an interrupted install and a wheel from another
+          URL are drift, and setup repairs them.
+        - A failed validation no longer says "run setup" or "run repair" where neither
+          has anything to change.
+        - A file of yours that a package overwrites is saved and named.
+        - A folder that is closed in a shared environment no longer stops the look
+          at the host.
+        - A healthy gfx11 card is ``limited``, and not failed, where only attention
+          with head size 512 is wrong.
+        - A host claim that root has made is released where ``/run/lock`` is closed
+          to users.
+        - A login block under ``/etc`` leaves root alone.
+        - A lost GPU is noticed for containers and on network disks too.
+        - A mapping in ``-e`` is read as Ansible reads it, so its keys are not taken
+          for settings.
+        - A name that is twice in the saved settings, or a fault in their YAML, is
+          refused with its line, and ``forget all`` clears it.
+        - A rollback keeps an editable install, and the versions that your packages
+          need. It refuses a version whose system ROCm is gone.
+        - A running program keeps its version across an upgrade.
+        - A setup that fails at any step undoes its change, and names the steps that
+          stay done. The old system ROCm is removed only after the downloads.
+        - A user in ``rocm_access_users`` without an account no longer blocks the
+          host.
+        - An environment that uninstall keeps for your packages stays in ``status``,
+          and can be removed later. A shared one is found by its name.
+        - An index that answers 403 to everything is called that, and not a missing
+          package.
+        - Doctor takes an error's text as its argument.
+        - Editing a file in one environment no longer changes another, a kept version
+          or the cache.
+        - Failures of MIOpen, JAX and llama.cpp name their own cause. A failed application
+          names the line of yours that may have broken it.
+        - Hiding an integrated GPU no longer stops Ray or vLLM.
+        - Host names such as ``007`` stay text in the CSV file. ``prune`` and ``status``
+          tell the cache's size with damaged notes too.
+        - In WSL, ROCm 7.2 and earlier no longer depend on AMD's OpenCL package to
+          tell the loader where the libraries are.
+        - Packages from an install that was killed count as setup's.
+        - RX 5000 and RX 6000 cards get the variables that keep PyTorch from Triton's
+          faults on them.
+        - Roles that set variables in one environment in the same run no longer undo
+          each other.
+        - The last failure of a host names its cause. So does a bundle that does not
+          match ``rocm_bundle_sha256``.
+        - The pin guard says nothing during a ``pip install`` that does not concern
+          the build.
+        - The plan is blocked by a ``rocm_ca_file`` that cannot be used, and names
+          the setting that a container cannot take.
+        - The plan, check mode, the audit and the run agree on what needs changing.
+          The plan no longer says "if missing".
+        - The roles honour a play's ``become_user``.
+        - The roles no longer trust cached facts.
+        - The server check no longer stops a slow server, a private CA on Python 3.13,
+          a host with dead IPv6, or a clone. Downloads no longer wait for dead IPv6.
+        - The tests can no longer change the machine that runs them. One of them ran
+          the real uninstall there.
+        - Uninstall keeps the system's changes for a user from a directory that does
+          not list its users.
+        - Versions such as ``0.0.22.post7`` are ordered as pip orders them.
+        - Whisper needs no root in a conda environment, nor where there is an ffmpeg.
+          Uninstalling one's own environment needs none.
+        - With several environments, the compiler that the plan lists is installed
+          whichever of them comes first.
+        - '``./run windows`` no longer warns about tags.'
+        - llama.cpp's server listens on the port that setup prints.
+      major_changes:
+        - A bundle can hold applications, JupyterLab, the compiler and dnf's packages.
+          The plan reads it, and says what it lacks.
+        - The audit lists every environment on a host, and the users' venvs on top
+          of them. ``rocm_uninstall_all_users`` ends a term.
+        - The wheel ``gfxlab-rocm`` gives the command ``gfxlab``, which needs no clone.
+          It has ``add``, ``remove``, ``update``, ``run``, ``shell``, ``start``, ``stop``,
+          ``logs``, ``history``, ``check``, ``settings`` and ``completion``. ``./run``
+          starts the same program.
+        - '``gfxlab doctor -- COMMAND`` runs what fails, checks the installation,
+          and tries one change at a time.'
+        - '``gfxlab setup FOLDER``, a git URL or ``rocm_env_project`` gives a project
+          that was written for CUDA an environment of its own, and tries its imports.'
+        - '``gfxlab try`` gives an application''s first real result, with a small
+          model.'
+        - '``gfxlab tune`` and the playbook ``tune`` keep the settings that make a
+          GPU faster and pass validation.'
+        - '``rocm-check --speed`` measures each GPU and names the likely cause of
+          a slow one, and ``rocm-check --stress MINUTES`` tests one under load.'
+      minor_changes:
+        - A host with nothing to do needs one call and no claim, or two calls with
+          packages, applications or tools.
+        - A lock file, now of format 3, also holds the applications, the variables
+          and the Jupyter kernel.
+        - Among several hosts, one without work gets only a line in setup's table.
+          ``-v`` shows its plan and summary.
+        - An environment keeps a validation result for each GPU and application. A
+          shared one is validated as an ordinary user.
+        - Audits in slices or from several controllers can share a folder, and the
+          playbook ``merge`` makes one page of several.
+        - ComfyUI has its Manager, takes model folders from ``rocm_apps_models``,
+          and is updated by ``gfxlab update comfyui``.
+        - Each application's check runs the line that setup prints. ComfyUI's also
+          loads a model, samples and decodes.
+        - Fine-tuning has the command ``finetune MODEL DATA.jsonl``, which takes a
+          file and a data type that the card has. ``trl sft`` is still there.
+        - New applications are ``ollama``, ``yolo`` and ``llama_factory``. ``gfxlab
+          start jupyter`` opens a lab, and ``llama_cpp`` starts with no model named.
+        - Packages and applications that the settings no longer ask for are named.
+          With ``rocm_exact=true`` they go, and a rollback brings them back.
+        - Packages that you have installed by hand come along in an upgrade and in
+          a rollback. What cannot come is named before the switch.
+        - Requirements files may have relative paths and constraints, and are resolved
+          before a new environment is built.
+        - Setup and the audit publish each host's outcome and pending restart with
+          ``set_stats``, and show those restarts in their tables.
+        - Setup, repair and rollback stop a server or service of ours that is in the
+          way, and start it again.
+        - The catalog has the table ``tritons``. A row of ``apps`` may have a ``port``.
+        - The example role has a scenario for its GPU path, with a stand-in for torch.
+        - The fleet audit's page compares cards in fp16, and its CSV file and metrics
+          have the figures of ``--speed``.
+        - The launcher lists the steps that need root before it asks for the password.
+        - The modules that add have ``state=absent``. ``rocm_validate_results`` and
+          ``ansible_facts.rocm_plans`` keep a result for each environment.
+        - The prompt shows the environment's name under micromamba and in a new venv,
+          and ``micromamba activate NAME`` works.
+        - The roles may be ``meta`` dependencies several times in one play.
+        - Uninstall names what stays, and the venvs that stop working.
+        - Validation says whether attention ran on a fused kernel.
+        - Where doctor states no cause, it writes a text in Markdown for a tracker.
+        - '``collect`` writes the bundle''s checksum into a file beside it.'
+        - '``rocm_class_group`` gives a group the GPU, a shared environment and a
+          folder for models.'
+        - '``rocm_driver_apu_memory`` gives an APU more of the machine''s memory.'
+        - '``rocm_uninstall_packages`` removes an environment that holds packages
+          of your own.'
+        - '``torchaudio.load`` and ``save`` work in a default environment, and are
+          checked. Setup adds conda''s FFmpeg and a torchcodec for the CPU.'
+      release_summary: The command ``gfxlab``, other people's projects, the card's
+        speed, and a whole term in a lab. Nothing has run on an AMD GPU or on Windows
+        yet. To upgrade, read the steps below, and then run setup once for each environment,
+        with its present settings.
+      removed_features:
+        - The internal module ``rocm_audit`` has no ``preview``, and ``rocm_rollout``
+          has only the option ``choose``. Use the playbooks.
+        - The internal modules ``apt_state`` and ``rocm_inspect`` are now ``packages_info``
+          and ``rocm_inspection_info``.
+      security_fixes:
+        - A conda environment's path may not hold ``$`` or a backtick, which activation
+          would run.
+        - A service that is no longer asked for stops, also if its application was
+          taken out, and uninstall by name removes it. The udev rule goes with its
+          setting.
+        - Only its owner can use the relay through which setup installs wheels.
+        - Tokens in variables, in URLs and in conda channels stay out of saved settings
+          and reports. The public report has only harmless values of variables.
+        - '``project`` no longer lets a public package take a private one''s place,
+          and keeps a project''s own index named ``rocm``.'
+    fragments:
+      - a-term-2.yml
+      - a-term.yml
+      - compare-once.yml
+      - defaults-that-work.yml
+      - new.yml
+      - nothing-lost.yml
+      - projects-and-doctor.yml
+      - speed.yml
+      - the-command.yml
+    modules:
+      - description: Bring the user's own packages into another version of an environment
+          (internal)
+        name: env_carry
+        namespace: ''
+      - description: Remove the packages and applications that the settings no longer
+          ask for (internal)
+        name: env_surplus
+        namespace: ''
+      - description: Find the settings that make an environment faster (internal)
+        name: env_trials
+        namespace: ''
+      - description: Keep variables that were chosen by measuring (internal)
+        name: env_tuning
+        namespace: ''
+      - description: Let all members of a group write to a folder (internal)
+        name: group_folder
+        namespace: ''
+      - description: Rebuild the initramfs after a change to the APU's memory (internal)
+        name: initramfs
+        namespace: ''
+      - description: Read what is needed to resolve a host's packages elsewhere (internal)
+        name: packages_info
+        namespace: ''
+      - description: List the environments of all users, and the venvs on top of them
+          (internal)
+        name: rocm_census_info
+        namespace: ''
+      - description: Compare the things that the facts do not show (internal)
+        name: rocm_comparison_info
+        namespace: ''
+      - description: Read the files and settings that the doctor needs (internal)
+        name: rocm_inspection_info
+        namespace: ''
+      - description: Refuse a host pattern or a tag with which a playbook would do
+          nothing (internal)
+        name: rocm_targets
+        namespace: ''
+      - description: Advance a host's turn in a run (internal)
+        name: rocm_turn
+        namespace: ''
+      - description: Note what an environment asks for in the system, and take back
+          the rest (internal)
+        name: system_wishes
+        namespace: ''
+    objects:
+      playbook:
+        - description: Make one page of the audits of several runs or controllers.
+          name: merge
+          namespace: null
+        - description: Keep the settings that make the GPU faster.
+          name: tune
+          namespace: null
+      role:
+        - description: Try the settings that can make the GPU faster, and keep those
+            that do.
+          name: rocm_tune
+          namespace: null
+    release_date: '2027-01-01'
