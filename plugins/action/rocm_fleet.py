@@ -85,7 +85,7 @@ def _merge(given: str | None, made: Stamp) -> list[str]:
     folder = Path(given)
     try:
         parts = (path.parent for pattern in ("", "*/") for path in sorted(folder.glob(pattern + history.FOLDER)))
-        found = {part.name: history.latest(part) for part in parts}
+        found = {str(part.relative_to(folder)): history.latest(part) for part in parts}
         if not (audits := {name: audit for name, (audit, _damaged) in found.items() if audit}):
             raise UserError(f"{folder} holds no audit.", "Copy each run's rocm_report_dir into it, as a subfolder.")
         audit = history.merged(audits, made)

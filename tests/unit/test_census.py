@@ -45,6 +45,16 @@ def test_environments_are_found_by_record_by_neighbour_and_by_a_venv_on_top(tmp_
     assert (10**6 < found[own]["bytes"] < 1.1 * 10**6, found[own]["torch"]) == (True, "2.14.0+rocm10.1.0")
 
 
+def test_a_users_odd_files_stop_no_census(tmp_path):
+    path = environment(tmp_path / "opt/now")
+    write(tmp_path / os.fsdecode("ann/论文".encode("gbk")) / "pyvenv.cfg", f"gfxlab-rocm-base = {path}\n")
+    os.truncate(write(tmp_path / "ann/huge/pyvenv.cfg", ""), 2**40)
+    (tmp_path / "ann/pipe").mkdir()
+    os.mkfifo(tmp_path / "ann/pipe/pyvenv.cfg")
+    (venv,) = mine(tmp_path, tmp_path / "ann")[0][path]["venvs"]
+    assert venv["path"].encode().startswith(bytes(tmp_path / "ann"))
+
+
 def test_what_is_not_read_in_time_is_said_and_never_zero(tmp_path, monkeypatch):
     path = environment(tmp_path / "opt/now")
     monkeypatch.setattr(census, "SECONDS", -1)

@@ -19,7 +19,7 @@ from .env.contents import read_text, site_packages, versions_in
 from .homes import Home, owner_of
 
 SECONDS = 60  # for the search, and again for the sizes
-_DEPTH = 4
+_DEPTH, _LARGEST = 4, 64 * 2**20
 _MARK = "gfxlab-rocm-base"  # see _env/venv_program.py, also for the next
 _NOTED = ".local/state/gfxlab-rocm/venvs"
 _NOT_SEARCHED = frozenset(".cache .git .vscode-server node_modules pkgs site-packages".split())
@@ -71,18 +71,29 @@ def _environment(path: str, size: int | None, venvs: Iterable[Venv]) -> Environm
     prefix = Path(path)
     changed = time.gmtime((site_packages(prefix) or prefix).stat().st_mtime)
     return Environment(
-        path=path,
+        path=_shown(path),
         owner=owner_of(prefix),
         bytes=size,
         torch=versions_in(prefix).get("torch", ""),
         changed=time.strftime("%Y-%m-%d", changed),
-        venvs=sorted(venvs, key=lambda each: each["path"]),
+        venvs=[{**each, "path": _shown(each["path"])} for each in sorted(venvs, key=lambda each: each["path"])],
     )
+
+
+def _is_small_file(path: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return path.is_file() and path.stat().st_size <= _LARGEST
+    return False
+
+
+def _shown(name: str) -> str:
+    """Return a user's path in valid UTF-8, which Ansible demands of a result."""
+    return name.encode("utf-8", "replace").decode()
 
 
 def _recorded(home: Home) -> list[str]:
     found = []
-    for path in home.records:
+    for path in filter(_is_small_file, home.records):
         with contextlib.suppress(UserError, OSError, AttributeError, TypeError):  # a user's file stops no audit
             found += known.in_record(record_file.read(path))
     return found
@@ -94,7 +105,7 @@ def _venvs(home: Path, deadline: float) -> Iterator[tuple[str, Venv]]:
     queue = [(str(home), _DEPTH), *((os.path.realpath(each), 0) for each in noted)]
     while queue and time.monotonic() < deadline:
         folder, depth = queue.pop()
-        if os.path.isfile(config := Path(folder, "pyvenv.cfg")):
+        if _is_small_file(config := Path(folder, "pyvenv.cfg")):
             values = dict(line.partition(" = ")[::2] for line in read_text(config).splitlines())
             base = values.get(_MARK) or os.path.dirname(values.get("home", ""))
             link, python = versions.link_of(base), values.get("version") or values.get("version_info", "")
