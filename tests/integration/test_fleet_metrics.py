@@ -36,6 +36,7 @@ def fine(name, **readings):
 def test_promtool_takes_a_fleet_with_awkward_names():
     rows = [*fleet(12), fine('李 "a"\\\nb} 1', correctable_errors=1, uncorrectable_errors=1), unfinished("off", MADE)]
     rows[-2]["findings"] *= 2
+    rows[-2]["census"] = {"environments": [{"path": '/home/李/"a"', "owner": "李", "bytes": 9}]}
     text = metrics.text(rows, MADE["time"]).decode()
     promtool("check", "metrics", input=text)
     series = [line.rpartition(" ")[0] for line in text.splitlines() if not line.startswith("#")]

@@ -69,7 +69,7 @@ def process(*words, **options):
 @pytest.mark.parametrize("name", COMMANDS.commands)
 def test_each_command_has_help_with_settings_that_exist(typed, name):
     status, text = typed(name, "--help")
-    assert (status, "--name" in text or name in ("settings", "completion")) == (0, True)
+    assert (status, "--name" in text or name in ("settings", "completion", "merge")) == (0, True)
     assert {*re.findall(r"rocm_\w+", text)} <= {*NAMES}
 
 
