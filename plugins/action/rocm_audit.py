@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from ansible.errors import AnsibleConnectionFailure
 
 from ..module_utils._base.findings import blocker
+from ..module_utils._formats.inspection import Inspection
 from ..plugin_utils._ansible.action import ModuleFailed, RocmAction
 from ..plugin_utils._doctor import installed
 from ..plugin_utils._doctor.diagnose import diagnose
@@ -30,7 +31,8 @@ class ActionModule(RocmAction):
         return {"run": {"outcome": "unreachable", "drift": [], "findings": [finding]}, "validate": False}
 
     def _audit(self, request: Request, task_vars: dict[str, Any]) -> dict[str, Any]:
-        (facts, inspections), settings = self.inspect(request, task_vars), request.settings
+        (facts, inspections), settings = self.inspect(request, task_vars, census=True), request.settings
+        census = cast(Inspection, inspections[0]).pop("census")
         found = diagnose(facts, inspections, request)
         facts, declared = self.planned(facts, installed.with_windows(facts, request), task_vars)
         differences = [declared.text_of(action, "{text}, for {env}") for action in declared.actions]
@@ -40,8 +42,6 @@ class ActionModule(RocmAction):
         due = [each.name for each in found.step.validations if validates]
         if not due:
             own += earlier.failures([env.path for env in request.envs], inspections, [*own, *found.public["findings"]])
-        near = [env.env.path for env in declared.envs if env.env]
-        census = self.call("rocm_census_info", {"near": near}, task_vars)["census"]
         own += environments.at_risk(census, declared)
         run = {"outcome": "audited", "drift": differences, "findings": own, "validations_due": due, "census": census}
         return {

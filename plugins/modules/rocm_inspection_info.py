@@ -24,6 +24,10 @@ options:
         user's home whose torch is newest.
     type: bool
     default: false
+  census:
+    description: Also do what M(gfxlab.rocm.rocm_census_info) does, and return that in RV(inspection).
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""
@@ -48,15 +52,19 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.host import Host
 from ..module_utils._catalog.catalog import load
+from ..module_utils._observe import census, homes
 from ..module_utils._observe.detect.observe import QUERY_OPTIONS, Query
 from ..module_utils._observe.inspect.observe import inspect
 
 
 def main() -> None:
-    options = {**QUERY_OPTIONS, "search": {"type": "bool", "default": False}}
+    options = {**QUERY_OPTIONS, **{name: {"type": "bool", "default": False} for name in ("search", "census")}}
     module = AnsibleModule(argument_spec=options, supports_check_mode=True)
     host, query = Host(timeout=module.params["timeout"]), Query.from_options(module.params)
     facts, inspection = inspect(host, load(), query, search=module.params["search"])
+    if module.params["census"]:
+        near = [facts["env"]["path"], *(each["env"]["path"] for each in facts["other_envs"])]
+        inspection["census"] = census.observe(homes.every(), near)
     module.exit_json(changed=False, facts=facts, inspection=inspection)
 
 

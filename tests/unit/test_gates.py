@@ -68,7 +68,7 @@ def audit(host, validation=None, call=None, **settings):
 
     def inspect(*_):
         facts, seen = host.look()
-        return {"facts": facts, "inspection": seen, "census": NO_CENSUS}
+        return {"facts": facts, "inspection": {**seen, "census": NO_CENSUS}}
 
     seen = action(rocm_audit, settings, call=call or inspect).act({})
     options = {"validation": validation, "doctor": seen, "run": seen["run"]}
@@ -182,15 +182,13 @@ def test_the_audit_asks_all_its_questions_in_one_call(tmp_path, kinds):
     def call(module, options, task_vars):
         calls.append(module)
         if module == "rocm_inspection_info":
-            return {"facts": facts, "inspection": seen}
-        if module == "rocm_census_info":
-            return {"census": NO_CENSUS}
+            return {"facts": facts, "inspection": {**seen, "census": NO_CENSUS}}
         found = [{"kind": kind, "subject": "", "text": "edit .wslconfig"} for kind in kinds]
         return {"answers": dict.fromkeys(options["questions"], found)}
 
     made = action(rocm_audit, {"wsl_memory": "8GB", "tools_folders": ["~/data"]}, call=call)
     assert any(".wslconfig" in each for each in made.act({})["run"]["drift"]) == bool(kinds)
-    assert calls == ["rocm_inspection_info", "rocm_comparison_info", "rocm_census_info"]
+    assert calls == ["rocm_inspection_info", "rocm_comparison_info"]
 
 
 def test_a_row_names_a_job_and_a_warning_of_a_host_that_is_ok(host):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TypedDict
 
+from .census import Census
 from .facts import DiskFacts
 from .readings import Readings
 
@@ -82,6 +83,7 @@ class _LaterInspection(TypedDict, total=False):
     readings: dict[str, Readings]  # likewise
     failed_validation: FailedValidation | None  # those that no pass has replaced
     validated: int | None  # when the last validation passed
+    census: Census  # only on its way to the audit
     obstacles: list[str]  # for the users of a shared environment
 
 

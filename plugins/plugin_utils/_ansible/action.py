@@ -143,10 +143,11 @@ class RocmAction(ActionBase):
             facts = {**facts, "answers": {**facts.get("answers", {}), **answers}}
 
     def inspect(
-        self, request: Request, task_vars: dict[str, Any], *, search: bool = False
+        self, request: Request, task_vars: dict[str, Any], *, search: bool = False, census: bool = False
     ) -> tuple[Facts, list[Inspection | None]]:
         """Return the host's facts, and an inspection of each environment."""
-        queries = [{**request.query(), "search": search}, *(request.only(env).query() for env in request.envs[1:])]
+        first = {**request.query(), "search": search, "census": census}
+        queries = [first, *(request.only(env).query() for env in request.envs[1:])]
         results = [self.call("rocm_inspection_info", query, task_vars) for query in queries]
         return results[0]["facts"], [each["inspection"] for each in results]
 
