@@ -11,6 +11,7 @@ from ..module_utils._env import rollback as undoing
 from ..module_utils._observe import cache
 from ..module_utils._observe.env import known
 from ..plugin_utils._request import environments, wording
+from ..plugin_utils._request.values import BOOLEAN
 from . import playbook, servers, serving, sizes, translate
 from .given import Given
 from .names import tell
@@ -47,7 +48,7 @@ def prune(*, name: str | None, yes: bool) -> int:
 def uninstall(*, name: str | None, yes: bool, is_all: bool, all_users: bool, with_packages: bool) -> int:
     own = {"rocm_uninstall_packages": with_packages or None, "rocm_uninstall_all_users": all_users or None}
     given = translate.begin("uninstall", own)
-    is_all = is_all or bool(given.settings.get("rocm_uninstall_all_users"))
+    is_all = is_all or BOOLEAN.read(given.settings.get("rocm_uninstall_all_users") or False)
     if is_all and name:
         raise click.UsageError(f"Give either {'--all-users' if all_users else '--all'} or --name.")
     among = {} if given.has_inventory else environments.by_name()

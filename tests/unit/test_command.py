@@ -187,6 +187,7 @@ def test_uninstall_takes_no_more_than_is_meant(typed, monkeypatch):
         assert typed(line)[1].items() >= {"env_path": path, "env_shared": True}.items()
     default = setup()
     assert (typed("uninstall")[1], typed("uninstall --all")[1]) == ({"env_path": default}, {})
+    assert typed("uninstall -e rocm_uninstall_all_users=false")[1]["env_path"] == default
     assert typed("uninstall --name typo")[1] == {"env_name": "typo"}
     monkeypatch.setenv(wording.VARIABLE, "./run")
     assert typed("uninstall")[1] == {}
