@@ -9,7 +9,9 @@ module: container_image
 short_description: Pull a container image with Docker or Podman
 version_added: 0.1.0
 author: The gfxlab.rocm maintainers (!UNKNOWN)
-description: Pulls the image unless the engine has it. The registry is not asked about an image that is there.
+description:
+  - Pulls the image unless the engine has it, and notes it in the user's record, for uninstall.
+  - The registry is not asked about an image that is there.
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
@@ -26,7 +28,7 @@ options:
     required: true
   state:
     description:
-      - V(absent) removes the image. It fails while a container needs it.
+      - V(absent) removes the image. It fails if somebody else has pulled it, or while a container needs it.
     type: str
     choices: [present, absent]
     default: present
@@ -47,7 +49,8 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.module import STATE_OPTION, manage
 from ..module_utils._base.networking import NETWORK_OPTION
-from ..module_utils._system.images import Image, UnwantedImage
+from ..module_utils._system.images import Image
+from ..module_utils._uninstall.single import UnwantedImage
 
 
 def main() -> None:
@@ -62,9 +65,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    if module.params["state"] == "absent":
-        manage(module, UnwantedImage)
-    manage(module, Image)
+    manage(module, UnwantedImage if module.params["state"] == "absent" else Image)
 
 
 if __name__ == "__main__":

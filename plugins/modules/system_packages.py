@@ -72,7 +72,8 @@ options:
     default: []
   state:
     description:
-      - V(absent) removes the packages in O(name), as O(absent) does.
+      - V(absent) removes the packages in O(name), without their dependencies.
+      - One that somebody else has installed, or that another package needs, stays, and the task fails.
     type: str
     choices: [present, absent]
     default: present
@@ -110,6 +111,7 @@ from ..module_utils._base.networking import NETWORK_OPTION
 from ..module_utils._base.progress import PROGRESS_OPTION
 from ..module_utils._formats.bundle import BUNDLE_OPTION, Bundle
 from ..module_utils._system.packages.ensure import SystemPackages
+from ..module_utils._uninstall import single
 
 
 def main() -> None:
@@ -133,10 +135,11 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
+    if module.params["state"] == "absent":
+        remove = partial(single.system_packages, module.params["name"], module.params["timeout"])
+        finish(module, partial(remove, module.check_mode))
     bundle = Bundle.from_option(module.params["bundle"])
     packages = SystemPackages(bundle=bundle, **{name: module.params[name] for name in options})
-    if module.params["state"] == "absent":
-        packages = SystemPackages([], [*packages.name, *packages.absent], None, None, [], None, packages.timeout)
     finish(module, partial(packages.ensure, check_mode=module.check_mode))
 
 

@@ -4,9 +4,12 @@ import json
 import re
 
 import pytest
+import yaml
 
+from plugins.module_utils._catalog.catalog import load
 from tests.integration.test_roles import shell
 from tests.lab.cache import write
+from tools.launcher.workspace import CHECKOUT
 
 BUILD = ("rocm_runtime", "rocm_conda", "rocm_pytorch")
 
@@ -148,3 +151,58 @@ def test_state_absent_for_an_environment_and_system_packages(lab, run):
     ]
     assert [re.search("changed=(.)", run(absent, *mode))[1] for mode in (["--check"], [], [])] == ["2", "2", "0"]
     assert shell(lab, "ls own; ! dpkg -s libatomic1 > /dev/null 2>&1") == "notes.txt"
+
+
+@pytest.mark.long
+def test_state_absent_leaves_a_system_package_of_somebody_elses_and_one_that_is_needed(lab, run):
+    def packages(*names, **options):
+        return {"gfxlab.rocm.system_packages": {"name": names, **options}, "become": True}
+
+    run([packages("libatomic1", "gcc")])
+    assert "has not installed sudo" in run([packages("gcc", "sudo", state="absent")], status=2)
+    assert "other packages need libatomic1" in run([packages("libatomic1", state="absent")], status=2)
+    shell(lab, "dpkg -s gcc libatomic1")
+    run([packages("gcc", state="absent")])
+    shell(lab, "! dpkg -s gcc && sudo apt-get install -y gcc")
+    assert "has not installed gcc" in run([packages("gcc", state="absent")], status=2)
+
+
+@pytest.mark.long
+def test_state_absent_removes_only_an_image_that_the_module_has_pulled(lab):
+    podman = yaml.safe_load((CHECKOUT / "molecule/inventory/container.yml").read_text())["container"]["vars"]
+    host = lab.start("student", runs_containers=True, prepare=podman["lab_podman"])
+    name = next(row.url for row in load().wheels.values() if row.origin == "image" and row.rocm == "10.1.0")
+
+    def image(state, *mode):
+        options = f"engine=podman name={name} state={state}"
+        command = ("ansible", "all", "-i", host, "--become", "-m", "gfxlab.rocm.container_image", "-a", options)
+        return lab.run(*command, *mode, env={"ANSIBLE_STDOUT_CALLBACK": "minimal"}, check=False).stdout
+
+    outputs = image("present"), image("absent", "--check"), image("absent"), image("absent")
+    assert [re.search(r"\| (\w+)", each)[1] for each in outputs] == ["CHANGED", "CHANGED", "CHANGED", "SUCCESS"]
+    shell(lab, f"! sudo podman image exists {name} && sudo podman pull -q {name}")
+    assert ("SUCCESS" in image("present"), "was not pulled by this collection" in image("absent")) == (True, True)
+    shell(lab, f"sudo podman image exists {name}")
+
+
+@pytest.mark.long
+def test_each_module_returns_only_what_ansible_doc_lists(lab, run):
+    python = "/home/student/own/bin/python"
+    uses = {
+        "system_packages": {"name": ["libatomic1"]},
+        "conda_env": {"path": "~/own", "executable": "/usr/local/bin/micromamba", "packages": ["python=3.12", "pip"]},
+        "pip_packages": {"python": python, "requirements": ["plain"]},
+        "env_variables": {"path": "~/own", "variables": {"A": "1"}},
+        "shell_block": {"path": "~/.bashrc", "script": "true"},
+        "vscode_interpreter": {"folder": "/home/student", "python": python},
+    }
+    uses = {f"gfxlab.rocm.{name}": options for name, options in uses.items()}
+    docs, tasks = json.loads(lab.run("ansible-doc", "--json", *uses).stdout), []
+    for state, names in (("present", uses), ("absent", reversed(uses))):
+        for name in names:
+            listed = ["changed", "failed", "ansible_facts", "warnings", *(docs[name]["return"] or ())]
+            tasks += [
+                {name: {**uses[name], "state": state}, "register": "got", "become": "system" in name},
+                holds("got.changed", f"got | list | difference({listed}) == []"),
+            ]
+    run(tasks)

@@ -12,7 +12,6 @@ from typing import Any
 from .._base.workspace import USER_CACHE
 from .._formats import record_file
 from .._formats.record_file import Record, add, missing_folders
-from .._observe.detect.images import is_absent
 from .._observe.env import versions
 from .._observe.env.contents import installed, is_unfinished
 from . import files
@@ -21,8 +20,6 @@ Change = Mapping[str, Any]
 
 
 def note(changes: Sequence[Change], *, system: bool, check_mode: bool) -> dict[str, Any]:
-    if check_mode:  # asking a container engine would make folders
-        changes = [change for change in changes if change["kind"] != "image"]
     path = record_file.location(system=system)
     before = record_file.read(path)
     planned = copy.deepcopy(before)
@@ -67,8 +64,7 @@ def _shortcut(record: Record, change: Change) -> None:
 
 def _image(record: Record, change: Change) -> None:
     _folders(record)
-    if is_absent(change["engine"], change["name"]):
-        add(record["images"], [change["engine"], change["name"]])
+    add(record["images"], [change["engine"], change["name"]])
 
 
 def _member(record: Record, change: Change) -> None:

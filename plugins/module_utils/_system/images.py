@@ -1,4 +1,4 @@
-"""Pull or remove a container image with Docker or Podman."""
+"""Pull a container image with Docker or Podman."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from .._base import processes
 from .._base.resource import Difference, Resource
 from .._base.workspace import workspace
 from .._observe.detect.images import ENGINE_TIMEOUT, is_absent
+from .._record.note import note
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Image(Resource):
         return [Difference("image", self.name, f"pull {self.name}", True)] if is_missing else []
 
     def apply(self, found: Sequence[Difference]) -> None:
+        note([{"kind": "image", "engine": self.engine, "name": self.name}], system=False, check_mode=False)
         with workspace() as scratch:
             env = {**os.environ, "TMPDIR": str(scratch)}
             pulled = processes.run([self._running(), "pull", "--quiet", "--", self.name], timeout=self.timeout, env=env)
@@ -35,15 +37,6 @@ class Image(Resource):
         answer = processes.run([self.engine, "version"], timeout=ENGINE_TIMEOUT)
         processes.require(answer, f"{self.engine} version", "Start the engine, and check that this user may use it.")
         return self.engine
-
-
-class UnwantedImage(Image):
-    def differences(self) -> list[Difference]:
-        return [] if super().differences() else [Difference("image", self.name, f"remove {self.name}", True)]
-
-    def apply(self, found: Sequence[Difference]) -> None:
-        outcome = processes.run([self.engine, "image", "rm", "--", self.name], timeout=self.timeout)
-        processes.require(outcome, f"{self.engine} image rm {self.name}", "Remove the containers that need it first.")
 
 
 def _is_unused_podman(engine: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
+from .._base import processes
 from .._base.errors import UserError
 from .._base.findings import listed
 from .._base.owned import rule
@@ -22,6 +23,9 @@ from .._observe.env import versions
 from .._observe.env.build import Build
 from .._observe.env.contents import is_made_by_another, is_unfinished, read_text
 from .._observe.env.listing import REQUESTED
+from .._system.images import Image
+from .._system.packages.choose import package_manager
+from .._system.packages.ensure import SystemPackages
 from .._tools.user_files import UserFile
 from .undo import Undo, undo_part
 from .user import undo_conda
@@ -50,6 +54,42 @@ class UnwantedPackages(PipPackages):
         with workspace() as scratch:
             wheel_installer(self.python, scratch, self.timeout, Source()).uninstall(found[0].subject.split())
         removal.drop_requested(self.prefix, found[0].subject.split())
+
+
+class UnwantedImage(Image):
+    def differences(self) -> list[Difference]:
+        if super().differences():
+            return []
+        if not self._entries():
+            cause = f"{self.name} was not pulled by this collection, so it stays."
+            raise UserError(cause, f"To remove it anyway: {self.engine} image rm {self.name}")
+        return [Difference("image", self.name, f"remove {self.name}", True)]
+
+    def apply(self, found: Sequence[Difference]) -> None:
+        outcome = processes.run([self.engine, "image", "rm", "--", self.name], timeout=self.timeout)
+        processes.require(outcome, f"{self.engine} image rm {self.name}", "Remove the containers that need it first.")
+        with record_file.editing(record_file.location(system=False)) as record:
+            record_file.take_out(record, {"images": self._entries()})
+
+    def _entries(self) -> list[list[str]]:
+        pulled = record_file.read(record_file.location(system=False))["images"]
+        return [each for each in pulled if (Path(each[0]).name, each[1]) == (Path(self.engine).name, self.name)]
+
+
+def system_packages(names: Sequence[str], timeout: float, check_mode: bool) -> Result:
+    manager, path = package_manager(timeout), record_file.location(system=True)
+    if not (there := sorted(set(names) & manager.installed().keys())):
+        return {"changed": False, "installed": [], "removed": []}
+    if theirs := [name for name in there if name not in record_file.read(path)["packages"]]:
+        cause = f"No package was removed, since this collection has not installed {listed(theirs)}."
+        raise UserError(cause, "Leave that out, or use ansible.builtin.package.")
+    if needed := sorted(set(there) - set(manager.unneeded(there))):
+        raise UserError(f"No package was removed, since other packages need {listed(needed)}.", "Leave that out.")
+    result = SystemPackages([], there, None, None, [], None, timeout).ensure(check_mode=check_mode)
+    if not check_mode:  # so that one which somebody installs later is theirs
+        with record_file.editing(path) as record:
+            record_file.take_out(record, {"packages": there})
+    return result
 
 
 def environment(path: str, packages: Sequence[str], check_mode: bool) -> Result:

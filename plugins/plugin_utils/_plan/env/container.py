@@ -144,9 +144,7 @@ def plan(
         files=files,
         # Killing the engine's client would leave a hung probe running in its container.
         wrapper=[launcher, "timeout", "--signal=KILL", str(settings.validate_timeout + 5)],
-        record=[{"kind": "image", "engine": engine, "name": container.image}, *record.of_files(*files)]
-        if pending
-        else (),
+        record=record.of_files(*files) if pending else (),
     )
     return step, env
 
