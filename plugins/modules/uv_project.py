@@ -57,6 +57,14 @@ options:
     description: The value of C(rocm_catalog_extra), whose table C(alternatives) can correct what counts as such.
     type: dict
     default: {}
+  state:
+    description:
+      - V(absent), with the same options, puts C(pyproject.toml) back from its backup and removes the wheel.
+      - If the file was edited since, it stays, and the task fails.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -85,7 +93,7 @@ from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._base.module import finish
+from ..module_utils._base.module import STATE_OPTION, finish
 from ..module_utils._tools.project import Project
 
 
@@ -102,12 +110,14 @@ def main() -> None:
             "adapt": {"type": "bool", "default": False},
             "catalog_extra": {"type": "dict", "default": {}},
             "user": {"type": "str"},
+            "state": STATE_OPTION,
         },
         supports_check_mode=True,
     )
-    options = {name: value for name, value in module.params.items() if name != "user"}
+    options = {name: value for name, value in module.params.items() if name not in ("user", "state")}
     project = Project(**{**options, "folder": Path(options["folder"]).absolute()})
-    finish(module, partial(project.ensure, check_mode=module.check_mode))
+    work = project.undo if module.params["state"] == "absent" else project.ensure
+    finish(module, partial(work, check_mode=module.check_mode))
 
 
 if __name__ == "__main__":

@@ -108,6 +108,20 @@ def versions(app):
     return {name: each.version for name, each in installed(app / ".venv").items()}
 
 
+def test_state_absent_puts_the_project_back_unless_it_was_edited(app, options, prepare):
+    path = write(app / "pyproject.toml", PLAIN)
+    prepare(native("AMD Radeon RX 9070 XT"), version="10.1")
+    prepare()
+    ours, absent = path.read_text(), {**options(), "state": "absent"}
+    path.write_text(f"{ours}# mine\n")
+    assert "it was edited" in module("uv_project", **absent)["msg"]
+    assert (path.read_text(), len(list(app.glob(".rocm/*.whl")))) == (f"{ours}# mine\n", 1)
+    path.write_text(ours)
+    results = [module("uv_project", check=each, **absent) for each in (True, False, False)]
+    assert [each["changed"] for each in results] == [True, True, False]
+    assert (path.read_text(), (app / ".rocm").exists()) == (PLAIN, False)
+
+
 def test_a_project_that_had_the_cuda_build_gets_the_cards_and_then_anothers(app, options, prepare, uv):
     path = write(app / "pyproject.toml", PLAIN)
     uv("sync")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import os
 import re
@@ -67,6 +68,35 @@ class Project:
         notes = [textwrap.fill(note, 100, subsequent_indent="  ", **_WHOLE_WORDS) for note in merge.notes]
         lines = [*_changes(path, old, new), *notes, *self._ending(result, check_mode=check_mode)]
         return {**result, "diff": fileio.diff(path, old, new), "lines": lines}
+
+    def undo(self, *, check_mode: bool) -> dict[str, Any]:
+        """Put back the backup from which these options lead to today's pyproject.toml, and delete our wheel."""
+        path = self.folder / "pyproject.toml"
+        old = new = _text(path) if path.is_file() else ""
+        if project_wheel.NAME in old:
+            earlier = map(_document, sorted(self.folder.glob(f"{path.name}.*.bak"), reverse=True))
+            found = (each.text for each in earlier if project_wheel.NAME not in each.text)
+            if not (new := next((text for text in found if self._merged(text) == old), "")):
+                raise UserError(
+                    f"{path} stays: it was edited since, its backup is gone, or the options are not the same.",
+                    "Give the options that changed it, or change it by hand.",
+                )
+        wheels = (self.folder / _WHEEL_FOLDER).glob(project_wheel.PATTERN)
+        ours = [each for each in wheels if rule.holds(each, project_wheel.is_ours)]
+        if not check_mode:
+            if new != old:
+                fileio.replace(path, new.encode())
+            for each in ours:
+                rule.remove(each, project_wheel.is_ours)
+            rule.remove_if_empty([self.folder / _WHEEL_FOLDER] if ours else [])
+        lines = _changes(path, old, new)
+        return {"changed": new != old or bool(ours), "diff": fileio.diff(path, old, new), "lines": lines}
+
+    def _merged(self, text: str) -> str:
+        name, document = project_wheel.build(self.variables, link_bridge=self.link_bridge)[0], Document(text)
+        with contextlib.suppress(UserError):
+            Merge(document, self._fit(), self.adapt, self._other_indexes()).run(self.pythons, f"{_WHEEL_FOLDER}/{name}")
+        return document.text
 
     def _other_indexes(self) -> list[str]:
         """Return the indexes that uv asks before the default one, from its variables and its own files."""
