@@ -71,7 +71,8 @@ class ActionModule(RocmAction):
         if needs := {name: need for name, need in needs.items() if need and asking.get(name)}:
             Path(asking["file"]).write_text(json.dumps(needs))
             return Turn(is_asking=True)
-        return turn
+        is_among_others = len(task_vars["ansible_play_hosts_all"]) > 1 and not task_vars["ansible_verbosity"]
+        return turn.shortened(public, has_named_envs=bool(settings.envs), is_among_others=is_among_others)
 
     def _took_back(self, turn: Turn, undone: list[dict[str, Any]], task_vars: dict[str, Any]) -> Turn:
         """Plan again, to see what a failed run has done. The facts stay those of the failure, for its report."""

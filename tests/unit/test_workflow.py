@@ -46,3 +46,18 @@ def test_the_checksums_file_follows_the_bundle_unless_somebody_has_added_to_it(t
     assert file.read_text() == f'rocm_bundle_sha256: "{"2" * 64}"\n'
     file.write_text(edited := file.read_text() + "rocm_bundle: /srv\n")
     assert (_note(bundle, "3" * 64), file.read_text()) == ({}, edited)
+
+
+@pytest.mark.parametrize(
+    ("way", "alone", "among_others"),
+    [("check", "check_one", "check_briefly"), ("summary", "summary", "nothing"), ("apply", "apply", "apply")],
+)
+def test_only_a_host_with_one_environment_and_no_work_takes_a_shorter_way(way, alone, among_others):
+    def taken(plan, **options):
+        turn = Turn(next=way).shortened(plan, **{"has_named_envs": False, "is_among_others": True, **options})
+        return turn.next, turn.is_brief
+
+    idle = {"verdict": "ready", "actions": []}
+    assert (taken(idle, is_among_others=False), taken(idle)) == ((alone, False), (among_others, True))
+    others = taken(idle, has_named_envs=True), taken({**idle, "actions": ["a"]}), taken({**idle, "verdict": "blocked"})
+    assert set(others) == {(way, False)}

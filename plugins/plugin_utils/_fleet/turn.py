@@ -23,8 +23,9 @@ _NOT_DONE = {
 class Turn:
     outcome: Outcome | None = None
     findings: Sequence[Finding] = ()
-    # Setup's way: show the summary; validate each environment without a claim; or claim the host and run the roles.
-    next: Literal["nothing", "summary", "check", "apply"] = "nothing"
+    # Setup's way: claim the host and run the roles, or else the tasks of rocm_setup that only validate or sum up.
+    next: Literal["nothing", "apply", "check", "check_one", "check_briefly", "summary"] = "nothing"
+    is_brief: bool = False  # the closing table says all of this host, so it shows no plan and no summary
     changes: Sequence[str] = ()  # the plan's actions that this run is to carry out
     is_asking: bool = False  # it has stopped before any change, for gfxlab to ask the user and start it again
     refusal: str = ""  # why the host is blocked
@@ -51,6 +52,15 @@ class Turn:
         if needs_claim or validates or changes or plan["further_envs"]:
             return cls(next="apply" if needs_claim else "check", changes=changes)
         return replace(cls().finished(plan, dry_run=dry_run), next="summary")
+
+    def shortened(self, plan: Plan, *, has_named_envs: bool, is_among_others: bool) -> Turn:
+        """Take the way with the fewest tasks and lines, if the host has one environment and no actions."""
+        if plan["verdict"] != "ready" or plan["actions"] or has_named_envs:
+            return self
+        if is_among_others:
+            way = "check_briefly" if self.next == "check" else "nothing" if self.next == "summary" else self.next
+            return replace(self, next=way, is_brief=True)
+        return replace(self, next="check_one") if self.next == "check" else self
 
     def after_canaries(self, outcomes: Mapping[str, str | None]) -> Turn:
         """Hold the host unless all its canaries are done."""
