@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils._base.errors import UserError
+from ..plugin_utils._request.values import BOOLEAN
 from . import ansible_environment, sudo
 from .given import Given
 from .terminal import confirm, is_interactive, say
@@ -42,7 +43,7 @@ def _to_repair(report: Any) -> list[str]:
 
 
 def _to_uninstall(report: Any) -> list[str]:
-    if report["plan"]["settings"].get("rocm_uninstall_all_users"):
+    if BOOLEAN.read(report["plan"]["settings"].get("rocm_uninstall_all_users") or False):
         return ["undo what setup has done for all users"]
     return _as_owner(report) + ([_WITHOUT_ROOT] if report["plan"]["uninstalls_system"] else [])
 

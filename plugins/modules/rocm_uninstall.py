@@ -131,7 +131,9 @@ def main() -> None:
     elif params["system"]:
         undo = partial(undo_system, params["leaving"])
     work = partial(undo, check_mode=module.check_mode)
-    finish(module, partial(undo_everyone, homes.every(), work) if params["everyone"] else work)
+    if params["everyone"]:
+        work = partial(undo_everyone, homes.every(), work, check_mode=module.check_mode)
+    finish(module, work)
 
 
 if __name__ == "__main__":

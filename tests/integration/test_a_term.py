@@ -2,14 +2,17 @@
 
 import json
 import re
+import shlex
 
 import pytest
 
+from plugins.module_utils._formats import saved_file
 from tests.integration.test_roles import shell
 from tests.lab.cache import write
 
 PREPARE = "groupadd cs101; useradd -m -G cs101 ann; useradd -m -G cs101 bo; useradd -m guest"
 MODELS = "/srv/rocm-models/cs101"
+SAVED = "/home/bo/.config/gfxlab-rocm"
 AS_ANN = """
 - hosts: all
   gather_facts: false
@@ -60,6 +63,9 @@ def test_the_audit_lists_every_environment_and_one_uninstall_ends_the_term(lab, 
     play(host, "setup", env_shared=True, env_path="/opt/autumn")
     play(host, "setup", **course)
     play(host, "setup", user="bo")
+    saved = saved_file.text_of("/home/bo/.conda/envs/rocm-pytorch", "rocm_apps: []\n", is_windows=False)
+    save = f"mkdir -p {SAVED}; printf %s {shlex.quote(saved)} > {SAVED}/rocm-pytorch.yml"
+    shell(lab, f"sudo -u bo sh -c {shlex.quote(save)}")
     for env, folder in (("spring", "/home/ann/work/thesis"), ("autumn", "/scratch/old")):
         shell(lab, f"sudo -iu ann /opt/{env}/bin/rocm-venv {folder}")
 
@@ -92,6 +98,7 @@ def test_the_audit_lists_every_environment_and_one_uninstall_ends_the_term(lab, 
     assert "means all. Nothing was removed" in play(host, "uninstall", uninstall_all_users=True, status=2, **course)
     preview = play(host, "uninstall", "--check", uninstall_all_users=True)
     assert ("Would break  /scratch/old of ann" in preview, "Stays" in preview) == (True, False)
+    assert f"{SAVED}/rocm-pytorch.yml" in preview
     shell(
         lab,
         "sudo -u bo setsid -f ~bo/.conda/envs/rocm-pytorch/bin/python -c 'import time; time.sleep(999)' &> /dev/null",

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._base.errors import UserError
+from .._base.owned import rule
 
 SCHEMA = 1
 _ADVICE = "# Saved by gfxlab.rocm. You may edit this file, or give it to ansible-playbook with -e @<file>.\n"
@@ -46,6 +47,19 @@ def path_for(env: str) -> Path:
     parent = os.path.realpath(parent)
     is_usual = parent == os.path.realpath(Path.home() / ".conda/envs")
     return folder() / (f"{name}.yml" if is_usual else f"{name}-{_digest(parent)[:6]}.yml")
+
+
+def earlier_of(path: Path) -> Path:
+    """Return the path of the settings' history, from which a rollback takes them."""
+    return path.parent / ".earlier" / f"{path.stem}.json"
+
+
+def remove(file: SavedFile) -> bool:
+    """Delete the settings' history, and their file unless somebody edited it. Return whether the file is gone."""
+    rule.remove(earlier := earlier_of(file.path), lambda path: "states" in json.loads(path.read_bytes()))
+    is_gone = rule.remove(file.path, lambda path: not read(path).is_edited)
+    rule.remove_if_empty([file.path.parent, earlier.parent])
+    return is_gone
 
 
 def read(path: Path) -> SavedFile:

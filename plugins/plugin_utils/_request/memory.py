@@ -99,7 +99,7 @@ def drop(env: str | None, name: str | None) -> Outcome:
         is_meant = path == env or os.path.basename(path) == name or not (env or name)
         is_left = known.exists(path) and (kit.observe(Path(path))["check"] or python_version(Path(path)) is None)
         if is_meant and not is_left:
-            is_changed |= (is_gone := saved.remove(file))
+            is_changed |= (is_gone := saved_file.remove(file))
             lines.append(f"removed {file.path}" if is_gone else f"kept {file.path}, which you have edited")
     return is_changed, lines
 

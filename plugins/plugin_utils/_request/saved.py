@@ -15,7 +15,6 @@ import yaml
 
 from ...module_utils._base import fileio
 from ...module_utils._base.errors import UserError, is_secret
-from ...module_utils._base.owned import rule
 from ...module_utils._formats import saved_file, undo
 from ...module_utils._formats.saved_file import SavedFile
 from ...module_utils._observe.env.contents import installed, python_version
@@ -34,7 +33,7 @@ accept_gpus check_servers uninstall_packages uninstall_all_users
 proxy no_proxy remove_conflicts check_disk driver_reboot validate_enabled validate_deep windows_hip_consent
 windows_hip_installer
 """.split()
-_EARLIER, _KEPT_STATES = ".earlier", 12
+_KEPT_STATES = 12
 
 
 class _Loader(yaml.SafeLoader):
@@ -144,17 +143,9 @@ def write(env: str, values: Values, *, is_windows: bool) -> list[str]:
     return backups
 
 
-def remove(file: SavedFile) -> bool:
-    """Delete the settings' history, and their file unless somebody edited it. Return whether the file is gone."""
-    rule.remove(_earlier_file(file.path), lambda path: "states" in json.loads(path.read_bytes()))
-    is_gone = rule.remove(file.path, lambda path: not saved_file.read(path).is_edited)
-    rule.remove_if_empty([file.path.parent, file.path.parent / _EARLIER])
-    return is_gone
-
-
 def note_state(env: str, values: Values) -> None:
     """Store the settings under the environment's current state, so that a rollback to it can bring them back."""
-    path, state = _earlier_file(saved_file.path_for(env)), _state(env)
+    path, state = saved_file.earlier_of(saved_file.path_for(env)), _state(env)
     if state and (states := _states(path)).get(state) != _as_json(values):
         pairs = [*(pair for pair in states.items() if pair[0] != state), (state, values)][-_KEPT_STATES:]
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -163,11 +154,7 @@ def note_state(env: str, values: Values) -> None:
 
 
 def of_state(env: str) -> Values | None:
-    return _states(_earlier_file(saved_file.path_for(env))).get(_state(env))
-
-
-def _earlier_file(path: Path) -> Path:
-    return path.parent / _EARLIER / f"{path.stem}.json"
+    return _states(saved_file.earlier_of(saved_file.path_for(env))).get(_state(env))
 
 
 def _states(path: Path) -> dict[str, Values]:
