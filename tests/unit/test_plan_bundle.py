@@ -71,7 +71,7 @@ def test_a_bundle_of_an_earlier_release_does_without_the_compiler_and_the_reader
     assert (bool(new["runtime"]["compiler"]), bool(new["pytorch"]["audio"]["pip"])) == (True, True)
     assert (old.plan["verdict"], ids(old.plan), old.steps["pytorch"]["audio"]["pip"]) == (
         "ready",
-        ["native_jit_disabled"],
+        ["native_jit_disabled", "bundle_lacks_audio"],
         [],
     )
 

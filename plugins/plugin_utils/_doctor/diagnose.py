@@ -33,7 +33,7 @@ _ABOUT_SETUP = frozenset(
     "home_unreadable host_busy override_needed override_set rocm_conflict system_libraries_unchecked "
     "validation_impossible venv_python_mismatch visible_devices_set wheel_targets_unconfirmed "
     "wheels_too_old_for_glibc windows_disk_low env_path_unusable extras_unavailable env_on_network "
-    "dkms_not_paired dkms_pin_unused bundle_changed bundle_lacks_set bundle_unreadable "
+    "dkms_not_paired dkms_pin_unused bundle_changed bundle_lacks_audio bundle_lacks_set bundle_unreadable "
     "audio_needs_ffmpeg lock_incomplete lock_mismatch driver_in_tree native_jit_disabled setting_ignored".split()
 )
 _ABOUT_OTHER_WHEELS = frozenset(

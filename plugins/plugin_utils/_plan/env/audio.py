@@ -36,8 +36,16 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
             replaces=False,
         )
     step = Audio(conda=[audio.FFMPEG] if gets_ffmpeg else [])
-    if not reader or not (name in facts["packages"] or ctx.lock or (yield from bundled.has_wheel(ctx, name))):
+    if not reader:
         return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
+    if not (name in facts["packages"] or ctx.lock or (yield from bundled.has_wheel(ctx, name))):
+        yield info(
+            "bundle_lacks_audio",
+            "With this bundle, torchaudio cannot load or save files.",
+            evidence=f"The bundle has no {name}.",
+            remedy="If you work with sound, run gfxlab collect again where the general index can be reached.",
+        )
+        return step
     locked = {entry["name"] for entry in (*ctx.lock["pip"], *ctx.lock["conda"])} if ctx.lock else set()
     has_ffmpeg = from_conda or "ffmpeg" in locked or ctx.facts["has_ffmpeg"] or facts.get("has_ffmpeg", False)
     works = has_ffmpeg or name != "torchcodec"
