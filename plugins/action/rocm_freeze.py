@@ -24,18 +24,22 @@ class ActionModule(RocmAction):
         # That file may be the one to write.
         if problems := blockers([each for name, each in request.envs[0].problems.items() if name != "rocm_lock"]):
             raise UserError(describe(problems))
-        facts = self.call("rocm_facts", {**query, "lock_paths": [query["env_path"]]}, task_vars)["ansible_facts"][
-            "rocm"
-        ]
+
+        def with_lock_of(path: str) -> Any:
+            return self.call("rocm_facts", {**query, "lock_paths": [path]}, task_vars)["ansible_facts"]["rocm"]
+
+        facts = with_lock_of(query["env_path"])
         source, setting = facts["env"]["path"], "rocm_env_path"
         if on_windows := windows_versions.meant(facts, settings):
             source, setting = on_windows, "rocm_windows_env_path"
-            facts = self.call("rocm_facts", {**query, "lock_paths": [source]}, task_vars)["ansible_facts"]["rocm"]
+            facts = with_lock_of(source)
         if (lock := facts["locks"][0]["lock"]) is None:
             raise UserError(f"There is no environment at {source}. Name one in {setting}.")
         seen: list[Any] = [facts["env"], *(facts["windows"] or {}).get("envs", ())]
         expected: Any = next((each.get("kit", {}).get("expected", {}) for each in seen if each["path"] == source), {})
         lock["settings"] = portable.for_lock(settings, expected)
+        if releases := {each["name"]: each["release"] for each in expected.get("apps") or () if each.get("release")}:
+            lock["releases"] = releases
         path = Path(settings.freeze_file).absolute()
         host = task_vars["inventory_hostname"] if len(task_vars["ansible_play_hosts_all"]) > 1 else ""
         if path.suffix.lower() == ".toml":

@@ -170,6 +170,15 @@ def test_the_next_setup_stays_at_the_newer_release_unless_the_user_gives_a_url()
     assert decision(facts, apps="comfyui", catalog_extra=own).steps["apps"]["files"][0]["url"] == COMFYUI.url
 
 
+def test_a_lock_brings_the_newer_release_to_another_machine():
+    lock = {"schema": 3, "type": "conda", "python": "3.12", "conda": [], "pip": [], "local": []}
+    lock |= {"settings": {"rocm_apps": ["comfyui"]}, "releases": {"comfyui": NEWER}}
+    (files,) = decision(native(), lock=lock).steps["apps"]["files"]
+    assert (files["url"].endswith("v0.47.0.tar.gz"), files["sha256"]) == (True, "a" * 64)
+    damaged = {**lock, "releases": {"comfyui": {**NEWER, "version": "../x"}}}
+    assert "releases.comfyui.version" in str(decision(native(), lock=damaged).plan["findings"])
+
+
 @pytest.mark.parametrize(
     ("answer", "id"), [({"version": "0.46.0"}, "nothing_newer"), ({"error": "E"}, "update_unknown")]
 )

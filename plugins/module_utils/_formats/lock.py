@@ -29,8 +29,17 @@ class PipEntry(Origin):
     url: str | None  # for a package that did not come from an index
 
 
+class Release(TypedDict):
+    """A release of an application that an update has chosen."""
+
+    version: Annotated[str, r"[0-9]+(\.[0-9]+)+"]
+    sha256: Annotated[str, "[0-9a-f]{64}"]
+    packages: list[str]
+
+
 class _LaterLock(TypedDict, total=False):
     settings: dict[str, Any]  # those that belong to the set-up, and not to the machine
+    releases: dict[str, Release]  # by application
 
 
 class Lock(_LaterLock):

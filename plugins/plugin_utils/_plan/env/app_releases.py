@@ -1,4 +1,4 @@
-"""Newer releases of an application than the catalog's. update chooses one, and the environment keeps a note of it."""
+"""Newer releases of an application than the catalog's. update chooses one, and the environment or a lock keeps it."""
 
 from __future__ import annotations
 
@@ -25,13 +25,12 @@ def adopt(ctx: Context, noted: Sequence[Mapping[str, Any]]) -> Planning[Context]
     """Return the context with the rows of newer releases in its catalog. A URL that the user has given wins."""
     rows, edit = dict(ctx.catalog.apps), ctx.request.edit
     for row in (rows[name] for name in ctx.settings.apps if name in rows):
-        if not (row.requirements and releases.version_in(row.url)) or "url" in ctx.settings.catalog_extra.get(
-            "apps", {}
-        ).get(row.name, ()):
+        has_own_url = "url" in ctx.settings.catalog_extra.get("apps", {}).get(row.name, ())
+        if has_own_url or not (row.requirements and releases.version_in(row.url)):
             continue
-        rows[row.name] = _at(
-            ctx, row, next((each.get("release") for each in noted if each.get("name") == row.name), None)
-        )
+        installed = next((each.get("release") for each in noted if each.get("name") == row.name), None)
+        locked = ctx.lock.get("releases", {}).get(row.name) if ctx.lock else None
+        rows[row.name] = _at(ctx, _at(ctx, row, installed), locked)
         if edit.verb == "update" and row.name in (edit.names or [row.name]):
             rows[row.name] = yield from _newest(ctx, rows[row.name])
     return replace(ctx, catalog=replace(ctx.catalog, apps=rows))
