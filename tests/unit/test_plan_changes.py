@@ -66,6 +66,17 @@ def test_the_plan_names_what_an_upgrade_replaces_and_leaves_behind():
     } <= set(plan(facts, pip_packages=["Timm>=1"], python_version="3.13")["actions"])
 
 
+def test_an_upgrade_does_not_say_that_it_removes_what_an_extra_brings():
+    listing = {"pip": "timm=1.0 pandas=2.0 rich=1.0", "conda": "", "wanted": "pandas rich timm"}
+    facts, settings = having(native(), "2.14.0+rocm10.1.0", listing=listing), {"pip_packages": ["timm[nice]"]}
+    questions = decision(facts, **settings, version="10.2").host.envs[0].questions
+    (key,) = (
+        key for key, name, options in questions if (name, options.get("python")) == ("env_surplus", f"{ENV}/bin/python")
+    )
+    facts["answers"] = {key: [{"kind": "surplus_pip", "subject": "pandas", "text": ""}]}
+    assert "remove pandas, which the settings do not ask for" in plan(facts, **settings, version="10.2")["actions"]
+
+
 @pytest.mark.parametrize(
     ("settings", "keeps", "is_in_the_way"),
     [

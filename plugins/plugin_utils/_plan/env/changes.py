@@ -36,7 +36,7 @@ def plan(ctx: Context, steps: Steps, target: Target, own_lines: list[str]) -> Pl
         whole = Action("packages", " ".join(names), f"install {some(names)}", replaces=False)
         yield from compare.ask(ctx, "pip_packages", {"python": step.python, **vars(group)}, whole)
     staying = _staying(ctx, steps)
-    yield from _in_upgrade(target, staying)
+    yield from _in_upgrade(ctx, target, staying)
     if is_new or ctx.request.only_adds:
         return step
     if is_removal := ctx.request.edit.verb == "remove":
@@ -136,7 +136,7 @@ def _left_over(ctx: Context, target: Target, python: str, staying: Staying, *, g
         )
 
 
-def _in_upgrade(target: Target, staying: Staying) -> Notes:
+def _in_upgrade(ctx: Context, target: Target, staying: Staying) -> Notes:
     """Say which packages of the current version come along to the new one, and which do not."""
     if not (target.is_upgrade and (old := target.current.get("listing"))):
         return
@@ -144,8 +144,15 @@ def _in_upgrade(target: Target, staying: Staying) -> Notes:
     coming = {*_names(staying), *(listing.versions(f"{new['pip']} {new['conda']}") if new else ())}
     if own := [name for name in old.get("by_hand", "").split() if name not in coming]:
         yield Action("carry", " ".join(own), f"bring along {listed(own)}, which you have installed")
-    if lost := [name for name in old["wanted"].split() if name not in (*coming, *own)]:
-        doubt = ", unless an extra in brackets does" if any("[" in line for line in staying.requirements) else ""
+    lost, doubt = [name for name in old["wanted"].split() if name not in (*coming, *own)], ""
+    if lost and any("[" in line for line in staying.requirements):  # only the host knows what an extra brings
+        options = {"python": f"{target.current['path']}/bin/python", **vars(staying)}
+        found = yield from compare.answer(ctx, "env_surplus", options)
+        if found is None or any(each.kind == "unknown" for each in found):
+            doubt = ", unless an extra in brackets does"
+        else:
+            lost = [name for name in lost if any(name in each.subject.split() for each in found)]
+    if lost:
         yield Action("leave_behind", " ".join(lost), f"remove {listed(lost)}, which the settings do not ask for{doubt}")
 
 
