@@ -18,7 +18,6 @@ class ActionModule(RocmAction):
         lines = []
         if folder := request.settings.project_folder:
             question = {"module": "dependencies", "options": {"folder": for_owner(folder, facts["user"])}}
-            lines = self.call("rocm_comparison_info", {"questions": {"own": question}}, task_vars)["answers"][
-                "own"
-            ].get("lines", [])
+            answers = self.call("rocm_comparison_info", {"questions": {"own": question}}, task_vars)["answers"]
+            lines = answers["own"].get("lines", [])
         return {"step": self.for_role(*for_uv.plan(facts, request, lines), request.settings)}

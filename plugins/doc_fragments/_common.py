@@ -51,6 +51,17 @@ options:
     type: str
 """
 
+    STATE = r"""
+options:
+  state:
+    description:
+      - V(absent) puts back what the file held before this module wrote it. If it was edited since, the task fails.
+    type: str
+    choices: [present, absent]
+    default: present
+    version_added: 0.3.0
+"""
+
     TIMEOUT = r"""
 options:
   timeout:

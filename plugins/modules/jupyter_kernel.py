@@ -16,6 +16,7 @@ description:
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.state
 options:
   python:
     description: The environment's interpreter.
@@ -36,13 +37,6 @@ options:
     description: Register it under C(/usr/local), which needs root.
     type: bool
     default: false
-  state:
-    description:
-      - V(absent) puts back what the file held before this module wrote it. If it was edited since, the task fails.
-    type: str
-    choices: [present, absent]
-    default: present
-    version_added: 0.3.0
 """
 
 EXAMPLES = r"""

@@ -20,10 +20,6 @@ options:
     type: list
     elements: path
     default: []
-  sizes:
-    description: Count the bytes of each environment.
-    type: bool
-    default: true
 """
 
 EXAMPLES = r"""
@@ -35,7 +31,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 census:
-  description: The C(environments), each with its C(owner), C(bytes) and C(venvs); and whose homes are C(unread).
+  description: The C(environments), each with its C(owner) and C(venvs); and whose homes are C(unread).
   returned: always
   type: dict
 staying:
@@ -51,9 +47,9 @@ from ..module_utils._uninstall import staying
 
 
 def main() -> None:
-    options = {"near": {"type": "list", "elements": "path", "default": []}, "sizes": {"type": "bool", "default": True}}
+    options = {"near": {"type": "list", "elements": "path", "default": []}}
     module, found = AnsibleModule(argument_spec=options, supports_check_mode=True), homes.every()
-    counted = census.observe(found, module.params["near"], with_sizes=module.params["sizes"])
+    counted = census.observe(found, module.params["near"], with_sizes=False)
     module.exit_json(changed=False, census=counted, staying=staying.observe(found))
 
 

@@ -15,6 +15,7 @@ description:
 extends_documentation_fragment:
   - gfxlab.rocm._common
   - gfxlab.rocm._common.user
+  - gfxlab.rocm._common.state
 options:
   folder:
     description: The project's folder. It is created if missing.
@@ -23,13 +24,6 @@ options:
   python:
     description: The interpreter.
     type: path
-  state:
-    description:
-      - V(absent) puts back what the file held before this module wrote it. If it was edited since, the task fails.
-    type: str
-    choices: [present, absent]
-    default: present
-    version_added: 0.3.0
 """
 
 EXAMPLES = r"""

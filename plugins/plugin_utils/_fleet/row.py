@@ -112,9 +112,8 @@ def _status(report: Mapping[str, Any]) -> tuple[str, str]:
     if lost := [each["summary"] for each in findings if each["id"] in ("gpu_lost", "validation_lost")]:
         return "faulty", lost[0]
     if report["plan"]["verdict"] == "skipped":
-        return "no_gpu", f"It has only: {', '.join(facts['other_adapters'])}." if facts[
-            "other_adapters"
-        ] else "It has no GPU."
+        others = ", ".join(facts["other_adapters"])
+        return "no_gpu", f"It has only: {others}." if others else "It has no GPU."
     if report["plan"]["verdict"] == "blocked":
         return "blocked", causes[0]
     if not facts["user"]["home_readable"]:

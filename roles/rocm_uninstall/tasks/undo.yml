@@ -2,7 +2,6 @@
 - name: Find what is built on the environments, and what will stay
   gfxlab.rocm.rocm_census_info:
     near: "{{ __rocm_uninstall_step.near }}"
-    sizes: false
   become: "{{ __rocm_uninstall_has_root }}"
   become_user: root
   register: __rocm_uninstall_found
