@@ -15,6 +15,8 @@ from tests.worlds import decision, ids, native, plan, wsl
         ({"version": "6.4.1"}, [], ["soundfile"], True),
         ({"env_type": "venv"}, [], ["torchcodec==0.13.0"], False),
         ({"torch_build": "cpu"}, [], [], True),
+        ({"torch_build": "cpu", "torch_version": "2.8"}, [], ["soundfile"], True),
+        ({"torch_build": "cpu", "torch_version": "2.9"}, [], [], True),
         ({"bundle": "/srv/bundle"}, [], ["torchcodec==0.13.0"], False),
         ({"framework": "jax"}, [], [], False),
     ],

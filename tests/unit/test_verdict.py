@@ -196,8 +196,8 @@ def test_torchvision_is_skipped_only_where_it_is_absent_and_unplanned():
 @pytest.mark.parametrize(
     ("version", "kind", "dtype", "status"),
     [
-        *[("2.0.1", "gpu", "bf16", "passed"), ("2.4.1", "cpu", "fp16", "passed"), ("2.0.1", "gpu", "fp16", "failed")],
-        *[("2.5", "gpu", "bf16", "failed"), ("2.15.0", "cpu", "bf16", "failed")],
+        *[("2.0.1", "gpu", "bf16", "passed"), ("2.5.1", "cpu", "fp16", "passed"), ("2.0.1", "gpu", "fp16", "failed")],
+        *[("2.5", "gpu", "bf16", "failed"), ("2.6.0", "cpu", "bf16", "failed")],
     ],
 )
 def test_only_an_old_torch_may_lack_a_dtype(version, kind, dtype, status):

@@ -30,7 +30,7 @@ _SPEED = Check("speed", "products")
 _NO_TORCHVISION = re.compile("ModuleNotFoundError: (No module named 'torchvision'$|import of torchvision halted)")
 _NOT_YET_THERE = re.compile("not implemented for '(Half|BFloat16)'|`fused=True` requires")
 _NO_LIBRARY = re.compile(r"^.*lib(?:roc|hip|amd|hsa|MIOpen|rccl)[\w-]*\.so[.0-9]*: cannot open shared.*$", re.MULTILINE)
-_COMPLETE_SINCE = (2, 5)
+_COMPLETE_SINCE = {"cpu": (2, 6), "bf16": (2, 5)}  # by device, or else by data type
 _RESTART = "Restart the machine, or WSL with wsl --shutdown, and validate again."
 
 
@@ -118,7 +118,7 @@ def _why_skipped(step: Event, version: str, expected: Expected) -> str | None:
         return "torchvision is not installed, and was not planned"
     if step["name"] == AUDIO.name and error and not expected.audio:
         return "torchaudio cannot load and save files here, and that was not planned"
-    may_lack = numbers(version) < _COMPLETE_SINCE and (step["device"] == "cpu" or step["dtype"] == "bf16")
+    may_lack = numbers(version) < _COMPLETE_SINCE.get(step["device"], _COMPLETE_SINCE.get(step["dtype"], ()))
     return f"torch {version} is too old for it" if may_lack and _NOT_YET_THERE.search(error) else None
 
 

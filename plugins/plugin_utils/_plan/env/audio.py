@@ -22,7 +22,7 @@ def may_add_ffmpeg(ctx: Context) -> bool:
 
 def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Planning[Audio]:
     """Return what is missing, and whether sound files will then work. ``for_apps`` asks for FFmpeg in any case."""
-    reader, facts = _reader(env, build), ctx.facts["env"]
+    reader, facts = _reader(env, build) or _reader_beside_conda(ctx, build), ctx.facts["env"]
     name = reader.partition("==")[0]
     from_conda = may_add_ffmpeg(ctx) and (for_apps or name == "torchcodec")
     if gets_ffmpeg := from_conda and not facts.get("has_ffmpeg"):
@@ -37,7 +37,9 @@ def plan(ctx: Context, env: Environment, build: Build, *, for_apps: bool) -> Pla
         )
     step = Audio(conda=[audio.FFMPEG] if gets_ffmpeg else [])
     if not reader:
-        return replace(step, works="torchaudio" in build.conda_present)  # conda's brings all that it needs
+        return replace(
+            step, works="torchaudio" in build.conda_present
+        )  # from torch 2.9, conda's brings all that it needs
     if not (name in facts["packages"] or ctx.lock or (yield from bundled.has_wheel(ctx, name))):
         yield info(
             "bundle_lacks_audio",
@@ -74,3 +76,11 @@ def _reader(env: Environment, build: Build) -> str:
         return ""
     torch = numbers(Pin.parse(lines[0]).version) or (99,)  # a nightly has no number
     return next(line for since, line in audio.READERS.items() if torch >= numbers(since))
+
+
+def _reader_beside_conda(ctx: Context, build: Build) -> str:
+    """Return soundfile for conda's torchaudio before 2.9, which brings nothing that its load and save could use."""
+    locked = (entry["version"] for entry in (ctx.lock["conda"] if ctx.lock else ()) if entry["name"] == "pytorch")
+    version = next(locked, ctx.settings.torch_version) or ctx.facts["env"]["packages"].get("torch", "")
+    is_old = "torchaudio" in build.conda_present and (0,) < numbers(version) < (2, 9)
+    return audio.READERS["0"] if is_old else ""
