@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -10,7 +11,9 @@ import venv
 
 import pytest
 
+from plugins.module_utils._env import removal
 from plugins.module_utils._observe.env.contents import distributions, site_packages
+from plugins.module_utils._observe.env.listing import REQUESTED
 from tests.lab.cache import write
 from tests.worlds import module
 
@@ -77,6 +80,17 @@ def test_what_the_users_later_package_needs_stays(run, home):
     install(with_torch(home / "env"), "mine", requires=["torch", "sympy"])
     assert "for your mine" in run("rocm_uninstall")["kept"][0]
     assert sorted(distributions(site_packages(home / "env"))) == ["mine", "sympy"]
+
+
+def test_our_own_packages_are_no_reason_to_keep_it_the_next_time(run, home):
+    run("rocm_record", changes=[{"kind": "environment", "path": (env := home / "env")}])
+    install(with_torch(env), "mine")
+    install(env, "asked")
+    removal.add_lines(env, REQUESTED, ["asked"])
+    assert [run("rocm_uninstall")["kept"] for _ in range(2)] == [[f"the environment {env}, for your mine"]] * 2
+    for folder in site_packages(env).glob("mine*"):
+        shutil.rmtree(folder)
+    assert (run("rocm_uninstall")["kept"], env.exists()) == ([], False)
 
 
 def test_an_environment_in_use_is_refused(run, home):

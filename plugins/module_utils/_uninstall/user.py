@@ -25,9 +25,11 @@ from .._observe.env.contents import (
     is_made_by_another,
     is_unfinished,
     mark_of,
+    read_text,
     site_packages,
     windows_python,
 )
+from .._observe.env.listing import REQUESTED
 from . import choice, undo
 from .undo import Undo
 from .windows import undo_windows
@@ -107,6 +109,11 @@ def _environment(run: Undo, prefix: Path, entry: Mapping[str, Any], with_package
         run.undone.append(f"{len(names)} wheels in {prefix}")
         if edited := removal.remove_wheels(prefix, names, check_mode=run.check_mode):
             run.kept.append(f"files of those wheels that you have edited, in {prefix}: {rule.named(edited, prefix)}")
+    if site_packages(prefix) and not run.check_mode:
+        # In one that we have made, the packages that we added stay ours: they are no reason to keep it next time.
+        still_ours = set(read_text(prefix / REQUESTED).split()) - set(names) if reason and not is_replaced else ()
+        removal.forget_requested(prefix)
+        removal.add_lines(prefix, REQUESTED, still_ours)
     if site_packages(prefix) and _remove_scripts(prefix, check_mode=run.check_mode):
         run.undone.append(f"our activation scripts in {prefix}")
     if reason:
@@ -126,8 +133,6 @@ def _shortcut(run: Undo, link: Path, target: str) -> None:
 
 
 def _remove_scripts(prefix: Path, *, check_mode: bool) -> bool:
-    if not check_mode:
-        removal.forget_requested(prefix)
     results = [
         Variables(prefix, {}, "").ensure(check_mode=check_mode),
         Kit(prefix, guard=False).ensure(check_mode=check_mode),
