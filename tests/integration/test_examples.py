@@ -48,5 +48,5 @@ def test_the_services_get_the_gpu_and_its_variables(lab):
     assert "(render)" in seen
 
     twice("app-service.yml", "-e", "app_repo=/home/student/source app_version=main")
-    assert written("/tmp/app") == "2.15.0+rocm10.2.0 8.0 1\n"
+    assert written("/tmp/app") == "2.14.0+rocm10.1.0 8.0 1\n"
     assert "cmake version" in lab.run(*lab.ssh("g++ --version && cmake --version")).stdout
