@@ -860,6 +860,7 @@ releases:
           the real uninstall there.
         - Uninstall keeps the system's changes for a user from a directory that does
           not list its users.
+        - Validation of torch 2.5 on the CPU skips an operation that it lacks in fp16.
         - Versions such as ``0.0.22.post7`` are ordered as pip orders them.
         - Whisper needs no root in a conda environment, nor where there is an ffmpeg.
           Uninstalling one's own environment needs none.
@@ -929,6 +930,8 @@ releases:
         - Validation says whether attention ran on a fused kernel.
         - Where doctor states no cause, it writes a text in Markdown for a tracker.
         - '``collect`` writes the bundle''s checksum into a file beside it.'
+        - '``container_image`` notes the image that it pulls, so uninstall removes it
+          also where no role of ours has asked for it.'
         - '``rocm_class_group`` gives a group the GPU, a shared environment and a
           folder for models.'
         - '``rocm_driver_apu_memory`` gives an APU more of the machine''s memory.'
