@@ -227,6 +227,13 @@ def test_a_failed_task_gets_only_its_own_cause_whichever_program_it_names():
         assert faults(found) == ["apt_locked"]
 
 
+def test_a_wait_for_apts_lock_is_no_stalled_download():
+    waiting = processes.Outcome(-9, f"Waiting for cache lock: {MESSAGES['apt_locked'][3:]}\n", timed_out=True)
+    with pytest.raises(UserError) as error:
+        processes.require_download(waiting, "apt-get install")
+    assert faults(of_task(str(error.value))) == ["apt_locked"]
+
+
 def test_our_errors_carry_their_ids():
     with pytest.raises(UserError) as stalled:
         processes.require_download(processes.Outcome(-9, timed_out=True), "podman pull")

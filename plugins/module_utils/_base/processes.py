@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -23,6 +24,7 @@ from .errors import UserError, redact
 OUTPUT_LIMIT = 4 * 1024 * 1024
 _KILL_GRACE = 3.0
 _CANNOT_START = 127
+_AWAITS_LOCK = re.compile("Waiting for (cache lock|process with pid)")  # apt and dnf
 FIX = "Fix the error below, then run the command again."
 
 
@@ -89,7 +91,9 @@ def require(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
 
 def require_download(outcome: Outcome, what: str, remedy: str = FIX) -> Outcome:
     """Return the outcome of a download, or raise as ``require`` does. After a timeout, name rocm_download_timeout."""
-    if outcome.timed_out:
+    if outcome.timed_out and _AWAITS_LOCK.search(outcome.tail(1)):
+        remedy = "Wait until the other program has finished, and run the command again."
+    elif outcome.timed_out:
         remedy = "Check the network, or raise rocm_download_timeout. Then run the command again."
         raise UserError(f"{what} {outcome.ending}.", remedy, id="download_stalled", output=outcome.tail())
     return require(outcome, what, remedy)
