@@ -56,7 +56,8 @@ def test_the_founding_route_passes_whether_or_not_amds_packages_tell_the_loader(
 def test_a_route_passes_validation(lab, play, machine, settings, python):
     play(lab.start("student", **machine), "setup", validate_enabled=True, report_dir=".", **settings)
     validation = json.loads((lab.scratch / "student.json").read_text())["validation"]
-    assert (validation["status"], validation["checks"][-1]["passed"]) == ("passed", True)
+    others = {each["name"] for each in validation["checks"] if not each["passed"]} - {"torchaudio_files"}
+    assert (validation["status"], len(validation["checks"]) > 100, others) == ("passed", True, set())
 
 
 @pytest.mark.long
