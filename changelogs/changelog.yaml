@@ -848,6 +848,7 @@ releases:
           match ``rocm_bundle_sha256``.
         - The pin guard says nothing during a ``pip install`` that does not concern
           the build.
+        - TensorFlow gets a numpy before 2.6. With 2.6 it could not be imported.
         - The plan is blocked by a ``rocm_ca_file`` that cannot be used, and names
           the setting that a container cannot take.
         - The plan, check mode, the audit and the run agree on what needs changing.

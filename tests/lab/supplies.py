@@ -11,6 +11,7 @@ from pathlib import Path
 
 from plugins.module_utils._base.download import download
 from plugins.module_utils._catalog.apps import APPS
+from plugins.module_utils._catalog.frameworks import FRAMEWORKS
 
 from . import pins, wheels
 from .cache import FOLDER, STANDINS, cached, sh, write
@@ -163,11 +164,15 @@ def ansible_wheels(folder):
         sh(cpu_torch("3.12") / "env/bin/python", "-m", "pip", "download", "--quiet", *options, *names)
 
 
-@cached()
+_TENSORFLOW = next(row for row in FRAMEWORKS if row.framework == "tensorflow")
+
+
+@cached(lambda: (_TENSORFLOW.pins, _TENSORFLOW.limits))
 def cpu_frameworks(folder):
-    """Real TensorFlow and ONNX Runtime for the CPU, in ``env``."""
+    """Real TensorFlow and ONNX Runtime for the CPU, in ``env``. TensorFlow has the version and limits of AMD's."""
     conda_create(folder / "env", "python=3.12", "pip")
-    sh(folder / "env/bin/python", "-m", "pip", "install", "--no-compile", "tensorflow-cpu", "onnxruntime")
+    pin = _TENSORFLOW.pins[0].partition("+")[0].replace("-rocm", "-cpu")
+    sh(folder / "env/bin/python", "-m", "pip", "install", "--no-compile", pin, *_TENSORFLOW.limits, "onnxruntime")
 
 
 @cached()

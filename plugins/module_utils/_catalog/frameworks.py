@@ -23,6 +23,7 @@ def _tensorflow(rocm: str, targets: str, confidence: str) -> Framework:
         pythons=("3.12",),
         targets=gfx_names(targets),
         rivals=("tensorflow", "tensorflow-cpu"),
+        limits=("numpy<2.6",),  # with 2.6.0, importing it fails at numpy's issubdtype
         source="amd-frameworks",
         confidence=confidence,
     )

@@ -106,6 +106,7 @@ class Framework(Row):
     libraries: tuple[str, ...] = ()  # folders under site-packages that the loader must search
     fixups: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()  # packages that would overwrite its files
+    limits: tuple[str, ...] = ()  # on packages that it needs, where its own metadata allows too much
 
 
 @dataclass(frozen=True, kw_only=True)

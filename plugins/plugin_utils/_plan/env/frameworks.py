@@ -44,7 +44,8 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
     project, _sign, version = rows[-1].pins[0].partition("==")
     sdk = Wheels(index_url=stack.wheels.url, requirements=[_sdk(stack)])
     installs = [
-        Wheels(index_url=settings.mirror_pip, requirements=[f"--extra-index-url {row.url}", *row.pins]) for row in rows
+        Wheels(index_url=settings.mirror_pip, requirements=[f"--extra-index-url {row.url}", *row.limits, *row.pins])
+        for row in rows
     ]
     fixups = [*(fixup for row in rows for fixup in row.fixups), *(["bridge_link"] if ctx.in_wsl else [])]
     install = install_action(
@@ -64,7 +65,11 @@ def plan(ctx: Context, stack: Stack | None, env: Environment) -> Planning[tuple[
         sdk=sdk,
         installs=installs,
         fixups=fixups,
-        constraints=[*(pin for pin in pins if "+" not in pin), *(f"{each}<0" for row in rows for each in row.rivals)],
+        constraints=[
+            *(pin for pin in pins if "+" not in pin),
+            *(limit for row in rows for limit in row.limits),
+            *(f"{each}<0" for row in rows for each in row.rivals),
+        ],
         variables={
             **(yield from gpu_variables(ctx, stack)),
             LOADER_PATH: ":".join(f"{site}/{each}" for each in folders),
