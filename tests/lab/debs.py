@@ -155,6 +155,16 @@ def radeon(site, keys):
         publish(folder, suites.split(), "repo.radeon.com", keys, "radeon")
 
 
+def installers_rocm(site, core_sdk_folder, keys):
+    """The Core SDK as amdgpu-install 31 gets it. The script appends the target to the name amdrocm."""
+    for directory, (path, series) in vendor.INSTALLERS_ROCM.items():
+        for target in vendor.TARGETS:
+            deb(site / path / "pool", f"amdrocm-{target}", f"{series}.0-1", depends=f"amdrocm{series}-{target}")
+        for package in (core_sdk_folder / vendor.DISTRIBUTIONS[0]).glob(f"pool/*_{series}.0-1_*"):
+            os.link(package, site / path / "pool" / package.name)
+        publish(site / path, vendor.DRIVERS[directory].split(), "repo.radeon.com", keys, "radeon")
+
+
 def driver_version(name):
     """The real one of 31.60 is 7.1.9.31600000. The first three numbers differ for each driver."""
     return "7.1.9." + "".join(part.zfill(2) for part in name.split(".")).ljust(8, "0")
@@ -187,10 +197,11 @@ def _legacy(main, second, directory):
 
 def _installer_files(directory, companion, suite, keys):
     line = f"deb [arch=amd64 signed-by=/etc/apt/keyrings/rocm.gpg] https://repo.radeon.com/{{}} {suite} main\n"
+    rocm = vendor.INSTALLERS_ROCM.get(directory, [f"rocm/apt/{directory}"])[0]
     return {
         "/usr/bin/amdgpu-install": (STANDINS / "amdgpu-install.sh").read_text(),
         "/etc/apt/keyrings/rocm.gpg": keys.binary("radeon"),
-        "/etc/apt/sources.list.d/rocm.list": line.format(f"rocm/apt/{directory}"),
+        "/etc/apt/sources.list.d/rocm.list": line.format(rocm),
         "/etc/apt/sources.list.d/amdgpu.list": line.format(f"{companion}/ubuntu"),
         "/etc/apt/preferences.d/repo-radeon-pin-600": "Package: *\nPin: release o=repo.radeon.com\nPin-Priority: 600\n",
     }

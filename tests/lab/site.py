@@ -43,6 +43,7 @@ def site(folder):
         for path, series in vendor.CORE_SDK.items():
             debs.core_sdk(www / path, series, keys)
         debs.radeon(www / "repo.radeon.com", keys)
+        debs.installers_rocm(www / "repo.radeon.com", www / "stable.repo.amd.com/rocm/core/packages", keys)
         apps.system_packages(www / DISTRIBUTION / "pool")
         debs.distribution_mirror(www / DISTRIBUTION, supplies.debian() / "debs", keys)
         supplies.system_packages("rpm", "createrepo-c")

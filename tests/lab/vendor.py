@@ -37,6 +37,8 @@ INSTALLERS = dict(
     31.40=31.40.314000-1 31.40.1=31.40.1.314001-1 31.50=31.50.315000-1 31.60=31.60.316000-1
     """.split()
 )
+# From 31 on, the installer has a repository of its own for ROCm. It is known for this one, with its series.
+INSTALLERS_ROCM = {"31.60": ("rocmradeon/apt/26.16", "10.1")}
 WITH_WSL_RUNTIME = ("6.1.3", "6.2.3", "6.3.4", "6.4.1", "6.4.2.1", "7.2")
 DRIVERS = {
     "30.30.4": "jammy noble",
