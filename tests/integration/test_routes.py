@@ -77,10 +77,11 @@ def test_an_older_card_passes_by_default_and_with_the_release_whose_triton_lacks
 @pytest.mark.parametrize(
     ("version", "faults"),
     [
-        ("10.1", "sudo dpkg -r libquadmath0; $PIP uninstall -y amd-torch-device-gfx1100; rm $SITE/*/lib/librocdxg.so"),
+        ("10.1", "sudo apt-get purge -y libquadmath0; $PIP uninstall -y amd-torch-device-gfx1100; "
+                 "rm $SITE/*/lib/librocdxg.so"),
         ("10.1", "rm $SITE/_rocm_sdk_libraries/__init__.py; $PIP uninstall -y amd-torch-device-gfx110x triton"),
         ("10.1", "$PIP install torch==2.16.0"),
-        ("7.2", "echo kfd > $SITE/torch/lib/libhsa-runtime64.so; sudo rm /etc/ld.so.conf.d/*rocm*; sudo ldconfig"),
+        ("7.2", "printf kfd > $SITE/torch/lib/libhsa-runtime64.so; sudo rm /etc/ld.so.conf.d/*rocm*; sudo ldconfig"),
     ],
     ids=["bridge-library-kernels", "shared-file-family-triton", "cuda-build", "runtime-loader"],
 )  # fmt: skip
