@@ -20,7 +20,7 @@ shift
 case ",$usecases," in *,wsl,*) set -- "$@" hsa-runtime-rocr4wsl-amdgpu ;; esac
 apt-get update
 # Before ROCm 6 there is no package rocm.
-[ -n "${rocm-}" ] || if apt-cache pkgnames rocm | grep -qx rocm; then rocm=rocm; else rocm=rocm-hip-libraries; fi
+[ -n "${rocm-}" ] || if apt-cache pkgnames rocm | grep -qx rocm; then rocm=rocm; else rocm="rocm-hip-libraries"; fi
 case ",$usecases," in *,rocm,*) set -- "$@" "$rocm" ;; esac
 case ",$usecases," in *,hiplibsdk,*) set -- "$@" rocm-hip-sdk ;; esac
 apt-get install "$@"
